@@ -1,0 +1,1 @@
+export { RevectorError } from "./plugin/errors.js";

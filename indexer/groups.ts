@@ -1,0 +1,28 @@
+/** The rows of group g are `rows[starts[g]]` up to `rows[starts[g + 1]]`. */
+export interface Groups {
+  starts: Int32Array;
+  rows: Int32Array;
+}
+
+/** Groups rows by their key, keeping their order. A negative key is in no group. */
+export function groupRows(keys: ArrayLike<number>, groupCount: number): Groups {
+  const starts = new Int32Array(groupCount + 1);
+  for (let row = 0; row < keys.length; row++) if (keys[row] >= 0) starts[keys[row] + 1]++;
+  for (let group = 0; group < groupCount; group++) starts[group + 1] += starts[group];
+  const next = starts.slice();
+  const rows = new Int32Array(starts[groupCount]);
+  for (let row = 0; row < keys.length; row++) if (keys[row] >= 0) rows[next[keys[row]]++] = row;
+  return { starts, rows };
+}
+
+export function rowsOf({ starts, rows }: Groups, group: number): Int32Array {
+  return rows.subarray(starts[group], starts[group + 1]);
+}
+
+/** Each user's reviews, oldest first. Undated ones come before dated ones, and ties keep the input's order. */
+export function histories({ user, time }: { user: Int32Array; time: Float64Array }, userCount: number): Groups {
+  const groups = groupRows(user, userCount);
+  const when = (row: number): number => (Number.isNaN(time[row]) ? -Number.MAX_VALUE : time[row]);
+  for (let group = 0; group < userCount; group++) rowsOf(groups, group).sort((a, b) => when(a) - when(b) || a - b);
+  return groups;
+}

@@ -1,0 +1,59 @@
+const CHUNK_BYTES = 16 * 2 ** 20;
+
+/** Texts as UTF-8 in shared memory: off the heap, and passed to a worker without a copy. */
+export interface TextColumn {
+  chunks: Uint8Array[];
+  /** For each text: its chunk, first byte and end. */
+  spans: Uint32Array;
+}
+
+const buffers = new WeakMap<Uint8Array, Buffer>();
+
+export function textAt({ chunks, spans }: TextColumn, row: number): string {
+  const [start, end] = [spans[3 * row + 1], spans[3 * row + 2]];
+  if (start === end) return "";
+  const chunk = chunks[spans[3 * row]];
+  let buffer = buffers.get(chunk);
+  if (!buffer) {
+    buffer = Buffer.from(chunk.buffer);
+    buffers.set(chunk, buffer);
+  }
+  return buffer.toString("utf8", start, end);
+}
+
+export function byteLengthAt({ spans }: TextColumn, row: number): number {
+  return spans[3 * row + 2] - spans[3 * row + 1];
+}
+
+/** A column of these rows alone, which shares the bytes. */
+export function pickTexts({ chunks, spans }: TextColumn, rows: ArrayLike<number>): TextColumn {
+  const picked = new Uint32Array(new SharedArrayBuffer(12 * rows.length));
+  for (let place = 0; place < picked.length; place++) picked[place] = spans[3 * rows[(place / 3) | 0] + (place % 3)];
+  return { chunks, spans: picked };
+}
+
+export class TextColumnBuilder {
+  private readonly chunks: Buffer[] = [];
+  private readonly spans: number[] = [];
+  private used = 0;
+
+  push(text: string): void {
+    const mostBytes = 3 * text.length;
+    let chunk = this.chunks.at(-1);
+    if (!chunk || this.used + mostBytes > chunk.length) {
+      const size = Math.min(CHUNK_BYTES, 2 * (chunk?.length ?? 2 ** 15));
+      chunk = Buffer.from(new SharedArrayBuffer(Math.max(size, mostBytes)));
+      this.chunks.push(chunk);
+      this.used = 0;
+    }
+    const start = this.used;
+    if (text) this.used += chunk.write(text, start);
+    this.spans.push(this.chunks.length - 1, start, this.used);
+  }
+
+  build(): TextColumn {
+    const spans = new Uint32Array(new SharedArrayBuffer(4 * this.spans.length));
+    spans.set(this.spans);
+    return { chunks: [...this.chunks], spans };
+  }
+}

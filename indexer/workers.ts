@@ -1,0 +1,24 @@
+import { availableParallelism } from "node:os";
+import { Piscina } from "piscina";
+import { builtFile } from "../plugin/built.js";
+
+/** The threads of one reindex. Results must never depend on how many there are. */
+export class Workers {
+  private readonly pool: Piscina;
+
+  constructor(
+    private readonly signal?: AbortSignal,
+    threads = Math.min(8, availableParallelism()),
+  ) {
+    this.pool = new Piscina({ minThreads: 0, maxThreads: threads, idleTimeout: 2_000 });
+  }
+
+  /** Calls `task`, which the built `module` (such as "indexer/transrev/fit.js") exports, in another thread. */
+  run<Input, Output>(module: string, task: (input: Input) => Output, input: Input): Promise<Awaited<Output>> {
+    return this.pool.run(input, { filename: builtFile(module), name: task.name, signal: this.signal });
+  }
+
+  close(): Promise<void> {
+    return this.pool.destroy();
+  }
+}

@@ -1,0 +1,91 @@
+import { LRUCache } from "lru-cache";
+import { RevectorError } from "../errors.js";
+import type { RecordKind, Records, Snapshot } from "../stores/store.js";
+import type { Manifest } from "./manifest.js";
+import { type Table, WHOLE } from "./tables.js";
+
+type Key = string | number;
+
+/** What a decoded value costs on the heap beyond its stored bytes. */
+const OVERHEAD_BYTES = 600;
+const ABSENT = {};
+
+/** A snapshot with its rows decoded, behind bounded caches: nothing in a generation ever changes. */
+export class Generation {
+  readonly manifest: Manifest;
+  private readonly caches = new Map<string, LRUCache<Key, object>>();
+  private readonly loaded = new Map<unknown, Promise<unknown>>();
+
+  constructor(
+    readonly snapshot: Snapshot,
+    private readonly cacheBytesPerTable = 48 * 2 ** 20,
+  ) {
+    this.manifest = snapshot.manifest;
+  }
+
+  /** Rows by key, in one round trip at most. The values are shared: never change them. */
+  read<Value extends object>(table: Table<Value>, keys: ArrayLike<Key>): Promise<(Value | undefined)[]> {
+    return this.cached(table.name, keys, async (missing) => {
+      const rows = await this.snapshot.rows(table.name, missing.map(String));
+      return rows.map((bytes) => bytes && [table.decode(bytes), bytes.length]);
+    });
+  }
+
+  records<Kind extends RecordKind>(kind: Kind, numbers: ArrayLike<number>): Promise<(Records[Kind] | undefined)[]> {
+    return this.cached(`record:${kind}`, numbers, async (missing) => {
+      const records = await this.snapshot.records(kind, missing);
+      return records.map((record) => record && [record, JSON.stringify(record).length]);
+    });
+  }
+
+  /** The single row of a table, past the cache: for use inside `once`. */
+  async whole<Value>(table: Table<Value>): Promise<Value> {
+    const [bytes] = await this.snapshot.rows(table.name, [WHOLE]);
+    if (!bytes) throw new RevectorError("damaged", `Generation ${this.manifest.id} has lost its "${table.name}".`);
+    return table.decode(bytes);
+  }
+
+  /** Calls `load` once and keeps its result as long as the generation. A failure is not kept. */
+  once<Value>(load: (generation: Generation) => Promise<Value>): Promise<Value> {
+    let value = this.loaded.get(load) as Promise<Value> | undefined;
+    if (!value) {
+      value = load(this);
+      this.loaded.set(load, value);
+      value.catch(() => this.loaded.delete(load));
+    }
+    return value;
+  }
+
+  private async cached<K extends Key, Value extends object>(
+    name: string,
+    keys: ArrayLike<K>,
+    fetch: (missing: K[]) => Promise<([value: Value, bytes: number] | undefined)[]>,
+  ): Promise<(Value | undefined)[]> {
+    let cache = this.caches.get(name);
+    if (!cache) {
+      cache = new LRUCache({ maxSize: this.cacheBytesPerTable });
+      this.caches.set(name, cache);
+    }
+    const values = new Array<Value | undefined>(keys.length);
+    let wanted: Map<K, number[]> | undefined;
+    for (let place = 0; place < keys.length; place++) {
+      const key = keys[place];
+      const value = cache.get(key);
+      if (value) {
+        values[place] = value === ABSENT ? undefined : (value as Value);
+      } else {
+        wanted ??= new Map();
+        if (!wanted.get(key)?.push(place)) wanted.set(key, [place]);
+      }
+    }
+    if (!wanted) return values;
+    const fetched = await fetch([...wanted.keys()]);
+    let index = 0;
+    for (const [key, places] of wanted) {
+      const found = fetched[index++];
+      cache.set(key, found?.[0] ?? ABSENT, { size: OVERHEAD_BYTES + (found?.[1] ?? 0) });
+      for (const place of places) values[place] = found?.[0];
+    }
+    return values;
+  }
+}

@@ -1,0 +1,40 @@
+import type { Scale } from "../generation/manifest.js";
+import type { Profile } from "../users/profile.js";
+
+export type RatingModelName = "blend" | "transrev";
+
+/** A review as the rating model takes it in. `title` and `text` are empty for a bare rating. */
+export interface Opinion {
+  item: number;
+  rating: number;
+  title: string;
+  text: string;
+}
+
+/** What TransRev makes of a text. */
+export interface Reading {
+  /** h, in the space of the review vectors. */
+  vector: Float32Array;
+  /** The rating that the text reads as. */
+  rating: number;
+}
+
+/**
+ * The rating model of one generation. Ratings are on the shop's scale and inside it. An item number that the model
+ * does not know, −1 included, and a profile without a taste get the best fallback.
+ */
+export interface Rater {
+  readonly scale: Scale;
+  knowsItem(item: number): boolean;
+  /** The predicted rating of `items[n]` by `profiles[n]`. */
+  ratePairs(profiles: readonly Profile[], items: ArrayLike<number>, model: RatingModelName): Promise<ArrayLike<number>>;
+  /** The same figures as `ratePairs` with the blend, cheap enough to ask of a whole catalogue. */
+  ratingsBy(profile: Profile): Promise<(item: number) => number>;
+  /** e_i − e_u: the vector of the review that this user would write. */
+  expectedReview(profile: Profile, item: number): Float32Array;
+  read(texts: readonly { title: string; text: string }[]): Promise<Reading[]>;
+  /** The taste that these reviews, oldest first, give their author without retraining. */
+  foldIn(opinions: readonly Opinion[]): Promise<Float32Array>;
+  /** This model, also knowing those of the opinions' items that it did not know. */
+  withNewItems(opinions: readonly Opinion[]): Promise<Rater>;
+}
