@@ -1,0 +1,17 @@
+// Every repetition is bounded or anchored, so that masking takes linear time on any text.
+const EMAIL = /(?<![\p{L}\p{N}._%+-])[\p{L}\p{N}._%+'-]{1,128}[@＠][\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){1,8}/gu;
+const DIGIT_RUN = /[+(]{0,2}\p{Nd}(?:[ \u00a0\u202f()./\p{Pd}]{0,3}\p{Nd}){6,}/gu;
+
+const YEAR = String.raw`(?:19|20)\d\d`;
+const DATE = String.raw`(?:${YEAR}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]${YEAR})`;
+/** Long runs of digits that are plainly something else: a date with its hour, a span of years, an amount. */
+const NOT_A_PHONE = new RegExp(
+  String.raw`^\(?(?:${DATE}(?: \d\d?)?|${YEAR} ?[\p{Pd}/] ?${YEAR}|\d{1,3}(?:[ .]000)+|\d+\.\d\d ?[\p{Pd}/] ?\d+\.\d\d)$`,
+  "u",
+);
+
+/** The text without its e-mail addresses and phone numbers. When in doubt, a run of seven digits is a phone number. */
+export function mask(text: string): string {
+  const withoutEmails = text.includes("@") || text.includes("＠") ? text.replace(EMAIL, "[e-mail]") : text;
+  return withoutEmails.replace(DIGIT_RUN, (run) => (NOT_A_PHONE.test(run) ? run : "[phone]"));
+}
