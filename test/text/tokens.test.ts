@@ -1,0 +1,46 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { TextColumnBuilder } from "../../indexer/text/column.js";
+import { encodeTexts } from "../../indexer/text/encode.js";
+import { tokenize } from "../../plugin/text/tokens.js";
+
+const numRuns = Number(process.env.PROPERTY_RUNS ?? 200);
+
+test.each([
+  ["Don't, don’t, don´t 'quote'", ["don't", "don't", "don't", "quote"]],
+  ["Très bien, tre\u0300s BIEN", ["très", "bien", "très", "bien"]],
+  ["ＡＢＣ-123 Lego™", ["abc", "123", "lego"]],
+  ["质量很好", ["质量", "很好"]],
+  ["สินค้าดีมาก", ["สินค้า", "ดี", "มาก"]],
+  ["बहुत अच्छा", ["बहुत", "अच्छा"]],
+  ["!? 👍", []],
+])("%s is split into its words", (text, words) => {
+  expect(tokenize(text)).toEqual(words);
+});
+
+test("a column is encoded into the same words that each of its texts gives", () => {
+  const piece = fc.oneof(
+    fc.constantFrom(" ", "'", "’", ".", "Σ", "A", "a", "é", "质量", "ﷺ"),
+    fc.string({ unit: "binary" }),
+  );
+  const texts = fc.array(fc.array(piece, { maxLength: 30 }).map((pieces) => pieces.join("")));
+  fc.assert(
+    fc.property(texts, fc.constantFrom(3, Number.POSITIVE_INFINITY), (all, maxWords) => {
+      const column = new TextColumnBuilder();
+      for (const text of all) column.push(text);
+      const { words, starts, tokens } = encodeTexts(column.build(), maxWords);
+      const decoded = all.map((_, row) => Array.from(tokens.subarray(starts[row], starts[row + 1]), (n) => words[n]));
+      expect(decoded).toEqual(all.map((text) => tokenize(text).slice(0, maxWords)));
+    }),
+    { seed: 1, numRuns },
+  );
+});
+
+test("a large vocabulary keeps every word apart", () => {
+  const all = Array.from({ length: 50_000 }, (_, number) => `w${number.toString(36)}`);
+  const column = new TextColumnBuilder();
+  column.push([...all, ...all].join(" "));
+  const { words, tokens } = encodeTexts(column.build());
+  expect(words).toEqual(all);
+  expect(tokens.every((number, place) => number === place % all.length)).toBe(true);
+});
