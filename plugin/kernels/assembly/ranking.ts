@@ -1,0 +1,137 @@
+// The ranking network and its signals. Pointers are byte offsets; plugin/ranking/signals.ts lays the rows out.
+
+function sumLanes(lanes: v128): f32 {
+  const pairs = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
+  return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
+}
+
+/** Four strengths from their bytes: the inverse of `packStrength`. */
+function unpack(bytes: v128): v128 {
+  return i32x4.add(i32x4.shl(bytes, 20), i32x4.splat(111 << 23));
+}
+
+/** Adds the eight strengths of each link, times each weight in turn, to the row of signals that `rowOf` names for it. */
+export function gather(
+  items: usize,
+  strengths: usize,
+  count: i32,
+  rowOf: usize,
+  column: usize,
+  weights: usize,
+  weightCount: i32,
+): void {
+  for (let link = 0; link < count; link++, items += 4, strengths += 8) {
+    const row = load<usize>(rowOf + (load<usize>(items) << 2));
+    if (!row) continue;
+    const bytes = v128.load8x8_u(strengths);
+    const low = unpack(i32x4.extend_low_i16x8_u(bytes));
+    const high = unpack(i32x4.extend_high_i16x8_u(bytes));
+    for (let place = 0, at = row + column; place < weightCount; place++, at += 32) {
+      const weight = v128.load32_splat(weights + (place << 2));
+      v128.store(at, f32x4.add(v128.load(at), f32x4.mul(weight, low)));
+      v128.store(at, f32x4.add(v128.load(at, 16), f32x4.mul(weight, high)), 16);
+    }
+  }
+}
+
+/** x ← log₂(1 + x), linear between powers of two, for the first `columns` of each row. */
+export function compress(rows: usize, count: i32, width: i32, columns: i32): void {
+  const one = f32x4.splat(1);
+  for (let row = 0; row < count; row++, rows += width << 2) {
+    for (let at = rows, end = rows + (columns << 2); at < end; at += 16) {
+      const bits = i32x4.sub(f32x4.add(v128.load(at), one), one);
+      v128.store(at, f32x4.mul(f32x4.convert_i32x4_s(bits), f32x4.splat(1.0 / 8388608)));
+    }
+  }
+}
+
+/** out += a × b, where b and out have `units` columns, a multiple of 16, and a is read with the given steps in bytes. */
+function multiply(
+  a: usize,
+  rowStep: usize,
+  innerStep: usize,
+  rows: i32,
+  inner: i32,
+  b: usize,
+  units: i32,
+  out: usize,
+): void {
+  const width = (<usize>units) << 2;
+  for (let row = 0; row < rows; row++, a += rowStep) {
+    for (let block: usize = 0; block < width; block += 64, out += 64) {
+      let first = v128.load(out);
+      let second = v128.load(out, 16);
+      let third = v128.load(out, 32);
+      let fourth = v128.load(out, 48);
+      for (
+        let left = a, right = b + block, end = right + width * inner;
+        right < end;
+        left += innerStep, right += width
+      ) {
+        const factor = v128.load32_splat(left);
+        first = f32x4.add(first, f32x4.mul(factor, v128.load(right)));
+        second = f32x4.add(second, f32x4.mul(factor, v128.load(right, 16)));
+        third = f32x4.add(third, f32x4.mul(factor, v128.load(right, 32)));
+        fourth = f32x4.add(fourth, f32x4.mul(factor, v128.load(right, 48)));
+      }
+      v128.store(out, first);
+      v128.store(out, second, 16);
+      v128.store(out, third, 32);
+      v128.store(out, fourth, 48);
+    }
+  }
+}
+
+/** Which of four units pass their input on: those above zero, and always the very first, which is linear. */
+function passing(inputs: v128, at: i32): v128 {
+  return v128.or(f32x4.gt(inputs, f32x4.splat(0)), i32x4.replace_lane(i32x4.splat(0), 0, at ? 0 : -1));
+}
+
+/** scores = relu(rows × W) · v, where `weights` holds W and then v. Leaves rows × W in `hidden`. */
+export function forward(
+  rows: usize,
+  count: i32,
+  width: i32,
+  weights: usize,
+  units: i32,
+  hidden: usize,
+  scores: usize,
+): void {
+  const bytes = units << 2;
+  memory.fill(hidden, 0, count * bytes);
+  multiply(rows, width << 2, 4, count, width, weights, units, hidden);
+  const outputs = weights + width * bytes;
+  for (let row = 0; row < count; row++, hidden += bytes, scores += 4) {
+    let sum = f32x4.splat(0);
+    for (let at = 0; at < bytes; at += 16) {
+      const inputs = v128.load(hidden + at);
+      sum = f32x4.add(sum, f32x4.mul(v128.and(inputs, passing(inputs, at)), v128.load(outputs + at)));
+    }
+    store<f32>(scores, sumLanes(sum));
+  }
+}
+
+/** After `forward`: adds to `gradient` that of the weights, given the loss's slope at each score. */
+export function backward(
+  rows: usize,
+  count: i32,
+  width: i32,
+  weights: usize,
+  units: i32,
+  hidden: usize,
+  slopes: usize,
+  gradient: usize,
+): void {
+  const bytes = units << 2;
+  const outputs = width * bytes;
+  for (let row = 0, own = hidden; row < count; row++, own += bytes, slopes += 4) {
+    for (let at = 0; at < bytes; at += 16) {
+      const inputs = v128.load(own + at);
+      const slope = v128.and(v128.load32_splat(slopes), passing(inputs, at));
+      const sum = gradient + outputs + at;
+      v128.store(sum, f32x4.add(v128.load(sum), f32x4.mul(slope, inputs)));
+      v128.store(own + at, f32x4.mul(slope, v128.load(weights + outputs + at)));
+    }
+  }
+  multiply(rows, 4, width << 2, width, count, hidden, units, gradient);
+}

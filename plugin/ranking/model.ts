@@ -1,0 +1,50 @@
+import { Table } from "../generation/tables.js";
+
+/** How many strengths a link has. The first blends the others, and picks the candidates. */
+export const CHANNELS = 8;
+/** How many figures describe an item whoever asks. */
+export const TRAITS = 8;
+
+/** The items that one item, or one day, leads to. */
+export interface Links {
+  items: Int32Array;
+  /** `CHANNELS` for each item, packed. */
+  strengths: Uint8Array;
+}
+
+/** What is held in memory: a bounded number of figures an item. Days count from 1970. */
+export interface RankingModel {
+  /** The day of the latest review, which stands for now. Zero where no review is dated. */
+  today: number;
+  /** `TRAITS` for each item. */
+  traits: Float32Array;
+  /** Every item, the most popular first. */
+  bestsellers: Int32Array;
+  /** An even sample of the days on which each item was reviewed, oldest first. Item i's begin at `dayStarts[i]`. */
+  days: Float32Array;
+  dayStarts: Int32Array;
+  weights: Float32Array;
+}
+
+/** By item number. */
+export const LINKS = new Table<Links>("links");
+/** By day: what was most reviewed up to and on that day. */
+export const TRENDS = new Table<Links>("trends");
+export const RANKING = new Table<RankingModel>("ranking");
+
+export const DAY_MS = 86_400_000;
+
+// A strength is stored as a float of one byte: three bits of mantissa, from 2⁻¹⁶ up to 2¹⁶.
+const SMALLEST_BITS = 111 << 23;
+const float = new Float32Array(1);
+const floatBits = new Int32Array(float.buffer);
+
+export function packStrength(strength: number): number {
+  float[0] = strength;
+  return Math.max(0, Math.min(255, (floatBits[0] - SMALLEST_BITS + (1 << 19)) >> 20));
+}
+
+/** The strength that each byte stands for. */
+export const STRENGTHS = new Float32Array(
+  Int32Array.from({ length: 256 }, (_, byte) => (byte << 20) + SMALLEST_BITS).buffer,
+);

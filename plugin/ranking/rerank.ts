@@ -1,0 +1,43 @@
+import type { Result } from "../api/answers.js";
+import type { Request } from "../api/requests.js";
+import type { View } from "../view.js";
+import { basisOf, type Consultation, consult } from "./consult.js";
+import { present } from "./present.js";
+import { standardised } from "./standardise.js";
+
+/** Standardised over the hits. One that the model does not know is average, and a disliked one below all others. */
+function personalScores({ ranker, evidence, dislikes }: Consultation, modelled: Int32Array, hits: number[]): number[] {
+  const scores = standardised(ranker.score(evidence, modelled));
+  const byItem = new Map(Array.from(modelled, (item, place) => [item, scores[place]]));
+  const drop = 1 + Math.max(0, ...scores) - Math.min(0, ...scores);
+  return hits.map((item) => (byItem.get(item) ?? 0) - (item >= 0 && dislikes(item) ? drop : 0));
+}
+
+/** Standardised over the hits. Unless every hit has a score, their order stands in for the scores. */
+function callerScores(hits: Request<"rerank">["items"]): Float64Array {
+  const scores = hits.flatMap(({ score }) => score ?? []);
+  return standardised(scores.length === hits.length ? scores : hits.map((_, place) => -place));
+}
+
+export async function rerank(view: View, request: Request<"rerank">): Promise<Result<"rerank">> {
+  const { items: hits, weight, explain } = request;
+  const consultation = await consult(view, (await view.profileOf(request)).profile);
+  const numbers = hits.map(({ id }) => view.catalogue.numberOf(id));
+  const modelled = Int32Array.from(
+    new Set(numbers.filter((item) => item >= 0 && item < consultation.ranker.itemCount)),
+  );
+  const [own, personal] = [callerScores(hits), personalScores(consultation, modelled, numbers)];
+  const scores = personal.map((score, place) => weight * own[place] + (1 - weight) * score);
+  const order = [...hits.keys()].sort((a, b) => scores[b] - scores[a]);
+
+  const known = order.filter((place) => numbers[place] >= 0);
+  const ranked = { items: known.map((place) => numbers[place]), scores: known.map((place) => scores[place]) };
+  const listed = await present(view, consultation, ranked, explain);
+  let next = 0;
+  const items = order.map((place) =>
+    numbers[place] >= 0
+      ? listed[next++]
+      : { id: hits[place].id, score: scores[place], ...(explain && { reason: { items: [] } }) },
+  );
+  return { basis: basisOf(view, request, consultation.evidence, modelled), items };
+}
