@@ -1,3 +1,5 @@
+import { Growing, sharedArray } from "../growing.js";
+
 const CHUNK_BYTES = 16 * 2 ** 20;
 
 /** Texts as UTF-8 in shared memory: off the heap, and passed to a worker without a copy. */
@@ -27,14 +29,14 @@ export function byteLengthAt({ spans }: TextColumn, row: number): number {
 
 /** A column of these rows alone, which shares the bytes. */
 export function pickTexts({ chunks, spans }: TextColumn, rows: ArrayLike<number>): TextColumn {
-  const picked = new Uint32Array(new SharedArrayBuffer(12 * rows.length));
+  const picked = sharedArray(Uint32Array, 3 * rows.length);
   for (let place = 0; place < picked.length; place++) picked[place] = spans[3 * rows[(place / 3) | 0] + (place % 3)];
   return { chunks, spans: picked };
 }
 
 export class TextColumnBuilder {
   private readonly chunks: Buffer[] = [];
-  private readonly spans: number[] = [];
+  private readonly spans = new Growing(Uint32Array);
   private used = 0;
 
   push(text: string): void {
@@ -48,12 +50,12 @@ export class TextColumnBuilder {
     }
     const start = this.used;
     if (text) this.used += chunk.write(text, start);
-    this.spans.push(this.chunks.length - 1, start, this.used);
+    this.spans.push(this.chunks.length - 1);
+    this.spans.push(start);
+    this.spans.push(this.used);
   }
 
   build(): TextColumn {
-    const spans = new Uint32Array(new SharedArrayBuffer(4 * this.spans.length));
-    spans.set(this.spans);
-    return { chunks: [...this.chunks], spans };
+    return { chunks: [...this.chunks], spans: this.spans.values };
   }
 }

@@ -1,0 +1,141 @@
+import { stat } from "node:fs/promises";
+import { RevectorError } from "../../plugin/errors.js";
+import { toAttributes, unpacked } from "../../plugin/rows/attributes.js";
+import { isPublic } from "../../plugin/rows/public.js";
+import { plainName, toFlag } from "../../plugin/rows/words.js";
+import type { Attributes, AttributeValue } from "../../plugin/stores/store.js";
+import type { CorpusItem } from "../corpus.js";
+import { detached, requiredId, single, toText } from "./cells.js";
+import { Ids } from "./ids.js";
+import type { Mapping } from "./mapping.js";
+import { plainText } from "./markup.js";
+import { checkCount, type Reading, SourceReader } from "./reading.js";
+import type { Fields } from "./row.js";
+
+/** The items that were given. They take the first numbers of `ids`, and other sources add theirs after them. */
+export class Catalogue {
+  readonly ids = new Ids();
+  readonly items: CorpusItem[] = [];
+  /** When it was saved, in ms. Absent where no catalogue was given. */
+  time?: number;
+  publicAttributes: string[] = [];
+
+  lists(id: string): boolean {
+    return (this.ids.find(id) ?? Number.POSITIVE_INFINITY) < this.items.length;
+  }
+
+  isOutside(item: number): boolean {
+    return this.time !== undefined && item >= this.items.length;
+  }
+
+  /** Every item that any source has named, by number. */
+  allItems(): CorpusItem[] {
+    return this.ids.list.map(
+      (id, item) => this.items[item] ?? { id, attributes: {}, inCatalogue: !this.isOutside(item) },
+    );
+  }
+}
+
+/** Shopify and WooCommerce export drafts and withdrawn products with the rest. */
+function isWithdrawn(fields: Fields, mapping: Mapping<"items">): boolean {
+  const cell = (name: string): unknown => single(fields[mapping.find(name) ?? ""]);
+  const [status, published] = [cell("status"), cell("published") ?? cell("publishedononlinestore")];
+  if (typeof status === "string" && /^(?:draft|archived|unlisted|private|trash)$/i.test(status)) return true;
+  return toFlag(published) === false || published === "-1" || published === -1;
+}
+
+function toItem(fields: Fields, mapping: Mapping<"items">, isShown: (attribute: string) => boolean): CorpusItem {
+  const [title, description] = (["title", "description"] as const).map((field) => {
+    const cell = mapping.value(fields, field);
+    const paragraphs = typeof cell === "string" && /^\[(?:["']|\]$)/.test(cell) ? unpacked(cell) : cell;
+    return detached(plainText(toText(paragraphs, field)));
+  });
+  const id = requiredId(mapping.value(fields, "id"), "id");
+  const hidden = toFlag(single(mapping.value(fields, "hidden"))) ?? (isWithdrawn(fields, mapping) || undefined);
+  const mapped = Object.values(mapping.columns);
+  const rest = Object.fromEntries(Object.entries(fields).filter(([column]) => !mapped.includes(column)));
+  const attributes = toAttributes(rest);
+  for (const column of mapped) if (column.includes(".")) delete attributes[column];
+  for (const [name, value] of Object.entries(attributes)) {
+    const clean = (one: AttributeValue): AttributeValue =>
+      typeof one === "string" ? detached(isShown(name) ? plainText(one) : one) : one;
+    attributes[name] = Array.isArray(value) ? value.map(clean) : clean(value);
+  }
+  return {
+    id: detached(id),
+    ...(title && { title }),
+    ...(description && { description }),
+    attributes,
+    inCatalogue: true,
+    ...(hidden !== undefined && { hidden }),
+  };
+}
+
+/** The product with the values of its variants and images, which Shopify writes as further rows of its handle. */
+function withVariants([product, ...variants]: CorpusItem[]): CorpusItem {
+  const values = new Map<string, Attributes[string][]>();
+  for (const [name, value] of [product, ...variants].flatMap(({ attributes }) => Object.entries(attributes))) {
+    values
+      .set(name, values.get(name) ?? [])
+      .get(name)
+      ?.push(value);
+  }
+  const merged = [...values].map(([name, all]) => {
+    const distinct = [...new Set(all.flat())];
+    return [name, distinct.length > 1 ? distinct : all[0]];
+  });
+  return { ...product, attributes: Object.fromEntries(merged) };
+}
+
+async function readItems(
+  reader: SourceReader<"items">,
+  { ids, items }: Catalogue,
+  isShown: (attribute: string) => boolean,
+): Promise<void> {
+  const { mapping, tally } = reader;
+  const rowsByHandle = new Map<number, CorpusItem[]>();
+  await reader.each((fields) => {
+    if (fields.Type === "variation" && fields.Parent) return tally.drop("variant of a product");
+    const item = toItem(fields, mapping, isShown);
+    const number = ids.add(item.id);
+    checkCount(ids.list.length, "items");
+    const rows = rowsByHandle.get(number);
+    if (rows) {
+      rows.push(item);
+      return tally.drop("variant of a product");
+    }
+    if (number < items.length) tally.drop("repeated item");
+    items[number] = item;
+    if (plainName(mapping.columns.id ?? "").endsWith("handle")) rowsByHandle.set(number, [item]);
+  });
+  for (const [number, rows] of rowsByHandle) if (rows.length > 1) items[number] = withVariants(rows);
+}
+
+export async function readCatalogue(reading: Reading): Promise<Catalogue> {
+  const { items: sources = [], public: named = [] } = reading.inputs;
+  const catalogue = new Catalogue();
+  const shown = new Map<string, boolean>();
+  const isShown = (name: string): boolean => {
+    if (!shown.has(name)) shown.set(name, isPublic(name, named));
+    return shown.get(name) === true;
+  };
+  for (const source of sources) {
+    const started = Date.now();
+    await readItems(new SourceReader(reading, "items", source), catalogue, isShown);
+    const saved = typeof source === "string" ? Math.floor((await stat(source)).mtimeMs) : started;
+    catalogue.time = Math.max(catalogue.time ?? 0, saved);
+  }
+  if (sources.length > 0 && catalogue.items.length === 0) {
+    throw new RevectorError(
+      "invalid",
+      `The catalogue ${reading.tallies[0].name} has no items, so nothing could be listed. Check the export`,
+    );
+  }
+  const present = new Set<string>();
+  for (const { attributes } of catalogue.items) for (const name in attributes) present.add(name);
+  const shownNames = [...present].filter(isShown);
+  // A name that no item has yet may come with a live write.
+  const awaited = named.filter((name) => !shownNames.some((each) => plainName(each) === plainName(name)));
+  catalogue.publicAttributes = [...new Set([...shownNames, ...awaited])];
+  return catalogue;
+}

@@ -1,0 +1,70 @@
+import { isBlank } from "../../plugin/rows/words.js";
+import type { Documents } from "../corpus.js";
+import { pickTexts, TextColumnBuilder } from "../text/column.js";
+import type { Catalogue } from "./catalogue.js";
+import { BadCell, detached, requiredId, toId, toText } from "./cells.js";
+import { Ids } from "./ids.js";
+import { checkCount, type Reading, SourceReader } from "./reading.js";
+import type { Tally } from "./report.js";
+
+const BUILT_IN_DOMAIN = /^(?:review|description|request)$/i;
+
+/** Parts a cell into ids, unless it is one: a SKU may hold a comma or a space. */
+function splitCell(cell: string, isItem: (id: string) => boolean): string[] {
+  const text = cell.trim();
+  if (isItem(text)) return [text];
+  // Read as text and not as JSON, which would round long numbers.
+  const bracketed = /^\[(.*)\]$/s.exec(text)?.[1];
+  if (bracketed !== undefined) {
+    return [...bracketed.matchAll(/"([^"]*)"|'([^']*)'|[^\s,][^,]*/g)].map((found) => found[1] ?? found[2] ?? found[0]);
+  }
+  const separator = ["|", ";", "\n", ","].find((each) => text.includes(each));
+  if (separator) return text.split(separator);
+  const words = text.split(/\s+/);
+  return words.every(isItem) ? words : [text];
+}
+
+export async function readDocuments(reading: Reading, catalogue: Catalogue): Promise<Documents> {
+  const [domains, named] = [new Ids(), new Ids()];
+  const texts = new TextColumnBuilder();
+  const documents: ({ domain: string; items: number[]; tally: Tally } | undefined)[] = [];
+  const rowById = new Map<string, number>();
+  const isItem = (id: string): boolean => catalogue.ids.find(id) !== undefined;
+
+  for (const source of reading.inputs.documents ?? []) {
+    const reader = new SourceReader(reading, "documents", source, isItem);
+    const { mapping, tally } = reader;
+    await reader.each((fields) => {
+      const written = requiredId(mapping.value(fields, "domain"), "domain");
+      const cell = mapping.value(fields, "items");
+      const parts: unknown[] = typeof cell === "string" ? splitCell(cell, isItem) : [cell].flat();
+      const items = new Set(parts.map((part) => toId(part, "items")).filter(Boolean));
+      if (items.size === 0) throw new BadCell("items", "is empty");
+      const text = toText(mapping.value(fields, "text"), "text");
+      const id = toId(mapping.value(fields, "id"), "id");
+      if (!text.trim()) return tally.drop("no text");
+      const domain = domains.list[domains.add(BUILT_IN_DOMAIN.test(written) ? written.toLowerCase() : written)];
+      if (!isBlank(id)) {
+        // Each domain comes from a system of its own, with its own numbering.
+        const identity = detached(`${domain}\0${id}`);
+        const earlier = rowById.get(identity);
+        if (earlier !== undefined) {
+          documents[earlier]?.tally.drop("repeated document");
+          documents[earlier] = undefined;
+        }
+        rowById.set(identity, documents.length);
+      }
+      texts.push(text);
+      checkCount(documents.push({ domain, items: [...items].map((item) => named.add(item)), tally }), "documents");
+    });
+  }
+
+  const rows = [...documents.keys()].filter((row) => documents[row]);
+  const kept = documents.filter((document) => document !== undefined);
+  return {
+    count: kept.length,
+    domain: kept.map(({ domain }) => domain),
+    items: kept.map(({ items }) => items.map((item) => catalogue.ids.add(named.list[item]))),
+    text: pickTexts(texts.build(), rows),
+  };
+}

@@ -1,0 +1,53 @@
+import { RevectorError } from "../../plugin/errors.js";
+import type { Corpus } from "../corpus.js";
+import { readCatalogue } from "./catalogue.js";
+import { checkColumnKeys } from "./columns.js";
+import { readDocuments } from "./documents.js";
+import type { Inputs, ReadOptions } from "./inputs.js";
+import type { Reading } from "./reading.js";
+import { type ReadReport, summarise } from "./report.js";
+import { readReviews } from "./reviews.js";
+
+export type { Inputs, ReadOptions, Source } from "./inputs.js";
+export type { BadRow, ReadReport, SourceReport } from "./report.js";
+
+function checkInputs({ columns = {}, scale, dateOrder }: Inputs): void {
+  checkColumnKeys(columns);
+  if (scale && !(scale.min < scale.max && Number.isFinite(scale.max - scale.min))) {
+    throw new RevectorError(
+      "invalid",
+      `The scale ${scale.min}:${scale.max} must run from a lower number to a higher one`,
+    );
+  }
+  if (dateOrder !== undefined && dateOrder !== "day-first" && dateOrder !== "month-first") {
+    throw new RevectorError("invalid", "The date order must be day-first or month-first");
+  }
+}
+
+/** Turns a shop's exports into a corpus, and accounts for every row. */
+export async function readCorpus(
+  inputs: Inputs,
+  options: ReadOptions = {},
+): Promise<{ corpus: Corpus; report: ReadReport }> {
+  checkInputs(inputs);
+  const reading: Reading = { inputs, options, tallies: [] };
+  const catalogue = await readCatalogue(reading);
+  const rated = await readReviews(reading, catalogue);
+  const documents = await readDocuments(reading, catalogue);
+  if (reading.tallies.every(({ read }) => read === 0)) {
+    throw new RevectorError("invalid", "There is nothing to learn from. Give rows with --reviews or --documents");
+  }
+  const isOutside = (item: number): boolean => catalogue.isOutside(item);
+  return {
+    corpus: { ...rated, items: catalogue.allItems(), documents, publicAttributes: catalogue.publicAttributes },
+    report: {
+      ...summarise(reading.tallies),
+      outsideCatalogue: {
+        reviews: rated.reviews.item.filter(isOutside).length,
+        documentReferences: documents.items.flat().filter(isOutside).length,
+      },
+      ...(rated.scale && { scale: { ...rated.scale, origin: inputs.scale ? "given" : "inferred" } }),
+      ...(catalogue.time !== undefined && { catalogueTime: catalogue.time }),
+    },
+  };
+}

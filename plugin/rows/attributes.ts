@@ -1,0 +1,84 @@
+import JSON5 from "json5";
+import type { Attributes, AttributeValue } from "../stores/store.js";
+import { plainName } from "./words.js";
+
+const DEEPEST = 8;
+const LIST_NAME =
+  /(?:categories|genres|tags|keywords|colou?rs|sizes|materials|labels|collections|images|urls|authors|brands)$/;
+const CURRENCY =
+  /^(?:(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|CAD|AUD)\s?(.+)|(.+?)\s?(?:\p{Sc}|USD|EUR|GBP|CHF|CAD|AUD))$/u;
+const DECIMAL_POINT = /^-?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:[,\s']\d{3}){1,4})(?:\.\d+)?$/;
+const DECIMAL_COMMA = /^-?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:[.\s]\d{3}){1,4}),\d{1,2}$/;
+const WHOLE_EUROS = /^€?\s?[1-9]\d{0,2}(?:\.\d{3})+\s?€?$/;
+const ADDRESS = /^(?:https?:)?\/\//;
+
+/** The value that a text spells: "12.50" and "$12.50" are 12.5, "TRUE" is true, and "007" stays text. */
+export function toValue(written: string): AttributeValue {
+  const text = written.trim();
+  if (text.length > 32) return text;
+  if (/^(?:true|false)$/i.test(text)) return text.length === 4;
+  if (text.includes("€") && WHOLE_EUROS.test(text)) return Number(text.replace(/\D/g, ""));
+  const amount = text.replace(CURRENCY, "$1$2");
+  if (DECIMAL_POINT.test(amount)) return Number(amount.replace(/[,\s']/g, ""));
+  if (DECIMAL_COMMA.test(amount)) return Number(amount.replace(/[.\s]/g, "").replace(",", "."));
+  return text;
+}
+
+/** The list or object that a cell holds as JSON, or as pandas writes one. Any other text is returned as it is. */
+export function unpacked(text: string): unknown {
+  if (!/^(?:\[.*\]|\{.*\})$/s.test(text)) return text;
+  try {
+    return JSON5.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** Commas also stand in sentences and addresses, so they part a text only under a name that promises a list. */
+function partsOf(name: string, text: string): string[] | undefined {
+  if (ADDRESS.test(text)) {
+    const parts = text.split(/\s*[,;|]\s*(?=https?:\/\/)/);
+    return parts.length > 1 ? parts : undefined;
+  }
+  if (LIST_NAME.test(plainName(name)))
+    return text
+      .split(text.includes("|") ? "|" : /(?<!&#?\w{1,8});|(?<!\\),/)
+      .map((part) => part.replaceAll("\\,", ","));
+  return /\S\|\S/.test(text) && !text.includes("<") ? text.split("|") : undefined;
+}
+
+/** Flattens fields to dotted names and plain values, the same whether they were saved as JSON or as CSV. */
+export function toAttributes(fields: object): Attributes {
+  const found = new Map<string, AttributeValue | AttributeValue[]>();
+
+  function keep(name: string, value: AttributeValue, inList: boolean): void {
+    if (value === "") return;
+    const held = found.get(name);
+    if (held === undefined) found.set(name, inList ? [value] : value);
+    else if (Array.isArray(held)) held.push(value);
+    else found.set(name, [held, value]);
+  }
+
+  function visit(name: string, written: unknown, depth: number, inList: boolean): void {
+    const value = typeof written === "string" && !inList ? unpacked(written.trim()) : written;
+    if (typeof value === "string") {
+      const parts = inList ? undefined : partsOf(name, value);
+      for (const part of parts ?? [value]) keep(name, toValue(part), inList || parts !== undefined);
+    } else if (typeof value === "boolean" || (typeof value === "number" && Number.isFinite(value))) {
+      keep(name, value, inList);
+    } else if (typeof value === "bigint") keep(name, toValue(String(value)), inList);
+    else if (value instanceof Date) keep(name, value.toJSON() ?? "", inList);
+    else if (typeof value === "object" && value !== null && depth < DEEPEST) {
+      if (Array.isArray(value)) for (const element of value) visit(name, element, depth + 1, true);
+      else {
+        for (const [key, inner] of Object.entries(value)) {
+          const label = key.trim().replace(/:$/, "");
+          visit(depth ? `${name}.${label}` : label, inner, depth + 1, inList);
+        }
+      }
+    }
+  }
+
+  visit("", fields, 0, false);
+  return Object.fromEntries(found);
+}

@@ -1,0 +1,30 @@
+const BLANK = /^(?:|-|null|none|nan|nat|#?n\/a|\\N|undefined)$/i;
+const FLAGS = new Map<string, boolean>([
+  ...["true", "t", "yes", "y", "1"].map((word) => [word, true] as const),
+  ...["false", "f", "no", "n", "0"].map((word) => [word, false] as const),
+]);
+
+/** A name without its case, spacing and punctuation: "Review Score" and "review_score" are both "reviewscore". */
+export function plainName(name: string): string {
+  return name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+/** Whether this is how a database, a spreadsheet or pandas writes a missing value. */
+export function isBlank(text: string): boolean {
+  return BLANK.test(text);
+}
+
+/** A yes or a no in any usual spelling, or undefined for anything else. */
+export function toFlag(value: unknown): boolean | undefined {
+  return typeof value === "object" ? undefined : FLAGS.get(String(value).trim().toLowerCase());
+}
+
+/** A value as a message shows it: short, and with no character that a terminal would act on. */
+export function quoted(value: unknown): string {
+  if (typeof value === "object" && value !== null) return Array.isArray(value) ? "a list" : "an object";
+  const text = String(value);
+  return `"${text.slice(0, 60).replace(/\p{C}/gu, "?")}${text.length > 60 ? "…" : ""}"`;
+}
