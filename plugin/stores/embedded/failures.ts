@@ -1,0 +1,50 @@
+import { RevectorError } from "../../errors.js";
+import { FORMAT } from "../../generation/manifest.js";
+
+/** A file, and how to speak of it when it cannot be trusted. */
+export interface Source {
+  path: string;
+  /** Such as "Generation 7". */
+  subject: string;
+  remedy: string;
+}
+
+export function damaged({ subject, path, remedy }: Source, problem = "fails its checksum"): RevectorError {
+  return new RevectorError("damaged", `${subject} is damaged: ${path} ${problem}. ${remedy}`);
+}
+
+export function checkFormat({ subject, path }: Source, format: number): void {
+  if (format <= FORMAT) return;
+  const versions = `${path} has format ${format}, and this release reads format ${FORMAT}`;
+  throw new RevectorError("damaged", `${subject} was written by a newer Revector: ${versions}. Upgrade Revector.`);
+}
+
+export function codeOf(error: unknown): string {
+  return String((error as NodeJS.ErrnoException | undefined)?.code);
+}
+
+/** For `catch`, where a missing file is an answer. */
+export function unlessMissing(error: unknown): undefined {
+  if (codeOf(error) !== "ENOENT") throw error;
+}
+
+const CAUSES: [codes: RegExp, cause: string][] = [
+  [
+    /^(ENOSPC|EDQUOT|EFBIG|SQLITE_FULL)/,
+    "the disk is full. Free some space and try again; what was published is unchanged",
+  ],
+  [
+    /^(EACCES|EPERM|EROFS|SQLITE_(READONLY|CANTOPEN))/,
+    "this user may not read and write it. Run every command as its owner",
+  ],
+  [/^(ENOTDIR|EEXIST)/, "a file is in its place. Choose another --data-dir"],
+  [/^(EIO|SQLITE_IOERR)/, "the disk reported an error, and may be full"],
+  [/^SQLITE_BUSY/, "another process keeps its journal busy. Try again"],
+];
+
+/** Puts what the operating system or SQLite refused in the user's terms. Other errors pass unchanged. */
+export function explained(error: unknown, directory: string): unknown {
+  const cause = CAUSES.find(([codes]) => codes.test(codeOf(error)))?.[1];
+  if (!cause) return error;
+  return new RevectorError("unavailable", `Cannot use the data directory ${directory}: ${cause}.`, { cause: error });
+}

@@ -1,0 +1,57 @@
+import { closeSync, mkdirSync, openSync } from "node:fs";
+import { open, readFile, rename } from "node:fs/promises";
+import { dirname } from "node:path";
+import { crc32 } from "node:zlib";
+import { FORMAT } from "../../generation/manifest.js";
+import { checkFormat, codeOf, damaged, type Source, unlessMissing } from "./failures.js";
+
+/** The files hold customers' text. */
+export const PRIVATE_FILE = 0o600;
+export const PRIVATE_DIRECTORY = 0o700;
+
+/** Makes an empty file for a library that would make it readable by all. */
+export function createPrivately(path: string): void {
+  mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_DIRECTORY });
+  try {
+    // Exclusive, because closing an existing file would drop the locks that SQLite holds on it in this process.
+    closeSync(openSync(path, "wx", PRIVATE_FILE));
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  }
+}
+
+/** Makes the names in a directory durable, which Windows does unasked. */
+export async function syncDirectory(path: string): Promise<void> {
+  if (process.platform === "win32") return;
+  const directory = await open(path);
+  await directory.sync().finally(() => directory.close());
+}
+
+/** Replaces a small JSON file durably and in one step, adding its format and checksum. */
+export async function writeSealed(path: string, content: unknown): Promise<void> {
+  const json = JSON.stringify(content);
+  const file = await open(`${path}.new`, "w", PRIVATE_FILE);
+  try {
+    await file.writeFile(`{"format":${FORMAT},"checksum":${crc32(json)},"content":${json}}`);
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+  await rename(`${path}.new`, path);
+  await syncDirectory(dirname(path));
+}
+
+export async function readSealed<Content>(source: Source): Promise<Content | undefined> {
+  const text = await readFile(source.path, "utf8").catch(unlessMissing);
+  if (text === undefined) return undefined;
+  let sealed: { format: number; checksum: number; content: Content };
+  try {
+    sealed = JSON.parse(text);
+  } catch {
+    throw damaged(source, "is not JSON");
+  }
+  if (!Number.isInteger(sealed?.format) || sealed.format < 1) throw damaged(source, "states no format");
+  checkFormat(source, sealed.format);
+  if (sealed.checksum !== crc32(JSON.stringify(sealed.content ?? null))) throw damaged(source);
+  return sealed.content;
+}

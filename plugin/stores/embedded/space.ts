@@ -1,0 +1,133 @@
+import type { HierarchicalNSW } from "hnswlib-node";
+import { ResidentVectors } from "../../kernels/scan.js";
+import { Top } from "../../top.js";
+import { checkQuery, vectorsByKey } from "../distinct.js";
+import type { NearestQuery, Neighbour, Space } from "../store.js";
+import type { SpaceLayout } from "./layout.js";
+import { bytesOf, type SectionReader } from "./sections.js";
+
+/** Keeping one candidate in a graph search costs about as much as scanning this many vectors. */
+const VECTORS_PER_CANDIDATE = 100;
+/** Below this share of allowed vectors, it pays to pick them out before a scan. */
+const NARROW = 0.1;
+const MASK_SAMPLES = 256;
+
+/** Finds the nearest keys of one space, through its graph or by an exact scan, whichever is quicker. */
+export class SpaceReader {
+  private readonly size: number;
+  private resident?: Promise<ResidentVectors>;
+
+  private constructor(
+    private readonly data: SectionReader,
+    private readonly layout: SpaceLayout,
+    private readonly groups: { starts: Int32Array; keys: Int32Array },
+    private readonly graph?: HierarchicalNSW,
+  ) {
+    this.size = groups.starts.length - 1;
+  }
+
+  static async load(data: SectionReader, layout: SpaceLayout, graph?: HierarchicalNSW): Promise<SpaceReader> {
+    const starts = new Int32Array(await data.read(layout.starts));
+    const keys = new Int32Array(await data.read(layout.keys));
+    const reader = new SpaceReader(data, layout, { starts, keys }, graph);
+    if (!graph) await reader.vectors();
+    return reader;
+  }
+
+  async nearest({ vector, count, allowed }: NearestQuery): Promise<Neighbour[]> {
+    checkQuery(vector, this.layout);
+    const query = { vector, allowed, count: Math.min(count, this.groups.keys.length) };
+    if (query.count <= 0) return [];
+    const { keys, scores } = (this.walk(query) ?? this.scan(await this.vectors(), query)).take();
+    // Between unit vectors, 1 − a·b = ‖a − b‖² / 2.
+    const distance = this.layout.metric === "cosine" ? (squared: number): number => squared / 2 : Math.sqrt;
+    return Array.from(keys, (key, place) => ({ key, distance: distance(-scores[place]) }));
+  }
+
+  async whole(): Promise<Space> {
+    const { name, metric, dimensions } = this.layout;
+    const vectors = new Float32Array(await this.data.read(this.layout.vectors));
+    return { name, metric, dimensions, ...vectorsByKey({ ...this.groups, vectors }, dimensions) };
+  }
+
+  /** Filters after the search, asking for more until enough pass: hnswlib's own filter is far slower. */
+  private walk(query: Query): Top | undefined {
+    if (!this.graph || !this.layout.graph) return undefined;
+    this.data.assertUsable();
+    const share = query.allowed ? this.allowedShare(query.allowed) : 1;
+    for (let wanted = Math.ceil(query.count * (share < 1 ? 1.5 / share : 1)); ; wanted *= 4) {
+      const ef = Math.ceil(Math.max(2 * wanted, this.layout.graph.ef * Math.sqrt(Math.max(1, wanted / 10))));
+      if (wanted > query.count && ef * VECTORS_PER_CANDIDATE > this.size) return undefined;
+      if (wanted > this.size) return undefined;
+      this.graph.setEf(ef);
+      const { neighbors, distances } = this.graph.searchKnn(Array.from(query.vector), wanted);
+      const top = new Top(query.count);
+      let offered = 0;
+      for (let place = 0; place < neighbors.length; place++)
+        offered += this.offer(top, query, neighbors[place], distances[place]);
+      if (offered >= query.count) return top;
+    }
+  }
+
+  private scan(resident: ResidentVectors, query: Query): Top {
+    const { allowed } = query;
+    const top = new Top(query.count);
+    const visit = (row: number, squared: number): number => {
+      this.offer(top, query, row, squared);
+      return -top.floor;
+    };
+    resident.scan(
+      query.vector,
+      visit,
+      allowed && this.allowedShare(allowed) < NARROW ? this.allowedRows(allowed) : undefined,
+    );
+    return top;
+  }
+
+  private allowedRows(allowed: Uint8Array): number[] {
+    const { starts, keys } = this.groups;
+    const rows: number[] = [];
+    for (let row = 0, at = 0; at < keys.length; at++) {
+      if (!allowed[keys[at]]) continue;
+      while (starts[row + 1] <= at) row++;
+      rows.push(row);
+      at = starts[row + 1] - 1;
+    }
+    return rows;
+  }
+
+  /** Offers the lowest allowed keys of a vector, and says how many. */
+  private offer(top: Top, { count, allowed }: Query, row: number, squared: number): number {
+    const { starts, keys } = this.groups;
+    let offered = 0;
+    for (let at = starts[row]; at < starts[row + 1] && offered < count; at++) {
+      if (allowed && !allowed[keys[at]]) continue;
+      top.offer(keys[at], -squared);
+      offered++;
+    }
+    return offered;
+  }
+
+  /** An estimate, which decides only how the search is done. */
+  private allowedShare(allowed: Uint8Array): number {
+    const { starts, keys } = this.groups;
+    let passed = 0;
+    for (let sample = 0; sample < MASK_SAMPLES; sample++) {
+      // Steps of the golden ratio keep clear of any period in the mask.
+      if (allowed[keys[starts[Math.floor(((sample * 0.618034) % 1) * this.size)]]]) passed++;
+    }
+    return passed / MASK_SAMPLES;
+  }
+
+  /** A graph holds its own copy, so with one these are loaded only when a query needs a scan. */
+  private vectors(): Promise<ResidentVectors> {
+    this.resident ??= (async () => {
+      const resident = new ResidentVectors(this.size, this.layout.dimensions);
+      await this.data.verify(this.layout.vectors, bytesOf(resident.vectors));
+      return resident;
+    })();
+    return this.resident;
+  }
+}
+
+type Query = Omit<NearestQuery, "space">;

@@ -1,0 +1,74 @@
+import { resolve } from "node:path";
+import type { Manifest } from "../../generation/manifest.js";
+import type { Pointer, Publisher, Snapshot, Store } from "../store.js";
+import { explained } from "./failures.js";
+import { readSealed } from "./files.js";
+import { EmbeddedJournal } from "./journal.js";
+import { DataDirectory, type Published } from "./layout.js";
+import { EmbeddedSnapshot } from "./snapshot.js";
+
+/** Checking this much before the first answer takes a few hundredths of a second. */
+const CHECKED_AT_START_BYTES = 64 * 2 ** 20;
+
+/** Touches nothing until it is used, and creates the directory only to write. */
+export async function openEmbeddedStore(dataDir: string): Promise<Store> {
+  return new EmbeddedStore(new DataDirectory(resolve(dataDir)));
+}
+
+class EmbeddedStore implements Store {
+  readonly description: string;
+  readonly journal: EmbeddedJournal;
+  private snapshots: EmbeddedSnapshot[] = [];
+  private publisher?: Publisher;
+
+  constructor(private readonly directory: DataDirectory) {
+    this.description = directory.path;
+    this.journal = new EmbeddedJournal(directory);
+  }
+
+  async pointer(): Promise<Pointer | undefined> {
+    return (await this.published())?.pointer;
+  }
+
+  async history(): Promise<Manifest[]> {
+    return (await this.published())?.history ?? [];
+  }
+
+  /** While another generation is open there is no hurry, so the new one is checked and loaded first. */
+  async open(generation: string): Promise<Snapshot> {
+    const snapshot = await EmbeddedSnapshot.open(this.directory, generation).catch(this.explain);
+    this.snapshots = [...this.snapshots.filter(({ closed }) => !closed), snapshot];
+    const verified = snapshot.verify();
+    const warmed = verified.then(() => snapshot.warm());
+    // What fails in the background fails again for the first read that needs it.
+    warmed.catch(() => {});
+    try {
+      if (this.snapshots.length > 1) await warmed;
+      else if (snapshot.contents.data.bytes <= CHECKED_AT_START_BYTES) await verified;
+      return snapshot;
+    } catch (error) {
+      await snapshot.close();
+      return this.explain(error);
+    }
+  }
+
+  async lock(): Promise<Publisher> {
+    const { lockForPublishing } = await import("./publisher.js");
+    this.publisher = await lockForPublishing(this.directory).catch(this.explain);
+    return this.publisher;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.snapshots.splice(0).map((snapshot) => snapshot.close()));
+    await this.publisher?.release();
+    await this.journal.close();
+  }
+
+  private published(): Promise<Published | undefined> {
+    return readSealed<Published>(this.directory.pointer).catch(this.explain);
+  }
+
+  private readonly explain = (error: unknown): never => {
+    throw explained(error, this.directory.path);
+  };
+}

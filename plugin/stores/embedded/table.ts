@@ -1,0 +1,157 @@
+import { setImmediate } from "node:timers/promises";
+import { crc32 } from "node:zlib";
+import type { Sequence } from "../store.js";
+import { damaged } from "./failures.js";
+import { CHUNK_BYTES, type Section, type SectionReader, type SectionWriter } from "./sections.js";
+
+// Rows lie back to back, and a hash index follows them. A row is
+//   | CRC-32 of the rest: 4 bytes | length of the key: 2 bytes | key, as JSON | value |
+// Each carries its own checksum, so it can be served before the whole file has been checked.
+const HEADER_BYTES = 6;
+/** Reading this many small rows takes a millisecond or two. */
+const ROWS_PER_TURN = 512;
+
+export interface TableLayout {
+  /** Float64: where each row starts, and the last one ends. */
+  offsets: Section;
+  /** Int32: the hash of each row's key. */
+  hashes: Section;
+  /** Int32, by hash with linear probing: a row's place plus one. */
+  slots: Section;
+}
+
+type Key = string | number;
+
+/** FNV-1a for text. A number stands for itself, so that records can be put in order without being read. */
+function hashOf(key: Key): number {
+  if (typeof key === "number") return key | 0;
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < key.length; at++) hash = Math.imul(hash ^ key.charCodeAt(at), 0x01000193);
+  return hash ^ (hash >>> 15);
+}
+
+function slotsFor(hashes: number[]): Int32Array {
+  const slots = new Int32Array(2 ** Math.ceil(Math.log2(1.4 * hashes.length + 2)));
+  hashes.forEach((hash, place) => {
+    let slot = hash & (slots.length - 1);
+    while (slots[slot]) slot = (slot + 1) & (slots.length - 1);
+    slots[slot] = place + 1;
+  });
+  return slots;
+}
+
+/** Values that are not bytes are stored as JSON. */
+export async function writeTable(out: SectionWriter, rows: Sequence<readonly [Key, object]>): Promise<TableLayout> {
+  const offsets = [out.whole.bytes];
+  const hashes: number[] = [];
+  let chunk = Buffer.allocUnsafe(2 * CHUNK_BYTES);
+  let used = 0;
+
+  const add = ([key, content]: readonly [Key, object]): boolean => {
+    const name = JSON.stringify(key);
+    const value = content instanceof Uint8Array ? content : JSON.stringify(content);
+    const most = used + HEADER_BYTES + 3 * name.length + (typeof value === "string" ? 3 : 1) * value.length;
+    if (most > chunk.length) chunk = Buffer.concat([chunk.subarray(0, used)], most);
+    const keyBytes = chunk.write(name, used + HEADER_BYTES);
+    let end = used + HEADER_BYTES + keyBytes;
+    if (typeof value === "string") {
+      end += chunk.write(value, end);
+    } else {
+      chunk.set(value, end);
+      end += value.length;
+    }
+    chunk.writeUInt16LE(keyBytes, used + 4);
+    chunk.writeUInt32LE(crc32(new Uint8Array(chunk.buffer, chunk.byteOffset + used + 4, end - used - 4)), used);
+    offsets.push(offsets[hashes.length] + end - used);
+    hashes.push(hashOf(key));
+    used = end;
+    return used >= CHUNK_BYTES;
+  };
+  const flush = async (): Promise<void> => {
+    await out.append(chunk.subarray(0, used));
+    used = 0;
+  };
+
+  // Awaiting every row of a plain iterable would cost more than writing it.
+  if (Symbol.iterator in rows) {
+    for (const row of rows) if (add(row)) await flush();
+  } else {
+    for await (const row of rows) if (add(row)) await flush();
+  }
+  await flush();
+  return {
+    offsets: await out.section(new Float64Array(offsets)),
+    hashes: await out.section(new Int32Array(hashes)),
+    slots: await out.section(slotsFor(hashes)),
+  };
+}
+
+/** Holds a table's index, about 20 bytes a row, and reads the rows on demand. */
+export class TableReader {
+  private constructor(
+    private readonly data: SectionReader,
+    private readonly offsets: Float64Array,
+    private readonly hashes: Int32Array,
+    private readonly slots: Int32Array,
+  ) {}
+
+  static async load(data: SectionReader, layout: TableLayout): Promise<TableReader> {
+    const [offsets, hashes, slots] = await Promise.all(
+      [layout.offsets, layout.hashes, layout.slots].map((section) => data.read(section)),
+    );
+    return new TableReader(data, new Float64Array(offsets), new Int32Array(hashes), new Int32Array(slots));
+  }
+
+  async get(keys: readonly Key[]): Promise<(Buffer | undefined)[]> {
+    const { slots, hashes } = this;
+    const values = new Array<Buffer | undefined>(keys.length).fill(undefined);
+    for (let asked = 0; asked < keys.length; asked++) {
+      const hash = hashOf(keys[asked]);
+      for (
+        let slot = hash & (slots.length - 1);
+        slots[slot] && !values[asked];
+        slot = (slot + 1) & (slots.length - 1)
+      ) {
+        if (hashes[slots[slot] - 1] !== hash) continue;
+        const reading = this.read(slots[slot] - 1);
+        const [name, value] = reading instanceof Promise ? await reading : reading;
+        if (name === JSON.stringify(keys[asked])) values[asked] = value;
+      }
+      if ((asked + 1) % ROWS_PER_TURN === 0) await setImmediate();
+    }
+    return values;
+  }
+
+  async *scan<K extends Key>(order: "written" | "numbered"): AsyncGenerator<readonly [K, Buffer]> {
+    const places = this.hashes.map((_, place) => place);
+    if (order === "numbered") places.sort((a, b) => this.hashes[a] - this.hashes[b]);
+    for (let done = 0; done < places.length; ) {
+      const [name, value] = await this.read(places[done]);
+      yield [JSON.parse(name), value];
+      if (++done % ROWS_PER_TURN === 0) await setImmediate();
+    }
+  }
+
+  private read(place: number): Named | Promise<Named> {
+    const start = this.offsets[place];
+    const bytes = this.offsets[place + 1] - start;
+    if (bytes > CHUNK_BYTES) return this.readLarge(start, bytes);
+    const row = this.data.readSmall(start, bytes);
+    if (row.readUInt32LE() !== crc32(row.subarray(4))) throw damaged(this.data.source);
+    return split(row);
+  }
+
+  private async readLarge(start: number, bytes: number): Promise<Named> {
+    const row = Buffer.allocUnsafe(bytes);
+    const checksum = this.data.readSmall(start, 4).readUInt32LE();
+    await this.data.verify({ start: start + 4, bytes: bytes - 4, checksum }, row.subarray(4));
+    return split(row);
+  }
+}
+
+type Named = readonly [name: string, value: Buffer];
+
+function split(row: Buffer): Named {
+  const keyEnd = HEADER_BYTES + row.readUInt16LE(4);
+  return [row.toString("utf8", HEADER_BYTES, keyEnd), row.subarray(keyEnd)];
+}
