@@ -1,0 +1,84 @@
+import type { estypes } from "@elastic/elasticsearch";
+import pMap from "p-map";
+import type { Sequence } from "../store.js";
+import type { Call, Cluster } from "./cluster.js";
+import { refusal } from "./failure.js";
+
+/** In characters. */
+const BATCH_SIZE = 2 * 2 ** 20;
+const BATCHES_IN_FLIGHT = 2;
+
+export type Document = readonly [id: string, source: object];
+
+/** The lines of a bulk request that write one document. */
+export function indexing([id, source]: Document): string {
+  return `{"index":{"_id":${JSON.stringify(id)}}}\n${JSON.stringify(source)}\n`;
+}
+
+/**
+ * Sends operations, and fails if any does: Elasticsearch answers 200 all the same. A repeated call sends only those
+ * that failed. Resolves to the highest sequence number given out.
+ */
+export function sending(
+  cluster: Cluster,
+  request: { index: string; refresh?: boolean },
+  operations: string[],
+  harmless?: string,
+): Call<number> {
+  let waiting = operations;
+  let highest = -1;
+  return async (client, options) => {
+    const { items } = await client.transport.request<estypes.BulkResponse>(
+      {
+        method: "POST",
+        path: `/${request.index}/_bulk`,
+        querystring: {
+          refresh: request.refresh,
+          require_alias: true,
+          filter_path: "items.*.status,items.*.error,items.*._seq_no",
+        },
+        bulkBody: waiting.join(""),
+      },
+      options,
+    );
+    const results = items.map((item) => (item.index ?? item.delete) as estypes.BulkResponseItem);
+    const failed = (result: estypes.BulkResponseItem): boolean =>
+      Boolean(result.error) && result.error?.type !== harmless;
+    highest = results.reduce((most, result) => Math.max(most, result._seq_no ?? -1), highest);
+    waiting = waiting.filter((_, place) => failed(results[place]));
+    const failures = results.filter(failed).map(({ status, error }) => refusal(cluster.description, status, error));
+    if (failures.length > 0) throw failures.find(({ transient }) => !transient) ?? failures[0];
+    return highest;
+  };
+}
+
+async function* batches(documents: Sequence<Document>): AsyncIterable<string[]> {
+  let batch: string[] = [];
+  let size = 0;
+  for await (const document of documents) {
+    const lines = indexing(document);
+    batch.push(lines);
+    size += lines.length;
+    if (size < BATCH_SIZE) continue;
+    yield batch;
+    batch = [];
+    size = 0;
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** Writes documents, reading them no faster than the cluster takes them. Resolves to how many there were. */
+export async function load(
+  cluster: Cluster,
+  alias: string,
+  documents: Sequence<Document>,
+  signal?: AbortSignal,
+): Promise<number> {
+  let count = 0;
+  const send = async (batch: string[]): Promise<void> => {
+    await cluster.patiently(sending(cluster, { index: alias }, batch), signal);
+    count += batch.length;
+  };
+  await pMap(batches(documents), send, { concurrency: BATCHES_IN_FLIGHT, signal });
+  return count;
+}

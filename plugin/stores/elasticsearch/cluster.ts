@@ -1,0 +1,158 @@
+import { readFileSync } from "node:fs";
+import { unescape as unescapeQuery } from "node:querystring";
+import { Client, type ClientOptions, type estypes, type TransportRequestOptions } from "@elastic/elasticsearch";
+import pRetry from "p-retry";
+import { RevectorError } from "../../errors.js";
+import type { ElasticsearchSettings } from "../settings.js";
+import { ClusterError, refusal, translate } from "./failure.js";
+
+const READ_TIMEOUT_MS = 5_000;
+/** For bulk loads, merges and changes of the cluster's state. */
+const WORK_TIMEOUT_MS = 120_000;
+/** About 8 seconds in all. */
+const RETRIES = { retries: 6, minTimeout: 125 };
+
+export type Call<Answer> = (client: Client, options: TransportRequestOptions) => Promise<Answer>;
+
+function invalid(message: string): never {
+  throw new RevectorError("invalid", message);
+}
+
+/** Where and as whom to connect. The address is stripped of credentials, so that it can be shown anywhere. */
+function destination(settings: ElasticsearchSettings): Pick<ClientOptions, "node" | "cloud" | "auth"> {
+  const { elasticsearch, cloudId, elasticsearchApiKey: apiKey } = settings;
+  if (Boolean(elasticsearch) === Boolean(cloudId)) invalid("Give either an Elasticsearch URL or a Cloud ID.");
+  const url = elasticsearch ? URL.parse(elasticsearch) : undefined;
+  // An @ in the path means that a password with a slash was read as host and path.
+  if (url === null || (url && (!/^https?:$/.test(url.protocol) || url.href.includes("@", url.href.indexOf("/", 8))))) {
+    invalid("The Elasticsearch URL must look like https://host:9200, with any user and password percent-encoded.");
+  }
+  const username = settings.elasticsearchUsername || unescapeQuery(url?.username ?? "");
+  const password = settings.elasticsearchPassword || unescapeQuery(url?.password ?? "");
+  if (!apiKey && Boolean(username) !== Boolean(password)) invalid("Give both an Elasticsearch user and a password.");
+  return {
+    ...(url ? { node: url.origin + url.pathname } : { cloud: { id: cloudId as string } }),
+    auth: apiKey ? { apiKey } : username ? { username, password } : undefined,
+  };
+}
+
+function readAuthority(path: string): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    invalid(`The certificate authority cannot be read: ${(error as Error).message}`);
+  }
+}
+
+/** A connection whose failures are all `RevectorError`s. Making one sends nothing. */
+export class Cluster {
+  /** Without credentials. */
+  readonly description: string;
+  private readonly client: Client;
+  private readonly readOptions: TransportRequestOptions;
+
+  constructor(settings: ElasticsearchSettings, options?: ClientOptions) {
+    const timeout = settings.elasticsearchTimeout ?? READ_TIMEOUT_MS;
+    try {
+      this.client = new Client({
+        ...destination(settings),
+        tls: settings.elasticsearchCa ? { ca: readAuthority(settings.elasticsearchCa) } : undefined,
+        agent: { connectTimeout: timeout } as ClientOptions["agent"],
+        requestTimeout: Math.max(timeout, WORK_TIMEOUT_MS),
+        maxRetries: 0,
+        ...options,
+      });
+    } catch (error) {
+      if (error instanceof RevectorError) throw error;
+      invalid("The Cloud ID is not valid. Copy it whole from the deployment's page.");
+    }
+    this.description = `Elasticsearch at ${this.client.connectionPool.connections[0].url.href.replace(/\/$/, "")}`;
+    // The one immediate retry is for a kept-alive connection that the other end has just closed.
+    this.readOptions = { requestTimeout: timeout, maxRetries: 1, retryBackoff: () => 0 };
+  }
+
+  /** For calls that somebody waits for: they fail soon. */
+  async quickly<Answer>(call: Call<Answer>, options = this.readOptions): Promise<Answer> {
+    try {
+      return await call(this.client, options);
+    } catch (error) {
+      throw translate(this.description, error);
+    }
+  }
+
+  /** For batch work, which outlasts a busy or restarting node. The call must be safe to repeat. */
+  patiently<Answer>(call: Call<Answer>, signal?: AbortSignal): Promise<Answer> {
+    return pRetry(() => this.quickly(call, { signal }), {
+      ...RETRIES,
+      signal,
+      shouldRetry: ({ error }) => error instanceof ClusterError && error.transient,
+    });
+  }
+
+  /** A search that fails unless every shard answers in full. */
+  searching<Source>(request: estypes.SearchRequest): Call<estypes.SearchHit<Source>[]> {
+    return async (client, options) => {
+      const answer = await client.search<Source>(
+        {
+          allow_partial_search_results: false,
+          track_total_hits: false,
+          filter_path:
+            "timed_out,_shards,hits.hits._id,hits.hits._source,hits.hits.fields,hits.hits.sort,hits.hits._seq_no,hits.hits._primary_term",
+          ...request,
+        },
+        options,
+      );
+      this.requireAllShards(answer._shards);
+      if (answer.timed_out) throw new ClusterError(`${this.description} ran out of time for a search.`, "timed_out");
+      return answer.hits?.hits ?? [];
+    };
+  }
+
+  /** Documents by id, as they are now, in the order asked. */
+  getting<Source>(index: string, ids: string[]): Call<(Source | undefined)[]> {
+    return async (client, options) => {
+      const { docs } = await client.mget<Source>({ index, ids }, options);
+      return docs.map((doc) => this.sourceOf(doc));
+    };
+  }
+
+  sourceOf<Source>(doc: estypes.MgetResponseItem<Source>): Source | undefined {
+    if ("error" in doc) throw refusal(this.description, doc.error.type.startsWith("index_") ? 404 : 503, doc.error);
+    return doc._source;
+  }
+
+  requireAllShards({ failed, failures }: estypes.ShardStatistics): void {
+    if (failed > 0) throw refusal(this.description, 503, failures?.[0].reason);
+  }
+
+  /** Every hit of a search, page by page, as the index was when it began. */
+  async *scan<Source>(index: string, request: estypes.SearchRequest): AsyncIterable<estypes.SearchHit<Source>[]> {
+    const pit = { id: "", keep_alive: "10m" };
+    const opened = await this.patiently((client, options) =>
+      client.openPointInTime({ index, keep_alive: pit.keep_alive }, options),
+    );
+    pit.id = opened.id;
+    try {
+      let after: estypes.SortResults | undefined;
+      do {
+        const page = { size: 1_000, sort: "_shard_doc", ...request, pit, search_after: after };
+        const hits = await this.patiently(this.searching<Source>(page));
+        yield hits;
+        after = hits.at(page.size - 1)?.sort;
+      } while (after);
+    } finally {
+      // One that cannot be closed expires by itself.
+      await this.quickly((client, options) => client.closePointInTime({ id: pit.id }, options)).catch(() => {});
+    }
+  }
+
+  close(): Promise<void> {
+    return this.client.close();
+  }
+}
+
+/** Only what connecting needs: a caller's settings may also hold functions and streams, which no thread can take. */
+export function connectionOf(settings: ElasticsearchSettings): ElasticsearchSettings {
+  const connecting = ([name]: [string, unknown]): boolean => name.startsWith("elasticsearch") || name === "cloudId";
+  return Object.fromEntries(Object.entries(settings).filter(connecting));
+}

@@ -1,0 +1,58 @@
+import type { Manifest } from "../../generation/manifest.js";
+import { type Document, indexing, sending } from "./bulk.js";
+import type { Indexes, Layout } from "./indexes.js";
+
+const HISTORY_LENGTH = 50;
+
+/** A document for each generation, each of its figures and each of its domains, flat for Kibana. And the lease. */
+export const HISTORY_LAYOUT: Layout = {
+  settings: { number_of_shards: 1 },
+  mappings: {
+    properties: {
+      kind: { type: "keyword" },
+      generation: { type: "keyword" },
+      createdAt: { type: "date" },
+      manifest: { type: "keyword", index: false, doc_values: false },
+      task: { type: "keyword" },
+      metric: { type: "keyword" },
+      value: { type: "double" },
+      baseline: { type: "keyword" },
+      baselineValue: { type: "double" },
+      domain: { type: "keyword", ignore_above: 1024 },
+      documents: { type: "long" },
+      items: { type: "long" },
+      coverage: { type: "double" },
+      holder: { type: "keyword", index: false, doc_values: false },
+    },
+  },
+};
+
+function documentsOf(manifest: Manifest): Document[] {
+  const figures = manifest.quality.map(({ task, metric, value, baseline, baselineValue }) => {
+    return { kind: "figure", task, metric, value, baseline, baselineValue };
+  });
+  const domains = manifest.domains.map(({ name, documents, items }) => {
+    return { kind: "domain", domain: name, documents, items, coverage: items / Math.max(1, manifest.counts.items) };
+  });
+  return [{ kind: "generation", manifest: JSON.stringify(manifest) }, ...figures, ...domains].map((source, place) => [
+    `${manifest.id}:${place}`,
+    { generation: manifest.id, createdAt: manifest.createdAt, ...source },
+  ]);
+}
+
+export async function recordHistory({ cluster, names }: Indexes, manifest: Manifest): Promise<void> {
+  const operations = documentsOf(manifest).map(indexing);
+  await cluster.patiently(sending(cluster, { index: names.of("generations"), refresh: true }, operations));
+}
+
+export async function readHistory(indexes: Indexes): Promise<Manifest[]> {
+  const { cluster, names } = indexes;
+  const search = cluster.searching<{ manifest: string }>({
+    index: names.of("generations"),
+    query: { term: { kind: "generation" } },
+    sort: { generation: "desc" },
+    size: HISTORY_LENGTH,
+  });
+  const hits = await indexes.ifPresent("generations", () => cluster.quickly(search));
+  return (hits ?? []).map((hit) => JSON.parse(hit._source?.manifest as string));
+}

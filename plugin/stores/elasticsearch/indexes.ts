@@ -1,0 +1,157 @@
+import type { estypes } from "@elastic/elasticsearch";
+import { RevectorError } from "../../errors.js";
+import { FORMAT } from "../../generation/manifest.js";
+import { requireKnownFormat } from "../format.js";
+import { DEFAULT_INDEX_PREFIX, type ElasticsearchSettings } from "../settings.js";
+import type { Cluster } from "./cluster.js";
+import { ignoring, NO_INDEX } from "./failure.js";
+
+/** The indexes of one generation. */
+export const PARTS = ["reviews", "items", "tables", "vectors"] as const;
+export type Part = (typeof PARTS)[number];
+/** The indexes that outlast generations. */
+export type Lasting = "journal" | "generations";
+
+export interface Layout {
+  settings?: estypes.IndicesIndexSettings;
+  mappings: estypes.MappingTypeMapping;
+}
+
+/** In the `_meta` of each index that Revector creates. It names the index, so a user's copy of one is not ours. */
+interface Mark {
+  index: string;
+  format: number;
+  generation?: string;
+}
+
+export interface Listed {
+  name: string;
+  aliases: string[];
+  /** Absent when the index is somebody else's. */
+  mark?: Mark;
+}
+
+/** Every name is the prefix, a dot and more. A prefix has no dot, so two prefixes never share a name. */
+export class Names {
+  constructor(readonly prefix = DEFAULT_INDEX_PREFIX) {
+    if (!/^[a-z0-9][a-z0-9_-]{0,99}$/.test(prefix)) {
+      const rule = "up to 100 lower-case letters, digits, hyphens and underscores, starting with a letter or digit";
+      throw new RevectorError("invalid", `The index prefix "${prefix}" must be ${rule}.`);
+    }
+  }
+
+  of(...parts: string[]): string {
+    return [this.prefix, ...parts].join(".");
+  }
+}
+
+/** The indexes under one prefix, and which of them are Revector's. */
+export class Indexes {
+  readonly names: Names;
+  private readonly verified = new Set<Lasting>();
+
+  constructor(
+    readonly cluster: Cluster,
+    readonly settings: ElasticsearchSettings,
+  ) {
+    this.names = new Names(settings.indexPrefix);
+  }
+
+  /** The indexes that have, or stand behind, a name that matches. */
+  async list(pattern = this.names.of("*"), pace: "quickly" | "patiently" = "patiently"): Promise<Listed[]> {
+    const found = await this.cluster[pace]((client, options) =>
+      client.indices.get({ index: pattern, features: ["aliases", "mappings"], expand_wildcards: "all" }, options),
+    ).catch(ignoring(NO_INDEX));
+    return Object.entries(found ?? {}).map(([name, { aliases, mappings }]) => {
+      const mark: Mark | undefined = mappings?._meta?.revector;
+      const ours = mark?.index === name && name.startsWith(this.names.of(""));
+      return { name, aliases: Object.keys(aliases ?? {}), mark: ours ? mark : undefined };
+    });
+  }
+
+  /** Fails if somebody else's index has, or stands behind, one of the names. */
+  refuseForeign(listed: Listed[], wanted: string[]): void {
+    for (const { name, aliases, mark } of listed) {
+      const taken = !mark && [name, ...aliases].find((other) => wanted.includes(other));
+      if (!taken) continue;
+      const message = `The name "${taken}" belongs to an index that Revector did not create. Choose another --index-prefix.`;
+      throw new RevectorError("refused", message);
+    }
+  }
+
+  /**
+   * Creates an index, unless it is there and ours. Documents are written through `alias` with `require_alias`: a
+   * write to a deleted index then fails, where it would otherwise create an index without a mark or a mapping.
+   */
+  async create(index: string, alias: string, layout: Layout, generation?: string): Promise<void> {
+    const { shards = 1, replicas } = this.settings;
+    const request = {
+      index,
+      aliases: { [alias]: {} },
+      settings: {
+        number_of_shards: shards,
+        ...(replicas === undefined ? { auto_expand_replicas: "0-1" } : { number_of_replicas: replicas }),
+        ...layout.settings,
+      },
+      mappings: {
+        dynamic: "strict" as const,
+        _meta: { revector: { index, format: FORMAT, generation } satisfies Mark },
+        ...layout.mappings,
+      },
+    };
+    const created = await this.cluster
+      .patiently((client, options) => client.indices.create(request, options))
+      .catch(ignoring("resource_already_exists_exception"));
+    if (created) return;
+    this.refuseForeign(await this.list(index), [index]);
+    // Whoever created it a moment ago may still be waiting for its shards, as a search does.
+    await this.cluster.patiently(this.cluster.searching({ index, size: 0 }));
+  }
+
+  /** The index behind a lasting alias. */
+  behind(lasting: Lasting): string {
+    return this.names.of(lasting, "1");
+  }
+
+  async has(lasting: Lasting): Promise<boolean> {
+    if (this.verified.has(lasting)) return true;
+    const alias = this.names.of(lasting);
+    const listed = await this.list(`${alias}*`, "quickly");
+    this.refuseForeign(listed, [alias, this.behind(lasting)]);
+    const mark = listed.find(({ name }) => name === this.behind(lasting))?.mark;
+    if (!mark) return false;
+    requireKnownFormat(mark.format, `The index ${mark.index}`);
+    this.verified.add(lasting);
+    return true;
+  }
+
+  /** Runs `read` on a lasting index, if it exists. */
+  async ifPresent<Answer>(lasting: Lasting, read: () => Promise<Answer>): Promise<Answer | undefined> {
+    if (!(await this.has(lasting))) return undefined;
+    return read().catch((error) => {
+      ignoring(NO_INDEX)(error);
+      this.verified.delete(lasting);
+      return undefined;
+    });
+  }
+
+  /** Runs `write` on a lasting index, which is created if it never was or has been deleted since. */
+  async using<Answer>(lasting: Lasting, layout: Layout, write: () => Promise<Answer>): Promise<Answer> {
+    const written = await this.ifPresent(lasting, async () => ({ answer: await write() }));
+    if (written) return written.answer;
+    await this.create(this.behind(lasting), this.names.of(lasting), layout);
+    return write();
+  }
+
+  /** Takes what `list` returned, so that only marked indexes can be deleted. */
+  async remove(listed: Listed[]): Promise<void> {
+    const names = listed.filter(({ mark }) => mark).map(({ name }) => name);
+    // The names go into a URL, which may be 4 KB long.
+    while (names.length > 0) {
+      const index = names.splice(0, 12);
+      await this.cluster.patiently((client, options) =>
+        client.indices.delete({ index, ignore_unavailable: true }, options),
+      );
+    }
+  }
+}

@@ -1,0 +1,81 @@
+import type { estypes } from "@elastic/elasticsearch";
+import pMap from "p-map";
+import { RevectorError } from "../../errors.js";
+import type { Call } from "./cluster.js";
+import { ClusterError, failedWith, NO_INDEX } from "./failure.js";
+import type { Indexes, Part } from "./indexes.js";
+
+/** Documents in one answer. */
+export const PAGE = 2_000;
+const CALLS_IN_FLIGHT = 4;
+
+export function gone(generation: string): RevectorError {
+  return new RevectorError("gone", `Generation ${generation} is no longer in the store.`);
+}
+
+/** Calls on the indexes of one generation, which fail with `gone` once those are deleted. */
+export class Reader {
+  constructor(
+    private readonly indexes: Indexes,
+    readonly generation: string,
+  ) {}
+
+  async get<Source>(part: Part, ids: string[], perCall = PAGE): Promise<(Source | undefined)[]> {
+    const { cluster } = this.indexes;
+    const get = (some: string[]): Promise<(Source | undefined)[]> =>
+      this.call(part, "quickly", (index) => cluster.getting<Source>(index, some));
+    if (ids.length <= perCall) return ids.length === 0 ? [] : get(ids);
+    const calls = Array.from({ length: Math.ceil(ids.length / perCall) }, (_, call) =>
+      ids.slice(call * perCall, (call + 1) * perCall),
+    );
+    return (await pMap(calls, get, { concurrency: CALLS_IN_FLIGHT })).flat();
+  }
+
+  search(part: Part, request: estypes.SearchRequest): Promise<estypes.SearchHit[]> {
+    return this.call(part, "quickly", (index) => this.indexes.cluster.searching({ index, ...request }));
+  }
+
+  /** Every hit, of which there must be `expected`. Nothing changes in a generation, so pages need no point in time. */
+  async *scan<Source>(
+    part: Part,
+    request: estypes.SearchRequest,
+    expected: number,
+  ): AsyncIterable<estypes.SearchHit<Source>> {
+    let after: estypes.SortResults | undefined;
+    for (let seen = 0; seen < expected; ) {
+      const page = { size: PAGE, ...request, search_after: after };
+      const hits = await this.call(part, "patiently", (index) =>
+        this.indexes.cluster.searching<Source>({ index, ...page }),
+      );
+      if (hits.length === 0) throw this.damaged(part);
+      yield* hits;
+      seen += hits.length;
+      after = hits.at(-1)?.sort;
+    }
+  }
+
+  damaged(part: Part): RevectorError {
+    return new RevectorError(
+      "damaged",
+      `Generation ${this.generation} has lost some of its ${part}. Reindex, or roll back.`,
+    );
+  }
+
+  private async call<Answer>(
+    part: Part,
+    pace: "quickly" | "patiently",
+    call: (index: string) => Call<Answer>,
+  ): Promise<Answer> {
+    const index = this.indexes.names.of(part, this.generation);
+    try {
+      return await this.indexes.cluster[pace](call(index));
+    } catch (error) {
+      // A call that is under way when its index is deleted fails in many ways, so the index is looked for.
+      const answered = error instanceof ClusterError && error.type !== undefined;
+      if (failedWith(error, NO_INDEX) || (answered && (await this.indexes.list(index, "quickly")).length === 0)) {
+        throw gone(this.generation);
+      }
+      throw error;
+    }
+  }
+}

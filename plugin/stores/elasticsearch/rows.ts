@@ -1,0 +1,81 @@
+import { createHash } from "node:crypto";
+import type { Row, Sequence } from "../store.js";
+import type { Document } from "./bulk.js";
+import type { Layout } from "./indexes.js";
+
+/** A longer value is cut into pieces, each a document. */
+const PIECE_BYTES = 2 ** 18;
+
+export interface RowSource {
+  table: string;
+  key: string;
+  /** Among the table's rows. Only the first piece of a value has one. */
+  position?: number;
+  /** Absent when there is only one. */
+  pieces?: number;
+  /** Base64. */
+  value: string;
+}
+
+export interface TableSize {
+  name: string;
+  rows: number;
+  bytes: number;
+}
+
+export const ROW_LAYOUT: Layout = {
+  mappings: {
+    properties: {
+      table: { type: "keyword" },
+      key: { type: "keyword", index: false, doc_values: false },
+      position: { type: "long" },
+      pieces: { type: "integer", index: false, doc_values: false },
+      value: { type: "binary" },
+      header: { type: "keyword", index: false, doc_values: false },
+      generation: { type: "keyword" },
+    },
+  },
+};
+
+/** An id holds 512 bytes of valid UTF-8, which a key need not fit. */
+export function rowId(table: string, key: string, piece = 0): string {
+  const name = piece === 0 ? table : `${table}+${piece}`;
+  if (/^[ -~]{0,200}$/.test(key)) return `${name}:${key}`;
+  return `${name}#${createHash("sha256").update(key, "utf16le").digest("base64url")}`;
+}
+
+/** Adds each table's size to `sizes` as its rows go by. */
+export async function* rowDocuments(
+  tables: Record<string, Sequence<Row>>,
+  sizes: TableSize[],
+): AsyncIterable<Document> {
+  for (const [table, rows] of Object.entries(tables)) {
+    const size = { name: table, rows: 0, bytes: 0 };
+    sizes.push(size);
+    for await (const [key, value] of rows) {
+      const pieces = Math.ceil(value.length / PIECE_BYTES);
+      // An encoder may reuse its buffer, so all pieces are copied before anything else runs.
+      const bytes = Buffer.from(value.buffer, value.byteOffset, value.length);
+      const [first, ...rest] = Array.from({ length: Math.max(1, pieces) }, (_, piece) =>
+        bytes.toString("base64", piece * PIECE_BYTES, (piece + 1) * PIECE_BYTES),
+      );
+      const position = size.rows++;
+      size.bytes += value.length;
+      yield [rowId(table, key), { table, key, position, pieces: pieces > 1 ? pieces : undefined, value: first }];
+      for (const [place, text] of rest.entries()) yield [rowId(table, key, place + 1), { table, key, value: text }];
+    }
+  }
+}
+
+/** The ids of a value's pieces after the first. */
+export function laterPieces({ table, key, pieces = 1 }: RowSource): string[] {
+  return Array.from({ length: pieces - 1 }, (_, place) => rowId(table, key, place + 1));
+}
+
+/** Bytes with a buffer of their own: a slice of Node's shared pool would keep all of the pool alive in a cache. */
+export function decodeBase64(texts: string[]): Uint8Array {
+  const bytes = new Uint8Array(texts.reduce((sum, text) => sum + Buffer.byteLength(text, "base64"), 0));
+  const writer = Buffer.from(bytes.buffer);
+  texts.reduce((offset, text) => offset + writer.write(text, offset, "base64"), 0);
+  return bytes;
+}

@@ -1,0 +1,117 @@
+import type { Manifest } from "../../generation/manifest.js";
+import { checkQuery, vectorsByKey } from "../distinct.js";
+import { requireKnownFormat } from "../format.js";
+import type { NearestQuery, Neighbour, RecordKind, Records, Row, Snapshot, Space } from "../store.js";
+import { HEADER_ID, type Header, type HeaderSource } from "./header.js";
+import type { Indexes } from "./indexes.js";
+import { nearest } from "./nearest.js";
+import { gone, PAGE, Reader } from "./reader.js";
+import { type RecordSource, recordOf } from "./records.js";
+import { decodeBase64, laterPieces, type RowSource, rowId } from "./rows.js";
+import { pointFields, pointOf } from "./vectors.js";
+
+const PAGE_BYTES = 4 * 2 ** 20;
+const PIECES_PER_CALL = 16;
+
+class ElasticsearchSnapshot implements Snapshot {
+  readonly manifest: Manifest;
+  readonly tableNames: string[];
+  readonly spaceNames: string[];
+
+  constructor(
+    private readonly reader: Reader,
+    private readonly header: Header,
+  ) {
+    this.manifest = header.manifest;
+    this.tableNames = header.tables.map(({ name }) => name);
+    this.spaceNames = header.spaces.map(({ name }) => name);
+  }
+
+  async rows(table: string, keys: readonly string[]): Promise<(Uint8Array | undefined)[]> {
+    if (!this.tableNames.includes(table)) return keys.map(() => undefined);
+    const ids = keys.map((key) => rowId(table, key));
+    const values: (Uint8Array | undefined)[] = [];
+    for (const source of await this.reader.get<RowSource>("tables", ids)) {
+      values.push(source?.pieces ? await this.valueOf(source) : source && decodeBase64([source.value]));
+    }
+    return values;
+  }
+
+  async records<Kind extends RecordKind>(
+    kind: Kind,
+    numbers: readonly number[],
+  ): Promise<(Records[Kind] | undefined)[]> {
+    const sources = await this.reader.get<RecordSource>(kind, numbers.map(String));
+    return sources.map((source) => source && recordOf<Kind>(source));
+  }
+
+  async nearest(query: NearestQuery): Promise<Neighbour[]> {
+    const entry = this.header.spaces.find(({ name }) => name === query.space);
+    if (!entry) return [];
+    checkQuery(query.vector, entry);
+    return nearest((request) => this.reader.search("vectors", request), entry, query);
+  }
+
+  async *scanRows(table: string): AsyncIterable<Row> {
+    const { rows = 0, bytes = 0 } = this.header.tables.find(({ name }) => name === table) ?? {};
+    const request = {
+      query: { bool: { filter: [{ term: { table } }, { exists: { field: "position" } }] } },
+      sort: "position",
+      size: Math.min(PAGE, Math.ceil((PAGE_BYTES * rows) / bytes)),
+    };
+    for await (const hit of this.reader.scan<RowSource>("tables", request, rows)) {
+      const source = hit._source as RowSource;
+      yield [source.key, await this.valueOf(source)];
+    }
+  }
+
+  async *scanRecords<Kind extends RecordKind>(kind: Kind): AsyncIterable<readonly [number, Records[Kind]]> {
+    for await (const hit of this.reader.scan<RecordSource>(kind, { sort: "number" }, this.header.records[kind])) {
+      const source = hit._source as RecordSource;
+      yield [source.number, recordOf<Kind>(source)];
+    }
+  }
+
+  async space(name: string): Promise<Space | undefined> {
+    const entry = this.header.spaces.find((space) => space.name === name);
+    if (!entry) return undefined;
+    const { metric, dimensions, first, distinct } = entry;
+    const request = { query: { range: { number: { gte: first, lt: first + distinct } } }, sort: "number" };
+    const points = {
+      vectors: new Float32Array(distinct * dimensions),
+      starts: new Int32Array(distinct + 1),
+      keys: new Int32Array(entry.keys),
+    };
+    for await (const hit of this.reader.scan("vectors", { ...request, ...pointFields(true) }, distinct)) {
+      const { number, vector, keys } = pointOf(hit, dimensions);
+      const place = number - first;
+      points.vectors.set(vector, place * dimensions);
+      points.keys.set(keys, points.starts[place]);
+      points.starts[place + 1] = points.starts[place] + keys.length;
+    }
+    return { name, metric, dimensions, ...vectorsByKey(points, dimensions) };
+  }
+
+  /** A snapshot holds nothing open. */
+  async close(): Promise<void> {}
+
+  private async valueOf(first: RowSource): Promise<Uint8Array> {
+    const pieces = [first, ...(await this.reader.get<RowSource>("tables", laterPieces(first), PIECES_PER_CALL))];
+    if (pieces.includes(undefined)) throw this.reader.damaged("tables");
+    return decodeBase64(pieces.map((piece) => (piece as RowSource).value));
+  }
+}
+
+export async function openSnapshot(indexes: Indexes, generation: string): Promise<Snapshot> {
+  const reader = new Reader(indexes, generation);
+  const [listed] = /^[a-z0-9-]+$/.test(generation)
+    ? await indexes.list(indexes.names.of("tables", generation), "quickly")
+    : [];
+  if (!listed?.mark) throw gone(generation);
+  requireKnownFormat(listed.mark.format, `Generation ${generation}`);
+  const [source] = await reader.get<HeaderSource>("tables", [HEADER_ID]);
+  if (!source) throw gone(generation);
+  const header: Header = JSON.parse(source.header);
+  requireKnownFormat(header.manifest.format, `Generation ${generation}`);
+  return new ElasticsearchSnapshot(reader, header);
+}

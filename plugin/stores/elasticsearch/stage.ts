@@ -1,0 +1,94 @@
+import { RevectorError } from "../../errors.js";
+import { type DistinctVectors, distinctVectors } from "../distinct.js";
+import type { Draft, Sequence, Space } from "../store.js";
+import { type Document, indexing, load, sending } from "./bulk.js";
+import { HEADER_ID, type Header, type HeaderSource } from "./header.js";
+import { type Indexes, type Layout, PARTS, type Part } from "./indexes.js";
+import { RECORD_LAYOUTS, recordDocuments } from "./records.js";
+import { ROW_LAYOUT, rowDocuments, type TableSize } from "./rows.js";
+import { pointDocument, type SpaceEntry, vectorLayout } from "./vectors.js";
+
+/** Ends the aliases that a generation is written through. */
+export const LOADING = "loading";
+
+interface Planned {
+  entry: SpaceEntry;
+  documents: Iterable<Document>;
+}
+
+function* pointDocuments(entry: SpaceEntry, { vectors, starts, keys }: DistinctVectors): Iterable<Document> {
+  for (let place = 0; place < entry.distinct; place++) {
+    const vector = vectors.subarray(place * entry.dimensions, (place + 1) * entry.dimensions);
+    yield pointDocument(entry, place, vector, keys.subarray(starts[place], starts[place + 1]));
+  }
+}
+
+function planSpaces(spaces: Space[]): Planned[] {
+  let first = 0;
+  return spaces.map((space, place) => {
+    const points = distinctVectors(space);
+    const { name, metric, dimensions, keys } = space;
+    const distinct = points.count;
+    const entry = { name, metric, dimensions, field: `vector${place}`, first, distinct, keys: keys.length };
+    first += distinct;
+    return { entry, documents: pointDocuments(entry, points) };
+  });
+}
+
+function* allDocuments(planned: Planned[]): Iterable<Document> {
+  for (const { documents } of planned) yield* documents;
+}
+
+async function verify({ cluster }: Indexes, index: string, written: number, signal?: AbortSignal): Promise<void> {
+  const stored = await cluster.patiently(async (client, options) => {
+    const refreshed = await client.indices.refresh({ index }, options);
+    if (refreshed._shards) cluster.requireAllShards(refreshed._shards);
+    const { count, _shards } = await client.count({ index }, options);
+    cluster.requireAllShards(_shards);
+    return count;
+  }, signal);
+  if (stored === written) return;
+  throw new RevectorError(
+    "damaged",
+    `${index} holds ${stored} of the ${written} documents written. Nothing was published.`,
+  );
+}
+
+/** Waits for every promise before it fails, so that nothing is still at work when the caller cleans up. */
+async function allDone(promises: Promise<void>[]): Promise<void> {
+  await Promise.allSettled(promises);
+  await Promise.all(promises);
+}
+
+/** Writes and verifies the four indexes of a generation. */
+export async function writeGeneration(indexes: Indexes, draft: Draft, signal?: AbortSignal): Promise<void> {
+  const { cluster, names } = indexes;
+  const { manifest, records } = draft;
+  const planned = planSpaces(draft.spaces);
+  const spaces = planned.map(({ entry }) => entry);
+  const tables: TableSize[] = [];
+  const parts: Record<Part, [Layout, Sequence<Document>]> = {
+    reviews: [RECORD_LAYOUTS.reviews, recordDocuments(records.reviews, manifest.scale)],
+    items: [RECORD_LAYOUTS.items, recordDocuments(records.items)],
+    tables: [ROW_LAYOUT, rowDocuments(draft.tables, tables)],
+    vectors: [vectorLayout(spaces), allDocuments(planned)],
+  };
+  const indexOf = (part: Part): string => names.of(part, manifest.id);
+  const aliasOf = (part: Part): string => names.of(part, manifest.id, LOADING);
+
+  await allDone(
+    PARTS.map((part) => {
+      const [{ settings, mappings }] = parts[part];
+      const layout = { settings: { refresh_interval: -1 as const, ...settings }, mappings };
+      return indexes.create(indexOf(part), aliasOf(part), layout, manifest.id);
+    }),
+  );
+  const written = { reviews: 0, items: 0, tables: 0, vectors: 0 };
+  for (const part of PARTS) written[part] = await load(cluster, aliasOf(part), parts[part][1], signal);
+  await allDone(PARTS.map((part) => verify(indexes, indexOf(part), written[part], signal)));
+
+  const header: Header = { manifest, records: { reviews: written.reviews, items: written.items }, tables, spaces };
+  const source: HeaderSource = { generation: manifest.id, header: JSON.stringify(header) };
+  const request = { index: aliasOf("tables"), refresh: true };
+  await cluster.patiently(sending(cluster, request, [indexing([HEADER_ID, source])]), signal);
+}

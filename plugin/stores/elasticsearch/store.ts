@@ -1,0 +1,73 @@
+import type { Manifest } from "../../generation/manifest.js";
+import type { ElasticsearchSettings } from "../settings.js";
+import type { Journal, Pointer, Publisher, Snapshot, Store } from "../store.js";
+import { Cluster } from "./cluster.js";
+import { NO_INDEX } from "./failure.js";
+import { HEADER_ID } from "./header.js";
+import { readHistory } from "./history.js";
+import { Indexes } from "./indexes.js";
+import { ElasticsearchJournal } from "./journal.js";
+import { Lock } from "./lock.js";
+import { ElasticsearchPublisher } from "./publisher.js";
+import { openSnapshot } from "./snapshot.js";
+
+class ElasticsearchStore implements Store {
+  readonly description: string;
+  readonly journal: Journal;
+
+  constructor(private readonly indexes: Indexes) {
+    this.description = `${indexes.cluster.description}, prefix ${indexes.names.prefix}`;
+    this.journal = new ElasticsearchJournal(indexes);
+  }
+
+  /** The pointer is two aliases. One request resolves both against the same state of the cluster. */
+  async pointer(): Promise<Pointer | undefined> {
+    const { cluster, names } = this.indexes;
+    const tables = names.of("tables", "");
+    const wanted = ["current", "previous"].map((alias) => ({
+      _index: names.of(alias),
+      _id: HEADER_ID,
+      _source: false,
+    }));
+    const { docs } = await cluster.quickly((client, options) => client.mget({ docs: wanted }, options));
+    const [current, previous] = docs.map((doc) => {
+      // Even a read that failed says which index the alias stands for.
+      if (doc._index.startsWith(tables)) return doc._index.slice(tables.length);
+      if ("error" in doc && doc.error.type !== NO_INDEX) cluster.sourceOf(doc);
+      return undefined;
+    });
+    if (!current) return undefined;
+    return previous ? { current, previous } : { current };
+  }
+
+  history(): Promise<Manifest[]> {
+    return readHistory(this.indexes);
+  }
+
+  open(generation: string): Promise<Snapshot> {
+    return openSnapshot(this.indexes, generation);
+  }
+
+  async lock(): Promise<Publisher> {
+    const lock = new Lock(this.indexes);
+    const publisher = new ElasticsearchPublisher(this.indexes, lock);
+    // Made here, so that a server which may only read finds the secret in place.
+    await this.journal.secret();
+    try {
+      await lock.take();
+    } catch (error) {
+      await publisher.release();
+      throw error;
+    }
+    return publisher;
+  }
+
+  close(): Promise<void> {
+    return this.indexes.cluster.close();
+  }
+}
+
+/** Sends nothing: a cluster that is down fails the calls that need it, not the opening. */
+export async function openElasticsearchStore(settings: ElasticsearchSettings): Promise<Store> {
+  return new ElasticsearchStore(new Indexes(new Cluster(settings), settings));
+}
