@@ -1,11 +1,10 @@
 import { stat } from "node:fs/promises";
-import { RevectorError } from "../../plugin/errors.js";
-import { toAttributes, unpacked } from "../../plugin/rows/attributes.js";
-import { isPublic } from "../../plugin/rows/public.js";
+import { isPublicAttribute, toAttributes, unpacked } from "../../plugin/rows/attributes.js";
 import { plainName, toFlag } from "../../plugin/rows/words.js";
 import type { Attributes, AttributeValue } from "../../plugin/stores/store.js";
 import type { CorpusItem } from "../corpus.js";
-import { detached, requiredId, single, toText } from "./cells.js";
+import { BadCell, detached, requiredId, single, toText } from "./cells.js";
+import { DecimalCommas } from "./decimals.js";
 import { Ids } from "./ids.js";
 import type { Mapping } from "./mapping.js";
 import { plainText } from "./markup.js";
@@ -51,6 +50,7 @@ function toItem(fields: Fields, mapping: Mapping<"items">, isShown: (attribute: 
     return detached(plainText(toText(paragraphs, field)));
   });
   const id = requiredId(mapping.value(fields, "id"), "id");
+  if (/^(?:grand )?total$/i.test(id) && !title) throw new BadCell("id", "marks a row of totals");
   const hidden = toFlag(single(mapping.value(fields, "hidden"))) ?? (isWithdrawn(fields, mapping) || undefined);
   const mapped = Object.values(mapping.columns);
   const rest = Object.fromEntries(Object.entries(fields).filter(([column]) => !mapped.includes(column)));
@@ -94,9 +94,11 @@ async function readItems(
 ): Promise<void> {
   const { mapping, tally } = reader;
   const rowsByHandle = new Map<number, CorpusItem[]>();
+  const decimals = new DecimalCommas();
   await reader.each((fields) => {
     if (fields.Type === "variation" && fields.Parent) return tally.drop("variant of a product");
     const item = toItem(fields, mapping, isShown);
+    decimals.note(fields, item.attributes);
     const number = ids.add(item.id);
     checkCount(ids.list.length, "items");
     const rows = rowsByHandle.get(number);
@@ -108,6 +110,7 @@ async function readItems(
     items[number] = item;
     if (plainName(mapping.columns.id ?? "").endsWith("handle")) rowsByHandle.set(number, [item]);
   });
+  decimals.settle();
   for (const [number, rows] of rowsByHandle) if (rows.length > 1) items[number] = withVariants(rows);
 }
 
@@ -116,7 +119,8 @@ export async function readCatalogue(reading: Reading): Promise<Catalogue> {
   const catalogue = new Catalogue();
   const shown = new Map<string, boolean>();
   const isShown = (name: string): boolean => {
-    if (!shown.has(name)) shown.set(name, isPublic(name, named));
+    if (!shown.has(name))
+      shown.set(name, isPublicAttribute(name, named) || named.some((outer) => name.startsWith(`${outer}.`)));
     return shown.get(name) === true;
   };
   for (const source of sources) {
@@ -125,12 +129,7 @@ export async function readCatalogue(reading: Reading): Promise<Catalogue> {
     const saved = typeof source === "string" ? Math.floor((await stat(source)).mtimeMs) : started;
     catalogue.time = Math.max(catalogue.time ?? 0, saved);
   }
-  if (sources.length > 0 && catalogue.items.length === 0) {
-    throw new RevectorError(
-      "invalid",
-      `The catalogue ${reading.tallies[0].name} has no items, so nothing could be listed. Check the export`,
-    );
-  }
+  if (sources.length > 0 && catalogue.items.length === 0) reading.tallies[0].refuseAsEmpty();
   const present = new Set<string>();
   for (const { attributes } of catalogue.items) for (const name in attributes) present.add(name);
   const shownNames = [...present].filter(isShown);

@@ -9,6 +9,7 @@ export class BadCell {
   ) {}
 }
 
+const SHORTEST_SLICE = 13;
 const ROUNDED_BY_SPREADSHEET = /^\d[.,]\d+E\+\d\d$/i;
 const RATING = /^([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?)\s*(?:(?:\/|out of)\s*\d+)?\s*(?:stars?|★|%)?$/i;
 
@@ -59,5 +60,5 @@ export function toText(cell: unknown, field: string): string {
 
 /** V8 keeps a whole block of the file alive for as long as a cell cut from it lives. This copy lets it go. */
 export function detached(text: string): string {
-  return ` ${text}`.slice(1);
+  return text.length < SHORTEST_SLICE ? text : JSON.parse(JSON.stringify(text));
 }

@@ -1,4 +1,4 @@
-import { isBlank } from "../../plugin/rows/words.js";
+import { isBlank, plainName } from "../../plugin/rows/words.js";
 import type { Documents } from "../corpus.js";
 import { pickTexts, TextColumnBuilder } from "../text/column.js";
 import type { Catalogue } from "./catalogue.js";
@@ -7,7 +7,7 @@ import { Ids } from "./ids.js";
 import { checkCount, type Reading, SourceReader } from "./reading.js";
 import type { Tally } from "./report.js";
 
-const BUILT_IN_DOMAIN = /^(?:review|description|request)$/i;
+const BUILT_IN_DOMAINS = ["review", "description", "request"];
 
 /** Parts a cell into ids, unless it is one: a SKU may hold a comma or a space. */
 function splitCell(cell: string, isItem: (id: string) => boolean): string[] {
@@ -43,7 +43,8 @@ export async function readDocuments(reading: Reading, catalogue: Catalogue): Pro
       const text = toText(mapping.value(fields, "text"), "text");
       const id = toId(mapping.value(fields, "id"), "id");
       if (!text.trim()) return tally.drop("no text");
-      const domain = domains.list[domains.add(BUILT_IN_DOMAIN.test(written) ? written.toLowerCase() : written)];
+      const plain = plainName(written);
+      const domain = domains.list[domains.add(BUILT_IN_DOMAINS.find((name) => name === plain) ?? written)];
       if (!isBlank(id)) {
         // Each domain comes from a system of its own, with its own numbering.
         const identity = detached(`${domain}\0${id}`);
@@ -59,6 +60,8 @@ export async function readDocuments(reading: Reading, catalogue: Catalogue): Pro
     });
   }
 
+  if (documents.length === 0)
+    reading.tallies.find(({ kind, read }) => kind === "documents" && read > 0)?.refuseAsEmpty();
   const rows = [...documents.keys()].filter((row) => documents[row]);
   const kept = documents.filter((document) => document !== undefined);
   return {

@@ -1,5 +1,6 @@
 import type { Review } from "../../plugin/rows/review.js";
 import type { Reviews } from "../corpus.js";
+import { groupRows, rowsOf } from "../groups.js";
 import { Growing, sharedArray } from "../growing.js";
 import { pickTexts, TextColumnBuilder, textAt } from "../text/column.js";
 import { Ids } from "./ids.js";
@@ -104,7 +105,7 @@ export class Draft {
   /** The kept reviews, numbered afresh so that a dropped row leaves no user or item behind. */
   finish(items: Ids): { reviews: Reviews; users: string[] } {
     const all = this.reviews;
-    const kept = Int32Array.from(this.dropped.keys()).filter((row) => this.isKept(row));
+    const kept = rowsOf(groupRows(this.dropped, 2), 0);
     const count = kept.length;
     const [user, item] = [sharedArray(Int32Array, count), sharedArray(Int32Array, count)];
     const [rating, time] = [sharedArray(Float64Array, count), sharedArray(Float64Array, count)];

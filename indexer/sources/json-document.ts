@@ -41,7 +41,7 @@ export async function* jsonDocument(text: AsyncIterable<string>, path: string, p
         if (part.endsWith("\n")) line++;
       }
     } catch {
-      refuse("is broken here, so the rows after it cannot be found");
+      refuse("is broken here (it allows no NaN, comment or trailing comma), so later rows cannot be found");
     }
     checkLength(length, path, firstLine);
     yield rows;

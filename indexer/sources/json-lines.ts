@@ -1,16 +1,22 @@
 import { JSONParse } from "json-with-bigint";
 import JSON5 from "json5";
-import { type Row, toRow, wholeLines } from "./row.js";
+import { type Fields, type Row, toRow, wholeLines } from "./row.js";
 
-/** `JSON.parse` rounds a number of this many digits, and is seven times quicker than the parser that keeps it. */
-const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
+/** Forms that are no JSON, but JSON5: Python's NaN, and the single quotes of Amazon's 2014 catalogues. */
+const PYTHON = /^\{'|\b(?:NaN|Infinity)\b/;
 
-/** Python's output is no JSON where it holds NaN, or single quotes as Amazon's 2014 catalogues do. JSON5 has both. */
-const PYTHON = /^\{'|\bNaN\b/;
+function hasRoundedNumber(value: unknown): boolean {
+  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  if (typeof value !== "object") return false;
+  for (const key in value) if (hasRoundedNumber((value as Fields)[key])) return true;
+  return false;
+}
 
-function parseLine(text: string, line: number, mayHoldLongNumber: boolean): Row {
+function parseLine(text: string, line: number): Row {
   try {
-    return toRow(line, mayHoldLongNumber && LONG_NUMBER.test(text) ? JSONParse(text) : JSON.parse(text));
+    // The parser that keeps long numbers takes seven times as long.
+    const value = JSON.parse(text);
+    return toRow(line, hasRoundedNumber(value) ? JSONParse(text) : value);
   } catch {
     try {
       if (PYTHON.test(text)) return toRow(line, JSON5.parse(text));
@@ -23,12 +29,11 @@ function parseLine(text: string, line: number, mayHoldLongNumber: boolean): Row 
 export async function* jsonLines(text: AsyncIterable<string>, path: string): AsyncGenerator<Row[]> {
   let line = 0;
   for await (const block of wholeLines(text, path, () => line + 1)) {
-    const mayHoldLongNumber = /\d{16}/.test(block);
     const rows: Row[] = [];
     for (const written of block.slice(0, -1).split("\n")) {
       line++;
       const trimmed = written.trim();
-      if (trimmed) rows.push(parseLine(trimmed, line, mayHoldLongNumber));
+      if (trimmed) rows.push(parseLine(trimmed.endsWith(",") ? trimmed.slice(0, -1) : trimmed, line));
     }
     yield rows;
   }

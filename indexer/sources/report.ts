@@ -84,6 +84,15 @@ export class Tally {
     );
   }
 
+  /** For a source that gave nothing, where no other of its kind did. */
+  refuseAsEmpty(): never {
+    const reasons = [...this.dropped].map(([reason, count]) => `${reason}: ${count}`).join(", ");
+    throw new RevectorError(
+      "invalid",
+      `${this.name} has no ${this.kind} to use (${reasons || "it has no rows"}). Check the export`,
+    );
+  }
+
   report(): SourceReport {
     const { name, kind, columns, encoding, read } = this;
     const kept = [...this.dropped.values()].reduce((left, count) => left - count, read);

@@ -1,4 +1,3 @@
-import { RevectorError } from "../../plugin/errors.js";
 import type { Scale } from "../../plugin/generation/manifest.js";
 import { LIMITS } from "../../plugin/limits.js";
 import { isGuest } from "../../plugin/rows/review.js";
@@ -111,14 +110,7 @@ export async function readReviews(
     parts.push(await readExport(reader, new DateColumn(dateOrder), builder, withdrawals));
   }
   parts.push(readLive(reading, builder));
-  if (sources.length > 0 && builder.count === 0) {
-    const found = parts[0].tally.report();
-    const reasons = Object.entries(found.dropped).map(([reason, count]) => `${reason}: ${count}`);
-    throw new RevectorError(
-      "invalid",
-      `There are no reviews to learn from in ${found.name} (${reasons.join(", ") || "it has no rows"}). Check the export`,
-    );
-  }
+  if (sources.length > 0 && builder.count === 0) parts[0].tally.refuseAsEmpty();
   const draft = builder.build(parts);
   const scale = builder.count > 0 ? settleScale(draft, given) : undefined;
   dropRefused(draft, withdrawals, reading);

@@ -2,7 +2,7 @@ import Papa from "papaparse";
 import { INPUT_LIMITS } from "./limits.js";
 import { type Fields, type Row, wholeLines } from "./row.js";
 
-const SEPARATORS = [",", ";", "\t", "|", ", ", "; "];
+const SEPARATORS = [", ", "; ", ",", ";", "\t", "|"];
 const HEADER_WITHIN = 30;
 
 interface Layout {
@@ -53,10 +53,13 @@ export async function* table(
 ): AsyncGenerator<Row[]> {
   const { separator, headerAt, header } = findLayout(head, isKnown);
   const names = distinctNames(header);
-  let rows: Row[] = [];
+  const isPadded = header.length > 1 && header.slice(1).every((cell) => cell.startsWith(" "));
+  const rows: Row[] = [];
   let line = 1;
   let pastHeader = false;
   let unread = "";
+  /** How much to parse at once. Papa reads on past a stray quote, so each one would cost a whole block. */
+  let reach = 0;
 
   function take(cells: string[]): void {
     const isHeader = cells.every((cell, place) => cell === header[place]) && cells.length === header.length;
@@ -68,12 +71,15 @@ export async function* table(
       return;
     }
     const fields: Fields = {};
-    for (let place = 0; place < names.length; place++) fields[names[place]] = cells[place] ?? "";
+    for (let place = 0; place < names.length; place++) {
+      const cell = cells[place] ?? "";
+      fields[names[place]] = isPadded ? cell.trimStart() : cell;
+    }
     rows.push({ line, fields });
   }
 
-  /** Takes the well-quoted records at the start of `unread`. Returns whether a malformed one is next. */
-  function takeRecords(): boolean {
+  /** Takes the well-quoted records before `end`. Returns whether a malformed one is next. */
+  function takeRecords(end: number): boolean {
     let cursor = 0;
     const parser = new Papa.Parser({
       delimiter: separator,
@@ -85,7 +91,7 @@ export async function* table(
         cursor = meta.cursor;
       },
     });
-    const { errors, meta }: Papa.ParseResult<string[]> = parser.parse(unread, 0, true);
+    const { errors, meta }: Papa.ParseResult<string[]> = parser.parse(unread.slice(0, end), 0, true);
     unread = unread.slice(cursor);
     return meta.aborted || errors.length > 0;
   }
@@ -98,17 +104,24 @@ export async function* table(
     else rows.push({ line, problem: "has a quote that is not closed, or not doubled inside a quoted cell" });
     unread = unread.slice(end + 1);
     line++;
+    reach = 0;
+  }
+
+  function takeAll(isLast: boolean): Row[] {
+    while (unread) {
+      const end = unread.indexOf("\n", reach) + 1 || unread.length;
+      const reachesEnd = end === unread.length;
+      if (takeRecords(end)) takeOneLine();
+      else if (!reachesEnd) reach = 2 * reach + 64;
+      else if (unread && (isLast || unread.length > INPUT_LIMITS.lineLength)) takeOneLine();
+      else break;
+    }
+    return rows.splice(0);
   }
 
   for await (const block of wholeLines(text, path, () => line)) {
     unread += block;
-    while (takeRecords() || unread.length > INPUT_LIMITS.lineLength) takeOneLine();
-    yield rows;
-    rows = [];
+    yield takeAll(false);
   }
-  while (unread) {
-    takeOneLine();
-    takeRecords();
-  }
-  yield rows;
+  yield takeAll(true);
 }

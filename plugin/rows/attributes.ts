@@ -10,6 +10,9 @@ const CURRENCY =
 const DECIMAL_POINT = /^-?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:[,\s']\d{3}){1,4})(?:\.\d+)?$/;
 const DECIMAL_COMMA = /^-?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:[.\s]\d{3}){1,4}),\d{1,2}$/;
 const WHOLE_EUROS = /^€?\s?[1-9]\d{0,2}(?:\.\d{3})+\s?€?$/;
+const EXPONENT = /^-?\d\.\d+E[+-]0\d$/i;
+/** How databases, pandas and spreadsheets write a missing value. "None" and "-" can be real ones. */
+const MISSING = /^(?:|nan|null|#?n\/a|\\N|#(?:DIV\/0|VALUE|REF|NUM)!)$/i;
 const ADDRESS = /^(?:https?:)?\/\//;
 
 /** The value that a text spells: "12.50" and "$12.50" are 12.5, "TRUE" is true, and "007" stays text. */
@@ -18,7 +21,8 @@ export function toValue(written: string): AttributeValue {
   if (text.length > 32) return text;
   if (/^(?:true|false)$/i.test(text)) return text.length === 4;
   if (text.includes("€") && WHOLE_EUROS.test(text)) return Number(text.replace(/\D/g, ""));
-  const amount = text.replace(CURRENCY, "$1$2");
+  const amount = text.normalize("NFKC").replace("−", "-").replace(CURRENCY, "$1$2");
+  if (EXPONENT.test(amount)) return Number(amount);
   if (DECIMAL_POINT.test(amount)) return Number(amount.replace(/[,\s']/g, ""));
   if (DECIMAL_COMMA.test(amount)) return Number(amount.replace(/[.\s]/g, "").replace(",", "."));
   return text;
@@ -52,7 +56,7 @@ export function toAttributes(fields: object): Attributes {
   const found = new Map<string, AttributeValue | AttributeValue[]>();
 
   function keep(name: string, value: AttributeValue, inList: boolean): void {
-    if (value === "") return;
+    if (typeof value === "string" && MISSING.test(value)) return;
     const held = found.get(name);
     if (held === undefined) found.set(name, inList ? [value] : value);
     else if (Array.isArray(held)) held.push(value);
@@ -81,4 +85,24 @@ export function toAttributes(fields: object): Attributes {
 
   visit("", fields, 0, false);
   return Object.fromEntries(found);
+}
+
+/** Whole names only: "cost_price" and "supplier_url" contain public words. */
+const USUALLY_PUBLIC = new Set(
+  [
+    "brand brands brand.name vendor details.brand",
+    "category categories category.name categories.name main_category main_cat product_category product_type",
+    "genre genres genres.name",
+    "year release_year",
+    "price prices price.amount variant_price variants.price regular_price sale_price",
+    "url link permalink product_url product_link",
+    "image images image_url image_urls image_src image_link im_url img_url image_url_high_res product_image",
+    "product_image_url thumbnail images.src images.url images.large images.thumb images.hi_res",
+  ].flatMap((names) => names.split(" ").map(plainName)),
+);
+
+/** Whether an attribute may be shown and searched: one of the usual ones, or of those `named`. */
+export function isPublicAttribute(attribute: string, named: readonly string[]): boolean {
+  const plain = plainName(attribute);
+  return USUALLY_PUBLIC.has(plain) || named.some((name) => plain === plainName(name));
 }
