@@ -1,5 +1,6 @@
 import { stat } from "node:fs/promises";
-import { isPublicAttribute, toAttributes, unpacked } from "../../plugin/rows/attributes.js";
+import { isPublicAttribute, toAttributes } from "../../plugin/rows/attributes.js";
+import { fromLiteral } from "../../plugin/rows/literal.js";
 import { plainName, toFlag } from "../../plugin/rows/words.js";
 import type { Attributes, AttributeValue } from "../../plugin/stores/store.js";
 import type { CorpusItem } from "../corpus.js";
@@ -46,7 +47,7 @@ function isWithdrawn(fields: Fields, mapping: Mapping<"items">): boolean {
 function toItem(fields: Fields, mapping: Mapping<"items">, isShown: (attribute: string) => boolean): CorpusItem {
   const [title, description] = (["title", "description"] as const).map((field) => {
     const cell = mapping.value(fields, field);
-    const paragraphs = typeof cell === "string" && /^\[(?:["']|\]$)/.test(cell) ? unpacked(cell) : cell;
+    const paragraphs = typeof cell === "string" && /^\[(?:["']|\]$)/.test(cell) ? fromLiteral(cell) : cell;
     return detached(plainText(toText(paragraphs, field)));
   });
   const id = requiredId(mapping.value(fields, "id"), "id");

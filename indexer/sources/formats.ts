@@ -1,36 +1,47 @@
 import { setImmediate } from "node:timers/promises";
 import type { Sequence } from "../../plugin/stores/store.js";
+import type { Kind } from "./inputs.js";
 import { peek, type Row, toRow, totalLength } from "./row.js";
 
 const BATCH_ROWS = 1_000;
 const HEAD_LENGTH = 2 ** 16;
-const ONE_OBJECT_A_LINE = /^\{.*\n\s*\{.*\}\s*\n?/;
-const WRAPPED_ROWS = /^\{[^[]*?"(reviews|products|items|documents|data|rows|records|results)"\s*:\s*\[\s*\{/;
+/** The keys under which an API's answer holds its rows. */
+const WRAPPERS: Record<Kind, string> = { reviews: "reviews", items: "items|products", documents: "documents" };
 
-/** Where the rows stand in a file that is one JSON value, or several laid out over many lines. */
-function placeOfRows(head: string): string | undefined {
-  if (/^\[\s*(?:[{\]]|$)/.test(head)) return "$.*";
-  const wrapper = WRAPPED_ROWS.exec(head);
-  const isOneLine = !head.trimEnd().includes("\n");
-  if (wrapper && (isOneLine || !/^.*\}\s*\n/.test(head) || !ONE_OBJECT_A_LINE.test(head))) return `$.${wrapper[1]}.*`;
-  return /^\{\s*\n\s*"/.test(head) ? "$" : undefined;
+/** The first line may be the broken one, so the second counts too. */
+function isJsonLines(start: string): boolean {
+  const [first, second = ""] = start.split("\n", 2);
+  return /^\{\s*["'}]/.test(first) || (/^\{\s*["']/.test(second) && second.trimEnd().endsWith("}"));
+}
+
+/** Where the rows stand in a file that is one JSON value, or several that are laid out over many lines. */
+function placeOfRows(start: string, kind: Kind): string | undefined {
+  if (/^\[\s*[{\]]/.test(start)) return "$.*";
+  if (/^\{.*\}[ ,]*\n\s*\{/.test(start)) return undefined;
+  const wrapper = new RegExp(`^\\{[^[]*?"(${WRAPPERS[kind]}|data|rows|records|results)"\\s*:\\s*\\[\\s*\\{`).exec(
+    start,
+  );
+  if (wrapper) return `$.${wrapper[1]}.*`;
+  return /^\{ *\n\s*"/.test(start) ? "$" : undefined;
 }
 
 /** A file's rows in batches. Its content tells the format, since Amazon and Yelp name JSON Lines ".json". */
 export async function* rowsOfText(
   pieces: AsyncGenerator<string>,
   path: string,
+  kind: Kind,
   isKnown: (column: string) => boolean,
 ): AsyncGenerator<Row[]> {
   const [first, text] = await peek(pieces, (head) => totalLength(head) >= HEAD_LENGTH);
   const head = first.join("");
-  if (!head) return;
   const start = head.trimStart();
-  const place = placeOfRows(start);
+  const place = placeOfRows(start, kind);
   if (place) yield* (await import("./json-document.js")).jsonDocument(text, path, place);
-  else if (/^(?:.*\n)?\{\s*["'}]/.test(start) && /^\{|^.*\n.*\}\s*(?:\n|$)/.test(start)) {
-    yield* (await import("./json-lines.js")).jsonLines(text, path);
-  } else yield* (await import("./table.js")).table(text, path, head, isKnown);
+  else if (isJsonLines(start)) yield* (await import("./json-lines.js")).jsonLines(text, path);
+  else {
+    const [{ table }, { findHeader }] = await Promise.all([import("./table.js"), import("./header.js")]);
+    yield* table(text, path, findHeader(head, isKnown));
+  }
 }
 
 export async function* rowsOfSequence(values: Sequence<object>): AsyncGenerator<Row[]> {

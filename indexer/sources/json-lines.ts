@@ -1,8 +1,8 @@
 import { JSONParse } from "json-with-bigint";
-import JSON5 from "json5";
+import { fromLiteral } from "../../plugin/rows/literal.js";
 import { type Fields, type Row, toRow, wholeLines } from "./row.js";
 
-/** Forms that are no JSON, but JSON5: Python's NaN, and the single quotes of Amazon's 2014 catalogues. */
+/** Python's single quotes, and the numbers that its `json` module writes though JSON has none such. */
 const PYTHON = /^\{'|\b(?:NaN|Infinity)\b/;
 
 function hasRoundedNumber(value: unknown): boolean {
@@ -18,9 +18,8 @@ function parseLine(text: string, line: number): Row {
     const value = JSON.parse(text);
     return toRow(line, hasRoundedNumber(value) ? JSONParse(text) : value);
   } catch {
-    try {
-      if (PYTHON.test(text)) return toRow(line, JSON5.parse(text));
-    } catch {}
+    const value = PYTHON.test(text) ? fromLiteral(text) : text;
+    if (value !== text) return toRow(line, value);
     // The parser's own message quotes the line, which may hold a name or an address.
     return { line, problem: "is not valid JSON" };
   }

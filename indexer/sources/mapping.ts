@@ -92,7 +92,7 @@ export class Mapping<K extends Kind> {
       const inner = Array.isArray(value) ? value[0] : value;
       if (isFields(inner)) {
         if (depth < DEEPEST) found = this.discover(inner, `${column}.`, depth + 1) || found;
-      } else if (value !== null && !this.seen.has(column) && (this.seen.size < MOST_COLUMNS || this.isKnown(column))) {
+      } else if (!this.seen.has(column) && (this.seen.size < MOST_COLUMNS || this.isKnown(column))) {
         const plain = plainName(column);
         this.seen.add(column);
         if (column === plain || !this.byPlainName.has(plain)) this.byPlainName.set(plain, column);

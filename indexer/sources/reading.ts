@@ -51,7 +51,7 @@ export class SourceReader<K extends Kind> {
       const text = textOf(source, inputs.encoding, (encoding) => {
         this.tally.encoding = encoding;
       });
-      this.batches = rowsOfText(text, source, (column) => this.mapping.isKnown(column));
+      this.batches = rowsOfText(text, source, kind, (column) => this.mapping.isKnown(column));
     } else this.batches = rowsOfSequence(isNamed ? source.rows : source);
   }
 

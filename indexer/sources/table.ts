@@ -1,42 +1,7 @@
 import Papa from "papaparse";
+import { columnNames, type Header } from "./header.js";
 import { INPUT_LIMITS } from "./limits.js";
 import { type Fields, type Row, wholeLines } from "./row.js";
-
-const SEPARATORS = [", ", "; ", ",", ";", "\t", "|"];
-const HEADER_WITHIN = 30;
-
-interface Layout {
-  separator: string;
-  /** Counted in records from 0. */
-  headerAt: number;
-  header: string[];
-}
-
-/**
- * The header is the row with the most column names that mean something, so a title above it does no harm. Among
- * equals, the separator wins that gives the most rows the header's width.
- */
-function findLayout(head: string, isKnown: (column: string) => boolean): Layout {
-  const layouts = SEPARATORS.flatMap((separator) => {
-    const { data } = Papa.parse<string[]>(head, { delimiter: separator, newline: "\n", preview: 2 * HEADER_WITHIN });
-    return data.slice(0, HEADER_WITHIN).map((header, headerAt) => {
-      const alike = data.slice(headerAt).filter(({ length }) => length > 1 && length === header.length).length;
-      return { separator, headerAt, header, known: new Set(header.filter(isKnown)).size, alike };
-    });
-  });
-  // Below the first row, one known word is more likely a cell that happens to read "review" or "title".
-  const score = ({ known, headerAt }: (typeof layouts)[number]): number => (known === 1 && headerAt > 0 ? 0 : known);
-  return layouts.sort((a, b) => score(b) - score(a) || b.alike - a.alike)[0];
-}
-
-function distinctNames(header: string[]): string[] {
-  const names = new Set<string>();
-  for (const [place, cell] of header.entries()) {
-    const name = cell.trim();
-    names.add(name && !names.has(name) ? name : `${name} (column ${place + 1})`.trim());
-  }
-  return [...names];
-}
 
 function countLines(text: string, start: number, end: number): number {
   let count = 0;
@@ -44,28 +9,21 @@ function countLines(text: string, start: number, end: number): number {
   return count;
 }
 
-/** The rows of a CSV or TSV file that starts with `head`. */
-export async function* table(
-  text: AsyncIterable<string>,
-  path: string,
-  head: string,
-  isKnown: (column: string) => boolean,
-): AsyncGenerator<Row[]> {
-  const { separator, headerAt, header } = findLayout(head, isKnown);
-  const names = distinctNames(header);
+/** The rows of a CSV or TSV file. */
+export async function* table(text: AsyncIterable<string>, path: string, found: Header): AsyncGenerator<Row[]> {
+  const { separator, linesAbove, cells: header } = found;
+  const names = columnNames(found);
   const isPadded = header.length > 1 && header.slice(1).every((cell) => cell.startsWith(" "));
   const rows: Row[] = [];
   let line = 1;
-  let pastHeader = false;
   let unread = "";
   /** How much to parse at once. Papa reads on past a stray quote, so each one would cost a whole block. */
   let reach = 0;
 
   function take(cells: string[]): void {
-    const isHeader = cells.every((cell, place) => cell === header[place]) && cells.length === header.length;
-    // The header comes again where files were joined end to end.
-    if (isHeader) pastHeader = true;
-    if (isHeader || (!pastHeader && headerAt > 0) || cells.every((cell) => !cell.trim())) return;
+    // The header also comes again where files were joined end to end.
+    const isHeader = cells.length === header.length && cells.every((cell, place) => cell === header[place]);
+    if (isHeader || cells.every((cell) => !cell.trim())) return;
     if (cells.length > names.length && cells.slice(names.length).some((cell) => cell.trim())) {
       rows.push({ line, problem: `has ${cells.length} cells, and the header has ${names.length}. Check its quotes` });
       return;
@@ -121,6 +79,7 @@ export async function* table(
 
   for await (const block of wholeLines(text, path, () => line)) {
     unread += block;
+    for (; unread && line <= linesAbove; line++) unread = unread.slice(unread.indexOf("\n") + 1);
     yield takeAll(false);
   }
   yield takeAll(true);

@@ -1,5 +1,5 @@
-import JSON5 from "json5";
 import type { Attributes, AttributeValue } from "../stores/store.js";
+import { fromLiteral } from "./literal.js";
 import { plainName } from "./words.js";
 
 const DEEPEST = 8;
@@ -13,6 +13,7 @@ const WHOLE_EUROS = /^€?\s?[1-9]\d{0,2}(?:\.\d{3})+\s?€?$/;
 const EXPONENT = /^-?\d\.\d+E[+-]0\d$/i;
 /** How databases, pandas and spreadsheets write a missing value. "None" and "-" can be real ones. */
 const MISSING = /^(?:|nan|null|#?n\/a|\\N|#(?:DIV\/0|VALUE|REF|NUM)!)$/i;
+const LITERAL = /^(?:\[.*\]|\{.*\}|u?'.*')$/s;
 const ADDRESS = /^(?:https?:)?\/\//;
 
 /** The value that a text spells: "12.50" and "$12.50" are 12.5, "TRUE" is true, and "007" stays text. */
@@ -28,20 +29,10 @@ export function toValue(written: string): AttributeValue {
   return text;
 }
 
-/** The list or object that a cell holds as JSON, or as pandas writes one. Any other text is returned as it is. */
-export function unpacked(text: string): unknown {
-  if (!/^(?:\[.*\]|\{.*\})$/s.test(text)) return text;
-  try {
-    return JSON5.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 /** Commas also stand in sentences and addresses, so they part a text only under a name that promises a list. */
 function partsOf(name: string, text: string): string[] | undefined {
   if (ADDRESS.test(text)) {
-    const parts = text.split(/\s*[,;|]\s*(?=https?:\/\/)/);
+    const parts = text.split(/[,;|](?=\s?https?:\/\/)/);
     return parts.length > 1 ? parts : undefined;
   }
   if (LIST_NAME.test(plainName(name)))
@@ -64,7 +55,7 @@ export function toAttributes(fields: object): Attributes {
   }
 
   function visit(name: string, written: unknown, depth: number, inList: boolean): void {
-    const value = typeof written === "string" && !inList ? unpacked(written.trim()) : written;
+    const value = typeof written === "string" && !inList && LITERAL.test(written) ? fromLiteral(written) : written;
     if (typeof value === "string") {
       const parts = inList ? undefined : partsOf(name, value);
       for (const part of parts ?? [value]) keep(name, toValue(part), inList || parts !== undefined);
