@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
-import { unescape as unescapeQuery } from "node:querystring";
 import { Client, type ClientOptions, type estypes, type TransportRequestOptions } from "@elastic/elasticsearch";
 import pRetry from "p-retry";
 import { RevectorError } from "../../errors.js";
 import type { ElasticsearchSettings } from "../settings.js";
+import { authorityOf, credentialsOf, parseAddress } from "./connection.js";
 import { ClusterError, refusal, translate } from "./failure.js";
 
 const READ_TIMEOUT_MS = 5_000;
@@ -14,36 +13,6 @@ const RETRIES = { retries: 6, minTimeout: 125 };
 
 export type Call<Answer> = (client: Client, options: TransportRequestOptions) => Promise<Answer>;
 
-function invalid(message: string): never {
-  throw new RevectorError("invalid", message);
-}
-
-/** Where and as whom to connect. The address is stripped of credentials, so that it can be shown anywhere. */
-function destination(settings: ElasticsearchSettings): Pick<ClientOptions, "node" | "cloud" | "auth"> {
-  const { elasticsearch, cloudId, elasticsearchApiKey: apiKey } = settings;
-  if (Boolean(elasticsearch) === Boolean(cloudId)) invalid("Give either an Elasticsearch URL or a Cloud ID.");
-  const url = elasticsearch ? URL.parse(elasticsearch) : undefined;
-  // An @ in the path means that a password with a slash was read as host and path.
-  if (url === null || (url && (!/^https?:$/.test(url.protocol) || url.href.includes("@", url.href.indexOf("/", 8))))) {
-    invalid("The Elasticsearch URL must look like https://host:9200, with any user and password percent-encoded.");
-  }
-  const username = settings.elasticsearchUsername || unescapeQuery(url?.username ?? "");
-  const password = settings.elasticsearchPassword || unescapeQuery(url?.password ?? "");
-  if (!apiKey && Boolean(username) !== Boolean(password)) invalid("Give both an Elasticsearch user and a password.");
-  return {
-    ...(url ? { node: url.origin + url.pathname } : { cloud: { id: cloudId as string } }),
-    auth: apiKey ? { apiKey } : username ? { username, password } : undefined,
-  };
-}
-
-function readAuthority(path: string): Buffer {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    invalid(`The certificate authority cannot be read: ${(error as Error).message}`);
-  }
-}
-
 /** A connection whose failures are all `RevectorError`s. Making one sends nothing. */
 export class Cluster {
   /** Without credentials. */
@@ -52,19 +21,24 @@ export class Cluster {
   private readonly readOptions: TransportRequestOptions;
 
   constructor(settings: ElasticsearchSettings, options?: ClientOptions) {
-    const timeout = settings.elasticsearchTimeout ?? READ_TIMEOUT_MS;
+    const { elasticsearch, cloudId, elasticsearchTimeout: timeout = READ_TIMEOUT_MS } = settings;
+    if (Boolean(elasticsearch) === Boolean(cloudId)) {
+      throw new RevectorError("invalid", "Give either an Elasticsearch URL or a Cloud ID.");
+    }
+    const ca = authorityOf(settings);
+    const clientOptions: ClientOptions = {
+      ...(cloudId ? { cloud: { id: cloudId } } : { node: parseAddress(elasticsearch as string, "Elasticsearch").url }),
+      auth: credentialsOf(settings),
+      tls: ca && { ca },
+      agent: { connectTimeout: timeout } as ClientOptions["agent"],
+      requestTimeout: Math.max(timeout, WORK_TIMEOUT_MS),
+      maxRetries: 0,
+      ...options,
+    };
     try {
-      this.client = new Client({
-        ...destination(settings),
-        tls: settings.elasticsearchCa ? { ca: readAuthority(settings.elasticsearchCa) } : undefined,
-        agent: { connectTimeout: timeout } as ClientOptions["agent"],
-        requestTimeout: Math.max(timeout, WORK_TIMEOUT_MS),
-        maxRetries: 0,
-        ...options,
-      });
-    } catch (error) {
-      if (error instanceof RevectorError) throw error;
-      invalid("The Cloud ID is not valid. Copy it whole from the deployment's page.");
+      this.client = new Client(clientOptions);
+    } catch {
+      throw new RevectorError("invalid", "The Cloud ID is not valid. Copy it whole from the deployment's page.");
     }
     this.description = `Elasticsearch at ${this.client.connectionPool.connections[0].url.href.replace(/\/$/, "")}`;
     // The one immediate retry is for a kept-alive connection that the other end has just closed.
@@ -149,10 +123,4 @@ export class Cluster {
   close(): Promise<void> {
     return this.client.close();
   }
-}
-
-/** Only what connecting needs: a caller's settings may also hold functions and streams, which no thread can take. */
-export function connectionOf(settings: ElasticsearchSettings): ElasticsearchSettings {
-  const connecting = ([name]: [string, unknown]): boolean => name.startsWith("elasticsearch") || name === "cloudId";
-  return Object.fromEntries(Object.entries(settings).filter(connecting));
 }

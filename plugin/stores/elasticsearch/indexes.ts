@@ -2,9 +2,10 @@ import type { estypes } from "@elastic/elasticsearch";
 import { RevectorError } from "../../errors.js";
 import { FORMAT } from "../../generation/manifest.js";
 import { requireKnownFormat } from "../format.js";
-import { DEFAULT_INDEX_PREFIX, type ElasticsearchSettings } from "../settings.js";
+import type { ElasticsearchSettings } from "../settings.js";
 import type { Cluster } from "./cluster.js";
 import { ignoring, NO_INDEX } from "./failure.js";
+import { Names } from "./names.js";
 
 /** The indexes of one generation. */
 export const PARTS = ["reviews", "items", "tables", "vectors"] as const;
@@ -29,20 +30,6 @@ export interface Listed {
   aliases: string[];
   /** Absent when the index is somebody else's. */
   mark?: Mark;
-}
-
-/** Every name is the prefix, a dot and more. A prefix has no dot, so two prefixes never share a name. */
-export class Names {
-  constructor(readonly prefix = DEFAULT_INDEX_PREFIX) {
-    if (!/^[a-z0-9][a-z0-9_-]{0,99}$/.test(prefix)) {
-      const rule = "up to 100 lower-case letters, digits, hyphens and underscores, starting with a letter or digit";
-      throw new RevectorError("invalid", `The index prefix "${prefix}" must be ${rule}.`);
-    }
-  }
-
-  of(...parts: string[]): string {
-    return [this.prefix, ...parts].join(".");
-  }
 }
 
 /** The indexes under one prefix, and which of them are Revector's. */

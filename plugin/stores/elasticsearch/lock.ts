@@ -4,7 +4,7 @@ import { Worker } from "node:worker_threads";
 import type { estypes } from "@elastic/elasticsearch";
 import { builtFile } from "../../built.js";
 import { RevectorError } from "../../errors.js";
-import { connectionOf } from "./cluster.js";
+import { connectionOf } from "./connection.js";
 import { ClusterError, failedWith } from "./failure.js";
 import type { Heartbeat } from "./heartbeat.js";
 import { HISTORY_LAYOUT } from "./history.js";
