@@ -34,7 +34,7 @@ export class ResidentVectors {
   private readonly floats: Float32Array;
 
   constructor(
-    private readonly count: number,
+    count: number,
     private readonly dimensions: number,
   ) {
     const end = QUERY_AT + (count + 1) * dimensions;
@@ -43,19 +43,17 @@ export class ResidentVectors {
     this.vectors = this.floats.subarray(QUERY_AT + dimensions, end);
   }
 
-  /** Visits each row whose squared distance to `query` is within the limit that the last visit returned. */
-  scan(query: Float32Array, visit: (row: number, squared: number) => number, only?: number[]): void {
-    const { kernel, floats, count, dimensions } = this;
-    floats.set(query, QUERY_AT);
-    let limit = Infinity;
-    if (only) {
-      for (const row of only)
-        if (kernel.nextWithin(row, row + 1, dimensions, limit) === row) limit = visit(row, floats[0]);
-      return;
-    }
-    for (let row = kernel.nextWithin(0, count, dimensions, limit); row < count; ) {
-      limit = visit(row, floats[0]);
-      row = kernel.nextWithin(row + 1, count, dimensions, limit);
-    }
+  aim(query: Float32Array): void {
+    this.floats.set(query, QUERY_AT);
+  }
+
+  /** The first row from `row` on whose squared distance to the query is at most `limit`, or else `end`. */
+  nextWithin(row: number, end: number, limit: number): number {
+    return this.kernel.nextWithin(row, end, this.dimensions, limit);
+  }
+
+  /** The squared distance of the row last found. */
+  get squared(): number {
+    return this.floats[0];
   }
 }

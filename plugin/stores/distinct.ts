@@ -4,7 +4,6 @@ import type { Space } from "./store.js";
 /** A space with each vector once, in the order of their lowest keys. */
 export interface DistinctVectors {
   count: number;
-  /** In shared memory, so that a worker can read them. */
   vectors: Float32Array;
   /** Vector n stands under `keys[starts[n]]` up to `keys[starts[n + 1]]`, ascending. */
   starts: Int32Array;
@@ -26,7 +25,7 @@ export function distinctVectors(space: Space): DistinctVectors {
   const grouped = new Int32Array(keys.length);
   for (const row of rows) grouped[next[groups[row]]++] = keys[row];
 
-  const distinct = new Float32Array(new SharedArrayBuffer(4 * count * dimensions));
+  const distinct = new Float32Array(count * dimensions);
   for (let group = 0, to = 0; group < count; group++) {
     for (let at = 0; at < dimensions; at++) distinct[to++] = vectors[firstRows[group] * dimensions + at];
   }

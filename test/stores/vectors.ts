@@ -1,13 +1,13 @@
 import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 
-/** Draws vectors that vary along five directions, with a little noise in the rest, as review vectors do. */
-export function vectorSource(dimensions, metric = "euclidean") {
+/** Draws vectors that vary along a few directions, with a little noise in the rest. */
+export function vectorSource(dimensions, metric = "euclidean", spread = 5) {
   const generator = xoroshiro128plus(dimensions);
   const draw = () => uniformFloat64(generator) + uniformFloat64(generator) - 1;
-  const directions = Array.from({ length: dimensions }, () => Array.from({ length: 5 }, draw));
+  const directions = Array.from({ length: dimensions }, () => Array.from({ length: spread }, draw));
   return () => {
-    const hidden = Array.from({ length: 5 }, draw);
+    const hidden = Array.from({ length: spread }, draw);
     const vector = directions.map((weights) =>
       weights.reduce((sum, weight, n) => sum + weight * hidden[n], 0.05 * draw()),
     );

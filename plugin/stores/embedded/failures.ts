@@ -1,5 +1,5 @@
 import { RevectorError } from "../../errors.js";
-import { FORMAT } from "../../generation/manifest.js";
+import { requireKnownFormat } from "../format.js";
 
 /** A file, and how to speak of it when it cannot be trusted. */
 export interface Source {
@@ -14,9 +14,7 @@ export function damaged({ subject, path, remedy }: Source, problem = "fails its 
 }
 
 export function checkFormat({ subject, path }: Source, format: number): void {
-  if (format <= FORMAT) return;
-  const versions = `${path} has format ${format}, and this release reads format ${FORMAT}`;
-  throw new RevectorError("damaged", `${subject} was written by a newer Revector: ${versions}. Upgrade Revector.`);
+  requireKnownFormat(format, `${subject} (${path})`);
 }
 
 export function codeOf(error: unknown): string {
@@ -28,6 +26,7 @@ export function unlessMissing(error: unknown): undefined {
   if (codeOf(error) !== "ENOENT") throw error;
 }
 
+const MISPLACED = /^(ENOTDIR|EEXIST)/;
 const CAUSES: [codes: RegExp, cause: string][] = [
   [
     /^(ENOSPC|EDQUOT|EFBIG|SQLITE_FULL)/,
@@ -37,7 +36,7 @@ const CAUSES: [codes: RegExp, cause: string][] = [
     /^(EACCES|EPERM|EROFS|SQLITE_(READONLY|CANTOPEN))/,
     "this user may not read and write it. Run every command as its owner",
   ],
-  [/^(ENOTDIR|EEXIST)/, "a file is in its place. Choose another --data-dir"],
+  [MISPLACED, "a file is in its place. Choose another --data-dir"],
   [/^(EIO|SQLITE_IOERR)/, "the disk reported an error, and may be full"],
   [/^SQLITE_BUSY/, "another process keeps its journal busy. Try again"],
 ];
@@ -46,5 +45,6 @@ const CAUSES: [codes: RegExp, cause: string][] = [
 export function explained(error: unknown, directory: string): unknown {
   const cause = CAUSES.find(([codes]) => codes.test(codeOf(error)))?.[1];
   if (!cause) return error;
-  return new RevectorError("unavailable", `Cannot use the data directory ${directory}: ${cause}.`, { cause: error });
+  const code = MISPLACED.test(codeOf(error)) ? "invalid" : "unavailable";
+  return new RevectorError(code, `Cannot use the data directory ${directory}: ${cause}.`, { cause: error });
 }

@@ -21,8 +21,9 @@ export interface GraphLayout {
   ef: number;
 }
 
-/** The parts of `DistinctVectors`. */
+/** The parts of `DistinctVectors`, sorted along `axis`. */
 export interface SpaceLayout extends Pick<Space, "name" | "metric" | "dimensions"> {
+  axis: number[];
   vectors: Section;
   starts: Section;
   keys: Section;

@@ -1,21 +1,18 @@
 import type { HierarchicalNSW } from "hnswlib-node";
-import { ResidentVectors } from "../../kernels/scan.js";
 import { Top } from "../../top.js";
 import { checkQuery, vectorsByKey } from "../distinct.js";
 import type { NearestQuery, Neighbour, Space } from "../store.js";
+import { SortedVectors } from "./axis.js";
+import { ROWS_PER_CANDIDATE } from "./graph.js";
 import type { SpaceLayout } from "./layout.js";
 import { bytesOf, type SectionReader } from "./sections.js";
 
-/** Keeping one candidate in a graph search costs about as much as scanning this many vectors. */
-const VECTORS_PER_CANDIDATE = 100;
-/** Below this share of allowed vectors, it pays to pick them out before a scan. */
-const NARROW = 0.1;
 const MASK_SAMPLES = 256;
 
 /** Finds the nearest keys of one space, through its graph or by an exact scan, whichever is quicker. */
 export class SpaceReader {
   private readonly size: number;
-  private resident?: Promise<ResidentVectors>;
+  private sorted?: Promise<SortedVectors>;
 
   private constructor(
     private readonly data: SectionReader,
@@ -57,8 +54,8 @@ export class SpaceReader {
     const share = query.allowed ? this.allowedShare(query.allowed) : 1;
     for (let wanted = Math.ceil(query.count * (share < 1 ? 1.5 / share : 1)); ; wanted *= 4) {
       const ef = Math.ceil(Math.max(2 * wanted, this.layout.graph.ef * Math.sqrt(Math.max(1, wanted / 10))));
-      if (wanted > query.count && ef * VECTORS_PER_CANDIDATE > this.size) return undefined;
-      if (wanted > this.size) return undefined;
+      // A scan computes only the distances of allowed rows.
+      if (wanted > 10 && ef * ROWS_PER_CANDIDATE > share * this.size) return undefined;
       this.graph.setEf(ef);
       const { neighbors, distances } = this.graph.searchKnn(Array.from(query.vector), wanted);
       const top = new Top(query.count);
@@ -69,31 +66,22 @@ export class SpaceReader {
     }
   }
 
-  private scan(resident: ResidentVectors, query: Query): Top {
+  private scan(sorted: SortedVectors, query: Query): Top {
     const { allowed } = query;
+    const { starts, keys } = this.groups;
     const top = new Top(query.count);
     const visit = (row: number, squared: number): number => {
       this.offer(top, query, row, squared);
       return -top.floor;
     };
-    resident.scan(
-      query.vector,
-      visit,
-      allowed && this.allowedShare(allowed) < NARROW ? this.allowedRows(allowed) : undefined,
-    );
+    const passes =
+      allowed &&
+      ((row: number): boolean => {
+        for (let at = starts[row]; at < starts[row + 1]; at++) if (allowed[keys[at]]) return true;
+        return false;
+      });
+    sorted.search(query.vector, visit, passes);
     return top;
-  }
-
-  private allowedRows(allowed: Uint8Array): number[] {
-    const { starts, keys } = this.groups;
-    const rows: number[] = [];
-    for (let row = 0, at = 0; at < keys.length; at++) {
-      if (!allowed[keys[at]]) continue;
-      while (starts[row + 1] <= at) row++;
-      rows.push(row);
-      at = starts[row + 1] - 1;
-    }
-    return rows;
   }
 
   /** Offers the lowest allowed keys of a vector, and says how many. */
@@ -120,13 +108,13 @@ export class SpaceReader {
   }
 
   /** A graph holds its own copy, so with one these are loaded only when a query needs a scan. */
-  private vectors(): Promise<ResidentVectors> {
-    this.resident ??= (async () => {
-      const resident = new ResidentVectors(this.size, this.layout.dimensions);
-      await this.data.verify(this.layout.vectors, bytesOf(resident.vectors));
-      return resident;
+  private vectors(): Promise<SortedVectors> {
+    this.sorted ??= (async () => {
+      const sorted = new SortedVectors(this.size, this.layout.axis);
+      await this.data.verify(this.layout.vectors, bytesOf(sorted.vectors));
+      return sorted;
     })();
-    return this.resident;
+    return this.sorted;
   }
 }
 

@@ -1,0 +1,137 @@
+import { ResidentVectors } from "../../kernels/scan.js";
+import { Top } from "../../top.js";
+import type { DistinctVectors } from "../distinct.js";
+
+// Review vectors lie close to one line, from praise to complaint. Two vectors are at least as far apart as their
+// positions on any axis, so with the vectors sorted along that line, an exact scan can start at the query's position
+// and stop where the axis alone puts a block beyond the worst neighbour kept:
+//
+//   ──┼────┼────┼─3──┼─1─q┼─2──┼────┼──►
+
+const BLOCK_ROWS = 128;
+/** Distances are summed in 32 bits, so they may fall a little short of the bound. */
+const ROUNDING = 0.999;
+const AXIS_SAMPLE = 1000;
+const AXIS_ROUNDS = 8;
+
+/** Returns the squared distance beyond which no more rows are wanted. */
+type Visit = (row: number, squared: number) => number;
+
+/** Distinct vectors, ascending along a unit `axis`. */
+export class SortedVectors extends ResidentVectors {
+  constructor(
+    readonly count: number,
+    readonly axis: number[],
+  ) {
+    super(count, axis.length);
+  }
+
+  /** Visits at least the nearest rows among those that pass, and returns how many rows it went over. */
+  search(query: Float32Array, visit: Visit, passes?: (row: number) => boolean): number {
+    const { count, axis, vectors } = this;
+    const position = positionOf(query, 0, axis);
+    const gapTo = (row: number): number => positionOf(vectors, row, axis) - position;
+    let [low, high] = [0, count];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (gapTo(middle) < 0) low = middle + 1;
+      else high = middle;
+    }
+    this.aim(query);
+    for (let limit = Infinity; low > 0 || high < count; ) {
+      const below = low > 0 ? gapTo(low - 1) ** 2 : Infinity;
+      const above = high < count ? gapTo(high) ** 2 : Infinity;
+      if (ROUNDING * Math.min(below, above) > limit) break;
+      // Blocks grow, so that a scan which cannot stop early reads memory in long runs.
+      const rows = BLOCK_ROWS + ((high - low) >> 3);
+      const [from, to] = below < above ? [Math.max(0, low - rows), low] : [high, Math.min(count, high + rows)];
+      limit = this.scan(from, to, limit, visit, passes);
+      low = Math.min(low, from);
+      high = Math.max(high, to);
+    }
+    return high - low;
+  }
+
+  private scan(from: number, to: number, within: number, visit: Visit, passes?: (row: number) => boolean): number {
+    let limit = within;
+    for (let row = from; row < to; row++) {
+      if (passes && !passes(row)) continue;
+      const end = passes ? row + 1 : to;
+      const found = this.nextWithin(row, end, limit);
+      if (found < end) limit = visit(found, this.squared);
+      row = Math.min(found, end - 1);
+    }
+    return limit;
+  }
+}
+
+export interface SortedSpace extends Pick<DistinctVectors, "starts" | "keys"> {
+  sorted: SortedVectors;
+}
+
+export function sortAlongAxis(distinct: DistinctVectors, dimensions: number): SortedSpace {
+  const { count, vectors } = distinct;
+  const axis = mainAxis(distinct, dimensions);
+  const positions = new Float64Array(count).map((_, row) => positionOf(vectors, row, axis));
+  const order = new Int32Array(count).map((_, row) => row).sort((a, b) => positions[a] - positions[b]);
+  const sorted = new SortedVectors(count, axis);
+  const starts = new Int32Array(count + 1);
+  const keys = new Int32Array(distinct.keys.length);
+  order.forEach((row, place) => {
+    for (let at = 0; at < dimensions; at++) sorted.vectors[place * dimensions + at] = vectors[row * dimensions + at];
+    let end = starts[place];
+    for (let at = distinct.starts[row]; at < distinct.starts[row + 1]; at++) keys[end++] = distinct.keys[at];
+    starts[place + 1] = end;
+  });
+  return { sorted, starts, keys };
+}
+
+/** A query with its true ten nearest rows, and how many rows the scan went over to find them. */
+export interface Trial {
+  query: number[];
+  nearest: Int32Array;
+  scanned: number;
+}
+
+/** Each query mixes three vectors, with weights that keep the space's mean and variance. */
+export function runTrials(sorted: SortedVectors, trials: number): Trial[] {
+  const { count, axis, vectors } = sorted;
+  return Array.from({ length: trials }, (_, trial) => {
+    const [a, b, c] = [1, 2, 3].map((n) => Math.floor(((trial * Math.sqrt(n * n + 1)) % 1) * count) * axis.length);
+    const query = axis.map((_, at) => 0.8 * vectors[a + at] + 0.5 * vectors[b + at] - 0.3 * vectors[c + at]);
+    const top = new Top(10);
+    const scanned = sorted.search(Float32Array.from(query), (row, squared) => {
+      top.offer(row, -squared);
+      return -top.floor;
+    });
+    return { query, nearest: top.take().keys, scanned };
+  });
+}
+
+function positionOf(vectors: Float32Array, row: number, axis: number[]): number {
+  let position = 0;
+  for (let at = 0; at < axis.length; at++) position += axis[at] * vectors[row * axis.length + at];
+  return position;
+}
+
+/** The direction of greatest variance, by power iteration on a sample. Any other would be slower, but as exact. */
+function mainAxis({ count, vectors }: DistinctVectors, dimensions: number): number[] {
+  const size = Math.min(count, AXIS_SAMPLE);
+  const rows = Array.from({ length: size }, (_, n) => Math.floor((n * count) / size));
+  let axis = unit(Array.from({ length: dimensions }, (_, at) => Math.sin(at + 1)));
+  for (let round = 0; round < AXIS_ROUNDS; round++) {
+    const positions = rows.map((row) => positionOf(vectors, row, axis));
+    const mean = positions.reduce((sum, position) => sum + position, 0) / size;
+    const next = axis.map(() => 0);
+    for (const [n, row] of rows.entries()) {
+      for (let at = 0; at < dimensions; at++) next[at] += (positions[n] - mean) * vectors[row * dimensions + at];
+    }
+    if (next.some(Boolean)) axis = unit(next);
+  }
+  return axis;
+}
+
+function unit(vector: number[]): number[] {
+  const length = Math.hypot(...vector);
+  return vector.map((value) => value / length);
+}

@@ -1,0 +1,67 @@
+import { open } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import type { Piscina } from "piscina";
+import { builtFile } from "../../built.js";
+import { emptyGraph } from "./addons.js";
+import { runTrials, type SortedVectors } from "./axis.js";
+import type { Source } from "./failures.js";
+import { buildGraph, type GraphTask, meanScanned } from "./graph.js";
+import type { GraphLayout } from "./layout.js";
+import { type Section, SectionReader } from "./sections.js";
+
+/** A scan that goes over fewer rows than this is as quick as a graph, and costs nothing to build. */
+const GRAPH_FROM_ROWS = 30_000;
+const TRIALS = 200;
+
+/** Builds the graphs that pay, in other threads, while this one writes the rows. */
+export class GraphBuilders {
+  private readonly stop = new Int32Array(new SharedArrayBuffer(4));
+  private pool?: Promise<Piscina>;
+
+  constructor(private readonly signal?: AbortSignal) {
+    signal?.addEventListener("abort", this.giveUp);
+  }
+
+  readonly giveUp = (): void => void Atomics.store(this.stop, 0, 1);
+
+  async build(sorted: SortedVectors, file: string, source: Source): Promise<GraphLayout | undefined> {
+    if (sorted.count < GRAPH_FROM_ROWS) return undefined;
+    const trials = runTrials(sorted, TRIALS);
+    if (meanScanned(trials) < GRAPH_FROM_ROWS) return undefined;
+    const dimensions = sorted.axis.length;
+    // An error about a missing addon would lose its class on the way out of a worker.
+    emptyGraph(dimensions);
+    const vectors = new Float32Array(new SharedArrayBuffer(sorted.vectors.byteLength));
+    vectors.set(sorted.vectors);
+    const task: GraphTask = { path: source.path, dimensions, vectors, trials, stop: this.stop };
+    this.pool ??= startPool();
+    const ef: number | undefined = await (await this.pool).run(task);
+    return ef === undefined ? undefined : { file, ef, whole: await seal(source) };
+  }
+
+  async close(): Promise<void> {
+    this.signal?.removeEventListener("abort", this.giveUp);
+    await (await this.pool)?.destroy();
+  }
+}
+
+async function startPool(): Promise<Piscina> {
+  const { Piscina } = await import("piscina");
+  return new Piscina({
+    filename: builtFile("plugin/stores/embedded/graph.js"),
+    name: buildGraph.name,
+    minThreads: 0,
+    maxThreads: Math.min(4, availableParallelism()),
+  });
+}
+
+async function seal(source: Source): Promise<Section> {
+  const file = await open(source.path, "r+");
+  const { size } = await file
+    .sync()
+    .then(() => file.stat())
+    .finally(() => file.close());
+  const reader = await SectionReader.open(source, size);
+  const whole = { start: 0, bytes: size };
+  return { ...whole, checksum: await reader.checksum(whole).finally(() => reader.close()) };
+}
