@@ -53,6 +53,7 @@ export function toRating(cell: unknown): number {
 /** Text as written. The parts of a list become paragraphs. */
 export function toText(cell: unknown, field: string): string {
   if (typeof cell === "string") return cell;
+  if (cell === undefined) return "";
   const parts = [cell].flat().filter((part) => part !== undefined && part !== null && !Number.isNaN(part));
   if (parts.some((part) => typeof part === "object")) throw new BadCell(field, `${quoted(cell)} is not text`);
   return parts.join("\n");
