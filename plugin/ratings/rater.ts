@@ -25,6 +25,8 @@ export interface Reading {
  */
 export interface Rater {
   readonly scale: Scale;
+  /** Of review, user and item vectors. */
+  readonly dimensions: number;
   knowsItem(item: number): boolean;
   /** The predicted rating of `items[n]` by `profiles[n]`. */
   ratePairs(profiles: readonly Profile[], items: ArrayLike<number>, model: RatingModelName): Promise<ArrayLike<number>>;
@@ -32,6 +34,10 @@ export interface Rater {
   ratingsBy(profile: Profile): Promise<(item: number) => number>;
   /** e_i − e_u: the vector of the review that this user would write. */
   expectedReview(profile: Profile, item: number): Float32Array;
+  /** e_u. Zero for a profile without a taste. */
+  userVector(profile: Profile): Float32Array;
+  /** e_i. Undefined for an item that the model does not know. */
+  itemVector(item: number): Float32Array | undefined;
   read(texts: readonly { title: string; text: string }[]): Promise<Reading[]>;
   /** The taste that these reviews, oldest first, give their author without retraining. */
   foldIn(opinions: readonly Opinion[]): Promise<Float32Array>;

@@ -1,0 +1,59 @@
+import { onScale } from "../../plugin/ratings/standard.js";
+import type { Corpus } from "../corpus.js";
+import { seededRandom } from "../random.js";
+import { mean } from "../statistics.js";
+import { fitEffects } from "./effects.js";
+import { type Predict, type Ratings, ratingsOf, squaredErrors } from "./ratings.js";
+import { FEWEST_TO_VALIDATE, foldOf, foldsFor, sampleRows } from "./splits.js";
+
+export const BASELINE = "tuned biases";
+const SHRINKAGES = [0.25, 0.5, 1, 2, 3, 4, 6, 9, 14, 24, 50, 200];
+const SAMPLE = 200_000;
+const CASES = 30_000;
+
+/** How many reviews' worth of pull to zero a user's and an item's bias get. */
+export interface BiasShrinkage {
+  user: number;
+  item: number;
+}
+
+/** mean + b_u + b_i */
+export function fitBiases(ratings: Ratings, rows: Int32Array, shrinkage: BiasShrinkage): Predict {
+  const effects = fitEffects(ratings, rows, ratings.rating, { user: [shrinkage.user], item: [shrinkage.item] });
+  return (user, item) => (user < 0 ? 0 : effects.user[user]) + (item < 0 ? 0 : effects.item[item]);
+}
+
+/** Walks the grid one side at a time, for as long as the error on held-out folds of the shuffled rows falls. */
+export function tuneBiases(ratings: Ratings, rows: Int32Array): BiasShrinkage {
+  let best = { user: 4, item: 6 };
+  if (rows.length < FEWEST_TO_VALIDATE) return best;
+  const splits = Array.from({ length: foldsFor(rows, CASES) }, (_, fold) => foldOf(rows, fold));
+  const errorOf = (shrinkage: BiasShrinkage): number =>
+    mean(
+      splits.map(({ training, held }) => mean(squaredErrors(ratings, held, fitBiases(ratings, training, shrinkage)))),
+    );
+  let least = errorOf(best);
+  for (const side of ["user", "item"] as const) {
+    for (const step of [1, -1]) {
+      for (let place = SHRINKAGES.indexOf(best[side]) + step; place in SHRINKAGES; place += step) {
+        const candidate = { ...best, [side]: SHRINKAGES[place] };
+        const error = errorOf(candidate);
+        if (error >= least) break;
+        [best, least] = [candidate, error];
+      }
+    }
+  }
+  return best;
+}
+
+export function tuneBiasesOnSample({ ratings, seed }: { ratings: Ratings; seed: number }): BiasShrinkage {
+  return tuneBiases(ratings, sampleRows(ratings, SAMPLE, seededRandom(seed)));
+}
+
+/** The baseline of rating prediction, on the shop's scale. It takes the corpus's numbers, or −1 for an unknown. */
+export function tunedBiases(corpus: Corpus, seed: number): (user: number, item: number) => number {
+  const ratings = ratingsOf(corpus);
+  const rows = ratings.user.map((_, row) => row);
+  const predict = fitBiases(ratings, rows, tuneBiasesOnSample({ ratings, seed }));
+  return (user, item) => onScale(ratings.standard, predict(user, item));
+}

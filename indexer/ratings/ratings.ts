@@ -1,0 +1,48 @@
+import type { Scale } from "../../plugin/generation/manifest.js";
+import { onScale, type Standard } from "../../plugin/ratings/standard.js";
+import type { Corpus } from "../corpus.js";
+import { mean } from "../statistics.js";
+
+/** Who rated what, in standard units. */
+export interface Ratings {
+  users: number;
+  items: number;
+  /** −1 for a guest. */
+  user: Int32Array;
+  item: Int32Array;
+  rating: Float32Array;
+  standard: Standard;
+}
+
+export function ratingsOf({ reviews, users, items, scale }: Corpus): Ratings {
+  const { min, max } = scale as Scale;
+  const centre = mean(reviews.rating);
+  const spread = Math.sqrt(mean(reviews.rating.map((rating) => (rating - centre) ** 2)));
+  // Equal ratings leave only rounding in the spread.
+  const unit = spread > 1e-6 * (max - min) ? spread : max - min || 1;
+  const { count, user, item } = reviews;
+  const rating = shared(Float32Array, count);
+  for (let row = 0; row < count; row++) rating[row] = (reviews.rating[row] - centre) / unit;
+  return { users: users.length, items: items.length, user, item, rating, standard: { min, max, centre, unit } };
+}
+
+/** A rating in standard units. */
+export type Predict = (user: number, item: number) => number;
+
+/** In the shop's units, after the prediction has been held to the scale. */
+export function squaredError({ standard, rating }: Ratings, row: number, predicted: number): number {
+  return (onScale(standard, predicted) - onScale(standard, rating[row])) ** 2;
+}
+
+export function squaredErrors(ratings: Ratings, rows: Int32Array, predict: Predict): Float64Array {
+  const { user, item } = ratings;
+  return new Float64Array(rows).map((row) => squaredError(ratings, row, predict(user[row], item[row])));
+}
+
+/** A typed array that workers read without a copy. */
+export function shared<Typed>(
+  Type: { new (buffer: SharedArrayBuffer): Typed; BYTES_PER_ELEMENT: number },
+  length: number,
+): Typed {
+  return new Type(new SharedArrayBuffer(length * Type.BYTES_PER_ELEMENT));
+}

@@ -1,0 +1,116 @@
+import { RevectorError } from "../../plugin/errors.js";
+import type { Manifest } from "../../plugin/generation/manifest.js";
+import { Regressor } from "../../plugin/transrev/regressor.js";
+import { seededRandom } from "../random.js";
+import { squaredError, squaredErrors } from "../ratings/ratings.js";
+import type { Split } from "../ratings/splits.js";
+import { mean } from "../statistics.js";
+import { Descent, type Objective, type Rates } from "./descent.js";
+import { type Examples, tokensAt } from "./examples.js";
+
+const RETRIES = 6;
+/** In standard units, where predicting the mean scores 1. */
+const DIVERGED = 100;
+const PATIENCE = 2;
+/** A smaller relative fall of the validation error is no progress. */
+const TOLERANCE = 1e-3;
+
+export interface Settings extends Objective {
+  learningRate: number;
+  /** Absent: stop early. */
+  epochs?: number;
+}
+
+export interface Job extends Split {
+  examples: Examples;
+  settings: Settings;
+  seed: number;
+}
+
+export interface Fitted {
+  descent: Descent;
+  regressor: Regressor;
+  /** As used: the epochs that were worth running, and a learning rate that did not diverge. */
+  settings: Required<Settings>;
+  curve: Manifest["trainingCurve"];
+}
+
+/** Small sets need many passes before w and the words have grown out of their random start. */
+function fewestEpochs(reviews: number): number {
+  return Math.round(Math.min(60, Math.max(6, 100_000 / reviews)));
+}
+
+export function ratesAt(epoch: number, reviews: number, learningRate: number): Rates {
+  const rate = learningRate / (1 + (2 * epoch) / fewestEpochs(reviews));
+  // A word gets only its share of a review's gradient, and the shared parameters get every review's.
+  return { node: rate / 4, word: rate, shared: rate * Math.min(0.25, Math.max(0.01, 10 / Math.sqrt(reviews))) };
+}
+
+function regressorOf(descent: Descent, { words, longest }: Examples): Regressor {
+  const [w, h0] = [0, 1].map((place) => descent.vector(descent.shared, place).slice());
+  const regressor = new Regressor({ w, h0, b0: descent.b0 });
+  const vectors = Array.from({ length: words }, (_, word) => descent.vector(descent.words, word));
+  regressor.setWords(vectors, longest);
+  return regressor;
+}
+
+/** The squared error of the rating that each review's text reads as. */
+export function readingErrors(examples: Examples, rows: Int32Array, regressor: Regressor): Float64Array {
+  return new Float64Array(rows).map((row) => {
+    regressor.embed(tokensAt(examples, row));
+    return squaredError(examples, row, regressor.g());
+  });
+}
+
+/** The squared errors of g(e_i − e_u), with users and items as SGD has them now. */
+function predictionErrors(examples: Examples, rows: Int32Array, regressor: Regressor, descent: Descent): Float64Array {
+  const { nodes, biases, stride } = descent;
+  const { h } = regressor;
+  return squaredErrors(examples, rows, (user, item) => {
+    const from = descent.userNode(user);
+    const to = descent.itemNode(item);
+    for (let at = 0; at < h.length; at++) h[at] = nodes[to * stride + at] - nodes[from * stride + at];
+    return regressor.g() + biases[2 * from] + biases[2 * to];
+  });
+}
+
+/** Undefined if it diverges. */
+function descend({ examples, training, held, settings, seed }: Job): Fitted | undefined {
+  const descent = new Descent(examples, training, settings, seededRandom(seed));
+  const fewest = fewestEpochs(training.length);
+  const most = settings.epochs ?? (held.length > 0 ? 5 * fewest : fewest);
+  const curve: Fitted["curve"] = [];
+  let best = { epochs: most, error: Number.POSITIVE_INFINITY };
+  for (let epoch = 1; epoch <= most; epoch++) {
+    const loss = descent.epoch(ratesAt(epoch - 1, training.length, settings.learningRate));
+    if (!(loss < DIVERGED)) return undefined;
+    if (held.length === 0) continue;
+    const regressor = regressorOf(descent, examples);
+    const validation = mean(predictionErrors(examples, held, regressor, descent));
+    curve.push({ epoch, training: loss * examples.standard.unit ** 2, validation });
+    if (settings.epochs !== undefined || epoch < fewest) continue;
+    // Biases alone bring the prediction error near its least, long before the words have been learned.
+    const error = validation + mean(readingErrors(examples, held, regressor));
+    if (error < best.error * (1 - TOLERANCE)) best = { epochs: epoch, error };
+    else if (epoch >= best.epochs + PATIENCE) break;
+  }
+  const bounded = (values: Float32Array): boolean => values.every((value) => Math.abs(value) < DIVERGED);
+  if (!bounded(descent.words) || !bounded(descent.shared)) return undefined;
+  return { descent, regressor: regressorOf(descent, examples), settings: { ...settings, epochs: best.epochs }, curve };
+}
+
+/** Runs SGD on the training rows, again with a quarter of the learning rate each time that it diverges. */
+export function fit(job: Job): Fitted {
+  for (let retry = 0; retry <= RETRIES; retry++) {
+    const fitted = descend({
+      ...job,
+      settings: { ...job.settings, learningRate: job.settings.learningRate / 4 ** retry },
+    });
+    if (fitted) return fitted;
+  }
+  const { learningRate, lambda, mu } = job.settings;
+  throw new RevectorError(
+    "invalid",
+    `TransRev diverged with a learning rate of ${learningRate}, lambda ${lambda} and mu ${mu}, and again with smaller steps. Lower them, or leave them out so that they are tuned.`,
+  );
+}

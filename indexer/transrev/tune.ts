@@ -1,0 +1,71 @@
+import { z } from "zod";
+import type { BiasShrinkage } from "../ratings/biases.js";
+import { squaredErrors } from "../ratings/ratings.js";
+import { mean, standardError } from "../statistics.js";
+import { type Fitted, fit, type Job, readingErrors, type Settings } from "./fit.js";
+import { settle } from "./settle.js";
+
+/** Hyperparameters that a user may fix. Those left out are tuned or have a default. */
+export const transRevOptions = z.strictObject({
+  dimensions: z.int().min(1).max(128).optional(),
+  lambda: z.number().positive().optional(),
+  mu: z.number().min(0).optional(),
+  learningRate: z.number().positive().optional(),
+  epochs: z.int().min(1).max(10_000).optional(),
+  bigrams: z.boolean().optional(),
+});
+export type TransRevOptions = z.infer<typeof transRevOptions>;
+
+const OTHER_LAMBDAS = [0.25, 2];
+const OTHER_MUS = [0.25, 4];
+
+export interface Trial extends Pick<Fitted, "settings" | "curve"> {
+  predictionErrors: Float64Array;
+  readingErrors: Float64Array;
+}
+
+/** Users and items start from the shrinkage that suits plain biases. A fixed `mu` holds for everything. */
+export function startingSettings(options: TransRevOptions, biases: BiasShrinkage): Settings {
+  const { dimensions = 16, lambda = 1, mu, learningRate = 0.2, epochs } = options;
+  return {
+    dimensions,
+    lambda,
+    mu: mu ?? 1,
+    userMu: mu ?? biases.user,
+    itemMu: mu ?? biases.item,
+    learningRate,
+    epochs,
+  };
+}
+
+export function runTrial(job: Job): Trial {
+  const { examples, training, held } = job;
+  const { regressor, settings, curve } = fit(job);
+  return {
+    settings,
+    curve,
+    predictionErrors: squaredErrors(examples, held, settle(examples, training, regressor, settings)),
+    readingErrors: readingErrors(examples, held, regressor),
+  };
+}
+
+/** The best of the others if it beats the first by a standard error, so that noise does not pick the settings. */
+function choose(first: Trial, others: Trial[], errors: "predictionErrors" | "readingErrors"): Trial {
+  const [best] = others.toSorted((a, b) => mean(a[errors]) - mean(b[errors]));
+  const gains = best?.[errors].map((error, place) => first[errors][place] - error);
+  return gains && mean(gains) > standardError(gains) ? best : first;
+}
+
+/** Chooses λ by the error of predictions, then the words' μ by the error of reading held-out texts. */
+export async function tune(
+  start: Settings,
+  options: TransRevOptions,
+  run: (settings: Settings) => Promise<Trial>,
+): Promise<Trial> {
+  const lambdas = [start.lambda, ...(options.lambda === undefined ? OTHER_LAMBDAS : [])];
+  const [first, ...others] = await Promise.all(lambdas.map((lambda) => run({ ...start, lambda })));
+  const chosen = choose(first, others, "predictionErrors");
+  const mus = options.mu === undefined ? OTHER_MUS : [];
+  const { lambda } = chosen.settings;
+  return choose(chosen, await Promise.all(mus.map((mu) => run({ ...start, lambda, mu }))), "readingErrors");
+}
