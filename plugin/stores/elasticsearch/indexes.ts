@@ -1,10 +1,11 @@
 import type { estypes } from "@elastic/elasticsearch";
+import pRetry from "p-retry";
 import { RevectorError } from "../../errors.js";
 import { FORMAT } from "../../generation/manifest.js";
 import { requireKnownFormat } from "../format.js";
 import type { ElasticsearchSettings } from "../settings.js";
 import type { Cluster } from "./cluster.js";
-import { ignoring, NO_INDEX } from "./failure.js";
+import { ClusterError, ignoring, NO_INDEX } from "./failure.js";
 import { Names } from "./names.js";
 
 /** The indexes of one generation. */
@@ -91,8 +92,7 @@ export class Indexes {
       .catch(ignoring("resource_already_exists_exception"));
     if (created) return;
     this.refuseForeign(await this.list(index), [index]);
-    // Whoever created it a moment ago may still be waiting for its shards, as a search does.
-    await this.cluster.patiently(this.cluster.searching({ index, size: 0 }));
+    await this.started(index);
   }
 
   /** The index behind a lasting alias. */
@@ -108,6 +108,7 @@ export class Indexes {
     const mark = listed.find(({ name }) => name === this.behind(lasting))?.mark;
     if (!mark) return false;
     requireKnownFormat(mark.format, `The index ${mark.index}`);
+    await this.started(mark.index);
     this.verified.add(lasting);
     return true;
   }
@@ -140,5 +141,14 @@ export class Indexes {
         client.indices.delete({ index, ignore_unavailable: true }, options),
       );
     }
+  }
+
+  /** An index that another process is creating is listed a moment before its shards answer. */
+  private async started(index: string): Promise<void> {
+    await pRetry(() => this.cluster.quickly(this.cluster.searching({ index, size: 0 })), {
+      retries: 6,
+      minTimeout: 40,
+      shouldRetry: ({ error }) => error instanceof ClusterError && error.transient && error.type !== undefined,
+    });
   }
 }

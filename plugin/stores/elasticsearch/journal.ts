@@ -1,11 +1,11 @@
 import { randomBytes } from "node:crypto";
 import type { estypes } from "@elastic/elasticsearch";
-import pRetry from "p-retry";
 import type { Journal, JournalEntry } from "../store.js";
 import { indexing, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
-import { ClusterError, CONFLICT, ignoring } from "./failure.js";
+import { CONFLICT, ignoring } from "./failure.js";
 import type { Indexes, Layout } from "./indexes.js";
+import { OnlyShard } from "./shard.js";
 
 const PAGE = 1_000;
 const SECRET = "secret";
@@ -16,8 +16,14 @@ type Stored = Partial<JournalEntry> & { settled?: number; secret?: string };
 
 const STORED_ONLY = { type: "keyword", index: false, doc_values: false } as const;
 const LAYOUT: Layout = {
-  // One shard, because a shard's sequence numbers are the journal's order.
-  settings: { number_of_shards: 1, refresh_interval: "1s", translog: { durability: "request" } },
+  settings: {
+    // One shard, because a shard's sequence numbers are the journal's order.
+    number_of_shards: 1,
+    refresh_interval: "1s",
+    translog: { durability: "request" },
+    // By default, erased entries would be kept 12 hours for a replica that is away.
+    soft_deletes: { retention_lease: { period: "30s" } },
+  },
   mappings: {
     properties: {
       key: STORED_ONLY,
@@ -38,10 +44,12 @@ const LAYOUT: Layout = {
 export class ElasticsearchJournal implements Journal {
   private readonly cluster: Cluster;
   private readonly index: string;
+  private readonly shard: OnlyShard;
 
   constructor(private readonly indexes: Indexes) {
     this.cluster = indexes.cluster;
     this.index = indexes.names.of("journal");
+    this.shard = new OnlyShard(this.cluster, this.index);
   }
 
   secret(): Promise<string> {
@@ -70,7 +78,8 @@ export class ElasticsearchJournal implements Journal {
       .filter(({ key }, place) => latest.get(key) === place)
       .map(({ key, owner, body }) => indexing([`entry:${key}`, { key, owner, body }]));
     await this.indexes.using("journal", LAYOUT, async () => {
-      const settled = await this.checkpointPast(await cluster.quickly(sending(cluster, { index }, operations)));
+      const last = await cluster.quickly(sending(cluster, { index }, operations));
+      const settled = (await this.shard.checkpointPast(last)) + 1;
       // As its own version, the watermark never moves back. The refresh happens even when a later one is in place.
       const action = { index: { _id: WATERMARK, version: settled, version_type: "external_gte" } };
       const watermark = `${JSON.stringify(action)}\n${JSON.stringify({ settled })}\n`;
@@ -105,14 +114,7 @@ export class ElasticsearchJournal implements Journal {
   }
 
   async purge(): Promise<void> {
-    const { cluster, index } = this;
-    await this.indexes.ifPresent("journal", () =>
-      cluster.patiently(async (client, options) => {
-        await client.indices.flush({ index }, options);
-        await client.indices.forcemerge({ index, max_num_segments: 1 }, options);
-        await client.indices.refresh({ index }, options);
-      }),
-    );
+    await this.indexes.ifPresent("journal", () => this.shard.expunge());
   }
 
   private async hitsAfter(cursor: number): Promise<estypes.SearchHit<Stored>[]> {
@@ -124,25 +126,5 @@ export class ElasticsearchJournal implements Journal {
     const hits: estypes.SearchHit<Stored>[] = [];
     for await (const page of cluster.scan<Stored>(index, search)) hits.push(...page);
     return hits;
-  }
-
-  /** The place up to which every copy of the shard holds every write, once that includes `sequenceNumber`. */
-  private checkpointPast(sequenceNumber: number): Promise<number> {
-    const behind = new ClusterError(`${this.cluster.description} is slow to finish earlier writes. Try again.`);
-    return pRetry(
-      async () => {
-        const checkpoint = (await this.primary())?.seq_no?.global_checkpoint ?? -1;
-        if (checkpoint < sequenceNumber) throw behind;
-        return checkpoint + 1;
-      },
-      { retries: 11, minTimeout: 2, shouldRetry: ({ error }) => error === behind },
-    );
-  }
-
-  private async primary(): Promise<estypes.IndicesStatsShardStats | undefined> {
-    const { indices } = await this.cluster.quickly((client, options) =>
-      client.indices.stats({ index: this.index, metric: "docs", level: "shards" }, options),
-    );
-    return Object.values(indices ?? {})[0]?.shards?.[0]?.find(({ routing }) => routing?.primary);
   }
 }

@@ -38,7 +38,7 @@ function vectorMapping(entry: SpaceEntry): estypes.MappingDenseVectorProperty {
     // For unit vectors this orders as cosine does, and it accepts a zero vector.
     similarity: entry.metric === "cosine" ? "max_inner_product" : "l2_norm",
     // Stated, because the default is quantised.
-    index_options: isFlat(entry) ? { type: "flat" } : { type: "hnsw", m: 16, ef_construction: 100 },
+    index_options: isFlat(entry) ? { type: "flat" } : { type: "hnsw", m: 16, ef_construction: 64 },
   };
 }
 
