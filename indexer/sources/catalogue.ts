@@ -44,6 +44,12 @@ function isWithdrawn(fields: Fields, mapping: Mapping<"items">): boolean {
   return toFlag(published) === false || published === "-1" || published === -1;
 }
 
+/** An attribute's text, or nothing where it is all markup. Amazon's 2018 catalogues hold style sheets as prices. */
+function cleaned(name: string, written: string, isShown: boolean): AttributeValue[] {
+  const text = isShown ? plainText(written) : written;
+  return !text || (name === "price" && /[<{]/.test(text)) ? [] : [detached(text)];
+}
+
 function toItem(fields: Fields, mapping: Mapping<"items">, isShown: (attribute: string) => boolean): CorpusItem {
   const [title, description] = (["title", "description"] as const).map((field) => {
     const cell = mapping.value(fields, field);
@@ -58,9 +64,9 @@ function toItem(fields: Fields, mapping: Mapping<"items">, isShown: (attribute: 
   const attributes = toAttributes(rest);
   for (const column of mapped) if (column.includes(".")) delete attributes[column];
   for (const [name, value] of Object.entries(attributes)) {
-    const clean = (one: AttributeValue): AttributeValue =>
-      typeof one === "string" ? detached(isShown(name) ? plainText(one) : one) : one;
-    attributes[name] = Array.isArray(value) ? value.map(clean) : clean(value);
+    const values = [value].flat().flatMap((one) => (typeof one === "string" ? cleaned(name, one, isShown(name)) : one));
+    if (values.length === 0) delete attributes[name];
+    else attributes[name] = Array.isArray(value) ? values : values[0];
   }
   return {
     id: detached(id),

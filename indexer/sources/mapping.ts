@@ -121,6 +121,7 @@ export class Mapping<K extends Kind> {
 
   /** The first candidate that has values. For an item, the one that joins the catalogue best: an id, or a handle. */
   private best(name: string, candidates: string[]): string | undefined {
+    if (candidates[0] === "_id" && this.outranksIndexId(candidates[1])) return candidates[1];
     if (candidates.length < 2 || !CHOSEN_BY_CONTENT.has(name)) return candidates[0];
     const isItem = name.startsWith("item");
     const rated = candidates.map((column) => {
@@ -133,6 +134,12 @@ export class Mapping<K extends Kind> {
       return { column, joined, filled: isItem ? texts.length : Math.sign(texts.length) };
     });
     return rated.sort((a, b) => b.joined - a.joined || b.filled - a.filled)[0].column;
+  }
+
+  /** An index's `_id` yields to a row's own id, and to a SKU where Elasticsearch made the `_id` up. */
+  private outranksIndexId(column: string | undefined): boolean {
+    if (column === undefined) return false;
+    return !/sku|handle/i.test(column) || this.sample.every(({ _id }) => /^[\w-]{20}$/.test(String(_id)));
   }
 
   private insist(isNeeded: (field: [FieldName<K>, Field]) => boolean): void {

@@ -41,6 +41,11 @@ describe("a catalogue", () => {
     expect((await read({ items: [[{ id: 1, description }]] })).items[0].description).toBe(plain);
   });
 
+  test("keeps markup out of public attributes", async () => {
+    const item = { id: 1, category: ["Toys &amp; Games"], brand: '<img src="x">', price: ".box{color:red}" };
+    expect((await read({ items: [[item]] })).items[0].attributes).toEqual({ category: ["Toys & Games"] });
+  });
+
   test("leaves review text as it was written", async () => {
     const text = " <b>Bold</b> &amp; spaced ";
     expect((await read({ reviews: [[{ item: 1, rating: 5, text }]] })).reviews[0].text).toBe(text);
@@ -70,6 +75,15 @@ describe("a catalogue", () => {
     expect(items.map(({ id, inCatalogue }) => `${id} ${inCatalogue}`)).toEqual(["a true", "b false", "c false"]);
     expect(report.outsideCatalogue).toEqual({ reviews: 1, documentReferences: 2 });
     expect((await read(inputs)).items.every(({ inCatalogue }) => inCatalogue)).toBe(true);
+  });
+
+  test.each([
+    [{ _id: "p1", sku: "S1" }, "p1"],
+    [{ _id: "W0tpsmIBdwcYyG50zbta", sku: "S1" }, "S1"],
+    [{ _id: "1", product_id: "p1" }, "p1"],
+    [{ _id: "1", id: "p1" }, "p1"],
+  ])("from an index takes the id of %j to be %s", async (row, id) => {
+    expect((await read({ items: [[row]] })).items[0].id).toBe(id);
   });
 
   test("that is empty is refused", async () => {
