@@ -1,4 +1,4 @@
-type Numbers = Int32Array | Uint32Array | Float64Array;
+type Numbers = Uint8Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
 interface Kind<Values> {
   new (buffer: SharedArrayBuffer): Values;

@@ -59,7 +59,7 @@ function toItem(fields: Fields, mapping: Mapping<"items">, isShown: (attribute: 
   const id = requiredId(mapping.value(fields, "id"), "id");
   if (/^(?:grand )?total$/i.test(id) && !title) throw new BadCell("id", "marks a row of totals");
   const hidden = toFlag(single(mapping.value(fields, "hidden"))) ?? (isWithdrawn(fields, mapping) || undefined);
-  const mapped = Object.values(mapping.columns);
+  const mapped = ["_id", ...Object.values(mapping.columns)];
   const rest = Object.fromEntries(Object.entries(fields).filter(([column]) => !mapped.includes(column)));
   const attributes = toAttributes(rest);
   for (const column of mapped) if (column.includes(".")) delete attributes[column];
