@@ -1,0 +1,69 @@
+import type { Operation } from "../plugin/api/requests.js";
+
+/** Which key a call needs. */
+export type Permission = "read" | "write";
+
+/**
+ * One call of the API. Its parameters are those of the operation's schema: the ones that the path names come from the
+ * path, and the rest from the JSON body (POST, PUT) or the query string (GET, DELETE).
+ */
+export interface Route {
+  method: "GET" | "POST" | "PUT" | "DELETE";
+  path: string;
+  operation: Operation;
+  needs: Permission;
+  summary: string;
+  /** The one parameter that the whole body stands for. */
+  bodyAs?: string;
+}
+
+function read(method: Route["method"], path: string, operation: Operation, summary: string): Route {
+  return { method, path, operation, summary, needs: "read" };
+}
+
+function write(method: Route["method"], path: string, operation: Operation, summary: string): Route {
+  return { method, path, operation, summary, needs: "write" };
+}
+
+/** By the heading that the API reference shows them under. */
+export const ROUTES: Record<string, Route[]> = {
+  Recommendations: [
+    read("GET", "/v1/users/:user/recommendations", "recommend", "Recommend items to a user"),
+    read("POST", "/v1/recommendations", "recommend", "Recommend items to a user, a cart or nobody, under shop rules"),
+    read("POST", "/v1/rerank", "rerank", "Reorder the hits of your own search for a user"),
+  ],
+  Ratings: [
+    read("POST", "/v1/predictions", "predict", "Predict the ratings of user and item pairs"),
+    read("GET", "/v1/users/:user/items/:item/reviews", "nearestReviews", "Find the reviews that a user might write"),
+    read("POST", "/v1/sentiment", "sentiment", "Tell the rating that a text reads as"),
+  ],
+  Search: [
+    read("GET", "/v1/search", "search", "Search items"),
+    read("POST", "/v1/search", "search", "Search items, with the request in the body"),
+    read("GET", "/v1/items/:item/similar", "similar", "List the items nearest to an item"),
+    read("GET", "/v1/domains", "domains", "List the domains, and how far they agree"),
+  ],
+  Writes: [
+    write("POST", "/v1/reviews", "addReviews", "Add reviews"),
+    { ...write("PUT", "/v1/items/:item", "putItem", "Add or change an item"), bodyAs: "fields" },
+    write("DELETE", "/v1/users/:user", "deleteUser", "Erase a user"),
+    write("DELETE", "/v1/items/:item", "deleteItem", "Delete an item"),
+    write("DELETE", "/v1/reviews/:id", "deleteReview", "Delete a review"),
+  ],
+  Inspection: [
+    read("GET", "/v1/status", "status", "Describe the current and earlier generations"),
+    read("GET", "/v1/items/:item", "item", "Show an item"),
+    read("GET", "/v1/users/:user/history", "history", "List what a user has rated"),
+    // User ids are often e-mail addresses, so the read key cannot list them.
+    write("GET", "/v1/users", "users", "List users"),
+    read("GET", "/v1/words", "words", "List TransRev's word vectors"),
+  ],
+};
+
+export function hasBody(route: Route): boolean {
+  return route.method === "POST" || route.method === "PUT";
+}
+
+export function pathParameters(route: Route): string[] {
+  return Array.from(route.path.matchAll(/:(\w+)/g), ([, name]) => name);
+}
