@@ -1,44 +1,78 @@
 import { DAY_MS } from "../../plugin/ranking/model.js";
-import { groupRows, histories } from "../groups.js";
+import { type Groups, groupRows, histories } from "../groups.js";
 
-/** The columns of the corpus that ranking learns from. */
-export interface Log {
+interface Shop {
   userCount: number;
   itemCount: number;
   /** Mid-scale, and half the scale's span. */
   middle: number;
   reach: number;
+  /** How many documents name each item. */
+  mentions: Int32Array;
+}
+
+/** The columns of the corpus that ranking learns from. */
+export interface Log extends Shop {
   user: Int32Array;
   item: Int32Array;
   rating: Float64Array;
   time: Float64Array;
 }
 
-/** Reviews user by user, each user's oldest first, then the guests'. A review is known by its place here. */
-export interface Activity extends Log {
-  /** User u's reviews are at `starts[u]` up to `starts[u + 1]`. */
-  starts: Int32Array;
+interface Columns {
+  user: Int32Array;
+  item: Int32Array;
+  rating: Float64Array;
   /** Whole days since 1970, or NaN. */
-  day: Float64Array;
+  day: Float32Array;
 }
 
-function pick(log: Log, rows: Int32Array): Activity {
-  const [user, item] = [rows.map((row) => log.user[row]), rows.map((row) => log.item[row])];
-  const [rating, time] = [new Float64Array(rows.length), new Float64Array(rows.length)];
-  rows.forEach((row, place) => {
-    rating[place] = log.rating[row];
-    time[place] = log.time[row];
-  });
-  const day = time.map((ms) => Math.floor(ms / DAY_MS));
-  return { ...log, user, item, rating, time, day, starts: groupRows(user, log.userCount).starts };
+/** Reviews user by user, each user's oldest first, then the guests'. A review is known by its place here. */
+export interface Activity extends Shop, Columns {
+  /** User u's reviews are at `starts[u]` up to `starts[u + 1]`. */
+  starts: Int32Array;
+  byItem: Groups;
+  /** For each review, how many its author wrote on that day. 1 for a guest's or an undated one. */
+  visit: Int32Array;
+}
+
+function visits({ user, day }: Columns): Int32Array {
+  const visit = new Int32Array(user.length);
+  for (let start = 0, end = 1; start < user.length; start = end++) {
+    while (user[start] >= 0 && user[end] === user[start] && day[end] === day[start]) end++;
+    for (let place = start; place < end; place++) visit[place] = end - start;
+  }
+  return visit;
+}
+
+function pick({ userCount, itemCount, middle, reach, mentions }: Shop, from: Columns, rows: Int32Array): Activity {
+  const [user, item] = [new Int32Array(rows.length), new Int32Array(rows.length)];
+  const [rating, day] = [new Float64Array(rows.length), new Float32Array(rows.length)];
+  for (let place = 0; place < rows.length; place++) {
+    user[place] = from.user[rows[place]];
+    item[place] = from.item[rows[place]];
+    rating[place] = from.rating[rows[place]];
+    day[place] = from.day[rows[place]];
+  }
+  const columns = { user, item, rating, day };
+  const indexes = {
+    starts: groupRows(user, userCount).starts,
+    byItem: groupRows(item, itemCount),
+    visit: visits(columns),
+  };
+  return { userCount, itemCount, middle, reach, mentions, ...columns, ...indexes };
 }
 
 export function arrange(log: Log): Activity {
   const rows = new Int32Array(log.user.length);
+  const day = new Float32Array(rows.length);
   const { rows: signed } = histories(log, log.userCount);
   rows.set(signed);
-  for (let row = 0, place = signed.length; row < rows.length; row++) if (log.user[row] < 0) rows[place++] = row;
-  return pick(log, rows);
+  for (let row = 0, place = signed.length; row < rows.length; row++) {
+    day[row] = Math.floor(log.time[row] / DAY_MS);
+    if (log.user[row] < 0) rows[place++] = row;
+  }
+  return pick(log, { ...log, day }, rows);
 }
 
 /** The activity without the reviews that have a 1 in `hidden`. */
@@ -46,5 +80,16 @@ export function without(activity: Activity, hidden: Uint8Array): Activity {
   const kept = new Int32Array(hidden.length);
   let count = 0;
   for (let place = 0; place < hidden.length; place++) if (!hidden[place]) kept[count++] = place;
-  return pick(activity, kept.subarray(0, count));
+  return pick(activity, activity, kept.subarray(0, count));
+}
+
+/** The days of the dated reviews, oldest first. */
+export function datedDays(day: Float32Array): Float32Array {
+  // NaN sorts last.
+  const sorted = day.slice().sort();
+  return sorted.subarray(0, sorted.findLastIndex((value) => !Number.isNaN(value)) + 1);
+}
+
+export function reviewCount({ byItem }: Activity, item: number): number {
+  return byItem.starts[item + 1] - byItem.starts[item];
 }

@@ -1,112 +1,99 @@
-import { outline } from "../../plugin/ranking/evidence.js";
-import type { Links } from "../../plugin/ranking/model.js";
-import { POOL, Ranker } from "../../plugin/ranking/ranker.js";
-import { SIGNALS } from "../../plugin/ranking/signals.js";
+import { type Evidence, outline } from "../../plugin/ranking/evidence.js";
+import { DAY_MS } from "../../plugin/ranking/model.js";
+import { Ranker } from "../../plugin/ranking/ranker.js";
 import { topPlaces } from "../../plugin/top.js";
 import type { TextNeighbours } from "../domains/neighbours.js";
-import { groupRows } from "../groups.js";
-import { permutation, seededRandom } from "../random.js";
+import type { Random } from "../random.js";
 import { ndcgAtTen } from "../statistics.js";
-import { type Activity, without } from "./activity.js";
+import { type Activity, reviewCount, without } from "./activity.js";
+import type { Holdout } from "./holdouts.js";
 import { Linker } from "./links.js";
-import { describeItems, trends } from "./popularity.js";
+import { describeItems } from "./traits.js";
+import { findTrends, trendOn } from "./trends.js";
 
-/** One way to hide reviews: each user's last few, or the last share of all by date. */
-export type Holdout = { last: number; cases: number } | { share: number; cases: number };
+/** Random items join each pool, so that the network also learns to score what a filter or a search brings up. */
+const STRANGERS = 4;
+/** The weight of a lesson from a date cut-off, beside 1 for a next review. */
+const LATER_WEIGHT = 0.5;
 
-/** The candidates of one user, among which are some of their hidden items. */
+/** The candidates of one user, among which some of their hidden items may be. */
 export interface Lesson {
   /** A row of signals for each candidate. */
   rows: Float32Array;
   /** The places of the hidden items among the candidates. */
   targets: number[];
-  /** How many items were hidden, found or not. */
-  wanted: number;
-  later: boolean;
+  /** Of each target in the loss. */
+  weight: number;
 }
 
+/** A next review that the network does not learn from. */
 export interface Exam extends Lesson {
   /** NDCG@10 of the most reviewed items. */
   baseline: number;
 }
 
-/** The hidden reviews, and the liked items among them that each user is to be asked for. */
-function hide(activity: Activity, holdout: Holdout): { hidden: Uint8Array; wanted: Map<number, number[]> } {
-  const { starts, day, rating, middle, item, user } = activity;
-  const hidden = new Uint8Array(item.length);
-  const wanted = new Map<number, number[]>();
-  const want = (review: number): void => {
-    if (rating[review] >= middle && !wanted.get(user[review])?.push(item[review]))
-      wanted.set(user[review], [item[review]]);
-  };
-  if ("last" in holdout) {
-    for (let asker = 0; asker < activity.userCount; asker++) {
-      const next = starts[asker + 1] - holdout.last;
-      if (next <= starts[asker]) continue;
-      hidden.fill(1, next, starts[asker + 1]);
-      want(next);
-    }
-  } else {
-    const dated = day.filter((value) => !Number.isNaN(value)).sort();
-    const cutOff = dated[Math.floor(dated.length * (1 - holdout.share))];
-    for (let review = 0; review < item.length; review++) {
-      if (!(day[review] >= cutOff)) continue;
-      hidden[review] = 1;
-      if (user[review] >= 0 && !(day[starts[user[review]]] >= cutOff)) want(review);
-    }
-  }
-  return { hidden, wanted };
-}
-
 export interface Course {
   activity: Activity;
   text: TextNeighbours;
-  holdout: Holdout;
-  seed: number;
+  random: Random;
+  /** A 1 for each user who gives exams and no lessons. */
+  examined: Uint8Array;
+  lessons: Lesson[];
+  exams: Exam[];
 }
 
-/** Hides reviews, builds the model from the rest, and puts to it the users who wrote them. */
-export function prepareLessons({ activity: all, text, holdout, seed }: Course): { lessons: Lesson[]; exams: Exam[] } {
-  const { hidden, wanted } = hide(all, holdout);
-  const [lessons, exams]: [Lesson[], Exam[]] = [[], []];
-  if (wanted.size === 0) return { lessons, exams };
-  const activity = without(all, hidden);
-  const { itemCount, middle, starts } = activity;
+/** Builds the model from this activity, and gives what serving would read for each of its users. */
+function rehearse(activity: Activity, text: TextNeighbours): { ranker: Ranker; evidenceOf(user: number): Evidence } {
   const ranker = new Ranker({ ...describeItems(activity), weights: new Float32Array() });
-  const [linker, trending] = [new Linker(activity, text), trends(activity)];
-  const rows = new Array<Links | undefined>(itemCount);
-  const counted = groupRows(activity.item, itemCount).starts;
-  const popular = Array.from(
-    topPlaces(
-      counted.subarray(1).map((end, item) => end - counted[item]),
-      1000,
-    ),
-  );
-  const seenBy = new Int32Array(itemCount).fill(-1);
-  const users = [...wanted.keys()];
-  for (const place of permutation(users.length, seededRandom(seed)).subarray(0, holdout.cases)) {
-    const user = users[place];
-    const [start, end] = [starts[user], starts[user + 1]];
-    const history = {
-      items: activity.item.subarray(start, end),
-      ratings: activity.rating.subarray(start, end),
-      times: activity.time.subarray(start, end),
+  const [linker, trends] = [new Linker(activity, text), findTrends(activity)];
+  const evidenceOf = (user: number): Evidence => {
+    const [start, end] = [activity.starts[user], activity.starts[user + 1]];
+    const times: number[] = [];
+    for (let review = start; review < end; review++) times.push(activity.day[review] * DAY_MS);
+    const history = { items: activity.item.subarray(start, end), ratings: activity.rating.subarray(start, end), times };
+    const { anchors, day, seen, visit } = outline(history, ranker.model, activity.middle);
+    return {
+      anchors,
+      day,
+      seen,
+      visit,
+      links: anchors.map(({ item }) => linker.linksOf(item)),
+      trend: trendOn(trends, day),
     };
-    for (const item of history.items) seenBy[item] = user;
-    const isNew = (item: number): boolean => seenBy[item] !== user;
-    const asker = outline(history, { itemCount, today: ranker.model.today, middle });
-    const links = asker.anchors.map(({ item }) => (rows[item] ??= linker.linksOf(item)));
-    const evidence = { ...asker, links, trend: trending.get(asker.day) };
-    const pool = ranker.candidates(evidence, isNew, POOL);
-    const items = wanted.get(user) as number[];
-    const targets = items.map((item) => pool.indexOf(item)).filter((target) => target >= 0);
-    const signals = targets.length
-      ? ranker.signals(evidence, pool).slice(0, pool.length * SIGNALS)
-      : new Float32Array();
-    const lesson = { rows: signals, targets, wanted: items.length, later: "share" in holdout };
-    if (user % 10 === 0)
-      exams.push({ ...lesson, baseline: ndcgAtTen(popular.slice(0, end - start + 10).filter(isNew), items) });
-    else if (targets.length) lessons.push(lesson);
+  };
+  return { ranker, evidenceOf };
+}
+
+/** Adds to the course what a model without the hidden reviews makes of the users who wrote them. */
+export function addLessons(course: Course, { kind, hidden, wanted }: Holdout): void {
+  if (wanted.size === 0) return;
+  const activity = without(course.activity, hidden);
+  const { itemCount } = activity;
+  const { ranker, evidenceOf } = rehearse(activity, course.text);
+  const allowed = new Uint8Array(itemCount).fill(1);
+  const popular = topPlaces(
+    new Int32Array(itemCount).map((_, item) => reviewCount(activity, item)),
+    200,
+  );
+  for (const [user, items] of wanted) {
+    if (course.examined[user] && kind !== "next") continue;
+    const evidence = evidenceOf(user);
+    const pool = ranker.candidates.pool(evidence, { allowed, excluded: evidence.seen });
+    const targets = items.map((item) => pool.indexOf(item)).filter((place) => place >= 0);
+    const weight = (kind === "later" ? LATER_WEIGHT : 1) / Math.sqrt(items.length);
+    if (!course.examined[user] && targets.length === 0) continue;
+    const seen = new Set(Array.from(evidence.seen));
+    if (course.examined[user]) {
+      const rows = targets.length ? ranker.signals(evidence, pool).slice() : new Float32Array();
+      const listed = Array.from(popular.subarray(0, seen.size + 10)).filter((item) => !seen.has(item));
+      course.exams.push({ rows, targets, weight, baseline: ndcgAtTen(listed, items) });
+    } else {
+      const drawn = Array.from({ length: STRANGERS }, () => Math.floor(course.random() * itemCount));
+      const strangers = [...new Set(drawn)].filter((item) => !seen.has(item) && !pool.includes(item));
+      const candidates = new Int32Array(pool.length + strangers.length);
+      candidates.set(pool);
+      candidates.set(strangers, pool.length);
+      course.lessons.push({ rows: ranker.signals(evidence, candidates).slice(), targets, weight });
+    }
   }
-  return { lessons, exams };
 }

@@ -1,104 +1,125 @@
-import { CHANNELS, type Links, STRENGTHS } from "../../plugin/ranking/model.js";
+import { CHANNELS, type Links, MOST_LINKS, STRENGTHS } from "../../plugin/ranking/model.js";
 import type { TextNeighbours } from "../domains/neighbours.js";
-import { type Groups, groupRows } from "../groups.js";
-import type { Activity } from "./activity.js";
-import { Tally } from "./tally.js";
+import { type Activity, reviewCount } from "./activity.js";
+import { emptyRows, type LinkRows, rowAt, Tally } from "./rows.js";
 
 // The channels of a link from item a to item b. Channel 0 is their blend.
+/** One user reviewed both on one day. */
 const SAME_DAY = 1;
+/** One user reviewed b on a later or an earlier day than a. The closer, the stronger. */
 const AFTER = 2;
 const BEFORE = 3;
+/** One user reviewed both. */
 const EVER = 4;
+/** b is often reviewed with an item that is often reviewed with a. */
 const SECOND_HOP = 5;
+/** Their texts are alike. */
 const TEXT = 6;
+/** b is often reviewed with an item whose text is like a's. */
 const TEXT_HOP = 7;
 
 /** Reviews further apart in one history are not paired, which keeps the work linear. */
 const WINDOW = 25;
-const WIDTH = 96;
-const HOP_WIDTH = 24;
+/** How many of an item's strongest co-reviews a hop follows. */
+const HOP_WIDTH = 20;
+const TEXT_HOPS = 8;
 
 /** Works out, item by item, which other items go with it. */
 export class Linker {
-  private readonly byItem: Groups;
+  private readonly rows: LinkRows;
+  private readonly nearest: LinkRows;
+  private readonly linked: (Links | undefined)[] = [];
   private readonly tally: Tally;
+  /** Keeps bestsellers, which are reviewed with everything, from filling every row. */
   private readonly damping: Float32Array;
-  private readonly nearest: (Links | undefined)[];
 
   constructor(
     private readonly activity: Activity,
     private readonly text: TextNeighbours,
   ) {
-    this.byItem = groupRows(activity.item, activity.itemCount);
-    const { starts } = this.byItem;
-    this.tally = new Tally(activity.itemCount);
-    this.damping = new Float32Array(activity.itemCount).map(
-      (_, item) => (10 / (5 + starts[item + 1] - starts[item])) ** 0.2,
-    );
-    this.nearest = Array.from({ length: activity.itemCount }, (_, item) => {
-      this.coReviews(item);
+    const { itemCount } = activity;
+    this.rows = emptyRows(itemCount, Math.min(itemCount, MOST_LINKS));
+    this.nearest = emptyRows(itemCount, HOP_WIDTH);
+    this.tally = new Tally(itemCount);
+    this.damping = new Float32Array(itemCount).map((_, item) => (10 / (5 + reviewCount(activity, item))) ** 0.2);
+    for (let item = 0; item < itemCount; item++) {
+      this.addCoReviews(item);
       this.blend(item);
-      return this.tally.take(HOP_WIDTH);
-    });
+      this.tally.store(this.nearest, item);
+    }
   }
 
+  /** One item's links, worked out when they are first asked for. */
   linksOf(item: number): Links {
-    const { tally, text } = this;
-    this.coReviews(item);
-    const nearest = this.nearest[item] as Links;
-    for (let link = 0; link < nearest.items.length; link++) {
-      this.hop(nearest.items[link], SECOND_HOP, STRENGTHS[nearest.strengths[link * CHANNELS]] / 100);
+    let links = this.linked[item];
+    if (!links) {
+      this.link(item);
+      links = rowAt(this.rows, item);
+      this.linked[item] = links;
+    }
+    return links;
+  }
+
+  all(): LinkRows {
+    for (let item = 0; item < this.activity.itemCount; item++) this.link(item);
+    return this.rows;
+  }
+
+  private link(item: number): void {
+    const { tally, text, nearest } = this;
+    this.addCoReviews(item);
+    for (let link = 0, at = item * HOP_WIDTH; link < nearest.sizes[item]; link++, at++) {
+      this.hop(nearest.items[at], SECOND_HOP, STRENGTHS[nearest.strengths[at * CHANNELS]] / 100);
     }
     for (let rank = 0, at = item * text.width; rank < text.width && text.items[at] >= 0; rank++, at++) {
-      const similarity = Math.max(0, text.similarities[at]) ** 2;
-      tally.sums[tally.at(text.items[at]) + TEXT] += (100 * similarity) / (3 + rank);
-      if (rank < 10) this.hop(text.items[at], TEXT_HOP, similarity / (3 + rank));
+      const weight = Math.max(0, text.similarities[at]) ** 2 / (3 + rank);
+      tally.sums[tally.at(text.items[at]) + TEXT] += 100 * weight;
+      if (rank < TEXT_HOPS) this.hop(text.items[at], TEXT_HOP, weight);
     }
     this.blend(item);
-    return tally.take(WIDTH);
+    tally.store(this.rows, item);
   }
 
-  private coReviews(item: number): void {
-    const { tally, byItem } = this;
+  private addCoReviews(item: number): void {
+    const { tally } = this;
     const { sums } = tally;
-    const { user, starts, day, item: items } = this.activity;
-    const scale = 200 / (5 + byItem.starts[item + 1] - byItem.starts[item]);
+    const { user, starts, day, visit, byItem, item: items } = this.activity;
+    const scale = 50 / Math.sqrt(3 + reviewCount(this.activity, item));
     for (let review = byItem.starts[item]; review < byItem.starts[item + 1]; review++) {
       const own = byItem.rows[review];
       if (user[own] < 0) continue;
-      const first = Math.max(starts[user[own]], own - WINDOW);
-      const end = Math.min(starts[user[own] + 1], own + WINDOW + 1);
-      let visit = 0;
-      for (let other = first; other < end; other++) if (day[other] === day[own]) visit++;
-      const [sameDay, ever] = [scale / Math.sqrt(visit), scale / Math.sqrt(end - first)];
-      for (let other = first; other < end; other++) {
-        if (other === own) continue;
+      const [start, end] = [starts[user[own]], starts[user[own] + 1]];
+      const sameDay = scale / Math.sqrt(visit[own]);
+      const ever = scale / Math.sqrt(end - start);
+      for (let other = Math.max(start, own - WINDOW); other < end && other <= own + WINDOW; other++) {
         const at = tally.at(items[other]);
         const days = Math.abs(day[other] - day[own]);
         sums[at + EVER] += ever;
-        if (days === 0) sums[at + SAME_DAY] += sameDay;
-        else
-          sums[at + (other > own ? AFTER : BEFORE)] +=
-            scale / ((1 + Math.abs(other - own) / 2) * Math.sqrt(1 + (days || 0) / 30));
+        if (days === 0) {
+          sums[at + SAME_DAY] += sameDay;
+        } else {
+          const distance = (1 + Math.abs(other - own) / 2) * Math.sqrt(1 + (days || 0) / 30);
+          sums[at + (other > own ? AFTER : BEFORE)] += scale / distance;
+        }
       }
     }
   }
 
   private hop(via: number, channel: number, weight: number): void {
     const { tally } = this;
-    const { items, strengths } = this.nearest[via] as Links;
-    for (let link = 0; link < items.length; link++) {
-      tally.sums[tally.at(items[link]) + channel] += weight * STRENGTHS[strengths[link * CHANNELS]];
+    const { items, strengths, sizes } = this.nearest;
+    for (let at = via * HOP_WIDTH, end = at + sizes[via]; at < end; at++) {
+      tally.sums[tally.at(items[at]) + channel] += weight * STRENGTHS[strengths[at * CHANNELS]];
     }
   }
 
+  /** A fixed mix is enough to pick candidates. The network weighs the channels themselves. */
   private blend(item: number): void {
     const { sums, items, size } = this.tally;
     for (let place = 0, at = 0; place < size; place++, at += CHANNELS) {
-      const together =
-        0.5 * sums[at + SAME_DAY] + 0.5 * sums[at + AFTER] + 0.3 * sums[at + BEFORE] + 0.5 * sums[at + EVER];
-      const around = 0.5 * sums[at + SECOND_HOP] + 0.5 * sums[at + TEXT] + 0.5 * sums[at + TEXT_HOP];
-      sums[at] = items[place] === item ? 0 : (together + around) * this.damping[items[place]];
+      const together = sums[at + SAME_DAY] + sums[at + AFTER] + 0.6 * sums[at + BEFORE] + sums[at + EVER];
+      const around = sums[at + SECOND_HOP] + sums[at + TEXT] + sums[at + TEXT_HOP];
+      sums[at] = items[place] === item ? 0 : 0.5 * (together + around) * this.damping[items[place]];
     }
   }
 }

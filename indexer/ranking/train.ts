@@ -1,48 +1,55 @@
 import { WHOLE } from "../../plugin/generation/tables.js";
 import { midScale } from "../../plugin/ranking/evidence.js";
-import { LINKS, RANKING, TRENDS } from "../../plugin/ranking/model.js";
+import { LINKS, type Links, RANKING, TRENDS } from "../../plugin/ranking/model.js";
 import type { Corpus } from "../corpus.js";
 import type { TextNeighbours } from "../domains/neighbours.js";
 import type { Trained, Training } from "../training.js";
-import { fitLinks, fitWeights } from "./fit.js";
+import type { Log } from "./activity.js";
+import { fitSignals, fitWeights } from "./fit.js";
+import { type LinkRows, rowAt } from "./rows.js";
 
 const TASKS = "indexer/ranking/fit.js";
+/** Below this many lessons, the weights hardly leave their prior. */
+const FEW_LESSONS = 100;
+
+function logOf({ users, items, reviews, documents, scale }: Corpus): Log {
+  const { user, item, rating, time } = reviews;
+  const mentions = new Int32Array(items.length);
+  for (const named of documents.items) for (const mentioned of named) mentions[mentioned]++;
+  const reach = scale && scale.max > scale.min ? (scale.max - scale.min) / 2 : 1;
+  const shop = { userCount: users.length, itemCount: items.length, middle: midScale(scale), reach, mentions };
+  return { ...shop, user, item, rating, time };
+}
+
+function* filled(rows: LinkRows, keys: Iterable<[key: number, row: number]>): Generator<[number, Links]> {
+  for (const [key, row] of keys) if (rows.sizes[row] > 0) yield [key, rowAt(rows, row)];
+}
 
 export async function trainRanking(
   corpus: Corpus,
   { workers, seed, progress }: Training,
   inputs: { textNeighbours: Promise<TextNeighbours> },
 ): Promise<Trained> {
-  const { user, item, rating, time } = corpus.reviews;
-  const { scale } = corpus;
-  const reach = scale && scale.max > scale.min ? (scale.max - scale.min) / 2 : 1;
-  const log = {
-    userCount: corpus.users.length,
-    itemCount: corpus.items.length,
-    middle: midScale(scale),
-    reach,
-    user,
-    item,
-    rating,
-    time,
-  };
-  const material = { log, text: await inputs.textNeighbours, seed };
+  const material = { log: logOf(corpus), text: await inputs.textNeighbours, seed };
   progress("Learning what to recommend");
   const [{ weights, quality, lessons }, { items, links, trends }] = await Promise.all([
     workers.run(TASKS, fitWeights, material),
-    workers.run(TASKS, fitLinks, material),
+    workers.run(TASKS, fitSignals, material),
   ]);
+  const notes: string[] = [];
+  if (lessons < FEW_LESSONS)
+    notes.push("Few users have several reviews, so recommendations mix their signals by default weights.");
+  if (corpus.reviews.count > 0 && trends.rowOfDay.size === 0)
+    notes.push("No review has a time, so recommendations take each user's later rows as the more recent.");
   return {
     tables: {
       ...RANKING.fill([[WHOLE, { ...items, weights }]]),
-      ...LINKS.fill(links.entries()),
-      ...TRENDS.fill(trends),
+      ...LINKS.fill(filled(links, links.sizes.map((_, item) => item).entries())),
+      ...TRENDS.fill(filled(trends.rows, trends.rowOfDay)),
     },
     spaces: [],
     quality,
     settings: { ranking: { lessons } },
-    notes: lessons
-      ? []
-      : ["Too few users have several reviews to learn how to mix recommendation signals, so a fixed mix is used."],
+    notes,
   };
 }

@@ -25,7 +25,7 @@ export async function loadRanker(generation: Generation): Promise<Ranker> {
 export async function consult({ generation, rater }: View, profile: Profile): Promise<Consultation> {
   const ranker = await generation.once(loadRanker);
   const middle = midScale(generation.manifest.scale);
-  const asker = outline(profile, { itemCount: ranker.itemCount, today: ranker.model.today, middle });
+  const asker = outline(profile, ranker.model, middle);
   const [links, [trend], rate] = await Promise.all([
     generation.read(
       LINKS,
@@ -46,7 +46,7 @@ export function basisOf(
   items: Int32Array,
 ): "user" | "history" | "popular" {
   const requested = new Set(history.map(({ item }) => view.catalogue.numberOf(item)));
-  const leading = (place: number): boolean => links[place]?.items.some((item) => items.includes(item)) ?? false;
+  const leading = (place: number): boolean => items.some((item) => links[place]?.items.includes(item));
   if (anchors.some(({ item }, place) => !requested.has(item) && leading(place))) return "user";
   return anchors.some(({ item }, place) => requested.has(item) && leading(place)) ? "history" : "popular";
 }

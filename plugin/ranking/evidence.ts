@@ -1,9 +1,11 @@
 import type { Scale } from "../generation/manifest.js";
 import type { History } from "../users/profile.js";
-import { DAY_MS, type Links } from "./model.js";
+import { DAY_MS, type Links, type RankingModel } from "./model.js";
 
 /** How many items of a history are followed: the latest that the model knows. */
 const MOST_ANCHORS = 32;
+/** A disliked item still tells what kind of thing somebody shops for. */
+const DISLIKED_WEIGHT = 0.25;
 /** In how many ways the items of a history are weighted. */
 export const WEIGHTINGS = 4;
 
@@ -13,57 +15,58 @@ export interface Anchor {
   disliked: boolean;
   /** Its weight in picking candidates and reasons. */
   pull: number;
-  /** Its weight in each of the `WEIGHTINGS`. */
+  /** Its weight by place in the history, by age, as part of the latest visit, and regardless. */
   weights: number[];
 }
 
 /** What ranking takes from a history. */
 export interface Outline {
+  /** The latest first. */
   anchors: Anchor[];
-  /** The day of the latest entry, today at most. */
+  /** The day of the latest entry. */
   day: number;
-  /** Days from then until today. */
-  idleDays: number;
-  length: number;
-  /** How many entries are of that day. */
+  /** Every item of the history. */
+  seen: ArrayLike<number>;
+  /** How many anchors are of that day. */
   visit: number;
 }
 
 /** An outline with the rows that it names. */
 export interface Evidence extends Outline {
+  /** Those of each anchor. */
   links: (Links | undefined)[];
   trend: Links | undefined;
 }
 
+/** A rating below this is a dislike. */
 export function midScale(scale: Scale | undefined): number {
   return scale ? (scale.min + scale.max) / 2 : Number.NEGATIVE_INFINITY;
 }
 
-/** Entries without a time at the end of a history are of today; those before a dated one are long past. */
-export function outline(
-  { items, ratings, times }: History,
-  model: { itemCount: number; today: number; middle: number },
-): Outline {
-  const { itemCount, today, middle } = model;
-  const { length } = items;
-  const lastTime = length ? times[length - 1] : Number.NaN;
-  const latest = Number.isNaN(lastTime) ? today : Math.floor(lastTime / DAY_MS);
+/**
+ * No entry is later than the model's today. Entries without a time are of today at the end of a history, and long
+ * past where a dated one follows.
+ */
+export function outline({ items, ratings, times }: History, model: RankingModel, middle: number): Outline {
+  const { today, bestsellers } = model;
+  const dayAt = (place: number): number => Math.min(today, Math.floor(times[place] / DAY_MS));
+  const latest = dayAt(items.length - 1);
+  const day = Number.isNaN(latest) ? today : latest;
   const anchors: Anchor[] = [];
-  let visit = 0;
-  let age = 0;
-  for (let place = length - 1; place >= 0 && anchors.length < MOST_ANCHORS; place--) {
-    if (!Number.isNaN(times[place])) age = Math.max(0, latest - Math.floor(times[place] / DAY_MS));
-    else if (!Number.isNaN(lastTime)) age += 365;
-    if (age === 0) visit++;
-    if (items[place] < 0 || items[place] >= itemCount) continue;
+  let [visit, age, fading] = [0, 0, 1];
+  for (let place = items.length - 1; place >= 0 && anchors.length < MOST_ANCHORS; place--) {
+    if (!Number.isNaN(times[place])) age = Math.max(0, day - dayAt(place));
+    else if (age > 0 || !Number.isNaN(latest)) age += 365;
+    if (items[place] < 0 || items[place] >= bestsellers.length) continue;
     const disliked = ratings[place] < middle;
-    const liking = disliked ? 0.5 : 1;
-    const inOrder = liking * 0.6 ** anchors.length;
-    const inTime = liking / (1 + age / 30);
-    const ever = liking / (1 + anchors.length / 16);
-    const pull = 0.4 * inOrder + 0.4 * inTime + 0.2 * ever;
-    anchors.push({ item: items[place], disliked, pull, weights: [inOrder, inTime, age === 0 ? liking : 0, ever] });
+    const liking = disliked ? DISLIKED_WEIGHT : 1;
+    const byPlace = liking * fading;
+    const byAge = liking / (1 + age / 30);
+    const regardless = liking / (1 + anchors.length / 16);
+    const pull = 0.4 * byPlace + 0.4 * byAge + 0.2 * regardless;
+    anchors.push({ item: items[place], disliked, pull, weights: [byPlace, byAge, age ? 0 : liking, regardless] });
+    if (age === 0) visit++;
+    fading *= 0.7;
   }
-  const day = Math.min(today, latest);
-  return { anchors, day, idleDays: today - day, length, visit };
+  return { anchors, day, seen: items, visit };
 }

@@ -2,7 +2,22 @@ import { Table } from "../generation/tables.js";
 
 /** How many strengths a link has. The first blends the others, and picks the candidates. */
 export const CHANNELS = 8;
-/** How many figures describe an item whoever asks. */
+/** No row of links is longer. */
+export const MOST_LINKS = 80;
+
+/** The figures that describe an item whoever asks, by their place. None is negative. */
+export const TRAIT = {
+  reviews: 0,
+  /** Three counts of reviews, which fade at different rates. */
+  recent: 1,
+  /** What bestsellers are sorted by. */
+  demand: 4,
+  /** Grows with the item's shrunk rating bias. */
+  rating: 5,
+  /** How many reviews its reviewers typically write, in all and on the same day. */
+  reviewerLength: 6,
+  reviewerVisit: 7,
+} as const;
 export const TRAITS = 8;
 
 /** The items that one item, or one day, leads to. */
@@ -39,6 +54,7 @@ const SMALLEST_BITS = 111 << 23;
 const float = new Float32Array(1);
 const floatBits = new Int32Array(float.buffer);
 
+/** The byte that stands for a strength. Bytes sort as their strengths do. */
 export function packStrength(strength: number): number {
   float[0] = strength;
   return Math.max(0, Math.min(255, (floatBits[0] - SMALLEST_BITS + (1 << 19)) >> 20));

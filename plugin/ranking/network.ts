@@ -1,8 +1,16 @@
 import { loadKernel, reserve } from "../kernels/load.js";
+import { WEIGHTINGS } from "./evidence.js";
+import { CHANNELS, type Links, MOST_LINKS } from "./model.js";
+import { ASKER, SIGNALS } from "./signals.js";
 
-/** The width of the hidden layer. Unit 0 is linear. */
+/** The width of the hidden layer, which the kernel fixes. Unit 0 is linear. */
 export const UNITS = 16;
+/** `UNITS` weights for each signal, then the weight of each unit in the score. */
+export const WEIGHTS = (SIGNALS + 1) * UNITS;
+/** The most rows that the network takes at once. */
+export const MOST_ROWS = 128;
 
+/** Each argument but a count or a width is an address. */
 interface RankingKernel {
   gather(
     items: number,
@@ -14,43 +22,94 @@ interface RankingKernel {
     weightCount: number,
   ): void;
   compress(rows: number, count: number, width: number, columns: number): void;
-  forward(
-    rows: number,
-    count: number,
-    width: number,
-    weights: number,
-    units: number,
-    hidden: number,
-    scores: number,
-  ): void;
+  forward(rows: number, count: number, width: number, weights: number, hidden: number, scores: number): void;
   backward(
     rows: number,
     count: number,
     width: number,
     weights: number,
-    units: number,
     hidden: number,
     slopes: number,
     gradient: number,
   ): void;
 }
 
-/** The kernel, with a named area of its memory for each of the sizes, which count floats. No area is at address 0. */
-export function openNetwork<Name extends string>(
-  sizes: Record<Name, number>,
-): { kernel: RankingKernel; areas: Record<Name, Float32Array> } {
-  const kernel = loadKernel<RankingKernel>("ranking");
-  const entries = Object.entries<number>(sizes);
-  const bytesOf = (floats: number): number => 16 * Math.ceil(floats / 4);
-  let end = 16;
-  reserve(
-    kernel.memory,
-    entries.reduce((sum, [, floats]) => sum + bytesOf(floats), end),
-  );
-  const areas = entries.map(([name, floats]) => {
-    const area = new Float32Array(kernel.memory.buffer, end, floats);
-    end += bytesOf(floats);
-    return [name, area];
-  });
-  return { kernel, areas: Object.fromEntries(areas) };
+// Addresses in the kernel's memory. Nothing is at 0, which marks an item without a row.
+const AT_WEIGHTS = 16;
+const AT_GRADIENT = AT_WEIGHTS + 4 * WEIGHTS;
+const AT_ROWS = AT_GRADIENT + 4 * WEIGHTS;
+const AT_HIDDEN = AT_ROWS + 4 * MOST_ROWS * SIGNALS;
+const AT_SCORES = AT_HIDDEN + 4 * MOST_ROWS * UNITS;
+const AT_ANCHOR = AT_SCORES + 4 * MOST_ROWS;
+const AT_ITEMS = AT_ANCHOR + 4 * WEIGHTINGS;
+const AT_STRENGTHS = AT_ITEMS + 4 * MOST_LINKS;
+const AT_ROW_OF = AT_STRENGTHS + CHANNELS * MOST_LINKS;
+
+/** A network with one hidden layer that scores rows of signals, in the memory of a SIMD kernel. */
+export class Network {
+  readonly weights: Float32Array;
+  readonly gradient: Float32Array;
+  readonly rows: Float32Array;
+  private readonly kernel = loadKernel<RankingKernel>("ranking");
+  private readonly floats: Float32Array;
+  private readonly integers: Int32Array;
+  private readonly bytes: Uint8Array;
+
+  constructor(itemCount = 0) {
+    reserve(this.kernel.memory, AT_ROW_OF + 4 * itemCount);
+    const { buffer } = this.kernel.memory;
+    this.floats = new Float32Array(buffer);
+    this.integers = new Int32Array(buffer);
+    this.bytes = new Uint8Array(buffer);
+    this.weights = new Float32Array(buffer, AT_WEIGHTS, WEIGHTS);
+    this.gradient = new Float32Array(buffer, AT_GRADIENT, WEIGHTS);
+    this.rows = new Float32Array(buffer, AT_ROWS, MOST_ROWS * SIGNALS);
+  }
+
+  /** Gives each of these distinct items an empty row. */
+  open(items: Int32Array): void {
+    this.rows.fill(0, 0, items.length * SIGNALS);
+    for (let place = 0; place < items.length; place++) {
+      this.integers[AT_ROW_OF / 4 + items[place]] = AT_ROWS + 4 * SIGNALS * place;
+    }
+  }
+
+  /** For each weight in turn, adds the links' strengths times that weight to the open rows, from `column` on. */
+  gather(links: Links | undefined, column: number, weights: readonly number[]): void {
+    if (!links) return;
+    this.integers.set(links.items, AT_ITEMS / 4);
+    this.bytes.set(links.strengths, AT_STRENGTHS);
+    for (let place = 0; place < weights.length; place++) this.floats[AT_ANCHOR / 4 + place] = weights[place];
+    this.kernel.gather(AT_ITEMS, AT_STRENGTHS, links.items.length, AT_ROW_OF, 4 * column, AT_ANCHOR, weights.length);
+  }
+
+  /** Takes the logarithms, after which the rows of the open items can be scored. */
+  close(items: Int32Array): void {
+    for (let place = 0; place < items.length; place++) this.integers[AT_ROW_OF / 4 + items[place]] = 0;
+    this.kernel.compress(AT_ROWS, items.length, SIGNALS, ASKER);
+  }
+
+  /** The scores of the first rows. The next call overwrites them. */
+  forward(count: number): Float32Array {
+    this.kernel.forward(AT_ROWS, count, SIGNALS, AT_WEIGHTS, AT_HIDDEN, AT_SCORES);
+    return this.floats.subarray(AT_SCORES / 4, AT_SCORES / 4 + count);
+  }
+
+  /** Adds to the gradient, once each score from `forward` has been replaced by the loss's slope there. */
+  backward(count: number): void {
+    this.kernel.backward(AT_ROWS, count, SIGNALS, AT_WEIGHTS, AT_HIDDEN, AT_SCORES, AT_GRADIENT);
+  }
+}
+
+/** Turns scores into chances that sum to 1, in place. */
+export function softmax(scores: Float32Array): Float32Array {
+  let best = Number.NEGATIVE_INFINITY;
+  let total = 0;
+  for (let place = 0; place < scores.length; place++) if (scores[place] > best) best = scores[place];
+  for (let place = 0; place < scores.length; place++) {
+    scores[place] = Math.exp(scores[place] - best);
+    total += scores[place];
+  }
+  for (let place = 0; place < scores.length; place++) scores[place] /= total;
+  return scores;
 }

@@ -8,7 +8,12 @@ const MOST_REASONS = 3;
 /** A history item that adds less than this share of what the strongest adds is not worth naming. */
 const LEAST_SHARE = 0.2;
 
-export type Listed = Result<"recommend">["items"][number];
+export interface Ranked {
+  items: number[];
+  scores: number[];
+}
+
+type Listed = Result<"recommend">["items"][number];
 
 /** The liked items of the history that lead to this one, the strongest first. */
 function causesOf({ anchors, links }: Evidence, item: number): number[] {
@@ -29,7 +34,7 @@ function causesOf({ anchors, links }: Evidence, item: number): number[] {
 export async function present(
   view: View,
   { profile, evidence, rate }: Consultation,
-  ranked: { items: number[]; scores: number[] },
+  ranked: Ranked,
   explain: boolean,
 ): Promise<Listed[]> {
   const { items, scores } = ranked;

@@ -45,40 +45,27 @@ export function compress(rows: usize, count: i32, width: i32, columns: i32): voi
   }
 }
 
-/** out += a × b, where b and out have `units` columns, a multiple of 16, and a is read with the given steps in bytes. */
-function multiply(
-  a: usize,
-  rowStep: usize,
-  innerStep: usize,
-  rows: i32,
-  inner: i32,
-  b: usize,
-  units: i32,
-  out: usize,
-): void {
-  const width = (<usize>units) << 2;
-  for (let row = 0; row < rows; row++, a += rowStep) {
-    for (let block: usize = 0; block < width; block += 64, out += 64) {
-      let first = v128.load(out);
-      let second = v128.load(out, 16);
-      let third = v128.load(out, 32);
-      let fourth = v128.load(out, 48);
-      for (
-        let left = a, right = b + block, end = right + width * inner;
-        right < end;
-        left += innerStep, right += width
-      ) {
-        const factor = v128.load32_splat(left);
-        first = f32x4.add(first, f32x4.mul(factor, v128.load(right)));
-        second = f32x4.add(second, f32x4.mul(factor, v128.load(right, 16)));
-        third = f32x4.add(third, f32x4.mul(factor, v128.load(right, 32)));
-        fourth = f32x4.add(fourth, f32x4.mul(factor, v128.load(right, 48)));
-      }
-      v128.store(out, first);
-      v128.store(out, second, 16);
-      v128.store(out, third, 32);
-      v128.store(out, fourth, 48);
+/** The bytes in a row of the hidden layer, which has 16 units. */
+const LAYER = 64;
+
+/** out += a × b, where b and out have a column for each unit, and a is read with the given steps in bytes. */
+function multiply(a: usize, rowStep: usize, innerStep: usize, rows: i32, inner: i32, b: usize, out: usize): void {
+  for (let row = 0; row < rows; row++, a += rowStep, out += LAYER) {
+    let first = v128.load(out);
+    let second = v128.load(out, 16);
+    let third = v128.load(out, 32);
+    let fourth = v128.load(out, 48);
+    for (let left = a, right = b, end = b + LAYER * inner; right < end; left += innerStep, right += LAYER) {
+      const factor = v128.load32_splat(left);
+      first = f32x4.add(first, f32x4.mul(factor, v128.load(right)));
+      second = f32x4.add(second, f32x4.mul(factor, v128.load(right, 16)));
+      third = f32x4.add(third, f32x4.mul(factor, v128.load(right, 32)));
+      fourth = f32x4.add(fourth, f32x4.mul(factor, v128.load(right, 48)));
     }
+    v128.store(out, first);
+    v128.store(out, second, 16);
+    v128.store(out, third, 32);
+    v128.store(out, fourth, 48);
   }
 }
 
@@ -93,17 +80,16 @@ export function forward(
   count: i32,
   width: i32,
   weights: usize,
-  units: i32,
+
   hidden: usize,
   scores: usize,
 ): void {
-  const bytes = units << 2;
-  memory.fill(hidden, 0, count * bytes);
-  multiply(rows, width << 2, 4, count, width, weights, units, hidden);
-  const outputs = weights + width * bytes;
-  for (let row = 0; row < count; row++, hidden += bytes, scores += 4) {
+  memory.fill(hidden, 0, count * LAYER);
+  multiply(rows, width << 2, 4, count, width, weights, hidden);
+  const outputs = weights + width * LAYER;
+  for (let row = 0; row < count; row++, hidden += LAYER, scores += 4) {
     let sum = f32x4.splat(0);
-    for (let at = 0; at < bytes; at += 16) {
+    for (let at = 0; at < LAYER; at += 16) {
       const inputs = v128.load(hidden + at);
       sum = f32x4.add(sum, f32x4.mul(v128.and(inputs, passing(inputs, at)), v128.load(outputs + at)));
     }
@@ -117,15 +103,14 @@ export function backward(
   count: i32,
   width: i32,
   weights: usize,
-  units: i32,
+
   hidden: usize,
   slopes: usize,
   gradient: usize,
 ): void {
-  const bytes = units << 2;
-  const outputs = width * bytes;
-  for (let row = 0, own = hidden; row < count; row++, own += bytes, slopes += 4) {
-    for (let at = 0; at < bytes; at += 16) {
+  const outputs = width * LAYER;
+  for (let row = 0, own = hidden; row < count; row++, own += LAYER, slopes += 4) {
+    for (let at = 0; at < LAYER; at += 16) {
       const inputs = v128.load(own + at);
       const slope = v128.and(v128.load32_splat(slopes), passing(inputs, at));
       const sum = gradient + outputs + at;
@@ -133,5 +118,5 @@ export function backward(
       v128.store(own + at, f32x4.mul(slope, v128.load(weights + outputs + at)));
     }
   }
-  multiply(rows, 4, width << 2, width, count, hidden, units, gradient);
+  multiply(rows, 4, width << 2, width, count, hidden, gradient);
 }

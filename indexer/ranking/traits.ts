@@ -1,0 +1,67 @@
+import { type RankingModel, TRAIT, TRAITS } from "../../plugin/ranking/model.js";
+import { rowsOf } from "../groups.js";
+import { mean } from "../statistics.js";
+import { type Activity, datedDays } from "./activity.js";
+
+/** How many of an item's review days the model keeps. */
+const MOST_DAYS = 24;
+/** In days, for the three counts of recent reviews. */
+const HALF_LIVES = [7, 30, 150];
+/** An item's rating bias is shrunk as if it had this many more reviews at the mean. */
+const SHRINKAGE = 5;
+
+export type ItemModel = Omit<RankingModel, "weights">;
+
+/** The day of the latest review, leaving out a few that lie far ahead: a mistyped year would age all the others. */
+function latestDay({ day }: Activity): number {
+  const days = datedDays(day);
+  const horizon = days[Math.floor(0.99 * (days.length - 1))] + 365;
+  return days.findLast((value) => value <= horizon) ?? 0;
+}
+
+function traitsOf(activity: Activity, item: number, today: number, meanRating: number): Float32Array {
+  const { byItem, user, starts, visit, rating, day, middle, reach, mentions } = activity;
+  const reviews = rowsOf(byItem, item);
+  const traits = new Float32Array(TRAITS);
+  let [bias, logLengths, logVisits] = [0, 0, 0];
+  for (const review of reviews) {
+    const age = Math.max(0, today - day[review]);
+    let recency = 0;
+    for (let place = 0; place < HALF_LIVES.length && !Number.isNaN(age); place++) {
+      recency = 2 * Math.exp((-Math.LN2 * age) / HALF_LIVES[place]);
+      traits[TRAIT.recent + place] += recency;
+    }
+    traits[TRAIT.demand] += (recency + 0.1) * (rating[review] < middle ? 0.1 : 1);
+    bias += rating[review] - meanRating;
+    if (user[review] >= 0) logLengths += Math.log(starts[user[review] + 1] - starts[user[review]]);
+    logVisits += Math.log(visit[review]);
+  }
+  traits[TRAIT.reviews] = reviews.length;
+  traits[TRAIT.demand] += 0.01 * mentions[item];
+  traits[TRAIT.rating] = 4 ** (bias / (reviews.length + SHRINKAGE) / reach);
+  traits[TRAIT.reviewerLength] = Math.exp((logLengths + 2) / (reviews.length + 1));
+  traits[TRAIT.reviewerVisit] = 2 * Math.exp((logVisits + 0.7) / (reviews.length + 1));
+  return traits;
+}
+
+/** What the model holds of each item, whoever asks. */
+export function describeItems(activity: Activity): ItemModel {
+  const { itemCount, byItem } = activity;
+  const [today, meanRating] = [latestDay(activity), mean(activity.rating)];
+  const traits = new Float32Array(itemCount * TRAITS);
+  const days = new Float32Array(Math.min(itemCount * MOST_DAYS, byItem.rows.length));
+  const dayStarts = new Int32Array(itemCount + 1);
+  const daysByItem = new Float32Array(byItem.rows.length).map((_, place) => activity.day[byItem.rows[place]]);
+  for (let item = 0; item < itemCount; item++) {
+    traits.set(traitsOf(activity, item, today, meanRating), item * TRAITS);
+    const dated = datedDays(daysByItem.subarray(byItem.starts[item], byItem.starts[item + 1]));
+    const kept = Math.min(MOST_DAYS, dated.length);
+    for (let place = 0; place < kept; place++) {
+      days[dayStarts[item] + place] = dated[Math.floor((place * dated.length) / kept)];
+    }
+    dayStarts[item + 1] = dayStarts[item] + kept;
+  }
+  const demand = (item: number): number => traits[item * TRAITS + TRAIT.demand];
+  const bestsellers = new Int32Array(itemCount).map((_, item) => item).sort((a, b) => demand(b) - demand(a) || a - b);
+  return { today, traits, bestsellers, days: days.slice(0, dayStarts[itemCount]), dayStarts };
+}

@@ -1,0 +1,84 @@
+import type { Evidence } from "./evidence.js";
+import { CHANNELS, type Links, packStrength, STRENGTHS } from "./model.js";
+import { keepStrongest } from "./strongest.js";
+
+/** How many candidates the network scores for a list. */
+export const POOL = 64;
+/** How many bestsellers compete for the pool. */
+const BESTSELLERS = 24;
+
+/** Which items may be listed: those with a 1 in `allowed` that are not in `excluded`. */
+export interface Rules {
+  allowed: Uint8Array;
+  excluded: ArrayLike<number>;
+}
+
+/** Finds the items worth scoring by a rough score: the sum of the blended links that lead to them. */
+export class Candidates {
+  /** All 0 between calls. */
+  private readonly sums: Float32Array;
+  private readonly found: Int32Array;
+  private readonly grades: Uint8Array;
+  private size = 0;
+
+  constructor(private readonly bestsellers: Int32Array) {
+    this.sums = new Float32Array(bestsellers.length);
+    this.found = new Int32Array(bestsellers.length);
+    this.grades = new Uint8Array(bestsellers.length);
+  }
+
+  /** The most promising `POOL` at most, in no order. */
+  pool(evidence: Evidence, rules: Rules): Int32Array {
+    const { sums, found, grades } = this;
+    const size = this.add(evidence, rules);
+    for (let place = 0; place < size; place++) {
+      grades[place] = packStrength(sums[found[place]]);
+      sums[found[place]] = 0;
+    }
+    return found.slice(0, keepStrongest(found, grades, size, POOL));
+  }
+
+  /** All of them, the most promising first. */
+  all(evidence: Evidence, rules: Rules): Int32Array {
+    const { sums } = this;
+    const items = this.found.slice(0, this.add(evidence, rules)).sort((a, b) => sums[b] - sums[a]);
+    for (const item of items) sums[item] = 0;
+    return items;
+  }
+
+  private add({ anchors, links, trend }: Evidence, { allowed, excluded }: Rules): number {
+    const { sums, found, bestsellers } = this;
+    this.size = 0;
+    this.mark(excluded, Number.NEGATIVE_INFINITY);
+    for (let place = 0; place < anchors.length; place++) this.follow(links[place], anchors[place].pull, allowed);
+    if (anchors.length > 0) this.follow(trend, 1, allowed);
+    for (let place = 0, rank = 0; place < bestsellers.length && rank < BESTSELLERS; place++) {
+      const item = bestsellers[place];
+      if (!allowed[item] || sums[item] < 0) continue;
+      if (sums[item] === 0) found[this.size++] = item;
+      sums[item] += 20 / (5 + rank++);
+    }
+    this.mark(excluded, 0);
+    return this.size;
+  }
+
+  private mark(items: ArrayLike<number>, value: number): void {
+    for (let place = 0; place < items.length; place++) {
+      if (items[place] < this.sums.length) this.sums[items[place]] = value;
+    }
+  }
+
+  private follow(links: Links | undefined, weight: number, allowed: Uint8Array): void {
+    if (!links) return;
+    const { sums, found } = this;
+    const { items, strengths } = links;
+    let { size } = this;
+    for (let link = 0; link < items.length; link++) {
+      const item = items[link];
+      if (!allowed[item]) continue;
+      if (sums[item] === 0) found[size++] = item;
+      sums[item] += weight * STRENGTHS[strengths[link * CHANNELS]];
+    }
+    this.size = size;
+  }
+}
