@@ -23,6 +23,7 @@ program
   .option("--version <version>", "8, 9 or an exact version", "8")
   .option("--heap <size>", "the Java heap", "1g")
   .option("--secure", "require TLS and a password")
+  .option("--roles <json>", "with --secure: roles by name, each with a user of that name and the same password", "{}")
   .parse();
 const options = program.opts();
 /** Remembers where this port's node lives. The node is in the temporary folder, which its own user can reach. */
@@ -91,7 +92,12 @@ function secure(node) {
   const password = `p${randomBytes(12).toString("hex")}`;
   const keystore = join(node.home, "config/node.p12");
   const ca = join(node.folder, "ca.pem");
-  runTool(node, "elasticsearch-users", ["useradd", "admin", "-p", password, "-r", "superuser"]);
+  const roles = Object.entries(JSON.parse(options.roles));
+  const lines = roles.map(([name, role]) => `${name}: ${JSON.stringify(role)}\n`);
+  writeFileSync(join(node.home, "config/roles.yml"), lines.join(""));
+  for (const [user, role] of [["admin", "superuser"], ...roles.map(([name]) => [name, name])]) {
+    runTool(node, "elasticsearch-users", ["useradd", user, "-p", password, "-r", role]);
+  }
   const certificate = ["--self-signed", "--ip", "127.0.0.1", "--pass", "", "--out", keystore];
   runTool(node, "elasticsearch-certutil", ["cert", ...certificate]);
   writeFileSync(ca, run(join(node.java, "bin/keytool"), ["-list", "-rfc", "-keystore", keystore, "-storepass", ""]));
