@@ -43,6 +43,13 @@ test("a store written in format 1 still opens", async () => {
   expect((await store.journal.read(0)).entries).toEqual([{ sequence: 1, key: "a", owner: "b", body: "{}" }]);
 });
 
+test("the history keeps the last 50 generations", async () => {
+  const store = await opened({ dataDir: scratchDirectory() });
+  const ids = Array.from({ length: 52 }, (_, n) => `g${100 + n}`);
+  for (const id of ids) await publish(store, draft(id));
+  expect((await store.history()).map(({ id }) => id)).toEqual(ids.slice(2).reverse());
+});
+
 test("reading creates nothing", async () => {
   const dataDir = join(scratchDirectory(), "absent");
   const store = await opened({ dataDir });
@@ -109,7 +116,7 @@ test("a row that is damaged after opening is not served", async () => {
 
 test("a large generation opens before it is checked, but never takes over from a whole one", async () => {
   const large = [
-    ["padding", new Uint8Array(65 * 2 ** 20)],
+    ["padding", new Uint8Array(129 * 2 ** 20)],
     ["last", bytes("x")],
   ];
   const { store, file } = await published({ tables: { large } });

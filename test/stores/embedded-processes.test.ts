@@ -36,6 +36,12 @@ async function started(dataDir, body) {
   return { kill, lines: () => output.join("").trim().split("\n") };
 }
 
+/** A limit on the size of files stands in for a full disk. POSIX counts it in blocks of 512 bytes. */
+const onSmallDisk = (bytes, args) =>
+  execFileSync("sh", ["-c", `ulimit -f ${bytes / 512}; exec "$@"`, "sh", process.execPath, ...args], {
+    encoding: "utf8",
+  });
+
 // In another process, because closing a file here would drop this one's SQLite locks.
 const holds = (dataDir, words) => spawnSync("grep", ["-rqaF", words, dataDir]).status === 0;
 const generationsIn = (dataDir) => readdirSync(dataDir).filter((name) => name.includes("generation"));
@@ -92,11 +98,20 @@ test("a full disk fails a publish and a write clearly, and the current generatio
     await (await store.lock()).stage(draft("g2", { tables: { notes: [["a", new Uint8Array(4e6)]] } })).catch(report);
     await store.journal.write([{ key: "large", body: JSON.stringify("x".repeat(4e6)) }]).catch(report);
     await store.journal.write([{ key: "small", body: "1" }]);`;
-  const limited = ["-c", 'ulimit -f 1024; exec "$@"', "sh", process.execPath, ...program(dataDir, body)];
-  expect(execFileSync("sh", limited, { encoding: "utf8" })).toMatch(/^(unavailable .*disk.* full.*\n){2}$/);
+  expect(onSmallDisk(2 ** 19, program(dataDir, body))).toMatch(/^(unavailable .*disk.* full.*\n){2}$/);
   expect(generationsIn(dataDir)).toEqual(["revector-generation-g1"]);
   expect(text((await (await store.open("g1")).rows("notes", ["name"]))[0])).toBe("g1");
   expect((await store.journal.read(0)).entries.map(({ key }) => key)).toEqual(["small"]);
+});
+
+test("a graph that the disk cuts short is not published, although hnswlib reports success", () => {
+  const dataDir = scratchDirectory();
+  const body = `const keys = Int32Array.from({ length: 50_000 }, (_, key) => key);
+    const vectors = Float32Array.from({ length: 16 * keys.length }, (_, n) => Math.abs(1e5 * Math.sin(n)) % 1);
+    const spaces = [{ name: "wide", metric: "euclidean", dimensions: 16, keys, vectors }];
+    await (await store.lock()).stage(draft("g1", { spaces })).catch((error) => console.log(error.message, error.cause.message));`;
+  expect(onSmallDisk(6 * 2 ** 20, program(dataDir, body))).toMatch(/disk is full.*graph-0\.hnsw was cut short/);
+  expect(generationsIn(dataDir)).toEqual([]);
 });
 
 test("forgotten and replaced text is in no file after a purge, while a server reads on", async () => {

@@ -11,6 +11,8 @@ import { type Section, SectionReader } from "./sections.js";
 
 /** A scan that goes over fewer rows than this is as quick as a graph, and costs nothing to build. */
 const GRAPH_FROM_ROWS = 30_000;
+/** A graph's costs grow with the whole space: minutes and a gigabyte for five million reviews. */
+const GRAPH_FROM_SHARE = 0.2;
 const TRIALS = 200;
 
 /** Builds the graphs that pay, in other threads, while this one writes the rows. */
@@ -27,7 +29,7 @@ export class GraphBuilders {
   async build(sorted: SortedVectors, file: string, source: Source): Promise<GraphLayout | undefined> {
     if (sorted.count < GRAPH_FROM_ROWS) return undefined;
     const trials = runTrials(sorted, TRIALS);
-    if (meanScanned(trials) < GRAPH_FROM_ROWS) return undefined;
+    if (meanScanned(trials) < Math.max(GRAPH_FROM_ROWS, GRAPH_FROM_SHARE * sorted.count)) return undefined;
     const dimensions = sorted.axis.length;
     // An error about a missing addon would lose its class on the way out of a worker.
     emptyGraph(dimensions);

@@ -9,8 +9,6 @@ const BUILD_CANDIDATES = 48;
 const TARGET_RECALL = 0.995;
 /** Real queries may be harder than the trials. */
 const MARGIN = 1.5;
-/** Keeping one candidate in a graph search costs about as much as scanning this many vectors. */
-export const ROWS_PER_CANDIDATE = 60;
 /** Larger than any space, and prime: steps of this size reach every row once. */
 const STRIDE = 2654435761;
 
@@ -40,8 +38,13 @@ export function buildGraph({ path, dimensions, vectors, trials, stop }: GraphTas
   return ef;
 }
 
+/** How many rows a scan goes over in the time of a graph search. Fitted at 16 and 128 dimensions. */
+export function costInRows(ef: number, dimensions: number): number {
+  return ef * (40 + 2000 / dimensions);
+}
+
 function chooseEf(graph: HierarchicalNSW, trials: Trial[]): number | undefined {
-  for (let ef = 32; ef * ROWS_PER_CANDIDATE < meanScanned(trials); ef = Math.round(MARGIN * ef)) {
+  for (let ef = 32; costInRows(MARGIN * ef, graph.getNumDimensions()) < meanScanned(trials); ef = Math.round(MARGIN * ef)) {
     graph.setEf(ef);
     const hits = trials.flatMap(({ query, nearest }) =>
       graph.searchKnn(query, nearest.length).neighbors.filter((row) => nearest.includes(row)),

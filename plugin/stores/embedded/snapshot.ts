@@ -120,8 +120,12 @@ export class EmbeddedSnapshot implements Snapshot {
     load: () => Promise<Part>,
   ): Promise<Part> {
     this.data.assertUsable();
-    const part = loaded.get(layout) ?? load();
-    loaded.set(layout, part);
+    let part = loaded.get(layout);
+    if (!part) {
+      part = load();
+      loaded.set(layout, part);
+      part.catch(() => loaded.delete(layout));
+    }
     return part;
   }
 

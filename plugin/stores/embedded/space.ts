@@ -3,10 +3,12 @@ import { Top } from "../../top.js";
 import { checkQuery, vectorsByKey } from "../distinct.js";
 import type { NearestQuery, Neighbour, Space } from "../store.js";
 import { SortedVectors } from "./axis.js";
-import { ROWS_PER_CANDIDATE } from "./graph.js";
+import { costInRows } from "./graph.js";
 import type { SpaceLayout } from "./layout.js";
 import { bytesOf, type SectionReader } from "./sections.js";
 
+/** Below this share of allowed vectors, it pays to look at the mask before the distance. */
+const NARROW = 0.1;
 const MASK_SAMPLES = 256;
 
 /** Finds the nearest keys of one space, through its graph or by an exact scan, whichever is quicker. */
@@ -50,12 +52,12 @@ export class SpaceReader {
   /** Filters after the search, asking for more until enough pass: hnswlib's own filter is far slower. */
   private walk(query: Query): Top | undefined {
     if (!this.graph || !this.layout.graph) return undefined;
+    // Closing the snapshot empties the graph.
     this.data.assertUsable();
     const share = query.allowed ? this.allowedShare(query.allowed) : 1;
     for (let wanted = Math.ceil(query.count * (share < 1 ? 1.5 / share : 1)); ; wanted *= 4) {
       const ef = Math.ceil(Math.max(2 * wanted, this.layout.graph.ef * Math.sqrt(Math.max(1, wanted / 10))));
-      // A scan computes only the distances of allowed rows.
-      if (wanted > 10 && ef * ROWS_PER_CANDIDATE > share * this.size) return undefined;
+      if (costInRows(ef, this.layout.dimensions) > this.size) return undefined;
       this.graph.setEf(ef);
       const { neighbors, distances } = this.graph.searchKnn(Array.from(query.vector), wanted);
       const top = new Top(query.count);
@@ -74,13 +76,11 @@ export class SpaceReader {
       this.offer(top, query, row, squared);
       return -top.floor;
     };
-    const passes =
-      allowed &&
-      ((row: number): boolean => {
-        for (let at = starts[row]; at < starts[row + 1]; at++) if (allowed[keys[at]]) return true;
-        return false;
-      });
-    sorted.search(query.vector, visit, passes);
+    const passes = (row: number): boolean => {
+      for (let at = starts[row]; at < starts[row + 1]; at++) if (allowed?.[keys[at]]) return true;
+      return false;
+    };
+    sorted.search(query.vector, visit, allowed && this.allowedShare(allowed) < NARROW ? passes : undefined);
     return top;
   }
 

@@ -8,7 +8,7 @@ import { DataDirectory, type Published } from "./layout.js";
 import { EmbeddedSnapshot } from "./snapshot.js";
 
 /** Checking this much before the first answer takes a few hundredths of a second. */
-const CHECKED_AT_START_BYTES = 64 * 2 ** 20;
+const CHECKED_AT_START_BYTES = 128 * 2 ** 20;
 
 /** Touches nothing until it is used, and creates the directory only to write. */
 export async function openEmbeddedStore(dataDir: string): Promise<Store> {
