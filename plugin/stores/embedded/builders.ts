@@ -5,7 +5,7 @@ import { builtFile } from "../../built.js";
 import { emptyGraph } from "./addons.js";
 import { runTrials, type SortedVectors } from "./axis.js";
 import type { Source } from "./failures.js";
-import { buildGraph, type GraphTask, meanScanned } from "./graph.js";
+import { buildGraph, type GraphResult, type GraphTask, meanScanned } from "./graph.js";
 import type { GraphLayout } from "./layout.js";
 import { type Section, SectionReader } from "./sections.js";
 
@@ -37,8 +37,10 @@ export class GraphBuilders {
     vectors.set(sorted.vectors);
     const task: GraphTask = { path: source.path, dimensions, vectors, trials, stop: this.stop };
     this.pool ??= startPool();
-    const ef: number | undefined = await (await this.pool).run(task);
-    return ef === undefined ? undefined : { file, ef, whole: await seal(source) };
+    const built: GraphResult = await (await this.pool).run(task);
+    if (!built) return undefined;
+    if (!built.saved) throw Object.assign(new Error(`${source.path} was cut short.`), { code: "ENOSPC" });
+    return { file, ef: built.ef, whole: await seal(source) };
   }
 
   async close(): Promise<void> {

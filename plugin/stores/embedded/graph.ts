@@ -21,8 +21,11 @@ export interface GraphTask {
   stop: Int32Array;
 }
 
-/** Runs in a worker. Writes the graph, and returns the `ef` that searches need, or nothing if no `ef` beats a scan. */
-export function buildGraph({ path, dimensions, vectors, trials, stop }: GraphTask): number | undefined {
+/** Nothing if no `ef` beats a scan. A full disk is no error here, because an error's code stays behind in the worker. */
+export type GraphResult = { ef: number; saved: boolean } | undefined;
+
+/** Runs in a worker. */
+export function buildGraph({ path, dimensions, vectors, trials, stop }: GraphTask): GraphResult {
   const count = vectors.length / dimensions;
   const graph = emptyGraph(dimensions);
   graph.initIndex(count, LINKS, BUILD_CANDIDATES);
@@ -34,8 +37,7 @@ export function buildGraph({ path, dimensions, vectors, trials, stop }: GraphTas
     graph.addPoint(point, row);
   }
   const ef = chooseEf(graph, trials);
-  if (ef) save(graph, path, vectors);
-  return ef;
+  return ef === undefined ? undefined : { ef, saved: save(graph, path, vectors) };
 }
 
 /** How many rows a scan goes over in the time of a graph search. Fitted at 16 and 128 dimensions. */
@@ -44,7 +46,11 @@ export function costInRows(ef: number, dimensions: number): number {
 }
 
 function chooseEf(graph: HierarchicalNSW, trials: Trial[]): number | undefined {
-  for (let ef = 32; costInRows(MARGIN * ef, graph.getNumDimensions()) < meanScanned(trials); ef = Math.round(MARGIN * ef)) {
+  for (
+    let ef = 32;
+    costInRows(MARGIN * ef, graph.getNumDimensions()) < meanScanned(trials);
+    ef = Math.round(MARGIN * ef)
+  ) {
     graph.setEf(ef);
     const hits = trials.flatMap(({ query, nearest }) =>
       graph.searchKnn(query, nearest.length).neighbors.filter((row) => nearest.includes(row)),
@@ -59,17 +65,18 @@ export function meanScanned(trials: Trial[]): number {
 }
 
 /** hnswlib reports success whatever the disk says, but refuses to load a file whose tail is missing. */
-function save(graph: HierarchicalNSW, path: string, vectors: Float32Array): void {
+function save(graph: HierarchicalNSW, path: string, vectors: Float32Array): boolean {
   createPrivately(path);
   graph.writeIndexSync(path);
   release(graph);
+  if (statSync(path).size < vectors.byteLength) return false;
   try {
-    if (statSync(path).size < vectors.byteLength) throw new Error("The graph is shorter than its vectors.");
     const saved = emptyGraph(graph.getNumDimensions());
     saved.readIndexSync(path);
     release(saved);
-  } catch (cause) {
-    throw Object.assign(new Error(`${path} was cut short.`, { cause }), { code: "ENOSPC" });
+    return true;
+  } catch {
+    return false;
   }
 }
 
