@@ -2,14 +2,17 @@ import { permutation, type Random } from "../random.js";
 import { type Activity, datedDays } from "./activity.js";
 
 /** How many users are asked for their next review, and how many for their reviews after a date. */
-const NEXT_CASES = 16_000;
+const NEXT_CASES = 20_000;
 const LATER_CASES = 4_000;
 /** A small shop is held out several ways, as long as that goes through no more reviews than this. */
-const REVIEWS_FOR_ROUNDS = 100_000;
-const MOST_ROUNDS = 3;
+const REVIEWS_FOR_ROUNDS = 120_000;
+const MOST_ROUNDS = 12;
+/** With enough rounds, each hides the reviews of only one user in this many. */
+const FOLDS = 4;
 /** Hiding more of the reviews that can be paired would leave a model unlike the one that is served. */
 const MOST_HIDDEN = 0.2;
-const LATER_SHARE = 0.1;
+/** The shares of the reviews that a date cut-off hides: one for every `FOLDS` rounds. */
+const LATER_SHARES = [0.1, 0.05, 0.15];
 
 /** Reviews to build a model without, and what to ask that model. */
 export interface Holdout {
@@ -38,9 +41,9 @@ function hideLast({ starts, item, rating, middle }: Activity, users: Int32Array,
 }
 
 /** Hides the latest reviews by date, and wants those of the users who had reviewed before. */
-function hideLater({ starts, item, rating, middle, day }: Activity, users: Int32Array): Holdout {
+function hideLater({ starts, item, rating, middle, day }: Activity, users: Int32Array, share: number): Holdout {
   const days = datedDays(day);
-  const cutOff = days[Math.floor(days.length * (1 - LATER_SHARE))];
+  const cutOff = days[Math.floor(days.length * (1 - share))];
   const hidden = new Uint8Array(item.length).map((_, review) => (day[review] >= cutOff ? 1 : 0));
   const wanted = new Map<number, number[]>();
   for (const user of users) {
@@ -59,12 +62,12 @@ export function* holdouts(activity: Activity, random: Random): Generator<Holdout
   const lengthOf = (user: number): number => activity.starts[user + 1] - activity.starts[user];
   const users = permutation(activity.userCount, random).filter((user) => lengthOf(user) > 1);
   const pairable = users.reduce((sum, user) => sum + lengthOf(user), 0);
-  const perRound = Math.min(NEXT_CASES, Math.ceil(MOST_HIDDEN * pairable));
   const rounds = Math.max(1, Math.min(MOST_ROUNDS, Math.floor(REVIEWS_FOR_ROUNDS / activity.item.length)));
+  const perRound = Math.ceil(Math.min(NEXT_CASES, MOST_HIDDEN * pairable, users.length / Math.min(rounds, FOLDS)));
   for (let round = 0, start = 0, depth = 1; round < rounds; round++) {
     yield hideLast(activity, users.subarray(start, start + perRound), depth);
     start += perRound;
     if (start >= users.length) [start, depth] = [0, depth + 1];
   }
-  yield hideLater(activity, users);
+  for (const share of LATER_SHARES.slice(0, Math.ceil(rounds / FOLDS))) yield hideLater(activity, users, share);
 }

@@ -14,9 +14,9 @@ const EPOCHS = 6;
 const BATCH = 16;
 const RATE = 0.02;
 /** With fewer lessons than this, the rate falls in proportion, and the weights stay near the prior. */
-const AMPLE_LESSONS = 4_000;
+const AMPLE_LESSONS = 1_000;
 /** The pull towards the prior, against the loss summed over all lessons. */
-const DECAY = 5;
+const DECAY = 10;
 
 /** The weights that the data has to argue against: a linear mix of the blended links and of popularity. */
 function prior(): Float32Array {

@@ -14,7 +14,7 @@ import { findTrends, trendOn } from "./trends.js";
 /** Random items join each pool, so that the network also learns to score what a filter or a search brings up. */
 const STRANGERS = 4;
 /** The weight of a lesson from a date cut-off, beside 1 for a next review. */
-const LATER_WEIGHT = 0.5;
+const LATER_WEIGHT = 0.4;
 
 /** The candidates of one user, among which some of their hidden items may be. */
 export interface Lesson {
