@@ -85,7 +85,7 @@ export const answers = {
       )
       .describe("Mean overlap of the ten nearest items, for the same item and for different ones"),
     retrieval: z
-      .array(z.object({ method: z.string(), ndcg: z.number(), cases: z.int() }))
+      .array(z.object({ method: z.string(), ndcg: z.number(), standardError: z.number(), cases: z.int() }))
       .describe("NDCG@10 of held-out requests against each domain, the fusion and BM25"),
   }),
   addReviews: answer({

@@ -1,0 +1,103 @@
+import { REQUEST } from "../../plugin/search/fields.js";
+import { lengthFactor } from "../../plugin/search/matching.js";
+import { termOf } from "../../plugin/search/terms.js";
+import { placeOf } from "../../plugin/sorted.js";
+import { Growing } from "../growing.js";
+import { WordEncoder } from "../text/encode.js";
+import { type Counts, countTerms, type TermSource } from "./counts.js";
+import { eachText, type Library, type Links, locate, selectLinks } from "./texts.js";
+
+/** Reads texts as numbered terms. */
+class Vocabulary implements TermSource {
+  readonly terms = new Map<string, number>();
+  private readonly encoder = new WordEncoder();
+  private readonly termOfWord: number[] = [];
+  private out = new Int32Array();
+
+  constructor(private readonly library: Library) {}
+
+  termCount(): number {
+    return this.terms.size;
+  }
+
+  termsOf(text: number): Int32Array {
+    const { encoder, termOfWord, terms } = this;
+    const { columns, row } = locate(this.library, text);
+    let count = 0;
+    for (const column of columns) {
+      const words = encoder.encode(column, row);
+      while (termOfWord.length < encoder.words.length) {
+        const key = termOf(encoder.words[termOfWord.length]);
+        if (!terms.has(key)) terms.set(key, terms.size);
+        termOfWord.push(terms.get(key) as number);
+      }
+      if (this.out.length < count + words.length) {
+        const larger = new Int32Array(2 * (count + words.length));
+        larger.set(this.out);
+        this.out = larger;
+      }
+      const { out } = this;
+      for (let place = 0; place < words.length; place++) out[count++] = termOfWord[words[place]];
+    }
+    return this.out.subarray(0, count);
+  }
+}
+
+/** Requests are kept word by word, since they are counted again each time that some are held out. */
+export interface Requests {
+  links: Links;
+  /** Their numbers among the texts, ascending. */
+  texts: Int32Array;
+  starts: Int32Array;
+  terms: Int32Array;
+}
+
+export function termsOfRequest({ texts, starts, terms }: Requests, text: number): Int32Array {
+  const place = placeOf(texts, text);
+  return terms.subarray(starts[place], starts[place + 1]);
+}
+
+/** The library with its words counted. */
+export interface Counted {
+  library: Library;
+  /** By number. */
+  terms: string[];
+  /** Of all text but requests. */
+  catalogue: Counts;
+  requests: Requests;
+}
+
+export function countLibrary(library: Library): Counted {
+  const vocabulary = new Vocabulary(library);
+  const { field } = library.links;
+  const links = selectLinks(library.links, (link) => field[link] === REQUEST);
+  const [texts, starts, terms] = [0, 0, 0].map(() => new Growing(Int32Array));
+  starts.push(0);
+  eachText(links, (text) => {
+    for (const term of vocabulary.termsOf(text)) terms.push(term);
+    texts.push(text);
+    starts.push(terms.length);
+  });
+  const others = selectLinks(library.links, (link) => field[link] !== REQUEST);
+  const catalogue = countTerms(library, others, vocabulary);
+  const requests = { links, texts: texts.values, starts: starts.values, terms: terms.values };
+  return { library, terms: [...vocabulary.terms.keys()], catalogue, requests };
+}
+
+/** Counts these requests. With `evenly`, each is normalised by its own length. */
+export function countRequests(
+  { library, catalogue, requests }: Omit<Counted, "terms">,
+  links: Links,
+  evenly: boolean,
+): Counts {
+  const source = {
+    termsOf: (text: number) => termsOfRequest(requests, text),
+    termCount: () => catalogue.starts.length - 1,
+  };
+  return countTerms(library, links, source, (words) => (evenly ? requestFactor(words, requests) : 1));
+}
+
+/** What one occurrence counts for in a request of so many words. */
+export function requestFactor(words: number, { terms, texts }: Requests): number {
+  return lengthFactor(words / (terms.length / texts.length), 0.9);
+}

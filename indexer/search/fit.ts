@@ -1,0 +1,111 @@
+import { solve } from "ml-matrix";
+import { symmetricProduct } from "../domains/matrices.js";
+
+/** One request: the signals of some items, item after item, of which the first `answers` were its answers. */
+export interface Lesson {
+  signals: Float32Array;
+  /** The log of how many items each stands for, where they were sampled. */
+  offsets: Float32Array;
+  answers: number;
+}
+
+/** Weights are drawn towards `centre` and never go below `lowest`. */
+export interface Bounds {
+  centre: readonly number[];
+  lowest: readonly number[];
+}
+
+const PULL = 0.3;
+/** An answer that is far less likely than this is out of reach, and stops pulling at the weights. */
+const HOPELESS = 0.002;
+const MAX_STEPS = 12;
+
+function softmax({ signals, offsets }: Lesson, weights: readonly number[]): Float64Array {
+  const chances = new Float64Array(offsets.length);
+  let highest = Number.NEGATIVE_INFINITY;
+  for (let item = 0, at = 0; item < chances.length; item++) {
+    let score = offsets[item];
+    for (let signal = 0; signal < weights.length; signal++) score += weights[signal] * signals[at++];
+    chances[item] = score;
+    highest = Math.max(highest, score);
+  }
+  let total = 0;
+  for (let item = 0; item < chances.length; item++) {
+    chances[item] = Math.exp(chances[item] - highest);
+    total += chances[item];
+  }
+  for (let item = 0; item < chances.length; item++) chances[item] /= total;
+  return chances;
+}
+
+interface Point {
+  weights: number[];
+  chances: Float64Array[];
+  loss: number;
+}
+
+/** loss = −Σ mean over answers of log(P(answer) + ε) + pull/2 × ‖weights − centre‖² */
+function pointAt(lessons: readonly Lesson[], weights: number[], { centre }: Bounds): Point {
+  const chances = lessons.map((lesson) => softmax(lesson, weights));
+  let loss = weights.reduce((sum, weight, signal) => sum + (PULL / 2) * (weight - centre[signal]) ** 2, 0);
+  lessons.forEach(({ answers }, lesson) => {
+    for (let item = 0; item < answers; item++) loss -= Math.log(chances[lesson][item] + HOPELESS) / answers;
+  });
+  return { weights, chances, loss };
+}
+
+/** The gradient of the loss, and the softmax's curvature with each lesson weighted by how far it is within reach. */
+function derivatives(lessons: readonly Lesson[], point: Point, { centre }: Bounds): [number[], number[][]] {
+  const width = point.weights.length;
+  const gradient = point.weights.map((weight, signal) => PULL * (weight - centre[signal]));
+  const spread = new Float32Array(lessons.reduce((sum, { signals }) => sum + signals.length, 0));
+  const mean = new Float64Array(width);
+  let used = 0;
+  lessons.forEach(({ signals, answers }, lesson) => {
+    const chances = point.chances[lesson];
+    mean.fill(0);
+    for (let item = 0, at = 0; item < chances.length; item++) {
+      for (let signal = 0; signal < width; signal++) mean[signal] += chances[item] * signals[at++];
+    }
+    let reach = 0;
+    for (let item = 0; item < answers; item++) {
+      const pull = chances[item] / (chances[item] + HOPELESS) / answers;
+      for (let signal = 0; signal < width; signal++)
+        gradient[signal] += pull * (mean[signal] - signals[item * width + signal]);
+      reach += pull;
+    }
+    for (let item = 0; item < chances.length; item++) {
+      const root = Math.sqrt(reach * chances[item]);
+      if (root < 0.02) continue;
+      for (let signal = 0; signal < width; signal++)
+        spread[used++] = root * (signals[item * width + signal] - mean[signal]);
+    }
+  });
+  const rows = { width, values: spread.subarray(0, used) };
+  const curvature = symmetricProduct(rows, rows);
+  for (let signal = 0; signal < width; signal++) curvature[signal][signal] += PULL;
+  return [gradient, curvature];
+}
+
+/** The linear weights under which a softmax over each lesson's items best finds its answers, by projected Newton. */
+export function fitSoftmax(lessons: readonly Lesson[], start: number[], bounds: Bounds): number[] {
+  const { lowest } = bounds;
+  let point = pointAt(lessons, start, bounds);
+  for (let step = 0; step < MAX_STEPS; step++) {
+    const { weights, loss } = point;
+    const [gradient, curvature] = derivatives(lessons, point, bounds);
+    const held = weights.map((weight, signal) => weight < lowest[signal] + 0.01 && gradient[signal] > 0);
+    const system = curvature.map((row, a) => row.map((value, b) => (a !== b && (held[a] || held[b]) ? 0 : value)));
+    const newton = solve(
+      system,
+      gradient.map((slope) => [slope]),
+    ).to1DArray();
+    for (let stride = 1; stride > 0.01 && point.loss >= loss; stride /= 2) {
+      const moved = weights.map((weight, signal) => Math.max(lowest[signal], weight - stride * newton[signal]));
+      const next = pointAt(lessons, moved, bounds);
+      if (next.loss < loss) point = next;
+    }
+    if (loss - point.loss < 1e-4 * lessons.length) break;
+  }
+  return point.weights;
+}

@@ -1,0 +1,114 @@
+import { TITLE } from "../../plugin/search/fields.js";
+import { impact } from "../../plugin/search/matching.js";
+import { DIMENSIONS, type Portrait, type Postings, type Term, type Titles, TRAITS } from "../../plugin/search/model.js";
+import { topPlaces } from "../../plugin/top.js";
+import type { Counts } from "../domains/counts.js";
+import { type Embedding, type TermVectors, vectorOfTerm } from "../domains/embedding.js";
+import type { Links } from "../domains/texts.js";
+import { type Counted, countRequests } from "../domains/vocabulary.js";
+import { seededRandom } from "../random.js";
+import { learnAnswers } from "./answers.js";
+import { type TermStatistics, weighTerms } from "./burstiness.js";
+import { Inverted } from "./inverted.js";
+import { embedOverall, type Facets } from "./overall.js";
+import { titlesOf } from "./titles.js";
+
+/** The most postings in a term's own row. It keeps a search's work from growing with the catalogue. */
+export const HEAD = 4_096;
+
+/** What every stage of training reads. */
+export interface Material extends Omit<Counted, "terms"> {
+  traits: Int8Array;
+  seed: number;
+}
+
+/** All that is learned from the text, with a given part of the requests in it, but for the weights of the signals. */
+export interface Knowledge {
+  requests: Counts;
+  statistics: TermStatistics;
+  overall: Embedding;
+  facets: Facets;
+  answers: TermVectors;
+  titles: Titles;
+}
+
+export function indexOf({ library, catalogue }: Material, requests: Counts): Inverted {
+  return new Inverted(library.itemCount, library.fields.length, [catalogue, requests]);
+}
+
+/** `links` are those of the requests that may be used. */
+export function study(material: Material, links: Links): Knowledge {
+  const requests = countRequests(material, links, true);
+  const index = indexOf(material, requests);
+  const statistics = weighTerms(index);
+  const taught = { requests: material.requests, links };
+  const { embedding: overall, facets } = embedOverall(index, statistics, taught, seededRandom(material.seed));
+  const answers = learnAnswers(taught, { overall, traits: material.traits, weights: statistics.weights });
+  const titles = titlesOf(material.library, material.catalogue, statistics.holders);
+  return { requests, statistics, overall, facets, answers, titles };
+}
+
+export function portraitOf({ traits }: Material, { facets: { starts, bytes } }: Knowledge, item: number): Portrait {
+  return {
+    facets: bytes.subarray(starts[item] * DIMENSIONS, starts[item + 1] * DIMENSIONS),
+    traits: traits.subarray(item * TRAITS, (item + 1) * TRAITS),
+  };
+}
+
+/** Writes the rows of terms, for lessons and for the store alike. */
+export class TermWriter {
+  constructor(
+    private readonly index: Inverted,
+    private readonly knowledge: Knowledge,
+    private readonly domains: readonly Embedding[],
+    private readonly scoring: { weights: readonly number[]; priors: Float32Array },
+  ) {}
+
+  postings(term: number): { all: Postings; titled: number[] } {
+    const { holders, chances } = this.knowledge.statistics;
+    const count = holders[term];
+    const [items, witnesses] = [new Int32Array(count), new Int32Array(count)];
+    const [impacts, fields] = [new Float32Array(count), new Uint16Array(count)];
+    const titled: number[] = [];
+    let at = 0;
+    this.index.each(term, ({ item, frequencies, field, witness }) => {
+      items[at] = item;
+      impacts[at] = impact(frequencies, chances[term], this.scoring.weights);
+      fields[at] = field;
+      witnesses[at++] = witness;
+      if (frequencies[TITLE] > 0) titled.push(item);
+    });
+    return { all: { items, impacts, fields, witnesses }, titled };
+  }
+
+  /** Undefined for a term that only held-out requests have. */
+  row(term: number): Term | undefined {
+    const { statistics, overall, answers } = this.knowledge;
+    if (statistics.holders[term] === 0) return undefined;
+    const { all, titled } = this.postings(term);
+    const vectors = [overall, ...this.domains].flatMap(({ space, words }) => {
+      const vector = vectorOfTerm(words, term);
+      return vector ? [{ space, ...vector }] : [];
+    });
+    const answer = vectorOfTerm(answers, term);
+    return {
+      weight: statistics.weights[term],
+      chance: statistics.chances[term],
+      ...(all.items.length > HEAD ? { ...this.strongest(all), full: term } : all),
+      titled: Int32Array.from(titled),
+      vectors,
+      ...(answer && { answers: answer }),
+    };
+  }
+
+  private strongest({ items, impacts, fields, witnesses }: Postings): Postings {
+    const strengths = impacts.map((own, place) => own + this.scoring.priors[items[place]]);
+    const places = topPlaces(strengths, HEAD).sort();
+    return {
+      items: places.map((place) => items[place]),
+      impacts: Float32Array.from(places, (place) => impacts[place]),
+      fields: Uint16Array.from(places, (place) => fields[place]),
+      witnesses: places.map((place) => witnesses[place]),
+    };
+  }
+}

@@ -1,0 +1,132 @@
+import type { Comparison } from "../../plugin/domains/model.js";
+import type { Figure } from "../../plugin/generation/manifest.js";
+import { LIMITS } from "../../plugin/limits.js";
+import { REQUEST } from "../../plugin/search/fields.js";
+import type { Weights } from "../../plugin/search/model.js";
+import { MAX_COMPARED } from "../domains/agreement.js";
+import type { Embedding } from "../domains/embedding.js";
+import { embedDomain } from "../domains/ppmi.js";
+import { domainsOf, eachText, locate, selectLinks } from "../domains/texts.js";
+import { countRequests } from "../domains/vocabulary.js";
+import { permutation, seededRandom } from "../random.js";
+import { figure, mean, ndcgAtTen, standardError } from "../statistics.js";
+import { textAt } from "../text/column.js";
+import { bm25, inDomain, type Method } from "./baselines.js";
+import { fitSoftmax, type Lesson } from "./fit.js";
+import { Fold, type Setting } from "./fold.js";
+import { indexOf, type Material, study } from "./knowledge.js";
+import { FIXED_WEIGHTS, flatten, LOWEST_WEIGHTS, unflatten } from "./weights.js";
+
+export const MIN_REQUESTS = 50;
+const FOLDS = 5;
+const MAX_LESSONS = 2_000;
+/** The first lessons only teach, so that the rest are measured under learned weights. */
+const WARM_UP = 200;
+/** Folds stop once they have studied this many postings between them, since each studies all the text again. */
+const MAX_POSTINGS = 1e7;
+/** The most answers of one request that it teaches with. */
+const MAX_ANSWERS = 20;
+
+export interface Course {
+  material: Material;
+  terms: string[];
+  listable: Uint8Array;
+  /** Of each domain, from all of its documents. */
+  domains: Embedding[];
+}
+
+export interface Learned {
+  weights: Weights;
+  lessons: number;
+  quality: Figure[];
+  retrieval: Comparison["retrieval"];
+}
+
+interface Case {
+  text: number;
+  answers: number[];
+}
+
+function casesOf({ material, listable }: Course): Case[] {
+  const cases: Case[] = [];
+  eachText(material.requests.links, (text, items) => {
+    const answers = [...items.filter((item) => listable[item]).subarray(0, MAX_ANSWERS)];
+    if (answers.length > 0) cases.push({ text, answers });
+  });
+  return Array.from(permutation(cases.length, seededRandom(material.seed)), (place) => cases[place]);
+}
+
+/** Studies everything again without these requests. The methods are BM25, then each domain alone. */
+function holdOut(
+  course: Course,
+  termNumbers: Map<string, number>,
+  held: Case[],
+): { setting: Setting; methods: Method[] } {
+  const { material, listable } = course;
+  const { library, requests, seed } = material;
+  const texts = new Set(held.map(({ text }) => text));
+  const links = selectLinks(requests.links, (link) => !texts.has(requests.links.text[link]));
+  const counts = countRequests(material, links, false);
+  const domains = domainsOf(library)
+    .slice(0, MAX_COMPARED)
+    .map(({ field }, space) =>
+      field === REQUEST
+        ? embedDomain({ space, field, itemCount: library.itemCount, counts, links, seed })
+        : course.domains[space],
+    );
+  const knowledge = study(material, links);
+  const setting = { material, termNumbers, listable, knowledge, domains, index: indexOf(material, knowledge.requests) };
+  return {
+    setting,
+    methods: [bm25(indexOf(material, counts), setting), ...domains.map((each) => inDomain(each, setting))],
+  };
+}
+
+/**
+ * Learns the weights by cross-fitting: each fold of requests is put to an index that lacks it. A request is measured
+ * before it teaches, so every figure is of requests that neither the index nor the weights had seen.
+ */
+export function learnWeights(course: Course): Learned {
+  const { library, catalogue, seed } = course.material;
+  const cases = casesOf(course);
+  if (cases.length < MIN_REQUESTS) return { weights: FIXED_WEIGHTS, lessons: 0, quality: [], retrieval: [] };
+  const termNumbers = new Map(course.terms.map((term, number) => [term, number]));
+  const names = ["fusion", "BM25", ...domainsOf(library).map(({ name }) => name)].slice(0, 2 + MAX_COMPARED);
+  const gains: number[][] = names.map(() => []);
+  const lessons: Lesson[] = [];
+  const random = seededRandom(seed);
+  const bounds = { centre: flatten(FIXED_WEIGHTS), lowest: LOWEST_WEIGHTS };
+  const warmUp = Math.min(WARM_UP, Math.floor(cases.length / FOLDS / 2));
+  const size = Math.min(MAX_LESSONS, Math.ceil(cases.length / FOLDS));
+  const folds = Math.max(
+    1,
+    Math.min(Math.round(MAX_LESSONS / size), Math.floor(MAX_POSTINGS / (catalogue.cell.length + 1))),
+  );
+  let weights = FIXED_WEIGHTS;
+
+  for (let start = 0; start < Math.min(cases.length, folds * size); start += size) {
+    const held = cases.slice(start, start + size);
+    const { setting, methods } = holdOut(course, termNumbers, held);
+    for (const batch of start === 0 ? [held.slice(0, warmUp), held.slice(warmUp)] : [held]) {
+      const measured = lessons.length > 0;
+      const fold = new Fold(setting, weights);
+      for (const { text, answers } of batch) {
+        const { columns, row } = locate(library, text);
+        const query = fold.query(textAt(columns[0], row).slice(0, LIMITS.queryLength));
+        const { ranked, lesson } = fold.ask(query, answers, random);
+        lessons.push(lesson);
+        const lists = measured ? [ranked, ...methods.map((method) => method(query))] : [];
+        for (const [method, list] of lists.entries()) gains[method].push(ndcgAtTen(list, answers));
+      }
+      weights = unflatten(fitSoftmax(lessons, flatten(weights), bounds));
+    }
+  }
+  const quality = [figure({ task: "search", metric: "NDCG@10", baseline: "BM25" }, gains[0], gains[1])];
+  const retrieval = gains.map((own, at) => ({
+    method: names[at],
+    ndcg: mean(own),
+    standardError: standardError(own),
+    cases: own.length,
+  }));
+  return { weights, lessons: lessons.length, quality, retrieval };
+}

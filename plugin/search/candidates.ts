@@ -1,0 +1,72 @@
+import { placeOf } from "../sorted.js";
+import { Top } from "../top.js";
+import type { Postings, SearchModel } from "./model.js";
+import type { Clause } from "./query.js";
+
+/** How many candidates are scored in full. */
+export const POOL = 100;
+/** Words that weigh less than this part of the heaviest are left out at first: they have long postings and no say. */
+const MINOR_SHARE = 0.04;
+/** What it adds when a title holds every word of the query. Scores are log odds. */
+const TITLE_BONUS = 4;
+
+export interface Candidates {
+  keys: Int32Array;
+  scores: Float64Array;
+}
+
+export function majorClauses(clauses: readonly Clause[]): Clause[] {
+  const least = MINOR_SHARE * clauses.reduce((most, { share }) => Math.max(most, share), 0);
+  return clauses.filter(({ share }) => share >= least);
+}
+
+let sums = new Float32Array();
+let touched = new Int32Array();
+
+function addPostings({ items, impacts }: Postings, share: number, from: number): number {
+  const [totals, list] = [sums, touched];
+  let count = from;
+  for (let place = 0; place < items.length; place++) {
+    const item = items[place];
+    const sum = totals[item];
+    list[count] = item;
+    count += +(sum === 0);
+    // The small constant marks an item as touched whatever the weights are.
+    totals[item] = sum + share * impacts[place] + 1e-20;
+  }
+  return count;
+}
+
+function addTitleBonus(clauses: readonly Clause[]): void {
+  const lists = clauses.map(({ term }) => term.titled).sort((a, b) => a.length - b.length);
+  for (const item of lists[0] ?? []) {
+    let list = 1;
+    while (list < lists.length && placeOf(lists[list], item) >= 0) list++;
+    if (list === lists.length && sums[item] > 0) sums[item] += TITLE_BONUS;
+  }
+}
+
+/** The best allowed items among those that have any of the words, by their prior and the words' impacts. */
+export function gather(
+  clauses: readonly Clause[],
+  { priors, newPrior }: Pick<SearchModel, "priors" | "newPrior">,
+  allowed: Uint8Array,
+  count: number,
+): Candidates {
+  if (sums.length < allowed.length) {
+    sums = new Float32Array(allowed.length + 1024);
+    touched = new Int32Array(sums.length + 1);
+  }
+  let found = 0;
+  for (const { term, share } of clauses) found = addPostings(term, share, found);
+  addTitleBonus(clauses);
+  const top = new Top(Math.min(count, found));
+  const [totals, list] = [sums, touched];
+  for (let place = 0; place < found; place++) {
+    const item = list[place];
+    const score = totals[item] + (item < priors.length ? priors[item] : newPrior);
+    totals[item] = 0;
+    if (score >= top.floor && allowed[item]) top.offer(item, score);
+  }
+  return top.take();
+}

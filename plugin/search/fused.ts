@@ -1,0 +1,90 @@
+import { type Hit, nearestToQuery } from "../domains/nearest.js";
+import type { View } from "../view.js";
+import { type Candidates, gather, majorClauses, POOL } from "./candidates.js";
+import { DESCRIPTION, FIELDS, REVIEW } from "./fields.js";
+import { type Asking, byScore, Listing } from "./listing.js";
+import { inFull } from "./look-up.js";
+import { meaningScores, meaningSignals } from "./meaning.js";
+import { loadSearch, PORTRAITS, type SearchModel } from "./model.js";
+import type { Query } from "./query.js";
+import { Rewritten } from "./rewritten.js";
+import { leanToTaste } from "./taste.js";
+import { itemsTitled, mentionsIn, titleHashes } from "./titles.js";
+
+/** In log odds for each deviation. */
+const TASTE = 0.6;
+/** The least cosine at which an item with none of the query's words is listed. */
+const RELATED = 0.5;
+
+function hitsOf({ keys, scores }: Candidates): Hit[] {
+  const hits: Hit[] = [];
+  for (let place = 0; place < keys.length; place++) hits.push({ item: keys[place], score: scores[place] });
+  return hits;
+}
+
+/** The candidates with the dense signals and the user's taste added, best first. */
+async function refine(view: View, model: SearchModel, { query, profile }: Asking, pool: Candidates): Promise<Hit[]> {
+  const hits = hitsOf(pool);
+  if (hits.length === 0) return hits;
+  const mentions = mentionsIn(query, model.titles);
+  const [portraits] = await Promise.all([
+    view.generation.read(
+      PORTRAITS,
+      [...hits, ...mentions].map(({ item }) => item),
+    ),
+    profile && leanToTaste(view, profile, hits, TASTE),
+  ]);
+  const added = meaningScores(meaningSignals(query, mentions, pool.keys, portraits), model.weights.meaning, portraits);
+  for (let place = 0; place < hits.length; place++) hits[place].score += added[place];
+  return hits.sort(byScore);
+}
+
+/** The items whose title is the query, the more exact first, scored above all of `ranked`. */
+function exactTitles(view: View, model: SearchModel, { query, allowed }: Asking, ranked: Hit[]): Hit[] {
+  const hashes = titleHashes(query.text, query.words);
+  const rewritten = Rewritten.of(view, model);
+  return itemsTitled(model.titles, hashes).flatMap((stored, tier) => {
+    const items = new Set(rewritten?.titled(hashes[tier], stored) ?? stored);
+    if (items.size === 0) return [];
+    const score = (ranked[0]?.score ?? 0) + hashes.length - tier;
+    const inOrder = [...ranked.map(({ item }) => item).filter((item) => items.has(item)), ...items];
+    return inOrder.filter((item) => allowed[item]).map((item) => ({ item, score }));
+  });
+}
+
+/** Items that reviews or descriptions place close to the query, for when too few have its words. */
+async function related(view: View, { query, allowed, wanted }: Asking): Promise<Hit[]> {
+  const found = await Promise.all(
+    [FIELDS[DESCRIPTION], FIELDS[REVIEW]].map((domain) => {
+      const space = view.generation.manifest.domains.findIndex(({ name }) => name === domain);
+      return space < 0 ? undefined : nearestToQuery(view, space, query, { count: wanted, allowed });
+    }),
+  );
+  const hits = found.flatMap((near) => near ?? []);
+  return hits.filter(({ item, score }) => score >= RELATED && !view.catalogue.rewritten.has(item)).sort(byScore);
+}
+
+/** The best hits by all signals, and the query with the postings that found them. */
+export async function searchFused(view: View, asking: Asking): Promise<{ hits: Hit[]; query: Query }> {
+  const { allowed, wanted } = asking;
+  const model = await view.generation.once(loadSearch);
+  let { query } = asking;
+  const first = majorClauses(query.clauses);
+  let pool = gather(first, model, allowed, POOL);
+  // The strongest postings of the main words do for most requests. A narrow filter or a deep page needs them all.
+  const narrow = pool.keys.length < POOL && first.some(({ term }) => term.full !== undefined);
+  if (narrow) {
+    query = await inFull(view, query);
+    pool = gather(majorClauses(query.clauses), model, allowed, POOL);
+  }
+  const ranked = await refine(view, model, asking, pool);
+  const listing = new Listing(wanted);
+  listing.append(exactTitles(view, model, asking, ranked));
+  listing.append(ranked);
+  if (!listing.full) {
+    query = await inFull(view, asking.query);
+    listing.append(hitsOf(gather(query.clauses, model, allowed, wanted)));
+  }
+  if (!listing.full) listing.append(await related(view, asking));
+  return { hits: listing.hits, query };
+}

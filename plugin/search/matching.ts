@@ -1,0 +1,67 @@
+import { ATTRIBUTES, DESCRIPTION, REQUEST, SLOTS, slotOf, TITLE } from "./fields.js";
+
+/** BM25's term frequency: 1 for one occurrence, and towards k + 1 for many. */
+export function saturate(frequency: number, k: number): number {
+  return (frequency * (k + 1)) / (frequency + k);
+}
+
+/** BM25's length normalisation. `ratio` is a length over the usual one. */
+export function lengthFactor(ratio: number, b: number): number {
+  return 1 / (1 - b + b * ratio);
+}
+
+/** BM25's inverse document frequency, of a word that `holders` of so many items have. */
+export function rarity(holders: number, items: number): number {
+  return Math.log(1 + (items - holders + 0.5) / (holders + 0.5));
+}
+
+/**
+ * A field's count as a frequency. Requests are normalised one by one as they are counted, never by their sum: that
+ * would let the loss of one request raise the words of the others.
+ */
+export function fieldFactor(field: number, ratio: number): number {
+  if (field === REQUEST || field === ATTRIBUTES) return 1;
+  return lengthFactor(ratio, field === TITLE || field === DESCRIPTION ? 0.5 : 0.75);
+}
+
+/** What an occurrence in a field counts for where all fields are read as one text, as in BM25F. */
+export function emphasis(field: number): number {
+  return slotOf(field) <= DESCRIPTION || field === REQUEST ? 2 : 1;
+}
+
+/** An item's frequency of a term over all fields but requests. */
+export function catalogueFrequency(frequencies: Float32Array): number {
+  let sum = 0;
+  for (let slot = 0; slot < SLOTS; slot++) if (slot !== REQUEST) sum += emphasis(slot) * frequencies[slot];
+  return sum;
+}
+
+export const POOLED_SIGNALS = ["all text", "all text, against chance", "all text but requests"];
+export const MATCH_SIGNALS = POOLED_SIGNALS.length + SLOTS;
+
+/** The length of the imagined text that smooths each item's word frequencies. */
+const SMOOTHING_WORDS = 2_000;
+
+/**
+ * What a term's frequencies in one item's fields say for that item. No signal falls as a frequency rises. `chance` is
+ * the term's share of all words.
+ */
+export function matchSignals(frequencies: Float32Array, chance: number, out: Float32Array): void {
+  const catalogue = catalogueFrequency(frequencies);
+  const all = catalogue + emphasis(REQUEST) * frequencies[REQUEST];
+  out[0] = saturate(all, 1);
+  // Query likelihood with Dirichlet smoothing: a positive, smoothed pointwise mutual information.
+  out[1] = Math.log(1 + all / (SMOOTHING_WORDS * chance));
+  out[2] = saturate(catalogue, 2);
+  for (let slot = 0; slot < SLOTS; slot++) out[3 + slot] = frequencies[slot] && saturate(frequencies[slot], 1.2);
+}
+
+const signals = new Float32Array(MATCH_SIGNALS);
+
+/** The weighted sum of the match signals, which is what a posting stores. */
+export function impact(frequencies: Float32Array, chance: number, weights: readonly number[]): number {
+  matchSignals(frequencies, chance, signals);
+  let sum = 0;
+  for (let place = 0; place < MATCH_SIGNALS; place++) sum += weights[place] * signals[place];
+  return sum;
+}

@@ -1,0 +1,89 @@
+import type { Packed } from "../domains/vectors.js";
+import type { Generation } from "../generation/generation.js";
+import { Table } from "../generation/tables.js";
+
+/** Of the overall space, and the most of a domain's. A multiple of 16. */
+export const DIMENSIONS = 96;
+/** An item's traits: its public attributes as numbers, categories first. The sum is a multiple of 16. */
+export const CATEGORY_TRAITS = 56;
+export const TRAITS = 80;
+/** Facets and traits lie between −1 and 1, and are stored in this many steps. */
+export const STEPS = 127;
+
+/** A witness is where a word can be quoted from: a review's number, a passage, or one of these. */
+export const UNQUOTABLE = -1;
+/** The word is in the item's own row and nowhere else, so it goes when the row is rewritten. */
+export const OWN_ROW = -2;
+
+/** Turns a passage's number into its witness, and back. */
+export function flipPassage(number: number): number {
+  return -3 - number;
+}
+
+/** The items that have a term, ascending. */
+export interface Postings {
+  items: Int32Array;
+  impacts: Float32Array;
+  /** Where the term weighs most for each. */
+  fields: Uint16Array;
+  witnesses: Int32Array;
+}
+
+export interface Term extends Postings {
+  /** How much the term says about which item is meant. */
+  weight: number;
+  /** Its share of all words. */
+  chance: number;
+  /** Those of `items` that have it in their title. */
+  titled: Int32Array;
+  /** Set when `items` are only the strongest: the key of them all in `FULL_POSTINGS`. */
+  full?: number;
+  vectors: (Packed & { space: number })[];
+  /** What requests with this word were answered with: a direction in the overall space, then traits. */
+  answers?: Packed;
+}
+
+/** The only place where words are kept. */
+export const TERMS = new Table<Term>("terms");
+export const FULL_POSTINGS = new Table<Postings>("full-postings");
+
+export interface Portrait {
+  /** Unit vectors in the overall space: the item without its requests, then the item with each single request. */
+  facets: Int8Array;
+  traits: Int8Array;
+}
+/** By item number. */
+export const PORTRAITS = new Table<Portrait>("portraits");
+
+/** Documents of the domains review and description, by number. */
+export const PASSAGES = new Table<{ text: string }>("passages");
+
+export interface Weights {
+  match: number[];
+  prior: number[];
+  meaning: number[];
+}
+
+/** Hashes of titles, ascending, each with its item. */
+export interface Titles {
+  hashes: Float64Array;
+  items: Int32Array;
+  /** From 0 to 1: how sure it is that a text which holds the title names the item. */
+  certainties: Float32Array;
+}
+
+export interface SearchModel {
+  weights: Weights;
+  /** Each item's score before any word is read. */
+  priors: Float32Array;
+  /** The same for an item that came after the reindex. */
+  newPrior: number;
+  titles: Titles;
+  /** Each field's name and mean length in words. */
+  fields: { name: string; length: number }[];
+}
+export const SEARCH = new Table<SearchModel>("search");
+
+export function loadSearch(generation: Generation): Promise<SearchModel> {
+  return generation.whole(SEARCH);
+}

@@ -1,0 +1,86 @@
+import { OVERALL } from "../domains/model.js";
+import { addPacked, normalise } from "../domains/vectors.js";
+import { tokenize } from "../text/tokens.js";
+import { saturate } from "./matching.js";
+import { DIMENSIONS, type Term, TRAITS } from "./model.js";
+import { termOf } from "./terms.js";
+
+/** Bounds the work of a very long query, of which the first words count. */
+const MAX_TERMS = 500;
+
+export interface Wording {
+  text: string;
+  words: string[];
+  /** By term: the first word that gave it, and how many did. */
+  terms: Map<string, { word: string; count: number }>;
+}
+
+export function wordingOf(text: string): Wording {
+  const words = tokenize(text);
+  const terms: Wording["terms"] = new Map();
+  for (const word of words) {
+    const key = termOf(word);
+    const known = terms.get(key);
+    if (known) known.count++;
+    else if (terms.size < MAX_TERMS) terms.set(key, { word, count: 1 });
+  }
+  return { text, words, terms };
+}
+
+export interface Clause {
+  key: string;
+  word: string;
+  term: Term;
+  frequency: number;
+  /** Frequency times weight, scaled so that the squares over a query sum to 1. */
+  share: number;
+}
+
+export interface Query extends Omit<Wording, "terms"> {
+  /** One for each known term. */
+  clauses: Clause[];
+}
+
+/** `rows` holds what is known of each of the wording's terms, in order. */
+export function weigh({ text, words, terms }: Wording, rows: readonly (Term | undefined)[]): Query {
+  const clauses: Clause[] = [];
+  let place = 0;
+  let squares = 0;
+  for (const [key, { word, count }] of terms) {
+    const term = rows[place++];
+    if (!term) continue;
+    const frequency = saturate(count, 3);
+    clauses.push({ key, word, term, frequency, share: frequency * term.weight });
+    squares += (frequency * term.weight) ** 2;
+  }
+  for (const clause of clauses) clause.share /= Math.sqrt(squares);
+  return { text, words, clauses };
+}
+
+/** The query as a unit vector: the weighted sum of its words' vectors in a space. Undefined when it has none there. */
+export function projectQuery({ clauses }: Query, space: number): Float32Array | undefined {
+  let sum: Float32Array | undefined;
+  for (const { term, frequency, share } of clauses) {
+    const vector = term.vectors.find((each) => each.space === space);
+    if (!vector) continue;
+    sum ??= new Float32Array(vector.bytes.length);
+    addPacked(sum, space === OVERALL ? frequency * Math.sqrt(term.weight) : share, vector);
+  }
+  return sum && normalise(sum) > 0 ? sum : undefined;
+}
+
+/** A word's input to the map from requests to answers, before a request's inputs are scaled to length 1. */
+export function answerInput(weight: number): number {
+  return Math.sqrt(Math.sqrt(weight));
+}
+
+/** What such a request is usually answered with, relative to the usual answer. */
+export function expectedAnswer({ clauses }: Query): Float32Array {
+  const sum = new Float32Array(DIMENSIONS + TRAITS);
+  let squares = 0;
+  for (const { term } of clauses) if (term.answers) squares += answerInput(term.weight) ** 2;
+  for (const { term } of clauses) {
+    if (term.answers) addPacked(sum, answerInput(term.weight) / Math.sqrt(squares), term.answers);
+  }
+  return sum;
+}

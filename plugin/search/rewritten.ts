@@ -1,0 +1,117 @@
+import { placeOf } from "../sorted.js";
+import type { StoredItem } from "../stores/store.js";
+import type { View } from "../view.js";
+import { ownTexts, SLOTS, TITLE } from "./fields.js";
+import { emphasis, fieldFactor, impact } from "./matching.js";
+import { OWN_ROW, type Postings, type SearchModel, type Term } from "./model.js";
+import { termsOf } from "./terms.js";
+import { titleHashes } from "./titles.js";
+
+const NO_ITEMS = new Int32Array();
+/** A word that the reindex never saw is taken to be rare and telling. */
+const NEW_TERM: Term = {
+  weight: 3,
+  chance: 1e-5,
+  items: NO_ITEMS,
+  impacts: new Float32Array(),
+  fields: new Uint16Array(),
+  witnesses: NO_ITEMS,
+  titled: NO_ITEMS,
+  vectors: [],
+};
+
+/** An item's own row, as frequencies by term and field. */
+interface Reading {
+  model: SearchModel;
+  terms: Map<string, number[]>;
+  hashes: number[];
+}
+
+const readings = new WeakMap<StoredItem, Reading>();
+
+function read(item: StoredItem, model: SearchModel, publicAttributes: readonly string[]): Reading {
+  const known = readings.get(item);
+  if (known?.model === model) return known;
+  const terms: Reading["terms"] = new Map();
+  const texts = ownTexts(item, publicAttributes);
+  texts.forEach((text, field) => {
+    const keys = termsOf(text);
+    const factor = fieldFactor(field, keys.length / (model.fields[field].length || keys.length));
+    for (const key of keys) {
+      const frequencies = terms.get(key) ?? texts.map(() => 0);
+      frequencies[field] += factor;
+      terms.set(key, frequencies);
+    }
+  });
+  const reading = { model, terms, hashes: titleHashes(item.title ?? "") };
+  readings.set(item, reading);
+  return reading;
+}
+
+/** The text that live writes have given to items, laid over what the generation indexed. */
+export class Rewritten {
+  private static readonly known = new WeakMap<object, Rewritten>();
+  private readonly readings: [item: number, Reading][];
+  private readonly overlaid = new WeakMap<Term, Term>();
+
+  /** Undefined while no item has been rewritten. */
+  static of({ catalogue: { rewritten }, generation }: View, model: SearchModel): Rewritten | undefined {
+    if (rewritten.size === 0) return undefined;
+    const known = Rewritten.known.get(rewritten);
+    if (known?.model === model) return known;
+    const made = new Rewritten(rewritten, model, generation.manifest.publicAttributes);
+    Rewritten.known.set(rewritten, made);
+    return made;
+  }
+
+  private constructor(
+    private readonly items: ReadonlyMap<number, StoredItem>,
+    private readonly model: SearchModel,
+    publicAttributes: readonly string[],
+  ) {
+    this.readings = [...items].map(([number, item]) => [number, read(item, model, publicAttributes)]);
+  }
+
+  /** The stored items of a title's hash, put right. */
+  titled(hash: number, stored: readonly number[]): number[] {
+    const live = this.readings.filter(([, { hashes }]) => hashes.includes(hash)).map(([item]) => item);
+    return [...stored.filter((item) => !this.items.has(item)), ...live];
+  }
+
+  term(key: string, stored: Term | undefined): Term | undefined {
+    const term = (stored && this.overlaid.get(stored)) ?? this.overlay(key, stored ?? NEW_TERM);
+    if (stored) this.overlaid.set(stored, term);
+    return term.items.length > 0 || term.full !== undefined ? term : undefined;
+  }
+
+  private overlay(key: string, stored: Term): Term {
+    const rows = new Map<number, [impact: number, field: number, witness: number]>();
+    stored.items.forEach((item, place) => {
+      const witness = stored.witnesses[place];
+      if (witness !== OWN_ROW || !this.items.has(item)) {
+        rows.set(item, [stored.impacts[place], stored.fields[place], witness]);
+      }
+    });
+    const titled = [...stored.titled].filter((item) => !this.items.has(item));
+    const frequencies = new Float32Array(SLOTS);
+    for (const [item, { terms }] of this.readings) {
+      const own = terms.get(key);
+      if (!own) continue;
+      frequencies.set(own);
+      const strength = impact(frequencies, stored.chance, this.model.weights.match);
+      const weighed = own.map((frequency, field) => emphasis(field) * frequency);
+      const place = placeOf(stored.items, item);
+      const field = weighed.indexOf(Math.max(...weighed));
+      if (strength >= (rows.get(item)?.[0] ?? 0)) rows.set(item, [strength, field, stored.witnesses[place] ?? OWN_ROW]);
+      if (own[TITLE] > 0) titled.push(item);
+    }
+    const sorted = [...rows].sort(([a], [b]) => a - b);
+    const postings: Postings = {
+      items: Int32Array.from(sorted, ([item]) => item),
+      impacts: Float32Array.from(sorted, ([, row]) => row[0]),
+      fields: Uint16Array.from(sorted, ([, row]) => row[1]),
+      witnesses: Int32Array.from(sorted, ([, row]) => row[2]),
+    };
+    return { ...stored, ...postings, titled: Int32Array.from(titled).sort() };
+  }
+}

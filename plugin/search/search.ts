@@ -1,0 +1,51 @@
+import type { Result } from "../api/answers.js";
+import type { Request } from "../api/requests.js";
+import { OVERALL, spaceOf } from "../domains/model.js";
+import { type Hit, nearestToQuery } from "../domains/nearest.js";
+import type { View } from "../view.js";
+import { POOL } from "./candidates.js";
+import { searchFused } from "./fused.js";
+import { type Asking, byScore, Listing } from "./listing.js";
+import { readQuery } from "./look-up.js";
+import { projectQuery, type Query } from "./query.js";
+import { reasons } from "./reasons.js";
+import { leanToTaste } from "./taste.js";
+
+/** In cosine for each deviation. */
+const TASTE = 0.03;
+
+/** The paper's retrieval: the items nearest to the query in one domain's space. */
+async function searchDomain(view: View, space: number, asking: Asking): Promise<{ hits: Hit[]; query: Query }> {
+  const { query, allowed, wanted, profile } = asking;
+  const near = (await nearestToQuery(view, space, query, { count: Math.max(POOL, wanted), allowed })) ?? [];
+  const pool = near.slice(0, POOL);
+  if (profile) await leanToTaste(view, profile, pool, TASTE);
+  const listing = new Listing(wanted);
+  listing.append(pool.sort(byScore));
+  listing.append(near.slice(POOL));
+  return { hits: listing.hits, query };
+}
+
+function whyEmpty(query: Query, space: number, matches: number): string {
+  if (matches > 0) return "The offset is past the last match.";
+  if (query.clauses.length === 0) return "No word of the query is known.";
+  if (space !== OVERALL && !projectQuery(query, space)) return "No word of the query is known in this domain.";
+  return "No item that matches the query passes the rules.";
+}
+
+export async function search(view: View, request: Request<"search">): Promise<Result<"search">> {
+  const { domain, user, offset, limit, explain } = request;
+  const space = spaceOf(view.generation.manifest, domain);
+  const [asked, allowed, asker] = await Promise.all([
+    readQuery(view, request.query),
+    view.catalogue.allowed(request),
+    user === undefined ? undefined : view.profileOf({ user }),
+  ]);
+  const asking = { query: asked, allowed, wanted: offset + limit, profile: asker?.profile };
+  const { hits, query } = await (space === OVERALL ? searchFused(view, asking) : searchDomain(view, space, asking));
+  const page = hits.slice(offset);
+  if (page.length === 0) return { items: [], note: whyEmpty(query, space, hits.length) };
+  const items = page.map(({ item }) => item);
+  const [shown, why] = await Promise.all([view.catalogue.show(items), explain && reasons(view, query, items, domain)]);
+  return { items: page.map(({ score }, place) => ({ ...shown[place], score, ...(why && { reason: why[place] }) })) };
+}

@@ -1,0 +1,74 @@
+import { lowerBound } from "../sorted.js";
+import { tokenize } from "../text/tokens.js";
+import type { Titles } from "./model.js";
+import type { Query } from "./query.js";
+import { fold } from "./terms.js";
+
+/** A longer title is found as a whole query, but not inside one. */
+const MAX_MENTION_WORDS = 8;
+const MAX_MENTIONS = 16;
+
+/** A 52-bit hash that grows a word at a time. Titles are kept as hashes so that they cost 8 bytes in memory. */
+class Hash {
+  private high = 0x811c9dc5;
+  private low = 0;
+
+  add(word: string): this {
+    for (let place = 0; place <= word.length; place++) {
+      const code = place < word.length ? word.charCodeAt(place) : 32;
+      this.high = Math.imul(this.high ^ code, 0x01000193);
+      this.low = Math.imul(this.low + code, 0x5bd1e995);
+      this.low ^= this.low >>> 15;
+    }
+    return this;
+  }
+
+  get value(): number {
+    return (this.high >>> 0) * 2 ** 20 + (this.low >>> 12);
+  }
+}
+
+/** The hashes under which a title stands: to the letter, which tells "C++" from "C", and word for word. */
+export function titleHashes(title: string, words = tokenize(title)): number[] {
+  const literal = title.trim().toLowerCase();
+  if (!literal) return [];
+  const hashes = [new Hash().add("\0").add(literal).value];
+  if (words.length > 0) hashes.push(words.reduce((hash, word) => hash.add(fold(word)), new Hash()).value);
+  return hashes;
+}
+
+/** The items whose title is the query, the more exact first. An item may stand twice. */
+export function itemsTitled({ hashes, items }: Titles, wanted: readonly number[]): number[][] {
+  return wanted.map((hash) => [...items.subarray(lowerBound(hashes, hash), lowerBound(hashes, hash + 1))]);
+}
+
+export interface Mention {
+  item: number;
+  /** How sure it is that the item is named, and as an example rather than as what is wanted. */
+  strength: number;
+}
+
+/** The items that a query names among other words, as in "something like Heat". The longest title wins. */
+export function mentionsIn({ words }: Query, { hashes, items, certainties }: Titles): Mention[] {
+  const folded = words.map(fold);
+  const mentions: Mention[] = [];
+  for (let start = 0; start < folded.length && mentions.length < MAX_MENTIONS; start++) {
+    const hash = new Hash();
+    let found = -1;
+    let length = 0;
+    for (let end = start; end < Math.min(folded.length, start + MAX_MENTION_WORDS); end++) {
+      const { value } = hash.add(folded[end]);
+      const place = lowerBound(hashes, value);
+      if (hashes[place] === value) [found, length] = [place, end + 1 - start];
+    }
+    if (found < 0) continue;
+    // A title with a word or two beside it is a search for that item.
+    const context = Math.min(1, Math.max(0, folded.length - length - 2) / 4);
+    for (let place = found; hashes[place] === hashes[found] && mentions.length < MAX_MENTIONS; place++) {
+      const strength = context * certainties[place];
+      if (strength > 0) mentions.push({ item: items[place], strength });
+    }
+    start += length - 1;
+  }
+  return mentions;
+}

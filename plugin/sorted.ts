@@ -1,0 +1,17 @@
+/** The first place from `from` up to `to` whose value is at least `value`, or `to`. The values ascend. */
+export function lowerBound(values: ArrayLike<number>, value: number, from = 0, to = values.length): number {
+  let low = from;
+  let high = to;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (values[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The place of `value` among ascending values, or −1. */
+export function placeOf(values: ArrayLike<number>, value: number): number {
+  const place = lowerBound(values, value);
+  return values[place] === value ? place : -1;
+}
