@@ -23,3 +23,7 @@ export class RevectorError extends Error {
     super(message, options);
   }
 }
+
+export function hasCode<Code extends ErrorCode>(error: unknown, code: Code): error is RevectorError & { code: Code } {
+  return error instanceof RevectorError && error.code === code;
+}

@@ -12,6 +12,6 @@ export const LIMITS = {
   attributesPerItem: 200,
   limit: 500,
   offset: 10_000,
-  filterDepth: 8,
+  nesting: 8,
   filterConditions: 100,
 } as const;

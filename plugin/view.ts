@@ -12,6 +12,12 @@ export interface ShownItem {
   attributes?: Attributes;
 }
 
+export interface Rules {
+  filter?: Filter;
+  allow?: readonly string[];
+  exclude?: readonly string[];
+}
+
 /** Every item, by number: the generation's, then those that came through live writes. */
 export interface Catalogue {
   readonly size: number;
@@ -20,8 +26,9 @@ export interface Catalogue {
   /** −1 for an unknown or deleted item. */
   numberOf(id: string): number;
   idOf(item: number): string;
+  wasDeleted(id: string): boolean;
   /** A 1 for each item that may be listed and passes the rules. Shared: never change it. */
-  allowed(rules: { filter?: Filter; allow?: readonly string[]; exclude?: readonly string[] }): Promise<Uint8Array>;
+  allowed(rules: Rules): Promise<Uint8Array>;
   /** Each item's values of one attribute, as filters compare them. */
   valuesOf(attribute: string): Promise<(item: number) => readonly AttributeValue[]>;
   items(items: ArrayLike<number>): Promise<StoredItem[]>;

@@ -63,7 +63,10 @@ const condition: z.ZodType<Condition, Condition> = z
     values,
     z.strictObject({
       anyOf: values.optional(),
-      allOf: values.optional(),
+      allOf: z
+        .array(value)
+        .max(...within("filterConditions"))
+        .optional(),
       gt: bound,
       gte: bound,
       lt: bound,

@@ -19,8 +19,10 @@ export interface Profile extends History {
 export const NOBODY: Profile = { items: [], ratings: [], times: [] };
 
 export interface StoredUser extends Profile {
-  /** The number of each review in the history. */
-  reviews: ArrayLike<number>;
+  author: string;
+  /** The number of each review in the history, and the fingerprint of its id. */
+  reviews: number[];
+  fingerprints: number[];
 }
 
 /** By user id. */

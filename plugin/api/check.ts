@@ -1,0 +1,65 @@
+import type { z } from "zod";
+import { RevectorError } from "../errors.js";
+import { LIMITS } from "../limits.js";
+import { type Operation, type Request, requests } from "./requests.js";
+
+const ISSUES_SHOWN = 5;
+
+function pathText(path: readonly PropertyKey[]): string {
+  return path
+    .map((key, place) => (typeof key === "number" ? `[${key}]` : `${place ? "." : ""}${String(key)}`))
+    .join("");
+}
+
+/** A union's own message says little, so the one branch that had the right type speaks for it. */
+function sentences(issue: z.core.$ZodIssue, parents: readonly PropertyKey[] = []): string[] {
+  const path = [...parents, ...issue.path];
+  if (issue.code === "unrecognized_keys") {
+    return issue.keys
+      .slice(0, ISSUES_SHOWN)
+      .map((key) => `${pathText([...path, key.slice(0, 100)])}: unknown parameter`);
+  }
+  if (issue.code === "invalid_union") {
+    const fitting = issue.errors.filter((branch) =>
+      branch.some((inner) => inner.path.length > 0 || inner.code === "unrecognized_keys"),
+    );
+    if (fitting.length === 1) return fitting[0].flatMap((inner) => sentences(inner, path));
+  }
+  return [`${pathText(path) || "request"}: ${issue.message}`];
+}
+
+/** Checks a value against a schema, and fails with a message that names each wrong field. */
+export function check<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const wrong = result.error.issues.slice(0, ISSUES_SHOWN).flatMap((issue) => sentences(issue));
+  throw new RevectorError("invalid", `${wrong.slice(0, ISSUES_SHOWN).join("; ")}.`);
+}
+
+/** Schemas recurse, so depth is bounded before they run. They would also pass over `__proto__` in silence. */
+function checkNesting(name: string, value: unknown): void {
+  let conditions = 0;
+  const visit = (node: unknown, depth: number, inList: boolean): void => {
+    if (typeof node !== "object" || node === null) return;
+    const isList = Array.isArray(node);
+    const level = isList && !inList ? depth : depth + 1;
+    if (level > LIMITS.nesting)
+      throw new RevectorError("invalid", `${name}: is past the nesting limit of ${LIMITS.nesting}.`);
+    if (Object.hasOwn(node, "__proto__"))
+      throw new RevectorError("invalid", `${name}: __proto__ cannot name an attribute.`);
+    if (name === "filter" && !isList) conditions += Math.max(1, Object.keys(node).length);
+    if (conditions > LIMITS.filterConditions) {
+      throw new RevectorError("invalid", `filter: is past the filterConditions limit of ${LIMITS.filterConditions}.`);
+    }
+    for (const child of Object.values(node)) visit(child, level, isList);
+  };
+  visit(value, 0, false);
+}
+
+export function checkRequest<Name extends Operation>(operation: Name, input: unknown = {}): Request<Name> {
+  const { filter, fields, maxPer } = (input ?? {}) as Record<string, unknown>;
+  if (filter) checkNesting("filter", filter);
+  if (fields) checkNesting("fields", fields);
+  if (maxPer) checkNesting("maxPer", maxPer);
+  return check(requests[operation], input) as Request<Name>;
+}

@@ -1,0 +1,101 @@
+import type { Generation } from "../generation/generation.js";
+import type { ItemChange, Recorded } from "../live/changes.js";
+import { isPublicAttribute } from "../rows/attributes.js";
+import type { StoredItem } from "../stores/store.js";
+import type { ShownItem } from "../view.js";
+import { edit } from "./edits.js";
+import { type CatalogueItem, ITEM_IDS, toListing, toState } from "./tables.js";
+
+/** A generation's items and their live changes. Numbers are only ever added, so an earlier one stays valid. */
+export class Items {
+  readonly numbers = new Map<string, number>();
+  /** Items that live writes added or changed, whole. */
+  readonly edited = new Map<number, CatalogueItem>();
+  /** Replaced, never changed, so that a request keeps the state that it started with. */
+  rewritten: ReadonlyMap<number, StoredItem> = new Map();
+  states: Uint8Array;
+  private readonly shown = new WeakMap<StoredItem, ShownItem>();
+
+  private constructor(
+    readonly generation: Generation,
+    readonly ids: string[],
+    private readonly storedStates: Uint8Array,
+  ) {
+    for (let item = 0; item < ids.length; item++) this.numbers.set(ids[item], item);
+    this.states = storedStates;
+  }
+
+  static async load(generation: Generation): Promise<Items> {
+    const { ids, states } = await generation.whole(ITEM_IDS);
+    return new Items(generation, ids, states);
+  }
+
+  /** Whether the generation itself has this item in its catalogue. */
+  holds(item: number): boolean {
+    return toListing(this.storedStates[item] ?? 0).inCatalogue;
+  }
+
+  /** Takes in changes, and the items that live reviews name. */
+  async apply(changes: readonly Recorded<ItemChange>[], reviewed: readonly string[]): Promise<void> {
+    const unknown = reviewed.filter((id) => !this.numbers.has(id));
+    const ids = [...new Set([...changes.map(({ item }) => item), ...unknown])];
+    if (ids.length === 0) return;
+    const savedAt = this.generation.manifest.catalogueTime;
+    const known = ids.flatMap((id) => this.numbers.get(id) ?? []);
+    const before = new Map((await this.records(known)).map((record, place) => [known[place], record]));
+
+    const after = new Map<number, CatalogueItem>();
+    for (const id of ids) {
+      const item = this.numbers.get(id) ?? this.ids.push(id) - 1;
+      this.numbers.set(id, item);
+      const listing = before.has(item) ? toListing(this.states[item]) : { inCatalogue: savedAt === undefined };
+      after.set(item, { id, attributes: {}, ...before.get(item), ...listing });
+    }
+    for (const change of changes) {
+      const item = this.numbers.get(change.item) as number;
+      after.set(item, edit(after.get(item) as CatalogueItem, change, { savedAt, held: this.holds(item) }));
+    }
+
+    const states = new Uint8Array(this.ids.length);
+    states.set(this.states);
+    this.states = states;
+    for (const [item, record] of after) {
+      this.edited.set(item, record);
+      states[item] = toState(record);
+    }
+    const reworded = [...after].filter(
+      ([item, record]) => this.rewritten.has(item) || this.wording(record) !== this.wording(before.get(item)),
+    );
+    if (reworded.length > 0) this.rewritten = new Map([...this.rewritten, ...reworded]);
+  }
+
+  async records(items: ArrayLike<number>): Promise<StoredItem[]> {
+    const stored = await this.generation.records("items", items);
+    return stored.map((record, place) => this.edited.get(items[place]) ?? (record as StoredItem));
+  }
+
+  show(record: StoredItem): ShownItem {
+    let shown = this.shown.get(record);
+    if (!shown) {
+      const { publicAttributes } = this.generation.manifest;
+      const attributes = Object.entries(record.attributes).filter(([name]) =>
+        isPublicAttribute(name, publicAttributes),
+      );
+      shown = { id: record.id };
+      if (record.title) shown.title = record.title;
+      if (attributes.length > 0) shown.attributes = Object.freeze(Object.fromEntries(attributes));
+      this.shown.set(record, Object.freeze(shown));
+    }
+    return shown;
+  }
+
+  /** What a search reads of an item, so that a new price or stock level does not count as new text. */
+  private wording(record: StoredItem = { id: "", attributes: {} }): string {
+    const values = Object.values(this.show(record).attributes ?? {}).flat();
+    return JSON.stringify([
+      record.title,
+      record.description,
+      values.filter((value) => typeof value === "string").sort(),
+    ]);
+  }
+}

@@ -1,0 +1,72 @@
+import { createHmac, hash } from "node:crypto";
+import type { Review } from "../rows/review.js";
+import type { Attributes, Journal, JournalEntry } from "../stores/store.js";
+
+export type LiveReview = Review & { id: string; time: number; author?: string };
+
+export type ReviewChange =
+  | { kind: "review"; review: LiveReview }
+  /** A withdrawn review may come back in an export; a deleted one may not. */
+  | { kind: "review-deleted" | "review-withdrawn"; id: string }
+  | { kind: "erasure"; author: string };
+
+/** Each field is a change of its own, so that two servers can change one item without reading it first. */
+export type ItemChange = { item: string } & (
+  | { kind: "presence"; deleted: boolean }
+  /** The item exists through the API alone: no catalogue has held it yet. */
+  | { kind: "added"; added: boolean }
+  | { kind: "hidden"; hidden: boolean }
+  | { kind: "text"; name: "title" | "description"; text?: string }
+  | { kind: "attribute"; name: string; attributes: Attributes }
+);
+
+export type Change = ReviewChange | ItemChange;
+/** `at` is when the change was made, in ms. */
+export type Recorded<Kind extends Change = Change> = Kind & { at: number; sequence: number };
+
+export function isItemChange(change: Recorded): change is Recorded<ItemChange> {
+  return "item" in change;
+}
+
+/** The keyed hash by which a user's reviews can be found once the id itself is erased. */
+export function authorOf(secret: string, user: string): string {
+  return createHmac("sha256", secret).update(user).digest("base64url").slice(0, 22);
+}
+
+/** A change replaces the earlier one about the same subject. */
+function subjectOf(change: Change): string[] {
+  if ("item" in change) return [change.kind, change.item, "name" in change ? change.name : ""];
+  if (change.kind === "erasure") return ["user", change.author];
+  return ["review", change.kind === "review" ? change.review.id : change.id];
+}
+
+export async function record(journal: Journal, changes: readonly Change[]): Promise<void> {
+  const at = Date.now();
+  const entries = new Map<string, JournalEntry>();
+  for (const change of changes) {
+    const key = hash("sha256", JSON.stringify(subjectOf(change)), "base64url");
+    const owner = change.kind === "review" ? change.review.author : undefined;
+    entries.set(key, { key, owner, body: JSON.stringify({ ...change, at }) });
+  }
+  if (entries.size > 0) await journal.write([...entries.values()]);
+}
+
+/** Follows the journal from a cursor, giving each change once. */
+export class JournalReader {
+  private readonly seen = new Set<number>();
+
+  constructor(
+    private readonly journal: Journal,
+    public cursor: number,
+  ) {}
+
+  /** Hands `apply` the changes since the last call. If it fails, the next call hands them over again. */
+  async next(apply: (changes: Recorded[]) => Promise<void> | void): Promise<void> {
+    const { entries, cursor } = await this.journal.read(this.cursor);
+    const fresh = entries.filter(({ sequence }) => !this.seen.has(sequence));
+    if (fresh.length > 0) await apply(fresh.map(({ body, sequence }) => ({ ...JSON.parse(body), sequence })));
+    this.cursor = cursor;
+    for (const { sequence } of fresh) this.seen.add(sequence);
+    for (const sequence of this.seen) if (sequence < cursor) this.seen.delete(sequence);
+  }
+}

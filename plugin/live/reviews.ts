@@ -1,0 +1,119 @@
+import { fingerprint } from "../reviews/tables.js";
+import type { StoredReview } from "../stores/store.js";
+import type { LiveReview, Recorded, ReviewChange } from "./changes.js";
+
+type Held = LiveReview & { sequence: number };
+
+class Index extends Map<string, Set<Held>> {
+  add(key: string | undefined, review: Held): void {
+    if (key !== undefined && !this.get(key)?.add(review)) this.set(key, new Set([review]));
+  }
+
+  remove(key: string | undefined, review: Held): void {
+    if (key !== undefined && this.get(key)?.delete(review) && this.get(key)?.size === 0) this.delete(key);
+  }
+}
+
+function pairOf({ author, item }: { author?: string; item: string }): string | undefined {
+  return author && `${author} ${item}`;
+}
+
+/** The reviews, deletions and erasures that a generation does not hold yet. */
+export class LiveReviews {
+  private readonly byId = new Map<string, Held>();
+  private readonly byUser = new Index();
+  private readonly byAuthor = new Index();
+  private readonly byItem = new Index();
+  private readonly byPair = new Index();
+  /** Ids whose stored review no longer counts, with the change that said so last. */
+  private readonly retired = new Map<string, number>();
+  private readonly retiredFingerprints = new Set<number>();
+  private readonly erasures = new Map<string, number>();
+
+  get isEmpty(): boolean {
+    return this.retired.size === 0 && this.erasures.size === 0;
+  }
+
+  apply(change: Recorded<ReviewChange>): void {
+    const { sequence } = change;
+    if (change.kind === "erasure") {
+      this.erasures.set(change.author, Math.max(sequence, this.erasures.get(change.author) ?? -1));
+      for (const review of this.byAuthor.get(change.author) ?? []) if (review.sequence < sequence) this.remove(review);
+      return;
+    }
+    const id = change.kind === "review" ? change.review.id : change.id;
+    if (sequence < (this.retired.get(id) ?? -1)) return;
+    this.retired.set(id, sequence);
+    this.retiredFingerprints.add(fingerprint(id));
+    const earlier = this.byId.get(id);
+    if (earlier) this.remove(earlier);
+    if (change.kind === "review" && sequence > (this.erasures.get(change.review.author ?? "") ?? -1)) {
+      this.add({ ...change.review, sequence });
+    }
+  }
+
+  all(): LiveReview[] {
+    return this.standing(this.byId.values());
+  }
+
+  ofUser(user: string): LiveReview[] {
+    return this.standing(this.byUser.get(user));
+  }
+
+  ofItem(item: string): LiveReview[] {
+    return this.standing(this.byItem.get(item));
+  }
+
+  isErased(author: string | undefined): boolean {
+    return author !== undefined && this.erasures.has(author);
+  }
+
+  /** False when no stored review with this fingerprint of its id has been deleted or rewritten. */
+  mayHaveRetired(idFingerprint: number): boolean {
+    return this.retiredFingerprints.has(idFingerprint);
+  }
+
+  /** Whether a stored review was deleted, erased, or replaced by a live one. */
+  hides(review: StoredReview): boolean {
+    if (this.isEmpty) return false;
+    if (this.retired.has(review.id) || this.isErased(review.author)) return true;
+    const latest = this.latestOfPair(review);
+    return latest !== undefined && replaces(latest, review.time);
+  }
+
+  private latestOfPair(review: { author?: string; item: string }): Held | undefined {
+    let latest: Held | undefined;
+    for (const other of this.byPair.get(pairOf(review) ?? "") ?? [])
+      if (!latest || replaces(other, latest.time)) latest = other;
+    return latest;
+  }
+
+  /** Where a user has rated an item twice, the later review alone. */
+  private standing(reviews: Iterable<Held> = []): Held[] {
+    return [...reviews].filter((review) => (this.latestOfPair(review) ?? review) === review);
+  }
+
+  private placesOf(review: Held): [Index, string | undefined][] {
+    return [
+      [this.byUser, review.user],
+      [this.byAuthor, review.author],
+      [this.byItem, review.item],
+      [this.byPair, pairOf(review)],
+    ];
+  }
+
+  private add(review: Held): void {
+    this.byId.set(review.id, review);
+    for (const [index, key] of this.placesOf(review)) index.add(key, review);
+  }
+
+  private remove(review: Held): void {
+    this.byId.delete(review.id);
+    for (const [index, key] of this.placesOf(review)) index.remove(key, review);
+  }
+}
+
+/** Whether a live review wins over an earlier-written one of the same user and item, which may be undated. */
+export function replaces(review: LiveReview, otherTime = Number.NaN): boolean {
+  return !(otherTime > review.time);
+}

@@ -1,0 +1,87 @@
+import { CurrentCatalogue } from "../catalogue/catalogue.js";
+import { Items } from "../catalogue/items.js";
+import { Generation } from "../generation/generation.js";
+import { loadRater } from "../ratings/load.js";
+import type { Opinion, Rater } from "../ratings/rater.js";
+import { LiveVectors } from "../reviews/live.js";
+import type { Store } from "../stores/store.js";
+import { isItemChange, JournalReader, type Recorded } from "./changes.js";
+import { LiveReviews } from "./reviews.js";
+import { LiveView } from "./view.js";
+
+/** A new item's rating is settled well before it has this many reviews. */
+const REVIEWS_PER_NEW_ITEM = 100;
+
+/** An open generation, kept up to date with the journal, and closed once its last request has ended. */
+export class Served {
+  view: LiveView;
+  private readonly live = new LiveReviews();
+  private readonly newItems = new Set<string>();
+  private holders = 1;
+
+  private constructor(
+    private readonly journal: JournalReader,
+    private readonly items: Items,
+    private readonly storedRater: Rater | undefined,
+  ) {
+    this.view = new LiveView(items.generation, new CurrentCatalogue(items), storedRater, this.live, new LiveVectors());
+  }
+
+  static async open(store: Store, id: string): Promise<Served> {
+    const generation = new Generation(await store.open(id));
+    try {
+      const { scale, journalCursor } = generation.manifest;
+      const [items, rater] = await Promise.all([Items.load(generation), scale && loadRater(generation)]);
+      const served = new Served(new JournalReader(store.journal, journalCursor), items, rater);
+      await served.catchUp();
+      return served;
+    } catch (error) {
+      await generation.snapshot.close();
+      throw error;
+    }
+  }
+
+  get id(): string {
+    return this.items.generation.manifest.id;
+  }
+
+  /** Not to be called while an earlier call is under way. */
+  catchUp(): Promise<void> {
+    return this.journal.next((changes) => this.apply(changes));
+  }
+
+  hold(): void {
+    this.holders++;
+  }
+
+  async release(): Promise<void> {
+    if (--this.holders === 0) await this.items.generation.snapshot.close();
+  }
+
+  private async apply(changes: readonly Recorded[]): Promise<void> {
+    const reviewed = changes.flatMap((change) => (change.kind === "review" ? change.review.item : []));
+    await this.items.apply(changes.filter(isItemChange), reviewed);
+    for (const change of changes) if (!isItemChange(change)) this.live.apply(change);
+
+    const { generation, liveVectors } = this.view;
+    let { catalogue, rater } = this.view;
+    if (!catalogue.isCurrent) catalogue = new CurrentCatalogue(this.items);
+    const fresh = reviewed.filter((id) => !this.storedRater?.knowsItem(this.items.numbers.get(id) as number));
+    for (const id of fresh) this.newItems.add(id);
+    const removes = changes.some((change) => !isItemChange(change) && change.kind !== "review");
+    if (fresh.length > 0 || (removes && this.newItems.size > 0)) {
+      rater = await this.storedRater?.withNewItems(this.opinionsOfNewItems());
+    }
+    this.view = new LiveView(generation, catalogue, rater, this.live, liveVectors);
+  }
+
+  private opinionsOfNewItems(): Opinion[] {
+    return [...this.newItems].flatMap((id) => {
+      const item = this.items.numbers.get(id) as number;
+      return this.live
+        .ofItem(id)
+        .slice(-REVIEWS_PER_NEW_ITEM)
+        .map((review) => ({ ...review, item }));
+    });
+  }
+}

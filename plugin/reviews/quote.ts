@@ -1,0 +1,95 @@
+import type { QuotedReview } from "../api/answers.js";
+import { squaredDistances } from "../kernels/scan.js";
+import type { LiveView } from "../live/view.js";
+import type { Profile } from "../users/profile.js";
+import { toQuoted } from "./quoted.js";
+import { ITEM_REVIEWS, type ItemReviews, saysSomething } from "./tables.js";
+
+interface Wanted {
+  target: Float32Array;
+  rating: number;
+  /** How far a review's rating may be from the prediction: a quarter of the scale. */
+  tolerance: number;
+}
+
+/** Lower is better: a review that agrees with the prediction comes first, then one that says something. */
+function tierOf(wanted: Wanted, rating: number, telling: boolean): number {
+  return (Math.abs(rating - wanted.rating) <= wanted.tolerance ? 0 : 2) + (telling ? 0 : 1);
+}
+
+interface Choice {
+  number: number;
+  tier: number;
+  distance: number;
+}
+
+function choose(reviews: ItemReviews, wanted: Wanted, removed?: Set<number>): Choice | undefined {
+  const { numbers, ratings, telling } = reviews;
+  const distances = squaredDistances(wanted.target, reviews.vectors);
+  let best = -1;
+  let bestTier = Number.POSITIVE_INFINITY;
+  for (let place = 0; place < numbers.length; place++) {
+    if (bestTier === 0 && distances[place] >= distances[best]) continue;
+    const tier = tierOf(wanted, ratings[place], telling[place] === 1);
+    if (tier > bestTier || (tier === bestTier && distances[place] >= distances[best])) continue;
+    if (removed?.has(numbers[place])) continue;
+    best = place;
+    bestTier = tier;
+  }
+  return best < 0 ? undefined : { number: numbers[best], tier: bestTier, distance: Math.sqrt(distances[best]) };
+}
+
+/** For each item, the review nearest to what this user would write, among those that explain the predicted rating best. */
+export async function quote(
+  view: LiveView,
+  profile: Profile,
+  items: ArrayLike<number>,
+  ratings: ArrayLike<number>,
+): Promise<(QuotedReview | undefined)[]> {
+  const quotes = new Array<QuotedReview | undefined>(items.length).fill(undefined);
+  const { rater } = view;
+  if (!rater) return quotes;
+  const tolerance = (rater.scale.max - rater.scale.min) / 4;
+  const stored = await view.generation.read(ITEM_REVIEWS, items);
+  const wanted = stored.map((_, place) => ({
+    target: rater.expectedReview(profile, items[place]),
+    rating: ratings[place],
+    tolerance,
+  }));
+  const tiers = wanted.map(() => Number.POSITIVE_INFINITY);
+
+  const removed = new Set<number>();
+  for (let open = [...stored.keys()]; open.length > 0; ) {
+    const choices: (Choice & { place: number })[] = [];
+    for (const place of open) {
+      const reviews = stored[place];
+      const choice = reviews && choose(reviews, wanted[place], removed);
+      if (choice) choices.push({ place, number: choice.number, tier: choice.tier, distance: choice.distance });
+    }
+    const reviews = await view.reviews(choices.map(({ number }) => number));
+    open = [];
+    choices.forEach(({ place, number, tier, distance }, index) => {
+      const review = reviews[index];
+      if (review) {
+        quotes[place] = toQuoted(review, distance);
+        tiers[place] = tier;
+      } else {
+        removed.add(number);
+        open.push(place);
+      }
+    });
+  }
+
+  if (view.live.isEmpty) return quotes;
+  for (const place of wanted.keys()) {
+    const live = view.live.ofItem(view.catalogue.idOf(items[place]));
+    if (live.length === 0) continue;
+    for (const { review, distance } of await view.liveVectors.nearest(rater, live, wanted[place].target)) {
+      const tier = tierOf(wanted[place], review.rating, saysSomething(review));
+      if (tier > tiers[place] || (tier === tiers[place] && distance >= (quotes[place]?.distance ?? 0))) continue;
+      quotes[place] = toQuoted(review, distance);
+      tiers[place] = tier;
+    }
+  }
+  return quotes;
+}

@@ -1,0 +1,49 @@
+import { crc32 } from "node:zlib";
+import { Table } from "../generation/tables.js";
+import { tokenize } from "../text/tokens.js";
+
+/** The space of all reviews that have text, keyed by review number. */
+export const REVIEW_SPACE = "review-vectors";
+
+/** The reviews of one item that have text, as columns. */
+export interface ItemReviews {
+  numbers: Int32Array;
+  ratings: Float32Array;
+  /** 1 where `saysSomething`. */
+  telling: Uint8Array;
+  vectors: Float32Array;
+}
+
+/** By item number. */
+export const ITEM_REVIEWS = new Table<ItemReviews>("item-reviews");
+
+interface Written {
+  title: string;
+  text: string;
+}
+
+export function fingerprint(text: string): number {
+  return crc32(text) | 0;
+}
+
+/** Two reviews with the same wording are never in one answer. Empty for a review with nothing to quote. */
+export function wording({ title, text }: Written): string {
+  return (text.trim() || title.trim()).toLowerCase();
+}
+
+const VERDICT = /^(?:\d+|one|two|three|four|five|stars?)$/;
+
+/** False for "Five Stars", "Great!" and the like. */
+export function saysSomething({ title, text }: Written): boolean {
+  const words = new Set(tokenize(`${title.slice(0, 60)} ${text.slice(0, 60)}`));
+  return [...words].filter((word) => !VERDICT.test(word)).length >= 3;
+}
+
+/** The vectors at these rows, back to back. */
+export function pickVectors(vectors: Float32Array, dimensions: number, rows: Int32Array): Float32Array {
+  const picked = new Float32Array(rows.length * dimensions);
+  for (let place = 0, at = 0; place < rows.length; place++) {
+    for (let from = rows[place] * dimensions, end = from + dimensions; from < end; from++) picked[at++] = vectors[from];
+  }
+  return picked;
+}
