@@ -1,1 +1,15 @@
-export { RevectorError } from "./plugin/errors.js";
+export { generateShop, type Shop, type ShopOptions } from "./indexer/demo/shop.js";
+export { type EvaluateOptions, type Evaluation, evaluate } from "./indexer/evaluate/evaluate.js";
+export { type ExportOptions, exportTo } from "./indexer/export/export.js";
+export { rollback } from "./indexer/publish/publish.js";
+export { type ReindexOptions, type ReindexResult, reindex } from "./indexer/reindex.js";
+export type { ReadReport, Source } from "./indexer/sources/read.js";
+export type { Answer } from "./plugin/api/answers.js";
+export type { Filter, Input, Operation } from "./plugin/api/requests.js";
+export { Engine, type EngineSettings } from "./plugin/engine.js";
+export { type ErrorCode, RevectorError } from "./plugin/errors.js";
+export type { Manifest, Scale } from "./plugin/generation/manifest.js";
+export { LIMITS } from "./plugin/limits.js";
+export type { StoreSettings } from "./plugin/stores/settings.js";
+export { createRouter, type RouterOptions } from "./server/router.js";
+export { type RunningServer, type ServeOptions, serve } from "./server/serve.js";

@@ -1,6 +1,7 @@
+import type { CatalogueItem } from "../plugin/catalogue/tables.js";
 import type { Scale } from "../plugin/generation/manifest.js";
-import type { StoredItem } from "../plugin/stores/store.js";
-import type { TextColumn } from "./text/column.js";
+import type { Review } from "../plugin/rows/review.js";
+import { type TextColumn, textAt } from "./text/column.js";
 
 /** Reviews as columns, in the order of the input. A review's number is its row. Each user has rated an item once. */
 export interface Reviews {
@@ -25,12 +26,7 @@ export interface Documents {
   text: TextColumn;
 }
 
-export interface CorpusItem extends StoredItem {
-  /** False for an item that a given catalogue lacks: it teaches the models, but is in no list. */
-  inCatalogue: boolean;
-  hidden?: boolean;
-  deleted?: boolean;
-}
+export type CorpusItem = CatalogueItem;
 
 /** All that a generation learns from, clean and numbered. */
 export interface Corpus {
@@ -44,4 +40,17 @@ export interface Corpus {
   scale?: Scale;
   /** The names, as they stand in `attributes`, of those that may be shown and searched. */
   publicAttributes: string[];
+}
+
+export function reviewAt(corpus: Pick<Corpus, "users" | "reviews"> & { items: { id: string }[] }, row: number): Review {
+  const { id, user, item, rating, title, text, time } = corpus.reviews;
+  return {
+    id: textAt(id, row) || undefined,
+    user: user[row] < 0 ? undefined : corpus.users[user[row]],
+    item: corpus.items[item[row]].id,
+    rating: rating[row],
+    title: textAt(title, row),
+    text: textAt(text, row),
+    time: Number.isNaN(time[row]) ? undefined : time[row],
+  };
 }

@@ -1,6 +1,7 @@
 import type { Figure } from "../plugin/generation/manifest.js";
 import type { Draft, Space } from "../plugin/stores/store.js";
-import type { Workers } from "./workers.js";
+import type { TransRevOptions } from "./ratings/train.js";
+import { Workers } from "./workers.js";
 
 /** What every trainer is given besides the data. */
 export interface Training {
@@ -20,4 +21,31 @@ export interface Trained {
   settings: Record<string, unknown>;
   /** Plain sentences on what this data could not teach. */
   notes: string[];
+}
+
+export const DEFAULT_SEED = 1;
+
+export interface TrainingOptions {
+  /** The same input and seed give the same models. */
+  seed?: number;
+  /** TransRev settings to use as they are. Those left out are tuned. */
+  transrev?: TransRevOptions;
+  /** At most this many worker threads. The default is one a core, up to 8. */
+  threads?: number;
+  signal?: AbortSignal;
+  onProgress?(message: string): void;
+}
+
+/** Runs a job with worker threads, which end with it. */
+export async function withTraining<Value>(
+  options: TrainingOptions,
+  job: (training: Training) => Promise<Value>,
+): Promise<Value> {
+  const { seed = DEFAULT_SEED, signal, threads, onProgress = () => undefined } = options;
+  const workers = new Workers(signal, threads);
+  try {
+    return await job({ seed, workers, signal, progress: onProgress });
+  } finally {
+    await workers.close();
+  }
 }

@@ -1,0 +1,45 @@
+import { createWriteStream } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { RevectorError } from "../../plugin/errors.js";
+import { withStore } from "../../plugin/stores/open.js";
+import { currentManifest } from "../../plugin/stores/status.js";
+import { writeRows } from "../export/write.js";
+import { type ReindexOptions, type ReindexResult, reindex } from "../reindex.js";
+import { generateShop, type ShopOptions } from "./shop.js";
+
+const LABEL = "This shop is synthetic: its products, customers and reviews were generated.";
+
+/** Publishes a synthetic shop, unless the store holds a real one. */
+export async function indexDemo(shop: ShopOptions, options: ReindexOptions): Promise<ReindexResult> {
+  await withStore(options, async (store) => {
+    const current = await currentManifest(store);
+    if (current && !current.notes.includes(LABEL)) {
+      throw new RevectorError(
+        "refused",
+        `${store.description} holds a shop's own generation. Give the demo another store.`,
+      );
+    }
+  });
+  const { reviews, items, documents } = generateShop(shop);
+  return reindex({
+    ...options,
+    reviews: [reviews],
+    items: [items],
+    documents: [documents],
+    notes: [LABEL],
+    force: true,
+  });
+}
+
+/** Returns the paths of the files, none of which may exist yet. */
+export async function saveDemo(shop: ShopOptions, folder: string): Promise<string[]> {
+  await mkdir(folder, { recursive: true });
+  const paths: string[] = [];
+  for (const [name, rows] of Object.entries(generateShop(shop))) {
+    const path = join(folder, `${name}.jsonl`);
+    await writeRows(rows, "jsonl", createWriteStream(path, { flags: "wx" }));
+    paths.push(path);
+  }
+  return paths;
+}

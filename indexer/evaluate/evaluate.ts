@@ -1,0 +1,92 @@
+import type { Result } from "../../plugin/api/answers.js";
+import { domains } from "../../plugin/domains/agreement.js";
+import type { StoreSettings } from "../../plugin/stores/settings.js";
+import type { Corpus } from "../corpus.js";
+import { withCurrentView } from "../current.js";
+import { seededRandom } from "../random.js";
+import { type Inputs, type ReadReport, readCorpus } from "../sources/read.js";
+import { DEFAULT_SEED, type TrainingOptions } from "../training.js";
+import { type Comparison, interval } from "./measures.js";
+import { compareRankings, hideFuture, hideLastReviews } from "./ranking.js";
+import { compareNearestReviews, compareRatings, hideTenth } from "./ratings.js";
+import { storedInputs } from "./stored.js";
+import { trial } from "./trial.js";
+
+/** Without inputs, the store's current generation is evaluated. No store is ever changed. */
+export interface EvaluateOptions extends StoreSettings, Inputs, TrainingOptions {}
+
+export interface Evaluation {
+  input: ReadReport;
+  comparisons: Comparison[];
+  /** How far the text domains agree. */
+  agreement: Result<"domains">["agreement"];
+  /** The tests that this data allows no cases for. */
+  notes: string[];
+}
+
+const NEEDS: Record<Comparison["test"], string> = {
+  ratings: "users and items with several reviews each",
+  "nearest review": "reviews with text, by users with several",
+  "last review": "users with several reviews",
+  "date cut-off": "dated reviews, and users who came back in the last tenth of them",
+  search: "more documents in the domain request",
+  "paper's protocol": "more reviews",
+};
+
+type Subject = { corpus: Corpus; report: ReadReport; text?: Result<"domains"> };
+
+function readSubject(options: EvaluateOptions): Promise<Subject> {
+  const reading = { signal: options.signal, progress: options.onProgress };
+  if (options.reviews || options.items || options.documents) return readCorpus(options, reading);
+  // Requests are never stored, so the search figures are those that the reindex measured.
+  return withCurrentView(options, async (view) => ({
+    ...(await readCorpus(storedInputs(view), reading)),
+    text: await domains(view),
+  }));
+}
+
+function searchComparison({ retrieval }: Result<"domains">): Comparison {
+  return {
+    test: "search",
+    cases: retrieval[0]?.cases ?? 0,
+    methods: retrieval.map(({ method, ndcg, standardError }) => ({
+      method,
+      metrics: { "NDCG@10": interval(ndcg, standardError) },
+    })),
+  };
+}
+
+/** Hides part of the data, trains on the rest, and measures the answers beside simple baselines. */
+export async function evaluate(options: EvaluateOptions): Promise<Evaluation> {
+  const { seed = DEFAULT_SEED, onProgress } = options;
+  const random = seededRandom(seed);
+  const { corpus, report, text: storedText } = await readSubject(options);
+  const comparisons: Comparison[] = [];
+
+  onProgress?.("Training without a random tenth of the reviews");
+  const tenth = hideTenth(corpus, random);
+  const text = await trial(tenth.training, options, async (engine) => {
+    if (tenth.cases.length > 0) {
+      comparisons.push(await compareRatings(engine, tenth, seed), await compareNearestReviews(engine, tenth, random));
+    }
+    return storedText ?? engine.domains();
+  });
+
+  for (const hide of corpus.scale ? [hideLastReviews, hideFuture] : []) {
+    const split = hide(corpus, random);
+    if (split.cases.length === 0) continue;
+    onProgress?.(`Training for the test by ${split.test}`);
+    comparisons.push(await trial(split.training, options, (engine) => compareRankings(engine, split)));
+  }
+
+  const measured = [...comparisons, searchComparison(text)].filter(({ cases }) => cases > 0);
+  const missing = Object.entries(NEEDS).filter(
+    ([test]) => test !== "paper's protocol" && !measured.some((done) => done.test === test),
+  );
+  return {
+    input: report,
+    comparisons: measured,
+    agreement: text.agreement,
+    notes: missing.map(([test, need]) => `The test of ${test} was left out: it needs ${need}.`),
+  };
+}

@@ -1,0 +1,28 @@
+import { mean, standardError } from "../statistics.js";
+
+/** At most this many hidden cases are asked about in each test. */
+export const MOST_CASES = 20_000;
+
+/** A mean over cases, with its 95% confidence interval. */
+export interface Estimate {
+  value: number;
+  low: number;
+  high: number;
+}
+
+/** Methods side by side on the same hidden cases. */
+export interface Comparison {
+  test: "ratings" | "nearest review" | "last review" | "date cut-off" | "search" | "paper's protocol";
+  cases: number;
+  /** Revector's default comes first. */
+  methods: { method: string; metrics: Record<string, Estimate> }[];
+}
+
+/** Every metric here is 0 or more. */
+export function interval(value: number, error: number): Estimate {
+  return { value, low: Math.max(0, value - 1.96 * error), high: value + 1.96 * error };
+}
+
+export function estimate(values: ArrayLike<number>): Estimate {
+  return interval(mean(values), standardError(values));
+}

@@ -1,0 +1,69 @@
+import type { LiveView } from "../../plugin/live/view.js";
+import { raterOf } from "../../plugin/ratings/checks.js";
+import { REVIEW_SPACE } from "../../plugin/reviews/tables.js";
+import { WORDS } from "../../plugin/transrev/terms.js";
+import { userIds } from "../../plugin/users/describe.js";
+import { inBatches } from "../batches.js";
+
+const READ_AT_ONCE = 500;
+
+export type VectorKind = "user" | "item" | "review" | "word";
+
+/** `space` is "transrev", or names an item's text domain. */
+interface VectorRow {
+  kind: VectorKind;
+  space: string;
+  id: string;
+  vector: number[];
+}
+
+function row(kind: VectorKind, id: string, vector: Float32Array, space = "transrev"): VectorRow {
+  // Nine digits give back the same 32-bit float.
+  return { kind, space, id, vector: Array.from(vector, (value) => Number(value.toPrecision(9))) };
+}
+
+async function* entriesOf(view: LiveView, name: string): AsyncIterable<[key: number, vector: Float32Array]> {
+  const space = await view.generation.snapshot.space(name);
+  if (!space) return;
+  const { keys, vectors, dimensions } = space;
+  for (const [place, key] of keys.entries())
+    yield [key, vectors.subarray(place * dimensions, (place + 1) * dimensions)];
+}
+
+const SOURCES: Record<VectorKind, (view: LiveView) => AsyncIterable<VectorRow>> = {
+  async *user(view) {
+    for await (const users of inBatches(userIds(view), READ_AT_ONCE)) {
+      const profiles = await view.profiles(users);
+      yield* profiles.flatMap((profile, place) =>
+        profile ? row("user", users[place], raterOf(view).userVector(profile)) : [],
+      );
+    }
+  },
+  async *item(view) {
+    const { catalogue, rater, generation } = view;
+    for (let item = 0; item < catalogue.size; item++) {
+      const vector = rater?.itemVector(item);
+      if (vector && !catalogue.isDeleted(item)) yield row("item", catalogue.idOf(item), vector);
+    }
+    for (const space of generation.snapshot.spaceNames.filter((name) => name !== REVIEW_SPACE)) {
+      for await (const [item, vector] of entriesOf(view, space)) {
+        if (!catalogue.isDeleted(item)) yield row("item", catalogue.idOf(item), vector, space);
+      }
+    }
+  },
+  async *review(view) {
+    for await (const entries of inBatches(entriesOf(view, REVIEW_SPACE), READ_AT_ONCE)) {
+      const reviews = await view.reviews(entries.map(([number]) => number));
+      yield* reviews.flatMap((review, place) => (review ? row("review", review.id, entries[place][1]) : []));
+    }
+  },
+  async *word(view) {
+    for await (const [word, bytes] of view.generation.snapshot.scanRows(WORDS.name)) {
+      yield row("word", word, WORDS.decode(bytes).vector);
+    }
+  },
+};
+
+export async function* vectorRows(view: LiveView, kinds: readonly VectorKind[]): AsyncIterable<VectorRow> {
+  for (const kind of kinds) yield* SOURCES[kind](view);
+}

@@ -1,0 +1,92 @@
+import { edit } from "../plugin/catalogue/edits.js";
+import type { CatalogueItem } from "../plugin/catalogue/tables.js";
+import {
+  authorOf,
+  type Change,
+  type ItemChange,
+  isItemChange,
+  JournalReader,
+  type Recorded,
+} from "../plugin/live/changes.js";
+import { LiveReviews } from "../plugin/live/reviews.js";
+import { isPublicAttribute } from "../plugin/rows/attributes.js";
+import { type Review, reviewId } from "../plugin/rows/review.js";
+import type { Journal } from "../plugin/stores/store.js";
+import type { Corpus } from "./corpus.js";
+
+/** Every write that came through the API, as a reindex takes it in. */
+export class LiveWrites {
+  private readonly reviews = new LiveReviews();
+  private readonly itemChanges: Recorded<ItemChange>[] = [];
+  /** When, by review id. */
+  private readonly deletions = new Map<string, number>();
+  /** By author. */
+  private readonly erasures = new Map<string, Recorded>();
+  cursor = 0;
+
+  private constructor(readonly secret: string) {}
+
+  static async read(journal: Journal): Promise<LiveWrites> {
+    const writes = new LiveWrites(await journal.secret());
+    const reader = new JournalReader(journal, 0);
+    await reader.next((changes) => {
+      for (const change of changes) writes.add(change);
+    });
+    writes.cursor = reader.cursor;
+    return writes;
+  }
+
+  get liveReviews(): Review[] {
+    return this.reviews.all();
+  }
+
+  /** The authors who were erased after a point in the journal. */
+  erasedSince(cursor: number): Set<string> {
+    return new Set([...this.erasures].filter(([, { sequence }]) => sequence > cursor).map(([author]) => author));
+  }
+
+  /** Why an exported review no longer counts, if it does not. What a person writes after the deletion does. */
+  readonly reject = (review: Review): string | undefined => {
+    const predates = (at: number | undefined): boolean => at !== undefined && !((review.time ?? Number.NaN) > at);
+    if (this.erasures.size > 0 && review.user !== undefined) {
+      if (predates(this.erasures.get(authorOf(this.secret, review.user))?.at)) return "erased user";
+    }
+    if (this.deletions.size === 0) return undefined;
+    const deletedAt = this.deletions.get(reviewId(review));
+    return (review.id ? deletedAt !== undefined : predates(deletedAt)) ? "deleted review" : undefined;
+  };
+
+  /** The corpus with the item changes made. `savedAt` is when its catalogue was saved, if it has one. */
+  editItems(corpus: Corpus, savedAt: number | undefined): Corpus {
+    const items: CatalogueItem[] = [...corpus.items];
+    const numbers = new Map(items.map(({ id }, item) => [id, item]));
+    const publicAttributes = new Set(corpus.publicAttributes);
+    for (const change of this.itemChanges) {
+      const item = numbers.get(change.item) ?? items.push({ id: change.item, attributes: {}, inCatalogue: false }) - 1;
+      numbers.set(change.item, item);
+      items[item] = edit(items[item], change, { savedAt, held: corpus.items[item]?.inCatalogue ?? false });
+      for (const name of change.kind === "attribute" ? Object.keys(change.attributes) : []) {
+        if (isPublicAttribute(name, corpus.publicAttributes)) publicAttributes.add(name);
+      }
+    }
+    return { ...corpus, items, publicAttributes: [...publicAttributes] };
+  }
+
+  /** Once a catalogue holds an item that the API added, later catalogues decide whether it is listed. */
+  handOver(catalogue: readonly CatalogueItem[]): Change[] {
+    const added = new Set(
+      this.itemChanges.filter((change) => change.kind === "added" && change.added).map(({ item }) => item),
+    );
+    return catalogue.filter(({ id }) => added.has(id)).map(({ id }) => ({ kind: "added", item: id, added: false }));
+  }
+
+  private add(change: Recorded): void {
+    if (isItemChange(change)) {
+      this.itemChanges.push(change);
+      return;
+    }
+    this.reviews.apply(change);
+    if (change.kind === "erasure") this.erasures.set(change.author, change);
+    if (change.kind === "review-deleted") this.deletions.set(change.id, change.at);
+  }
+}

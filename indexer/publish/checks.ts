@@ -1,0 +1,32 @@
+import { RevectorError } from "../../plugin/errors.js";
+import type { Figure, Manifest } from "../../plugin/generation/manifest.js";
+
+/** A model is clearly worse than its baseline when it loses by this share and by this many standard errors. */
+const CLEARLY = { share: 0.1, standardErrors: 3, cases: 30 };
+
+function refuse(reason: string): never {
+  throw new RevectorError("refused", `Not published: ${reason}. If this is as it should be, run again with --force.`);
+}
+
+export function checkSize(counts: Manifest["counts"], current: Manifest | undefined): void {
+  const kinds = { reviews: "reviews", documents: "documents", catalogue: "catalogue items" } as const;
+  for (const [kind, name] of Object.entries(kinds) as [keyof typeof kinds, string][]) {
+    const before = current?.counts[kind] ?? 0;
+    if (before > 0 && 2 * counts[kind] <= before) {
+      refuse(`the input has shrunk by half or more, from ${before} ${name} to ${counts[kind]}`);
+    }
+  }
+}
+
+export function checkQuality(quality: readonly Figure[]): void {
+  for (const { task, metric, value, baseline, baselineValue, cases, standardError } of quality) {
+    const loss = metric === "MSE" ? value - baselineValue : baselineValue - value;
+    const margin = Math.max(CLEARLY.share * baselineValue, CLEARLY.standardErrors * standardError, 1e-6);
+    if (cases >= CLEARLY.cases && loss > margin) {
+      refuse(
+        `validation of ${task} is clearly worse than its baseline, ` +
+          `${metric} ${value.toFixed(4)} against ${baselineValue.toFixed(4)} for ${baseline}`,
+      );
+    }
+  }
+}

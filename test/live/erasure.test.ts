@@ -1,0 +1,91 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import { rollback } from "../../indexer/publish/publish.js";
+import { DAY, OPENING, plantedShop } from "../support/planted.js";
+import { openShop } from "../support/shop.js";
+import { elasticsearchUrl, indexesOf, storesUnderTest } from "../support/stores.js";
+
+const user = "forget.me@example.com";
+const TRACES = [user, "zanzibar", "quokka"];
+
+/** Every byte of the files, or every document with its id and its binary values decoded. */
+async function storedText({ dataDir, indexPrefix }) {
+  if (dataDir) {
+    const paths = readdirSync(dataDir, { recursive: true }).map((name) => join(dataDir, name));
+    return paths.flatMap((path) => (statSync(path).isFile() ? readFileSync(path, "latin1") : [])).join();
+  }
+  const indexes = (await indexesOf(indexPrefix)).join();
+  await fetch(`${elasticsearchUrl}/${indexes}/_refresh`, { method: "POST" });
+  const { hits } = await (await fetch(`${elasticsearchUrl}/${indexes}/_search?size=10000`)).json();
+  expect(hits.hits.length).toBe(hits.total.value);
+  const text = JSON.stringify(hits.hits);
+  return text + text.match(/[\w+/-]{12,}/g).map((encoded) => Buffer.from(encoded, "base64").toString("latin1"));
+}
+
+describe.each(storesUnderTest)("erasure on the $name store", (store) => {
+  const planted = plantedShop();
+  const own = [5, 6, 7].map((n) => ({
+    user,
+    item: `tea-${n}`,
+    rating: 5,
+    title: "zanzibar memories",
+    text: `Like my zanzibar flat, number ${n}`,
+    time: OPENING + n * DAY,
+  }));
+  const rows = { ...planted, reviews: [...planted.reviews, ...own] };
+  let shop;
+  beforeAll(async () => {
+    shop = await openShop(rows, store);
+    await shop.engine.addReviews({ reviews: [{ user, item: "tea-8", rating: 4, text: "My quokka drinks it daily" }] });
+    await shop.republish();
+  });
+
+  async function isInNoAnswer() {
+    const { engine } = shop;
+    const { items } = await engine.search({ query: "zanzibar quokka memories" });
+    const answers = await Promise.all([
+      engine.nearestReviews({ user: "x", item: "tea-5", scope: "all", limit: 500 }),
+      engine.nearestReviews({ user: "x", item: "tea-8", limit: 500 }),
+      engine.recommend({ limit: 100 }),
+      engine.users({ limit: 500 }),
+      engine.words(),
+    ]);
+    for (const trace of TRACES) expect(JSON.stringify([answers, items])).not.toContain(trace);
+    expect((await engine.recommend({ user })).basis).toBe("popular");
+    expect((await engine.predict({ pairs: [{ user, item: "tea-5" }] })).predictions[0].known.user).toBe(false);
+  }
+
+  test("an erased user leaves every answer at once", async () => {
+    const stored = await storedText(shop.settings);
+    for (const trace of TRACES) expect(stored).toContain(trace);
+    await shop.engine.deleteUser({ user });
+    await isInNoAnswer();
+  });
+
+  test("the next reindex leaves nothing of them in the store, though the export still holds them", async () => {
+    expect((await shop.republish()).input.dropped["erased user"]).toBe(3);
+    await isInNoAnswer();
+    const stored = await storedText(shop.settings);
+    for (const trace of TRACES) expect(stored.includes(trace), trace).toBe(false);
+  });
+
+  test("a rollback still works, and does not bring them back", async () => {
+    const { counts } = await rollback(shop.settings);
+    await shop.engine.refresh();
+    expect(counts.reviews).toBe(planted.reviews.length);
+    await isInNoAnswer();
+    expect((await shop.engine.recommend({ user: "tea-fan-0@example.com" })).basis).toBe("user");
+  });
+
+  test("the same person can write again, through the API or a later export", async () => {
+    await shop.engine.addReviews({ reviews: [{ user, item: "bike-5", rating: 5 }] });
+    const history = async () => (await shop.engine.history({ user })).items.map(({ id }) => id);
+    expect(await history()).toEqual(["bike-5"]);
+    await shop.republish({
+      ...rows,
+      reviews: [...rows.reviews, { user, item: "bike-6", rating: 4, time: Date.now() + 1000 }],
+    });
+    expect(await history()).toEqual(["bike-6", "bike-5"]);
+  });
+});

@@ -1,0 +1,87 @@
+import { utimesSync } from "node:fs";
+import { beforeAll, describe, expect, test } from "vitest";
+import { rollback } from "../../indexer/publish/publish.js";
+import { reindex } from "../../indexer/reindex.js";
+import { writeLines } from "../support/cli.js";
+import { idsOf, plantedShop } from "../support/planted.js";
+import { openShop } from "../support/shop.js";
+import { storesUnderTest } from "../support/stores.js";
+
+describe.each(storesUnderTest)("live items on the $name store", (store) => {
+  const rows = plantedShop();
+  let shop;
+  let engine;
+  beforeAll(async () => {
+    shop = await openShop(rows, store);
+    engine = shop.engine;
+  });
+  const listed = async (filter = undefined) => idsOf(await engine.recommend({ filter, limit: 100, explain: false }));
+
+  test("filters see a change at once, and other fields stay", async () => {
+    expect(await listed({ price: 99 })).toEqual([]);
+    await engine.putItem({ item: "tea-5", fields: { price: 99, stock: 3, brand: null } });
+    expect(await listed({ price: 99, stock: { gt: 0 } })).toEqual(["tea-5"]);
+    const { title, attributes } = await engine.item({ item: "tea-5" });
+    expect({ title, attributes }).toEqual({ title: "oolong tea model5", attributes: { category: "tea", price: 99 } });
+  });
+
+  test("a new item is listed and found by its text", async () => {
+    await engine.putItem({
+      item: "a/b c",
+      fields: { title: "Brass samovar", description: "Heats water with charcoal" },
+    });
+    expect(await listed()).toContain("a/b c");
+    expect(idsOf(await engine.search({ query: "charcoal samovar" }))[0]).toBe("a/b c");
+  });
+
+  test("a hidden item is in no list", async () => {
+    await engine.putItem({ item: "tea-6", fields: { hidden: true } });
+    expect(await listed()).not.toContain("tea-6");
+    expect(idsOf(await engine.search({ query: "jasmine tea model6", limit: 100 }))).not.toContain("tea-6");
+    expect(idsOf(await engine.similar({ item: "tea-7", limit: 100 }))).not.toContain("tea-6");
+  });
+
+  test("an older catalogue keeps a change; a newer one replaces it, but not hidden or an added item", async () => {
+    const catalogue = writeLines(rows.items);
+    utimesSync(catalogue, 1, 1);
+    await reindex({ ...shop.settings, reviews: [rows.reviews], items: [catalogue] });
+    await engine.refresh();
+    expect(await listed({ price: 99 })).toEqual(["tea-5"]);
+    await shop.republish();
+    expect(await listed({ price: 99 })).toEqual([]);
+    expect(await listed()).not.toContain("tea-6");
+    expect((await engine.item({ item: "a/b c" })).title).toBe("Brass samovar");
+    expect(await listed()).toContain("a/b c");
+  });
+
+  test("once a catalogue has held an added item, a catalogue can retire it", async () => {
+    await shop.republish({ ...rows, items: [...rows.items, { id: "a/b c", title: "Samovar" }] });
+    await shop.republish();
+    expect(await listed()).not.toContain("a/b c");
+  });
+
+  test("a deleted item leaves every answer, through a reindex and a rollback, until a PUT", async () => {
+    const { user } = rows.reviews.find(({ item }) => item === "bike-8");
+    const isGone = async () => {
+      const answers = await Promise.all([
+        engine.recommend({ user, includeSeen: true, limit: 100 }),
+        engine.rerank({ user, items: [{ id: "bike-8" }, { id: "bike-9" }] }),
+        engine.search({ query: "gravel bike model8", limit: 100 }),
+        engine.similar({ item: "bike-9", limit: 100 }),
+        engine.nearestReviews({ user, item: "bike-9", scope: "all", limit: 500 }),
+        engine.history({ user }),
+      ]);
+      expect(JSON.stringify(answers)).not.toContain('"bike-8"');
+      await expect(engine.item({ item: "bike-8" })).rejects.toMatchObject({ code: "not-found" });
+    };
+    await engine.deleteItem({ item: "bike-8" });
+    await isGone();
+    await shop.republish();
+    await isGone();
+    await rollback(shop.settings);
+    await engine.refresh();
+    await isGone();
+    await engine.putItem({ item: "bike-8", fields: {} });
+    expect(await engine.item({ item: "bike-8" })).toMatchObject({ title: "gravel bike model8", listed: true });
+  });
+});
