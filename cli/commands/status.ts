@@ -1,0 +1,23 @@
+import { Command } from "commander";
+import type { Answer } from "../../plugin/api/answers.js";
+import type { StoreSettings } from "../../plugin/stores/settings.js";
+import { addStoreFlags, JSON_FLAG } from "../flags.js";
+import { describeGeneration } from "../summaries.js";
+import { report } from "../terminal.js";
+
+function describeStatus({ store, current, previous }: Answer<"status">): string[] {
+  return [
+    `Generation ${current.id} in ${store}, built ${current.createdAt}`,
+    ...describeGeneration(current),
+    previous ? `A rollback returns to ${previous}.` : "There is no generation to roll back to.",
+  ];
+}
+
+export const statusCommand: Command = addStoreFlags(new Command("status"))
+  .description("check the current generation, and show its size and quality")
+  .option(...JSON_FLAG)
+  .action(async (flags: StoreSettings & { json?: boolean }) => {
+    const { Engine } = await import("../../plugin/engine.js");
+    const engine = await Engine.open(flags);
+    report(await engine.status().finally(() => engine.close()), flags.json, describeStatus);
+  });

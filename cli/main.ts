@@ -1,0 +1,53 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { RevectorError } from "../plugin/errors.js";
+import { demoCommand } from "./commands/demo.js";
+import { evaluateCommand } from "./commands/evaluate.js";
+import { exportCommand } from "./commands/export.js";
+import { reindexCommand } from "./commands/reindex.js";
+import { rollbackCommand } from "./commands/rollback.js";
+import { serveCommand } from "./commands/serve.js";
+import { statusCommand } from "./commands/status.js";
+import { warn } from "./terminal.js";
+
+const EXIT = { failed: 1, usage: 2, interrupted: 130 };
+
+function exitCodeOf(error: Error): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
+  if (error.name === "AbortError") {
+    warn("revector: Interrupted.");
+    return EXIT.interrupted;
+  }
+  // Whoever read the output, such as `head`, has had enough.
+  if ("code" in error && error.code === "EPIPE") return 0;
+  const isExpected = error instanceof RevectorError || "syscall" in error;
+  warn(`revector: ${isExpected ? error.message : error.stack}`);
+  return EXIT.failed;
+}
+
+// Compose and systemd pass a variable that has no value as an empty one.
+for (const [name, value] of Object.entries(process.env)) {
+  if (name.startsWith("REVECTOR_") && value === "") delete process.env[name];
+}
+
+const program = new Command("revector")
+  .description("Recommendations, rating predictions and item search, learned from a shop's reviews.")
+  .version(createRequire(import.meta.url)("revector/package.json").version)
+  .exitOverride()
+  .addHelpText("after", "\nStart with `revector demo`. `revector help reindex` lists a command's flags.");
+for (const command of [
+  demoCommand,
+  reindexCommand,
+  serveCommand,
+  evaluateCommand,
+  statusCommand,
+  rollbackCommand,
+  exportCommand,
+]) {
+  program.addCommand(command.copyInheritedSettings(program));
+}
+
+await program.parseAsync().catch((error: Error) => {
+  process.exitCode = exitCodeOf(error);
+});

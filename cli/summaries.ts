@@ -1,0 +1,53 @@
+import type { ReindexResult } from "../indexer/reindex.js";
+import { describeBadRow, type ReadReport, type SourceReport } from "../indexer/sources/report.js";
+import type { Manifest } from "../plugin/generation/manifest.js";
+import { columns, count } from "./terminal.js";
+
+function describeSource({ name, kind, columns: mapping, encoding, read, kept, dropped }: SourceReport): string[] {
+  const fields = Object.entries(mapping).map(([field, column]) => `${field}=${column}`);
+  return [
+    `${name} (${kind}${encoding ? `, ${encoding}` : ""}): ${count(read)} rows read, ${count(kept)} kept`,
+    ...(fields.length > 0 ? [`  columns: ${fields.join(", ")}`] : []),
+    ...Object.entries(dropped).map(([reason, rows]) => `  dropped ${count(rows)}: ${reason}`),
+  ];
+}
+
+export function describeInput({ sources, badRows, outsideCatalogue, scale }: ReadReport): string[] {
+  const { reviews, documentReferences } = outsideCatalogue;
+  return [
+    ...sources.flatMap(describeSource),
+    ...badRows.map((row) => `  bad row: ${describeBadRow(row)}`),
+    ...(reviews > 0
+      ? [`${count(reviews)} reviews are of items outside the catalogue. They teach the models, and list nothing.`]
+      : []),
+    ...(documentReferences > 0
+      ? [`${count(documentReferences)} references in documents are to items outside the catalogue.`]
+      : []),
+    ...(scale ? [`Rating scale: ${scale.min} to ${scale.max} (${scale.origin})`] : []),
+  ];
+}
+
+export function describeGeneration({ counts, domains, quality, notes }: Manifest): string[] {
+  const figures = quality.map(({ task, metric, value, baseline, baselineValue, cases }) => [
+    task,
+    `${metric} ${value.toFixed(4)}`,
+    `${baseline} ${baselineValue.toFixed(4)}`,
+    `${count(cases)} cases`,
+  ]);
+  return [
+    `${count(counts.reviews)} reviews, ${count(counts.users)} users, ${count(counts.items)} items, ${count(counts.documents)} documents`,
+    ...(domains.length > 0
+      ? [`Text domains: ${domains.map(({ name, items }) => `${name} (${count(items)} items)`).join(", ")}`]
+      : []),
+    ...(figures.length > 0 ? ["Validation, beside a baseline:", ...columns(figures)] : []),
+    ...notes.map((note) => `Note: ${note}`),
+  ];
+}
+
+export function describeReindex({ store, generation, input, seconds }: ReindexResult): string[] {
+  return [
+    ...describeInput(input),
+    ...describeGeneration(generation),
+    `Published generation ${generation.id} to ${store} in ${seconds.toFixed(1)} s.`,
+  ];
+}
