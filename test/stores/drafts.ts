@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { FORMAT } from "../../plugin/generation/manifest.js";
-import { openEmbeddedStore } from "../../plugin/stores/embedded/store.js";
+import { openStore } from "../../plugin/stores/open.js";
 import { atEnd } from "../support/stores.js";
 
 export const bytes = (text) => new TextEncoder().encode(text);
@@ -13,9 +13,7 @@ export async function all(sequence) {
 }
 
 export async function opened(settings) {
-  const store = settings.dataDir
-    ? await openEmbeddedStore(settings.dataDir)
-    : await (await import("../../plugin/stores/elasticsearch/store.js")).openElasticsearchStore(settings);
+  const store = await openStore(settings);
   atEnd(() => store.close());
   return store;
 }
