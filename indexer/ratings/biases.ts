@@ -20,7 +20,7 @@ export interface BiasShrinkage {
 /** mean + b_u + b_i */
 export function fitBiases(ratings: Ratings, rows: Int32Array, shrinkage: BiasShrinkage): Predict {
   const effects = fitEffects(ratings, rows, ratings.rating, { user: [shrinkage.user], item: [shrinkage.item] });
-  return (user, item) => (user < 0 ? 0 : effects.user[user]) + (item < 0 ? 0 : effects.item[item]);
+  return (user, item) => (user < 0 ? 0 : effects.user[2 * user]) + (item < 0 ? 0 : effects.item[2 * item]);
 }
 
 /** Walks the grid one side at a time, for as long as the error on held-out folds of the shuffled rows falls. */

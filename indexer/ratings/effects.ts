@@ -1,14 +1,9 @@
-import { solveSide } from "../../plugin/ratings/effects.js";
+import { type Shrinkage, solveSide } from "../../plugin/ratings/effects.js";
 import type { Ratings } from "./ratings.js";
 
-const SWEEPS = 4;
+const SWEEPS = 3;
 
-export interface Shrinkage {
-  user: readonly number[];
-  item: readonly number[];
-}
-
-/** One row for each user and each item, as wide as the signals. */
+/** A row for each user and each item: an effect for each signal, then the number of reviews. */
 export interface Effects {
   user: Float32Array;
   item: Float32Array;
@@ -16,13 +11,12 @@ export interface Effects {
 
 /** Alternating least squares. Users are solved last, so folding one in later gives the same effects. */
 export function fitEffects(ratings: Ratings, rows: Int32Array, signals: Float32Array, shrinkage: Shrinkage): Effects {
-  const users = { size: ratings.users, of: ratings.user, shrinkage: shrinkage.user };
-  const items = { size: ratings.items, of: ratings.item, shrinkage: shrinkage.item };
-  const user = new Float32Array(users.size * shrinkage.user.length);
-  const item = new Float32Array(items.size * shrinkage.item.length);
+  const stride = shrinkage.user.length + 1;
+  const users = { of: ratings.user, effects: new Float32Array(ratings.users * stride) };
+  const items = { of: ratings.item, effects: new Float32Array(ratings.items * stride) };
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
-    solveSide(items, { of: users.of, effects: user }, signals, rows, item);
-    solveSide(users, { of: items.of, effects: item }, signals, rows, user);
+    solveSide(items, shrinkage.item, users, signals, rows);
+    solveSide(users, shrinkage.user, items, signals, rows);
   }
-  return { user, item };
+  return { user: users.effects, item: items.effects };
 }

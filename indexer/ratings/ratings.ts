@@ -1,7 +1,8 @@
 import type { Scale } from "../../plugin/generation/manifest.js";
 import { onScale, type Standard } from "../../plugin/ratings/standard.js";
 import type { Corpus } from "../corpus.js";
-import { mean } from "../statistics.js";
+import { sharedArray } from "../growing.js";
+import { mean, standardError } from "../statistics.js";
 
 /** Who rated what, in standard units. */
 export interface Ratings {
@@ -21,7 +22,7 @@ export function ratingsOf({ reviews, users, items, scale }: Corpus): Ratings {
   // Equal ratings leave only rounding in the spread.
   const unit = spread > 1e-6 * (max - min) ? spread : max - min || 1;
   const { count, user, item } = reviews;
-  const rating = shared(Float32Array, count);
+  const rating = sharedArray(Float32Array, count);
   for (let row = 0; row < count; row++) rating[row] = (reviews.rating[row] - centre) / unit;
   return { users: users.length, items: items.length, user, item, rating, standard: { min, max, centre, unit } };
 }
@@ -39,10 +40,8 @@ export function squaredErrors(ratings: Ratings, rows: Int32Array, predict: Predi
   return new Float64Array(rows).map((row) => squaredError(ratings, row, predict(user[row], item[row])));
 }
 
-/** A typed array that workers read without a copy. */
-export function shared<Typed>(
-  Type: { new (buffer: SharedArrayBuffer): Typed; BYTES_PER_ELEMENT: number },
-  length: number,
-): Typed {
-  return new Type(new SharedArrayBuffer(length * Type.BYTES_PER_ELEMENT));
+/** Whether errors are lower than others on the same cases by more than a standard error, so that noise picks nothing. */
+export function clearlyBetter(errors: Float64Array, others: Float64Array): boolean {
+  const gains = errors.map((error, place) => others[place] - error);
+  return mean(gains) > standardError(gains);
 }

@@ -1,22 +1,31 @@
 import type { Manifest } from "../../plugin/generation/manifest.js";
 import { WHOLE } from "../../plugin/generation/tables.js";
+import { MARKS } from "../../plugin/ratings/marks.js";
 import { RATING_MODEL } from "../../plugin/ratings/model.js";
-import { onScale } from "../../plugin/ratings/standard.js";
 import { WORDS } from "../../plugin/transrev/terms.js";
 import type { Corpus } from "../corpus.js";
-import { seededRandom } from "../random.js";
-import { figure } from "../statistics.js";
+import { histories } from "../groups.js";
+import { permutation, seededRandom } from "../random.js";
 import type { Trained, Training } from "../training.js";
-import { refit } from "../transrev/refit.js";
+import { examplesOf } from "../transrev/examples.js";
 import { shrinkageOf } from "../transrev/settle.js";
 import { termRows } from "../transrev/terms.js";
-import { runTrial, startingSettings, type TransRevOptions, tune } from "../transrev/tune.js";
+import { startingSettings, type TransRevOptions, tune } from "../transrev/tune.js";
 import { buildVocabulary } from "../transrev/vocabulary.js";
-import { BASELINE, fitBiases, tuneBiasesOnSample } from "./biases.js";
-import { ratingsOf, squaredErrors } from "./ratings.js";
-import { FEWEST_TO_VALIDATE, foldOf, sampleRows } from "./splits.js";
+import { tuneBiasesOnSample } from "./biases.js";
+import { type FittedBlend, fitBlend } from "./blend.js";
+import { notesOn } from "./notes.js";
+import { ratingsOf } from "./ratings.js";
+import { refit } from "./refit.js";
+import { type Evidence, learnSides, outOfFold } from "./sides.js";
+import { FEWEST_TO_VALIDATE, foldOf, foldsFor, sampleRows } from "./splits.js";
 
 export type { TransRevOptions };
+
+/** A tenth of the paper's cut-off, which reads held-out texts better. */
+const LEAST_SHARE = 1e-4;
+const TUNING_REVIEWS = 60_000;
+const BLEND_CASES = 150_000;
 
 export interface TrainedRatings extends Trained {
   trainingCurve: Manifest["trainingCurve"];
@@ -28,67 +37,79 @@ export interface TrainedRatings extends Trained {
   taste(user: number): Float32Array;
 }
 
+async function trainBlend(evidence: Evidence, { seed, workers }: Training): Promise<FittedBlend> {
+  const { ratings } = evidence;
+  const rows = permutation(ratings.user.length, seededRandom(seed));
+  const folds = await Promise.all(
+    Array.from({ length: foldsFor(rows, BLEND_CASES) }, (_, fold) =>
+      workers.run("indexer/ratings/sides.js", outOfFold, { evidence, held: foldOf(rows, fold).held }),
+    ),
+  );
+  return workers.run("indexer/ratings/blend.js", fitBlend, { ratings, folds });
+}
+
+/** A function of its own, so that the closure keeps nothing else of a training alive. */
+function rowReader(rows: Float32Array, stride: number): (row: number) => Float32Array {
+  return (row) => rows.subarray(row * stride, (row + 1) * stride);
+}
+
 export async function trainRatings(
   corpus: Corpus,
   training: Training,
   options: TransRevOptions = {},
 ): Promise<TrainedRatings> {
   const { seed, workers } = training;
+  const { user, item, rating, time, title, text, count } = corpus.reviews;
   const ratings = ratingsOf(corpus);
-  const { title, text, count } = corpus.reviews;
-  const texts = { user: ratings.user, title, text, bigrams: options.bigrams ?? true, leastShare: 1e-4 };
-  const [{ cutting, terms, starts, tokens, written }, biases] = await Promise.all([
+  const validated = count >= FEWEST_TO_VALIDATE;
+
+  training.progress("tuning TransRev");
+  const texts = { user, title, text, bigrams: options.bigrams ?? true, leastShare: LEAST_SHARE };
+  const [vocabulary, biases] = await Promise.all([
     workers.run("indexer/transrev/vocabulary.js", buildVocabulary, texts),
     workers.run("indexer/ratings/biases.js", tuneBiasesOnSample, { ratings, seed }),
   ]);
-  const examples = { ...ratings, words: terms.length, longest: 2 * cutting.maxWords, starts, tokens };
-  const start = startingSettings(options, biases);
-  const split = foldOf(sampleRows(ratings, 100_000, seededRandom(seed)), 0);
-  training.progress("tuning TransRev");
-  const trial =
-    count < FEWEST_TO_VALIDATE
-      ? undefined
-      : await tune(start, options, (settings) =>
-          workers.run("indexer/transrev/tune.js", runTrial, { examples, ...split, settings, seed }),
-        );
-  const model = await workers.run("indexer/transrev/refit.js", refit, {
-    examples,
-    settings: trial?.settings ?? start,
-    seed,
-  });
-  const { dimensions } = start;
-  const width = dimensions + 1;
-  const reviewVectors = new Float32Array(count * dimensions);
-  const sentiments = new Float32Array(count);
-  const reviewed = new Uint8Array(ratings.items);
-  for (let row = 0; row < count; row++) {
-    reviewVectors.set(model.signals.subarray(row * width, row * width + dimensions), row * dimensions);
-    sentiments[row] = written[row]
-      ? onScale(ratings.standard, ratings.rating[row] - model.signals[row * width + dimensions])
-      : Number.NaN;
-    reviewed[ratings.item[row]] = 1;
-  }
-  const stored = {
-    standard: ratings.standard,
-    cutting,
-    regression: model.regression,
-    shrinkage: shrinkageOf(model.settings),
-    items: model.effects.item,
-    reviewed,
+  const { cutting, written } = vocabulary;
+  const examples = examplesOf(ratings, vocabulary);
+  const split = foldOf(sampleRows(ratings, TUNING_REVIEWS, seededRandom(seed)), 0);
+  const start = { examples, ...split, settings: startingSettings(options, biases), seed };
+  const tuned = validated ? await tune(start, options, workers) : { settings: start.settings, curve: [] };
+
+  training.progress("training TransRev");
+  const job = { examples, reviews: { rating, title, text }, written, settings: tuned.settings, seed };
+  const { settings, regression, signals, expectation, ...read } = await workers.run(
+    "indexer/ratings/refit.js",
+    refit,
+    job,
+  );
+
+  training.progress("blending ratings");
+  const own = shrinkageOf(settings);
+  const shrinkage = {
+    user: [...own.user, ...Array(MARKS).fill(biases.user)],
+    item: [...own.item, ...Array(MARKS).fill(biases.item)],
   };
-  const baseline = squaredErrors(ratings, split.held, fitBiases(ratings, split.training, biases));
+  const reviews = { user, item, rating, time };
+  const evidence = { ratings, reviews, histories: histories(reviews, ratings.users), signals, shrinkage, regression };
+  const [fitted, { tastes, items }] = await Promise.all([
+    validated ? trainBlend(evidence, training) : undefined,
+    workers.run("indexer/ratings/sides.js", learnSides, evidence),
+  ]);
+  const blend = fitted?.blend;
+  const model = { standard: ratings.standard, regression, items, blend, cutting, expectation, shrinkage };
   return {
-    tables: { ...RATING_MODEL.fill([[WHOLE, stored]]), ...WORDS.fill(termRows(examples, terms, model.words)) },
+    tables: { ...RATING_MODEL.fill([[WHOLE, model]]), ...WORDS.fill(termRows(vocabulary.terms, read.terms)) },
     spaces: [],
-    quality: trial
-      ? [figure({ task: "ratings", metric: "MSE", baseline: BASELINE }, trial.predictionErrors, baseline)]
-      : [],
-    settings: { transrev: model.settings },
-    notes: [],
-    trainingCurve: trial?.curve ?? [],
-    dimensions,
-    reviewVectors,
-    sentiments,
-    taste: (user) => model.effects.user.slice(user * width, (user + 1) * width),
+    quality: fitted?.quality ?? [],
+    settings: {
+      transrev: { ...settings, ...cutting, terms: examples.words },
+      blend: { used: blend !== undefined, penalties: fitted?.penalties, biasShrinkage: biases },
+    },
+    notes: notesOn(corpus, { terms: examples.words, blend: blend !== undefined }),
+    trainingCurve: tuned.curve,
+    dimensions: settings.dimensions,
+    reviewVectors: read.reviewVectors,
+    sentiments: read.sentiments,
+    taste: rowReader(tastes, shrinkage.user.length + 1),
   };
 }

@@ -1,17 +1,19 @@
 import { onScale } from "../../plugin/ratings/standard.js";
 import type { Term } from "../../plugin/transrev/terms.js";
+import type { Descent } from "./descent.js";
 import type { Examples } from "./examples.js";
 
-/** The rows of the word table. */
-export function* termRows(
-  examples: Examples,
-  terms: readonly string[],
-  vectors: Float32Array,
-): Iterable<[string, Term]> {
-  const { starts, tokens, rating, standard } = examples;
-  const reviews = new Int32Array(terms.length);
-  const sums = new Float64Array(terms.length);
-  const lastRow = new Int32Array(terms.length).fill(-1);
+/** The fields of every `Term`, by its number. */
+export interface TermColumns {
+  vectors: Float32Array[];
+  reviews: Int32Array;
+  ratings: Float64Array;
+}
+
+export function termColumns({ words, starts, tokens, rating, standard }: Examples, descent: Descent): TermColumns {
+  const reviews = new Int32Array(words);
+  const sums = new Float64Array(words);
+  const lastRow = new Int32Array(words).fill(-1);
   for (let row = 0; row < rating.length; row++) {
     for (let at = starts[row]; at < starts[row + 1]; at++) {
       const term = tokens[at];
@@ -21,9 +23,17 @@ export function* termRows(
       sums[term] += rating[row];
     }
   }
-  const dimensions = vectors.length / terms.length;
-  for (const [term, name] of terms.entries()) {
-    const vector = vectors.slice(term * dimensions, (term + 1) * dimensions);
-    yield [name, { vector, reviews: reviews[term], rating: onScale(standard, sums[term] / reviews[term]) }];
+  // Views of one copy, which leaves the kernel's memory behind.
+  const copy = descent.words.slice();
+  const vectors = Array.from({ length: words }, (_, word) => descent.vector(copy, word));
+  return { vectors, reviews, ratings: sums.map((sum, term) => onScale(standard, sum / reviews[term])) };
+}
+
+export function* termRows(
+  names: readonly string[],
+  { vectors, reviews, ratings }: TermColumns,
+): Iterable<[string, Term]> {
+  for (const [term, name] of names.entries()) {
+    yield [name, { vector: vectors[term], reviews: reviews[term], rating: ratings[term] }];
   }
 }

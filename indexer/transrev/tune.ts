@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { BiasShrinkage } from "../ratings/biases.js";
-import { squaredErrors } from "../ratings/ratings.js";
-import { mean, standardError } from "../statistics.js";
+import { clearlyBetter, squaredErrors } from "../ratings/ratings.js";
+import { mean } from "../statistics.js";
+import type { Workers } from "../workers.js";
 import { type Fitted, fit, type Job, readingErrors, type Settings } from "./fit.js";
 import { settle } from "./settle.js";
 
@@ -49,23 +50,19 @@ export function runTrial(job: Job): Trial {
   };
 }
 
-/** The best of the others if it beats the first by a standard error, so that noise does not pick the settings. */
 function choose(first: Trial, others: Trial[], errors: "predictionErrors" | "readingErrors"): Trial {
   const [best] = others.toSorted((a, b) => mean(a[errors]) - mean(b[errors]));
-  const gains = best?.[errors].map((error, place) => first[errors][place] - error);
-  return gains && mean(gains) > standardError(gains) ? best : first;
+  return best && clearlyBetter(best[errors], first[errors]) ? best : first;
 }
 
 /** Chooses λ by the error of predictions, then the words' μ by the error of reading held-out texts. */
-export async function tune(
-  start: Settings,
-  options: TransRevOptions,
-  run: (settings: Settings) => Promise<Trial>,
-): Promise<Trial> {
-  const lambdas = [start.lambda, ...(options.lambda === undefined ? OTHER_LAMBDAS : [])];
-  const [first, ...others] = await Promise.all(lambdas.map((lambda) => run({ ...start, lambda })));
+export async function tune(job: Job, options: TransRevOptions, workers: Workers): Promise<Trial> {
+  const run = (changes: Partial<Settings>): Promise<Trial> =>
+    workers.run("indexer/transrev/tune.js", runTrial, { ...job, settings: { ...job.settings, ...changes } });
+  const lambdas = [job.settings.lambda, ...(options.lambda === undefined ? OTHER_LAMBDAS : [])];
+  const [first, ...others] = await Promise.all(lambdas.map((lambda) => run({ lambda })));
   const chosen = choose(first, others, "predictionErrors");
   const mus = options.mu === undefined ? OTHER_MUS : [];
   const { lambda } = chosen.settings;
-  return choose(chosen, await Promise.all(mus.map((mu) => run({ ...start, lambda, mu }))), "readingErrors");
+  return choose(chosen, await Promise.all(mus.map((mu) => run({ lambda, mu }))), "readingErrors");
 }

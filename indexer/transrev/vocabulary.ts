@@ -1,5 +1,5 @@
 import type { Cutting } from "../../plugin/transrev/terms.js";
-import { shared } from "../ratings/ratings.js";
+import { sharedArray } from "../growing.js";
 import { byteLengthAt, type TextColumn } from "../text/column.js";
 import { WordEncoder } from "../text/encode.js";
 
@@ -106,10 +106,10 @@ export function buildVocabulary(texts: Texts): Vocabulary {
       });
   const pairTerms = new Map(keptPairs.map((pair, place) => [pair, keptWords.length + place]));
 
-  const starts = shared(Uint32Array, user.length + 1);
-  const written = shared(Uint8Array, user.length);
+  const starts = sharedArray(Uint32Array, user.length + 1);
+  const written = sharedArray(Uint8Array, user.length);
   // Pages that are never written take no memory.
-  const tokens = shared(Uint16Array, 2 * maxWords * user.length);
+  const tokens = sharedArray(Uint16Array, 2 * maxWords * user.length);
   let next = 0;
   for (let row = 0; row < user.length; row++) {
     const words = wordsAt(row);

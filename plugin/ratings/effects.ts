@@ -1,41 +1,43 @@
 /**
- * Every model here explains `width` numbers of each review as an effect of its user plus an effect of its item. Given
- * one side, the other has an exact answer: effect = Σ (signal − other side's effect) / (reviews + shrinkage).
+ * Every model here explains some numbers of each review, its signals, as an effect of its user plus an effect of its
+ * item. Given one side, the other has an exact answer: Σ (signal − other side's effect) / (reviews + shrinkage).
  */
 export interface Side {
-  /** How many users, or items, there are. */
-  size: number;
-  /** Which of them each review belongs to, or −1. */
+  /** Which user, or item, each review belongs to, or −1. */
   of: Int32Array;
-  /** For each signal: the effect is pulled to zero as if by this many more reviews. */
-  shrinkage: readonly number[];
+  /** A row for each of them: an effect for each signal, then the number of reviews. */
+  effects: Float32Array;
 }
 
-/** Solves one side from the given rows of `signals`, holding the other side's effects fixed. */
+/** For each signal: its effects are pulled to zero as if by this many more reviews. */
+export interface Shrinkage {
+  user: readonly number[];
+  item: readonly number[];
+}
+
+/** Overwrites the effects of one side with the best for these rows of `signals`, holding the other side fixed. */
 export function solveSide(
-  { size, of, shrinkage }: Side,
-  other: { of: Int32Array; effects: Float32Array },
+  { of, effects }: Side,
+  shrinkage: readonly number[],
+  other: Side,
   signals: Float32Array,
   rows: Int32Array,
-  sums = new Float32Array(size * shrinkage.length),
-): Float32Array {
+): void {
   const width = shrinkage.length;
-  const { of: otherOf, effects } = other;
-  const counts = new Int32Array(size);
-  sums.fill(0);
+  const { of: otherOf, effects: known } = other;
+  effects.fill(0);
   for (let place = 0; place < rows.length; place++) {
     const row = rows[place];
-    if (of[row] < 0) continue;
-    counts[of[row]]++;
-    const own = of[row] * width;
+    const own = of[row] * (width + 1);
+    if (own < 0) continue;
     const signal = row * width;
-    const theirs = otherOf[row] * width;
-    if (theirs < 0) for (let at = 0; at < width; at++) sums[own + at] += signals[signal + at];
-    else for (let at = 0; at < width; at++) sums[own + at] += signals[signal + at] - effects[theirs + at];
+    const theirs = otherOf[row] * (width + 1);
+    if (theirs < 0) for (let at = 0; at < width; at++) effects[own + at] += signals[signal + at];
+    else for (let at = 0; at < width; at++) effects[own + at] += signals[signal + at] - known[theirs + at];
+    effects[own + width]++;
   }
-  for (let node = 0; node < size; node++) {
-    if (counts[node] === 0) continue;
-    for (let at = 0; at < width; at++) sums[node * width + at] /= counts[node] + shrinkage[at];
+  for (let own = 0; own < effects.length; own += width + 1) {
+    const reviews = effects[own + width];
+    if (reviews > 0) for (let at = 0; at < width; at++) effects[own + at] /= reviews + shrinkage[at];
   }
-  return sums;
 }

@@ -1,79 +1,67 @@
 import type { Generation } from "../generation/generation.js";
-import { Regressor } from "../transrev/regressor.js";
-import { writeSignals } from "../transrev/signals.js";
-import { termsOf, WORDS } from "../transrev/terms.js";
-import type { Profile } from "../users/profile.js";
+import { NOBODY } from "../users/profile.js";
 import { solveSide } from "./effects.js";
 import { RATING_MODEL, type RatingModel } from "./model.js";
-import type { Opinion, Rater, Reading } from "./rater.js";
-import { onScale, standardise } from "./standard.js";
+import { readTexts, signalsOf } from "./opinions.js";
+import { Predictor } from "./predictor.js";
+import type { Rater } from "./rater.js";
+import { onScale } from "./standard.js";
 
 export async function loadRater(generation: Generation): Promise<Rater> {
-  return raterOf(generation, await generation.whole(RATING_MODEL));
+  const model = await generation.whole(RATING_MODEL);
+  return raterOf(generation, model, new Predictor(model));
 }
 
-function raterOf(generation: Generation, model: RatingModel): Rater {
-  const { standard, items, reviewed } = model;
-  const regressor = new Regressor(model.regression);
+function raterOf(generation: Generation, model: RatingModel, predictor: Predictor): Rater {
+  const { standard, shrinkage } = model;
+  const { regressor, stride, newItems } = predictor;
+  const reader = { generation, model, regressor };
   const dimensions = regressor.h.length;
-  const width = dimensions + 1;
-  const none = new Float32Array(width);
-  const knowsItem = (item: number): boolean => reviewed[item] === 1;
-  const rate = ({ taste = none }: Profile, item: number): number =>
-    onScale(
-      standard,
-      knowsItem(item) ? regressor.predict(taste, 0, items, item * width) : regressor.predict(taste, 0, none, 0),
-    );
-  const read = async (texts: readonly { title: string; text: string }[]): Promise<Reading[]> => {
-    const terms = texts.map((text) => termsOf(text, model.cutting));
-    const rows = await generation.read(WORDS, terms.flat());
-    let next = 0;
-    return terms.map(({ length }) => {
-      next += length;
-      const vectors = rows.slice(next - length, next).flatMap((row) => (row ? [row.vector] : []));
-      regressor.setWords(vectors, vectors.length);
-      return { vector: regressor.embed([...vectors.keys()]).slice(), rating: onScale(standard, regressor.g()) };
-    });
-  };
-  const signalsOf = async (opinions: readonly Opinion[]): Promise<Float32Array> => {
-    const signals = new Float32Array(opinions.length * width);
-    for (const [row, { vector }] of (await read(opinions)).entries()) {
-      regressor.h.set(vector);
-      writeSignals(regressor, standardise(standard, opinions[row].rating), signals, row * width);
-    }
-    return signals;
+  const knowsItem = (item: number): boolean => predictor.wasTrainedOn(item) || newItems.has(item);
+  const expectedReview: Rater["expectedReview"] = (profile, item) => {
+    predictor.transrev(profile, item);
+    return regressor.h.slice();
   };
   return {
     scale: { min: standard.min, max: standard.max },
     dimensions,
     knowsItem,
-    read,
-    ratePairs: async (profiles, targets) => profiles.map((profile, place) => rate(profile, targets[place])),
-    ratingsBy: async (profile) => (item) => rate(profile, item),
-    expectedReview(profile, item) {
-      rate(profile, item);
-      return regressor.h.slice();
+    expectedReview,
+    userVector: (profile) => expectedReview(profile, -1).map((value) => 0 - value),
+    itemVector: (item) => (knowsItem(item) ? expectedReview(NOBODY, item) : undefined),
+    read: (texts) => readTexts(reader, texts),
+    ratingsBy: async (profile) => (item) => onScale(standard, predictor.blended(profile, item)),
+
+    async ratePairs(profiles, items, name) {
+      const ratings = new Float64Array(items.length);
+      for (let pair = 0; pair < ratings.length; pair++) {
+        const profile = profiles[pair];
+        const value =
+          name === "blend" ? predictor.blended(profile, items[pair]) : predictor.transrev(profile, items[pair]);
+        ratings[pair] = onScale(standard, value);
+      }
+      return ratings;
     },
-    userVector: ({ taste = none }) => taste.slice(0, dimensions).map((value) => 0 - value),
-    itemVector: (item) => (knowsItem(item) ? items.slice(item * width, item * width + dimensions) : undefined),
+
     async foldIn(opinions) {
-      const rows = Int32Array.from(opinions.keys());
-      const of = Int32Array.from(opinions, ({ item }) => (knowsItem(item) ? item : -1));
-      const side = { size: 1, of: new Int32Array(rows.length), shrinkage: model.shrinkage.user };
-      return solveSide(side, { of, effects: items }, await signalsOf(opinions), rows);
+      const user = { of: new Int32Array(opinions.length), effects: new Float32Array(stride) };
+      const of = Int32Array.from(opinions, ({ item }) => (predictor.wasTrainedOn(item) ? item : -1));
+      const items = { of, effects: model.items.effects };
+      solveSide(user, shrinkage.user, items, await signalsOf(reader, opinions), Int32Array.from(of.keys()));
+      return user.effects;
     },
+
     async withNewItems(all) {
       const opinions = all.filter(({ item }) => item >= 0 && !knowsItem(item));
-      const of = Int32Array.from(opinions, ({ item }) => item);
-      const size = of.reduce((most, item) => Math.max(most, item + 1), reviewed.length);
-      const nobody = { of: of.map(() => -1), effects: none };
-      const side = { size, of, shrinkage: model.shrinkage.item };
-      const grown = solveSide(side, nobody, await signalsOf(opinions), Int32Array.from(of.keys()));
-      for (let at = 0; at < items.length; at++) grown[at] += items[at];
-      const known = new Uint8Array(size);
-      known.set(reviewed);
-      for (const item of of) known[item] = 1;
-      return raterOf(generation, { ...model, items: grown, reviewed: known });
+      if (opinions.length === 0) return raterOf(generation, model, predictor);
+      const places = new Map([...new Set(opinions.map(({ item }) => item))].map((item, place) => [item, place]));
+      const of = Int32Array.from(opinions, ({ item }) => places.get(item) as number);
+      const effects = new Float32Array(places.size * stride);
+      const guests = { of: of.map(() => -1), effects: new Float32Array() };
+      solveSide({ of, effects }, shrinkage.item, guests, await signalsOf(reader, opinions), Int32Array.from(of.keys()));
+      const rows = new Map(newItems);
+      for (const [item, place] of places) rows.set(item, effects.subarray(place * stride, (place + 1) * stride));
+      return raterOf(generation, model, new Predictor(model, rows));
     },
   };
 }

@@ -1,17 +1,8 @@
 // TransRev's formulas. Pointers are byte offsets. Every vector is padded with zeros to `bytes`, a multiple of 64, and
 // is handled sixteen floats at a time so that a block stays in four registers. No formula moves a padded zero.
+import { mulAdd, sumLanes } from "./simd/lanes";
 
 const BLOCK: usize = 64;
-
-function sumLanes(lanes: v128): f32 {
-  const pairs = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
-  return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
-}
-
-/** a × b + c */
-function mulAdd(a: v128, b: v128, c: v128): v128 {
-  return f32x4.add(f32x4.mul(a, b), c);
-}
 
 /** sigmoid(h) − ½ = tanh(h / 2) / 2, by the [7/6] Padé approximant, which reaches ±½ at ±9.94. */
 function centredSigmoid(h: v128): v128 {

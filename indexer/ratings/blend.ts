@@ -1,0 +1,123 @@
+import type { Figure } from "../../plugin/generation/manifest.js";
+import { type Blend, blender, FEATURES } from "../../plugin/ratings/blend.js";
+import { groupRows, rowsOf } from "../groups.js";
+import { figure, mean } from "../statistics.js";
+import { BASELINE } from "./biases.js";
+import { clearlyBetter, type Ratings, squaredError } from "./ratings.js";
+import { gramOf, solveRidge, sumOfSquares } from "./ridge.js";
+import type { Cases } from "./sides.js";
+
+const GROUPS = 4;
+/** In cases' worth of evidence that a weight is zero: for single features, and for products of two. */
+const PENALTIES = [
+  [100, 1e3],
+  [100, 5e3],
+  [300, 3e4],
+  [1000, 1e6],
+];
+/** Each term is the product of two features, the first of which is 1. */
+const TERMS = Array.from({ length: FEATURES }, (_, i) => Array.from({ length: i + 1 }, (_, j) => [i, j])).flat();
+
+export interface FittedBlend {
+  blend?: Blend;
+  /** The default model, then TransRev alone. */
+  quality: Figure[];
+  penalties: number[];
+}
+
+function joined(folds: readonly Cases[]): Cases {
+  const join = <Column extends Int32Array | Float32Array>(
+    Kind: new (length: number) => Column,
+    parts: Column[],
+  ): Column => {
+    const whole = new Kind(parts.reduce((sum, { length }) => sum + length, 0));
+    parts.reduce((start, part) => {
+      whole.set(part, start);
+      return start + part.length;
+    }, 0);
+    return whole;
+  };
+  const floats = (name: Exclude<keyof Cases, "rows">): Float32Array =>
+    join<Float32Array>(
+      Float32Array,
+      folds.map((fold) => fold[name]),
+    );
+  const rows = join<Int32Array>(
+    Int32Array,
+    folds.map((fold) => fold.rows),
+  );
+  return { rows, features: floats("features"), transrev: floats("transrev"), biases: floats("biases") };
+}
+
+function rangesOf({ rows, features }: Cases): Omit<Blend, "weights"> {
+  const [low, high] = [features.slice(0, FEATURES), features.slice(0, FEATURES)];
+  const sums = new Float64Array(FEATURES);
+  for (let at = 0; at < features.length; at++) {
+    const feature = at % FEATURES;
+    low[feature] = Math.min(low[feature], features[at]);
+    high[feature] = Math.max(high[feature], features[at]);
+    sums[feature] += features[at];
+  }
+  return { low, high, centre: Float32Array.from(sums, (sum, feature) => (feature === 0 ? 0 : sum / rows.length)) };
+}
+
+/** Fits what TransRev leaves of the cases' ratings, and keeps the fit only if it helps users that it has not seen. */
+export function fitBlend({ ratings, folds }: { ratings: Ratings; folds: Cases[] }): FittedBlend {
+  const cases = joined(folds);
+  const { rows, features } = cases;
+  const ranges = rangesOf(cases);
+  // A user's cases are each other's evidence, so they must not stand on both sides of a split.
+  const groups = groupRows(
+    rows.map((row) => (ratings.user[row] < 0 ? row : ratings.user[row]) % GROUPS),
+    GROUPS,
+  );
+  const z = new Float32Array(FEATURES);
+  const write = (place: number, values: Float32Array, first: number, step: number): void => {
+    let at = first;
+    for (let i = 0; i < FEATURES; i++) {
+      z[i] = features[place * FEATURES + i] - ranges.centre[i];
+      for (let j = 0; j <= i; j++, at += step) values[at] = z[i] * z[j];
+    }
+    values[at] = ratings.rating[rows[place]] - cases.transrev[place];
+  };
+  const grams = Array.from({ length: GROUPS }, (_, group) => gramOf(rowsOf(groups, group), TERMS.length + 1, write));
+  const whole = grams.reduce((sum, gram) => sum.map((value, at) => value + gram[at]));
+  const others = grams.map((gram) => whole.map((value, at) => value - gram[at]));
+
+  // Scaled by each term's mean square, so that the units of a feature do not matter.
+  const solve = (gram: Float64Array, [single, product]: number[]): number[] =>
+    solveRidge(
+      gram,
+      TERMS.map(
+        ([, j], term) => (j === 0 ? single : product) * (1e-9 + whole[term * (TERMS.length + 2)] / rows.length),
+      ),
+    );
+  const blendOf = (solved: number[]): Blend => {
+    const weights = new Float32Array(FEATURES ** 2);
+    for (const [term, [i, j]] of TERMS.entries()) weights[i * FEATURES + j] = solved[term];
+    return { ...ranges, weights };
+  };
+  const [best] = PENALTIES.map((penalties) => {
+    const fits = others.map((gram) => solve(gram, penalties));
+    return { penalties, fits, error: mean(fits.map((weights, group) => sumOfSquares(grams[group], weights))) };
+  }).sort((a, b) => a.error - b.error);
+
+  const blended = cases.transrev.slice();
+  for (const [group, weights] of best.fits.entries()) {
+    const heldOut = blender(blendOf(weights));
+    for (const place of rowsOf(groups, group)) {
+      heldOut.features.set(features.subarray(place * FEATURES, (place + 1) * FEATURES));
+      blended[place] += heldOut.correction();
+    }
+  }
+  const [withBlend, alone, baseline] = [blended, cases.transrev, cases.biases].map((predicted) =>
+    new Float64Array(rows).map((row, place) => squaredError(ratings, row, predicted[place])),
+  );
+  const helps = clearlyBetter(withBlend, alone);
+  const names = { task: "ratings", metric: "MSE", baseline: BASELINE } as const;
+  return {
+    blend: helps ? blendOf(solve(whole, best.penalties)) : undefined,
+    quality: [helps ? withBlend : alone, alone].map((errors) => figure(names, errors, baseline)),
+    penalties: best.penalties,
+  };
+}

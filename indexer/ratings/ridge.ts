@@ -1,0 +1,53 @@
+import { CholeskyDecomposition, Matrix } from "ml-matrix";
+import { loadKernel, reserve } from "../../plugin/kernels/load.js";
+import type { BlendKernel } from "../../plugin/ratings/blend.js";
+
+/** Cases are summed this many at a time, which keeps their columns in the processor's cache. */
+const BLOCK = 128;
+
+/**
+ * The sums of products of every two columns, in the lower triangle of a square. `write` puts a case's values at
+ * `first`, `first + step` and so on. The last column is the target.
+ */
+export function gramOf(
+  cases: Iterable<number>,
+  columns: number,
+  write: (place: number, values: Float32Array, first: number, step: number) => void,
+): Float64Array {
+  const kernel = loadKernel<BlendKernel>("blend");
+  reserve(kernel.memory, 4 * columns * BLOCK + 8 * columns ** 2);
+  const values = new Float32Array(kernel.memory.buffer, 0, columns * BLOCK);
+  const sums = new Float64Array(kernel.memory.buffer, values.byteLength, columns ** 2);
+  let filled = 0;
+  const flush = (): void => {
+    kernel.addGram(0, columns, 4 * BLOCK, sums.byteOffset);
+    values.fill(0);
+    filled = 0;
+  };
+  for (const place of cases) {
+    write(place, values, filled++, BLOCK);
+    if (filled === BLOCK) flush();
+  }
+  flush();
+  return sums;
+}
+
+/** The weights that minimise ‖Xw − y‖² + Σ penalty_j w_j². Every penalty is positive. */
+export function solveRidge(gram: Float64Array, penalties: readonly number[]): number[] {
+  const terms = penalties.length;
+  const at = (i: number, j: number): number => gram[Math.max(i, j) * (terms + 1) + Math.min(i, j)];
+  const normal = Matrix.diag(penalties);
+  for (let i = 0; i < terms; i++) for (let j = 0; j < terms; j++) normal.set(i, j, normal.get(i, j) + at(i, j));
+  const target = Matrix.columnVector(penalties.map((_, term) => at(terms, term)));
+  return new CholeskyDecomposition(normal).solve(target).to1DArray();
+}
+
+/** ‖Xw − y‖² */
+export function sumOfSquares(gram: Float64Array, weights: readonly number[]): number {
+  const all = [...weights, -1];
+  let sum = 0;
+  for (let i = 0; i < all.length; i++) {
+    for (let j = 0; j <= i; j++) sum += (i === j ? 1 : 2) * all[i] * all[j] * gram[i * all.length + j];
+  }
+  return sum;
+}
