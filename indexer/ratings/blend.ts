@@ -10,10 +10,10 @@ import type { Cases } from "./sides.js";
 const GROUPS = 4;
 /** In cases' worth of evidence that a weight is zero: for single features, and for products of two. */
 const PENALTIES = [
-  [100, 1e3],
-  [100, 5e3],
-  [300, 3e4],
-  [1000, 1e6],
+  [30, 500],
+  [1000, 1e4],
+  [2000, 4e4],
+  [2000, 2e5],
 ];
 /** Each term is the product of two features, the first of which is 1. */
 const TERMS = Array.from({ length: FEATURES }, (_, i) => Array.from({ length: i + 1 }, (_, j) => [i, j])).flat();
