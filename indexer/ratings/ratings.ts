@@ -15,10 +15,12 @@ export interface Ratings {
   standard: Standard;
 }
 
-export function ratingsOf({ reviews, users, items, scale }: Corpus): Ratings {
+/** The standard units come from the `training` rows alone, where they are given. */
+export function ratingsOf({ reviews, users, items, scale }: Corpus, training?: Int32Array): Ratings {
   const { min, max } = scale as Scale;
-  const centre = mean(reviews.rating);
-  const spread = Math.sqrt(mean(reviews.rating.map((rating) => (rating - centre) ** 2)));
+  const seen = training ? new Float64Array(training).map((row) => reviews.rating[row]) : reviews.rating;
+  const centre = mean(seen);
+  const spread = Math.sqrt(mean(seen.map((rating) => (rating - centre) ** 2)));
   // Equal ratings leave only rounding in the spread.
   const unit = spread > 1e-6 * (max - min) ? spread : max - min || 1;
   const { count, user, item } = reviews;
