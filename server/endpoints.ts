@@ -1,9 +1,9 @@
 import type { Answer } from "../plugin/api/answers.js";
 import type { Operation } from "../plugin/api/requests.js";
+import type { Engine } from "../plugin/engine.js";
 import type { Guard } from "./access.js";
 import type { Admission } from "./admission.js";
 import { readBody } from "./body.js";
-import type { Engine } from "./engine.js";
 import type { Handler, Monitor } from "./monitor.js";
 import { Problem } from "./problems.js";
 import { queryParameters, readQuery } from "./query.js";
@@ -50,7 +50,7 @@ function apiHandler(route: Route, { engine, guard, admission, monitor }: Service
 /** Health and readiness are never refused for a key or for load, and are not recorded. */
 export function serviceEndpoints({ engine, guard, monitor }: Services): Endpoint[] {
   const readiness: Handler = async (_request, response) => {
-    if ((await engine.ready().catch(() => false)) !== false) return reply(response, 200, '{"status":"ready"}');
+    if (await engine.ready()) return reply(response, 200, '{"status":"ready"}');
     // Anyone may ask, so the reason, which can name a folder or a cluster, is left to a call that takes a key.
     new Problem("not-ready", "No generation can be served just now. GET /v1/status says why").send(response);
   };

@@ -1,8 +1,8 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
 import type { Answer } from "../plugin/api/answers.js";
 import type { Operation } from "../plugin/api/requests.js";
+import type { Engine } from "../plugin/engine.js";
 import type { Admission } from "./admission.js";
-import type { Engine } from "./engine.js";
 import type { Call } from "./log.js";
 
 const LATENCY_SECONDS = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10];
@@ -32,11 +32,8 @@ export class Metrics {
       const total = (counts: typeof values): number => counts.reduce((sum, { value }) => sum + value, 0);
       return total(values.filter(({ labels }) => labels.fallback === "true")) / (total(values) || 1);
     });
-    this.gauge("revector_generation_age_seconds", "Age of the generation being served; NaN without one", () =>
-      engine.status({}).then(
-        ({ current }) => (Date.now() - Date.parse(current.createdAt)) / 1000,
-        () => Number.NaN,
-      ),
+    this.gauge("revector_generation_age_seconds", "Age of the generation being served; NaN without one", async () =>
+      engine.manifest ? (Date.now() - Date.parse(engine.manifest.createdAt)) / 1000 : Number.NaN,
     );
   }
 

@@ -1,7 +1,7 @@
 import type { Request, Response } from "express";
+import type { Engine } from "../plugin/engine.js";
 import { RevectorError } from "../plugin/errors.js";
 import type { Admission } from "./admission.js";
-import type { Engine } from "./engine.js";
 import type { Call, Log, LogOptions } from "./log.js";
 import type { Metrics } from "./metrics.js";
 import { Problem } from "./problems.js";

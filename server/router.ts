@@ -1,8 +1,8 @@
 import { type ErrorRequestHandler, Router } from "express";
+import type { Engine } from "../plugin/engine.js";
 import { type AccessOptions, createGuard } from "./access.js";
 import { Admission } from "./admission.js";
 import { apiEndpoints, serviceEndpoints } from "./endpoints.js";
-import type { Engine } from "./engine.js";
 import type { LogOptions } from "./log.js";
 import { type Handler, Monitor } from "./monitor.js";
 import { pageEndpoints } from "./pages.js";

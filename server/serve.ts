@@ -4,9 +4,9 @@ import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6, type Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import express from "express";
+import type { Engine } from "../plugin/engine.js";
 import { RevectorError } from "../plugin/errors.js";
 import { isLoopback } from "./access.js";
-import type { Engine } from "./engine.js";
 import { PROBLEM_TYPE, Problem } from "./problems.js";
 import { createRouter, type RouterOptions } from "./router.js";
 

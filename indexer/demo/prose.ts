@@ -61,7 +61,7 @@ export class Writer {
     const form = this.random();
     if (form < 0.08) return STARS[stars - 1];
     if (form < 0.22) return this.any(verdicts);
-    const adjective = this.any(DEGREES) + this.any(adjectives);
+    const adjective = this.degree(stars) + this.any(adjectives);
     const name = product.kind.name.toLowerCase();
     if (form < 0.36) return capitalised(`${adjective} ${name}`);
     if (form < 0.5) return capitalised(`${adjective} ${this.any(product.department.occasions)}`);
@@ -94,7 +94,7 @@ export class Writer {
       case 0:
         return `I have used this ${name} ${this.any(product.department.occasions)} for ${this.period()}`;
       case 1:
-        return `The ${this.part(product, stars)} is ${this.any(DEGREES)}${adjective}`;
+        return `The ${this.part(product, stars)} is ${this.degree(stars)}${adjective}`;
       case 2:
         return `It ${this.any(stars > 3 ? product.style.liked : product.style.disliked)}`;
       case 3:
@@ -112,6 +112,11 @@ export class Writer {
 
   private part(product: Product, stars: number): string {
     return stars > 3 ? product.strength : product.weakness;
+  }
+
+  private degree(stars: number): string {
+    const degree = this.any(DEGREES);
+    return stars === 3 ? "" : degree;
   }
 
   private period(): string {

@@ -7,21 +7,11 @@ import { Card } from "./card.js";
 import { Form, RemoveButton, Suggestions } from "./form.js";
 import { useSession } from "./session.js";
 
-/** The page does not know an attribute's type, so typed text also stands for the number or truth value it spells. */
-function readings(text: string): (string | number | boolean)[] {
-  if (text === "true" || text === "false") return [text === "true", text];
-  return Number.isFinite(Number(text)) ? [Number(text), text] : [text];
-}
-
-function bound(text: string): number | string {
-  return Number.isFinite(Number(text)) ? Number(text) : text;
-}
-
 const OPERATORS = new Map<string, (text: string) => Condition>([
-  ["=", readings],
-  ["≠", (text) => ({ not: readings(text) })],
-  ["≥", (text) => ({ gte: bound(text) })],
-  ["≤", (text) => ({ lte: bound(text) })],
+  ["=", (text) => text],
+  ["≠", (text) => ({ not: text })],
+  ["≥", (text) => ({ gte: text })],
+  ["≤", (text) => ({ lte: text })],
 ]);
 
 /** Rules are kept in the URL as they are shown: "price ≤ 50". */
