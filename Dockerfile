@@ -16,8 +16,8 @@ RUN install -d -o node -g node /data
 USER node
 WORKDIR /data
 # The server refuses this address unless REVECTOR_API_KEY or REVECTOR_WRITE_KEY is set.
-ENV NODE_ENV=production REVECTOR_HOST=0.0.0.0 REVECTOR_PORT=8080
-EXPOSE 8080
+ENV NODE_ENV=production REVECTOR_HOST=0.0.0.0 REVECTOR_PORT=3000
+EXPOSE 3000
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s \
   CMD ["node", "-e", "fetch('http://127.0.0.1:' + process.env.REVECTOR_PORT + '/readyz').then((answer) => process.exit(answer.ok ? 0 : 1))"]
 ENTRYPOINT ["node", "/app/dist/cli/main.js"]

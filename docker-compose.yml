@@ -100,11 +100,11 @@ services:
       # Passed on if set. Without it the server takes no writes.
       REVECTOR_WRITE_KEY:
     ports:
-      - 127.0.0.1:8080:8080
+      - 127.0.0.1:3000:3000
     healthcheck:
       # Ready once the first reindex has published.
       start_period: 30m
-      test: [CMD, node, -e, "fetch('http://127.0.0.1:8080/readyz').then((answer) => process.exit(answer.ok ? 0 : 1))"]
+      test: [CMD, node, -e, "fetch('http://127.0.0.1:3000/readyz').then((answer) => process.exit(answer.ok ? 0 : 1))"]
       interval: 5s
     depends_on:
       elasticsearch:

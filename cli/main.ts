@@ -5,6 +5,7 @@ import { RevectorError } from "../plugin/errors.js";
 import { demoCommand } from "./commands/demo.js";
 import { evaluateCommand } from "./commands/evaluate.js";
 import { exportCommand } from "./commands/export.js";
+import { kibanaCommand } from "./commands/kibana.js";
 import { reindexCommand } from "./commands/reindex.js";
 import { rollbackCommand } from "./commands/rollback.js";
 import { serveCommand } from "./commands/serve.js";
@@ -44,6 +45,7 @@ for (const command of [
   statusCommand,
   rollbackCommand,
   exportCommand,
+  kibanaCommand,
 ]) {
   program.addCommand(command.copyInheritedSettings(program));
 }

@@ -1,8 +1,12 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { beforeAll, describe, expect, test } from "vitest";
 import { importIntoKibana } from "../../indexer/kibana/import.js";
 import { savedObjects } from "../../indexer/kibana/objects.js";
 import { draft, failure, opened, publish, review } from "../stores/drafts.js";
+import { revector } from "../support/cli.js";
+import { scratchDirectory } from "../support/stores.js";
 import { call, fresh, listening, onElasticsearch } from "./cluster.js";
 
 const parsed = (prefix) =>
@@ -51,6 +55,17 @@ describe("importing into Kibana", () => {
       },
     ]);
     expect(await requests[0].file.text()).toBe(savedObjects("shop"));
+  });
+
+  test("the command imports, writes a file, or prints", async () => {
+    const { url, requests } = await kibana(200, { success: true, successCount: 11 });
+    const env = { REVECTOR_ELASTICSEARCH_USERNAME: "ann", REVECTOR_ELASTICSEARCH_PASSWORD: "hunter2" };
+    expect((await revector(["kibana", "--kibana", url], env)).stdout).toContain(`${url}/app/dashboards`);
+    expect(requests[0].headers.authorization).toBe(`Basic ${btoa("ann:hunter2")}`);
+    const file = join(scratchDirectory(), "objects.ndjson");
+    await revector(["kibana", "--index-prefix", "shop", "--out", file]);
+    expect(readFileSync(file, "utf8")).toBe(savedObjects("shop"));
+    expect((await revector(["kibana"])).stdout).toBe(savedObjects());
   });
 
   test.each([
