@@ -14,11 +14,15 @@ function describeSource({ name, kind, columns: mapping, encoding, read, kept, dr
 
 export function describeInput({ sources, badRows, outsideCatalogue, scale }: ReadReport): string[] {
   const { reviews, documentReferences } = outsideCatalogue;
+  const kept = sources.reduce((sum, source) => sum + (source.kind === "reviews" ? source.kept : 0), 0);
   return [
     ...sources.flatMap(describeSource),
     ...badRows.map((row) => `  bad row: ${describeBadRow(row)}`),
     ...(reviews > 0
       ? [`${count(reviews)} reviews are of items outside the catalogue. They teach the models, and list nothing.`]
+      : []),
+    ...(reviews > 0 && reviews >= kept
+      ? ["No review matches the catalogue. Check that --column item= and items.id= name the same kind of id."]
       : []),
     ...(documentReferences > 0
       ? [`${count(documentReferences)} references in documents are to items outside the catalogue.`]

@@ -41,6 +41,8 @@ export interface View {
   readonly catalogue: Catalogue;
   /** Absent when the generation has no ratings. */
   readonly rater: Rater | undefined;
+  /** False while `reviews` hides none. */
+  readonly hasRemovals: boolean;
   /** Known users, with live reviews folded in. Deleted items are left out of their histories. */
   profiles(users: readonly string[]): Promise<(Profile | undefined)[]>;
   /** The user's history followed by the request's own. `known` tells whether the user had any. */

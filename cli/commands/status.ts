@@ -17,7 +17,6 @@ export const statusCommand: Command = addStoreFlags(new Command("status"))
   .description("check the current generation, and show its size and quality")
   .option(...JSON_FLAG)
   .action(async (flags: StoreSettings & { json?: boolean }) => {
-    const { Engine } = await import("../../plugin/engine.js");
-    const engine = await Engine.open(flags);
-    report(await engine.status().finally(() => engine.close()), flags.json, describeStatus);
+    const { checkedStatus } = await import("../../indexer/current.js");
+    report(await checkedStatus(flags), flags.json, describeStatus);
   });

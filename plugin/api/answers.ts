@@ -90,7 +90,9 @@ export const answers = {
   }),
   addReviews: answer({
     accepted: z.int(),
-    dropped: z.int().describe("Rows whose status marks them as unpublished"),
+    dropped: z
+      .int()
+      .describe("Rows that are unpublished by their status, or older than the user's review of that item"),
     ids: z.array(z.string()).describe("The id of each row, by which it can be deleted"),
   }),
   putItem: answer({}),

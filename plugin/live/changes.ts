@@ -5,10 +5,7 @@ import type { Attributes, Journal, JournalEntry } from "../stores/store.js";
 export type LiveReview = Review & { id: string; time: number; author?: string };
 
 export type ReviewChange =
-  | { kind: "review"; review: LiveReview }
-  /** A withdrawn review may come back in an export; a deleted one may not. */
-  | { kind: "review-deleted" | "review-withdrawn"; id: string }
-  | { kind: "erasure"; author: string };
+  { kind: "review"; review: LiveReview } | { kind: "review-deleted"; id: string } | { kind: "erasure"; author: string };
 
 /** Each field is a change of its own, so that two servers can change one item without reading it first. */
 export type ItemChange = { item: string } & (

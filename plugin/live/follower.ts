@@ -52,7 +52,11 @@ export class Follower {
   }
 
   get isReady(): boolean {
-    return this.served !== undefined && (this.outage?.polls ?? 0) < POLLS_MISSED;
+    return this.served !== undefined && !this.served.isDamaged && !this.isCutOff;
+  }
+
+  private get isCutOff(): boolean {
+    return (this.outage?.polls ?? 0) >= POLLS_MISSED;
   }
 
   get view(): LiveView | undefined {
@@ -85,7 +89,7 @@ export class Follower {
   /** Runs a request on one generation. If that is removed under it, it runs again on the next. */
   async run<Value>(request: (view: LiveView) => Promise<Value>, mayRetry = true): Promise<Value> {
     if (this.closed) throw new RevectorError("unavailable", "The engine is closed.");
-    if (this.outage && !this.isReady) throw this.outage.error;
+    if (this.outage && (this.isCutOff || !this.served)) throw this.outage.error;
     if (!this.served) await this.refresh();
     const { served } = this;
     if (!served) throw nothingPublished(this.store);
@@ -93,6 +97,7 @@ export class Follower {
     try {
       return await request(served.view);
     } catch (error) {
+      if (hasCode(error, "damaged")) served.isDamaged = true;
       if (!mayRetry || !hasCode(error, "gone")) throw error;
       await this.refresh();
       return await this.run(request, false);

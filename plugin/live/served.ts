@@ -15,6 +15,8 @@ const REVIEWS_PER_NEW_ITEM = 100;
 /** An open generation, kept up to date with the journal, and closed once its last request has ended. */
 export class Served {
   view: LiveView;
+  /** Set once a read has failed its checksum. */
+  isDamaged = false;
   private readonly live = new LiveReviews();
   private readonly newItems = new Set<string>();
   private holders = 1;

@@ -23,6 +23,10 @@ export class LiveView implements View {
     readonly liveVectors: LiveVectors,
   ) {}
 
+  get hasRemovals(): boolean {
+    return !this.live.isEmpty || this.catalogue.hasDeletions;
+  }
+
   profiles(users: readonly string[]): Promise<(Profile | undefined)[]> {
     return this.users.of(users);
   }

@@ -9,7 +9,9 @@ import { isGuest, type Review, reviewId } from "../rows/review.js";
 import { isPublished } from "../rows/status.js";
 import { parseTime } from "../rows/time.js";
 import type { Journal } from "../stores/store.js";
+import { NOBODY, type Profile } from "../users/profile.js";
 import { authorOf, type Change, type ItemChange, type LiveReview, record } from "./changes.js";
+import { replaces } from "./reviews.js";
 import type { LiveView } from "./view.js";
 
 type Row = Request<"addReviews">["reviews"][number];
@@ -38,11 +40,16 @@ export async function addReviews(
     const author = review.user === undefined ? undefined : authorOf(secret, review.user);
     return { ...review, id: reviewId(review), time: review.time ?? now, author };
   });
-  const published = reviews.filter((_, index) => isPublished(rows[index].status));
+  const profiles = await view.profiles(reviews.map(({ user = "" }) => user));
+  const isLatest = (review: LiveReview, { items, times }: Profile = NOBODY): boolean =>
+    replaces(review, times[Array.prototype.indexOf.call(items, view.catalogue.numberOf(review.item))]);
+  const published = reviews.filter(
+    (review, index) => isPublished(rows[index].status) && isLatest(review, profiles[index]),
+  );
   const withdrawn = rows.filter((row) => !isPublished(row.status)).flatMap((row) => row.id ?? []);
   await record(journal, [
     ...published.sort((a, b) => a.time - b.time).map((review): Change => ({ kind: "review", review })),
-    ...withdrawn.map((id): Change => ({ kind: "review-withdrawn", id })),
+    ...withdrawn.map((id): Change => ({ kind: "review-deleted", id })),
   ]);
   return { accepted: published.length, dropped: rows.length - published.length, ids: reviews.map(({ id }) => id) };
 }

@@ -84,6 +84,8 @@ export interface Snapshot {
   scanRecords<Kind extends RecordKind>(kind: Kind): AsyncIterable<readonly [number, Records[Kind]]>;
   /** With its keys ascending. */
   space(name: string): Promise<Space | undefined>;
+  /** Checks every stored byte now, where the store does not leave that to a cluster. */
+  verify?(): Promise<void>;
   close(): Promise<void>;
 }
 

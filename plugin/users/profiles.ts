@@ -70,9 +70,8 @@ export class Profiles {
   constructor(private readonly view: LiveView) {}
 
   async of(users: readonly string[]): Promise<(Profile | undefined)[]> {
-    const { generation, live, catalogue } = this.view;
-    const stored = await generation.read(USERS, users);
-    if (live.isEmpty && !catalogue.hasDeletions) return stored;
+    const stored = await this.view.generation.read(USERS, users);
+    if (!this.view.hasRemovals) return stored;
     const pending = new Map<string, Promise<Profile | undefined>>();
     return Promise.all(
       users.map((id, place) => {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parse } from "csv-parse/sync";
+import Papa from "papaparse";
 import { beforeAll, describe, expect, test } from "vitest";
 import { revector, startServer, toFlags, writeLines } from "../support/cli.js";
 import { plantedShop } from "../support/planted.js";
@@ -63,7 +63,7 @@ describe.each(storesUnderTest)("the command line on the $name store", (store) =>
   test("no exported cell can run as a formula, and numbers stay numbers", async () => {
     const out = join(scratchDirectory(), "lists.csv");
     await revector(["export", "--explain", "--out", out, ...flags]);
-    const rows = parse(readFileSync(out), { columns: true });
+    const rows = Papa.parse(readFileSync(out, "utf8"), { header: true, skipEmptyLines: true }).data;
     expect(rows.filter(({ user }) => user === `'${FORMULA}`)).toHaveLength(10);
     expect(rows.filter(({ score }) => !Number.isFinite(Number(score)))).toEqual([]);
   });
