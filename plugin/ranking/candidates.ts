@@ -1,5 +1,5 @@
 import type { Evidence } from "./evidence.js";
-import { CHANNELS, type Links, packStrength, STRENGTHS } from "./model.js";
+import { CHANNELS, type Links, packStrength, type RankingModel, STRENGTHS, TRAIT, TRAITS } from "./model.js";
 import { keepStrongest } from "./strongest.js";
 
 /** How many candidates the network scores for a list. */
@@ -13,15 +13,30 @@ export interface Rules {
   excluded: ArrayLike<number>;
 }
 
-/** Finds the items worth scoring by a rough score: the sum of the blended links that lead to them. */
+/** For each item, the root of how recent its reviews are beside the shop's, shrunk to 1. All 1 without times. */
+function freshness({ traits, bestsellers }: RankingModel): Float32Array {
+  const column = (trait: number): Float32Array =>
+    new Float32Array(bestsellers.length).map((_, item) => traits[item * TRAITS + trait]);
+  const total = (values: Float32Array): number => values.reduce((sum, value) => sum + value, 0);
+  const [recent, reviews] = [column(TRAIT.recent + 2), column(TRAIT.reviews)];
+  const usual = total(recent) / total(reviews);
+  return recent.map((count, item) => (usual > 0 ? Math.sqrt((count / usual + 2) / (reviews[item] + 2)) : 1));
+}
+
+/** Finds the items worth scoring by a rough score: the sum of the blended links that lead to them, times their freshness. */
 export class Candidates {
   /** All 0 between calls. */
   private readonly sums: Float32Array;
   private readonly found: Int32Array;
   private readonly grades: Uint8Array;
+  private readonly bestsellers: Int32Array;
+  private readonly freshness: Float32Array;
   private size = 0;
 
-  constructor(private readonly bestsellers: Int32Array) {
+  constructor(model: RankingModel) {
+    const { bestsellers } = model;
+    this.bestsellers = bestsellers;
+    this.freshness = freshness(model);
     this.sums = new Float32Array(bestsellers.length);
     this.found = new Int32Array(bestsellers.length);
     this.grades = new Uint8Array(bestsellers.length);
@@ -29,10 +44,10 @@ export class Candidates {
 
   /** The most promising `POOL` at most, in no order. */
   pool(evidence: Evidence, rules: Rules): Int32Array {
-    const { sums, found, grades } = this;
+    const { sums, found, grades, freshness } = this;
     const size = this.add(evidence, rules);
     for (let place = 0; place < size; place++) {
-      grades[place] = packStrength(sums[found[place]]);
+      grades[place] = packStrength(sums[found[place]] * freshness[found[place]]);
       sums[found[place]] = 0;
     }
     return found.slice(0, keepStrongest(found, grades, size, POOL));
@@ -40,8 +55,9 @@ export class Candidates {
 
   /** All of them, the most promising first. */
   all(evidence: Evidence, rules: Rules): Int32Array {
-    const { sums } = this;
-    const items = this.found.slice(0, this.add(evidence, rules)).sort((a, b) => sums[b] - sums[a]);
+    const { sums, freshness } = this;
+    const items = this.found.slice(0, this.add(evidence, rules));
+    items.sort((a, b) => sums[b] * freshness[b] - sums[a] * freshness[a]);
     for (const item of items) sums[item] = 0;
     return items;
   }

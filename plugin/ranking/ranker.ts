@@ -14,7 +14,7 @@ export class Ranker {
 
   constructor(readonly model: RankingModel) {
     this.itemCount = model.bestsellers.length;
-    this.candidates = new Candidates(model.bestsellers);
+    this.candidates = new Candidates(model);
     this.network = new Network(this.itemCount);
     this.network.weights.set(model.weights);
   }
