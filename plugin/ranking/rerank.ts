@@ -19,8 +19,10 @@ function callerScores(hits: Request<"rerank">["items"]): Float64Array {
   return standardised(scores.length === hits.length ? scores : hits.map((_, place) => -place));
 }
 
+/** Keeps every hit, listed or not, but those of deleted items. */
 export async function rerank(view: View, request: Request<"rerank">): Promise<Result<"rerank">> {
-  const { items: hits, weight, explain } = request;
+  const { weight, explain } = request;
+  const hits = request.items.filter(({ id }) => !view.catalogue.wasDeleted(id));
   const consultation = await consult(view, (await view.profileOf(request)).profile);
   const numbers = hits.map(({ id }) => view.catalogue.numberOf(id));
   const modelled = Int32Array.from(

@@ -1,9 +1,6 @@
 // The ranking network and its signals. Pointers are byte offsets; plugin/ranking/signals.ts lays the rows out.
 
-function sumLanes(lanes: v128): f32 {
-  const pairs = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
-  return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
-}
+import { mulAdd, sumLanes } from "./simd/lanes";
 
 /** Four strengths from their bytes: the inverse of `packStrength`. */
 function unpack(bytes: v128): v128 {
@@ -28,8 +25,8 @@ export function gather(
     const high = unpack(i32x4.extend_high_i16x8_u(bytes));
     for (let place = 0, at = row + column; place < weightCount; place++, at += 32) {
       const weight = v128.load32_splat(weights + (place << 2));
-      v128.store(at, f32x4.add(v128.load(at), f32x4.mul(weight, low)));
-      v128.store(at, f32x4.add(v128.load(at, 16), f32x4.mul(weight, high)), 16);
+      v128.store(at, mulAdd(weight, low, v128.load(at)));
+      v128.store(at, mulAdd(weight, high, v128.load(at, 16)), 16);
     }
   }
 }
@@ -57,10 +54,10 @@ function multiply(a: usize, rowStep: usize, innerStep: usize, rows: i32, inner: 
     let fourth = v128.load(out, 48);
     for (let left = a, right = b, end = b + LAYER * inner; right < end; left += innerStep, right += LAYER) {
       const factor = v128.load32_splat(left);
-      first = f32x4.add(first, f32x4.mul(factor, v128.load(right)));
-      second = f32x4.add(second, f32x4.mul(factor, v128.load(right, 16)));
-      third = f32x4.add(third, f32x4.mul(factor, v128.load(right, 32)));
-      fourth = f32x4.add(fourth, f32x4.mul(factor, v128.load(right, 48)));
+      first = mulAdd(factor, v128.load(right), first);
+      second = mulAdd(factor, v128.load(right, 16), second);
+      third = mulAdd(factor, v128.load(right, 32), third);
+      fourth = mulAdd(factor, v128.load(right, 48), fourth);
     }
     v128.store(out, first);
     v128.store(out, second, 16);
@@ -91,7 +88,7 @@ export function forward(
     let sum = f32x4.splat(0);
     for (let at = 0; at < LAYER; at += 16) {
       const inputs = v128.load(hidden + at);
-      sum = f32x4.add(sum, f32x4.mul(v128.and(inputs, passing(inputs, at)), v128.load(outputs + at)));
+      sum = mulAdd(v128.and(inputs, passing(inputs, at)), v128.load(outputs + at), sum);
     }
     store<f32>(scores, sumLanes(sum));
   }
@@ -114,7 +111,7 @@ export function backward(
       const inputs = v128.load(own + at);
       const slope = v128.and(v128.load32_splat(slopes), passing(inputs, at));
       const sum = gradient + outputs + at;
-      v128.store(sum, f32x4.add(v128.load(sum), f32x4.mul(slope, inputs)));
+      v128.store(sum, mulAdd(slope, inputs, v128.load(sum)));
       v128.store(own + at, f32x4.mul(slope, v128.load(weights + outputs + at)));
     }
   }
