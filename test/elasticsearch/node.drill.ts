@@ -1,4 +1,4 @@
-// `npm run drill:elasticsearch`: what takes a node of one's own, with TLS, the documented roles, and a power switch.
+// `npm run drill -- node`: what takes a node of one's own, with TLS, the documented roles, and a power switch.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";

@@ -30,9 +30,14 @@ export function revector(words, env = {}): Promise<{ code: number; stdout: strin
   });
 }
 
-/** Starts `serve` or `demo` on a free port, and resolves once it has printed its address. */
-export async function startServer(words, env = {}) {
-  const child = spawn(process.execPath, [BIN, ...words], { env: { ...process.env, REVECTOR_PORT: "0", ...env } });
+/** Starts `serve` or `demo` on a free port. */
+export function startServer(words, env = {}) {
+  return startProgram([BIN, ...words], { REVECTOR_PORT: "0", ...env });
+}
+
+/** Resolves once the program has printed its address. */
+export async function startProgram(words, env) {
+  const child = spawn(process.execPath, words, { env: { ...process.env, ...env } });
   const exited = once(child, "exit");
   const stop = (signal = "SIGTERM") => child.kill(signal) && exited;
   atEnd(() => stop("SIGKILL"));
@@ -41,7 +46,7 @@ export async function startServer(words, env = {}) {
     for (const stream of [child.stdout, child.stderr]) {
       stream.on("data", (chunk) => {
         output += chunk;
-        const [address] = /http:\/\/127\.0\.0\.1:(?!9200)\d+/.exec(output) ?? [];
+        const [, address] = /(?: at|^Try) (http:\/\/127\.0\.0\.1:\d+)/m.exec(chunk) ?? [];
         if (address && stream === child.stdout) resolve(address);
       });
     }
