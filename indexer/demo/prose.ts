@@ -30,7 +30,7 @@ const MOODS = [
     "It will do for now|You get what you pay for|I neither love nor hate it|Wait for a sale",
   ),
   mood(
-    "good, solid, nice, reliable, sturdy, handy, comfortable, dependable, smooth, neat, well made, not bad",
+    "good, solid, nice, reliable, sturdy, handy, practical, dependable, smooth, neat, well made, not bad",
     "Happy with it|Good value|Not bad at all|Works well|No complaints|Pleased|Nearly perfect|A good buy",
     "I would buy it again|No real problems so far|It does what it promises|I am glad I chose it",
   ),
@@ -68,7 +68,7 @@ export class Writer {
     if (form < 0.68) return `${this.any(verdicts)}: the ${this.part(product, stars)} is ${adjective}`;
     if (form < 0.8) return capitalised(`${adjective} after ${this.period()}`);
     if (form < 0.9) return `${this.any(verdicts)}, ${adjective} ${brandOf(product)} ${name}`;
-    return capitalised(`${adjective} on our trip to ${this.rareWord()}`);
+    return capitalised(`${adjective}, ${stars > 3 ? "beats" : "I miss"} my old ${this.rareWord()}`);
   }
 
   /** About `bytes` long on average, and a whole number of sentences. */

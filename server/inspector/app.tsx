@@ -1,7 +1,7 @@
 import { render, type VNode } from "preact";
 import { useState } from "preact/hooks";
-import { ApiError, hasKey, type Status, setKey } from "./api.js";
-import { Loaded, useAnswer } from "./loading.js";
+import { ApiError, ask, hasKey, type Status, setKey } from "./api.js";
+import { Loaded, useLoading } from "./loading.js";
 import { Domains } from "./pages/domains.js";
 import { Neighbours } from "./pages/neighbours.js";
 import { Overview } from "./pages/overview.js";
@@ -33,7 +33,8 @@ function App(): VNode {
 
 function Inspector({ enterKey }: Pick<Session, "enterKey">): VNode {
   const { page, choices } = usePlace();
-  const status = useAnswer("status", {});
+  // Asked again on each page, so that a new generation shows without a reload.
+  const status = useLoading(page, () => ask("status", {}));
   const shown = PAGES.find(({ name }) => name === page) ?? PAGES[0];
   const locked = status.error instanceof ApiError && status.error.status === 401;
   return (

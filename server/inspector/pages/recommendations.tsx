@@ -75,7 +75,7 @@ function Recommendation({ item, chosen }: { item: Recommended; chosen: boolean }
         {causes.length > 0 && (
           <p class="because">
             Because of
-            {causes.map((cause) => (
+            {causes.slice(0, 2).map((cause) => (
               <span key={cause.id}>{nameOf(cause)}</span>
             ))}
           </p>

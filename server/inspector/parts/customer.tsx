@@ -59,7 +59,10 @@ function History({ user }: { user: string }): VNode {
             <ul class="rows" aria-label="History">
               {items.map((item) => (
                 <li key={item.id}>
-                  <a href={linkTo({ item: item.id })} title={item.time && day(item.time)}>
+                  <a
+                    href={linkTo({ item: item.id })}
+                    title={item.time ? `${nameOf(item)}, ${day(item.time)}` : nameOf(item)}
+                  >
                     {nameOf(item)}
                   </a>
                   <Stars rating={item.rating} />

@@ -94,7 +94,7 @@ function Draft({ reviews, item }: { reviews: QuotedReview[]; item: string }): VN
   if (reviews.length === 0) return <Empty>This item has no review to draft from.</Empty>;
   return (
     <>
-      <h3>Draft review, from the nearest real ones</h3>
+      <h3>Nearest reviews, as a draft</h3>
       <ol class="drafts" aria-label="Nearest reviews">
         {reviews.map((review) => (
           <li key={review.id}>
@@ -102,12 +102,16 @@ function Draft({ reviews, item }: { reviews: QuotedReview[]; item: string }): VN
             <footer>
               <Rating rating={review.rating} />
               <span class="hint">
-                {review.item !== item && `of ${review.item} · `}distance {decimal(review.distance, 2)}
+                {review.item !== item && `of ${review.item} · `}distance {review.distance.toPrecision(2)}
               </span>
             </footer>
           </li>
         ))}
       </ol>
+      <label class="hint toggle whole">
+        <input type="checkbox" />
+        Show them in full
+      </label>
     </>
   );
 }

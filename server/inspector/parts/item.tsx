@@ -11,7 +11,7 @@ export function Facts({ item }: { item: Item }): VNode {
     .map(([name, value]) => (typeof value === "string" || Array.isArray(value) ? [value].flat() : [`${name} ${value}`]))
     .flatMap((values) => values.slice(0, 3))
     .filter((fact) => `${fact}`.length <= LONGEST_FACT);
-  return <span class="facts">{facts.join(" · ")}</span>;
+  return <span class="facts">{[...new Set(facts)].join(" · ")}</span>;
 }
 
 /** Stands in for a picture, which the page may not fetch. Items of one category share a colour. */
@@ -22,7 +22,7 @@ export function Tile({ item }: { item: Item }): VNode {
   const ends = words.length > 1 ? [words[0], words.at(-1)] : words;
   return (
     <span class="tile" style={{ "--hue": hue }} aria-hidden="true">
-      {ends.map((word) => [...`${word}`][0]).join("")}
+      {item.title ? ends.map((word) => [...`${word}`][0]).join("") : [...item.id].slice(-2).join("")}
     </span>
   );
 }

@@ -24,7 +24,9 @@ const REACH = 30;
 /** The ratings at which the colour is fully low, neutral and fully high. The outermost few do not stretch it. */
 function colourStops(words: PlacedWord[]): number[] {
   const ratings = words.map(({ rating }) => rating).sort((a, b) => a - b);
-  return [0.04, 0.5, 0.96].map((share) => ratings[Math.floor(share * ratings.length)]);
+  const outermost = Math.floor(0.04 * ratings.length);
+  const inner = ratings.slice(outermost, ratings.length - outermost);
+  return [inner[0], inner.reduce((sum, rating) => sum + rating) / inner.length, inner[inner.length - 1]];
 }
 
 export function colourScale(words: PlacedWord[]): (rating: number) => string {
