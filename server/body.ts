@@ -1,6 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import express, { type Request, type Response } from "express";
+import type { ServerResponse } from "node:http";
+import express from "express";
 import { LIMITS } from "../plugin/limits.js";
+import type { RoutedRequest } from "./monitor.js";
 import { Problem } from "./problems.js";
 
 const parseJson = express.json({
@@ -17,7 +19,11 @@ const parseJson = express.json({
  * The request's JSON body, which the host app may have parsed already. `hold` is told of the bytes that the body will
  * take, as soon as they are known, and may throw.
  */
-export async function readBody(request: Request, response: Response, hold: (bytes: number) => void): Promise<unknown> {
+export async function readBody(
+  request: RoutedRequest,
+  response: ServerResponse,
+  hold: (bytes: number) => void,
+): Promise<unknown> {
   // A page of another origin can post forms and plain text without asking, but not JSON.
   if (!/^application\/json\s*(;|$)/i.test(request.headers["content-type"] ?? "")) {
     throw new Problem("not-json", "Send the body as JSON, with `Content-Type: application/json`");

@@ -1,4 +1,4 @@
-import type { Request, Response } from "express";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Engine } from "../plugin/engine.js";
 import { RevectorError } from "../plugin/errors.js";
 import type { Admission } from "./admission.js";
@@ -6,7 +6,15 @@ import type { Call, Log, LogOptions } from "./log.js";
 import type { Metrics } from "./metrics.js";
 import { Problem } from "./problems.js";
 
-export type Handler = (request: Request, response: Response) => void | Promise<void>;
+/** What Express's router and body parser add to a request. There may be no app around them, so nothing more is used. */
+export type RoutedRequest = IncomingMessage & {
+  method: string;
+  url: string;
+  originalUrl: string;
+  params: object;
+  body?: unknown;
+};
+export type Handler = (request: RoutedRequest, response: ServerResponse) => void | Promise<void>;
 
 const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"];
 

@@ -43,7 +43,7 @@ function page(name: string, moved: (last: string) => string | undefined): Handle
   return (request, response) => {
     const [path] = request.originalUrl.split("?");
     const location = moved(path.slice(path.lastIndexOf("/") + 1));
-    return location ? response.redirect(location) : send(request, response);
+    return location ? reply(response, 302, "", { location }) : send(request, response);
   };
 }
 

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6, type Socket } from "node:net";
 import type { Duplex } from "node:stream";
-import express from "express";
+import type { Request, Response } from "express";
 import type { Engine } from "../plugin/engine.js";
 import { RevectorError } from "../plugin/errors.js";
 import { isLoopback } from "./access.js";
@@ -30,18 +30,22 @@ const RECEIVE_MS = 60_000;
 /** Longer than the minute for which load balancers usually keep an idle connection, so that they close it first. */
 const KEEP_ALIVE_MS = 65_000;
 
-/** The API and the inspector as an app of their own. */
+/** The API and the inspector on a server of their own. */
 export async function serve(engine: Engine, options: ServeOptions): Promise<RunningServer> {
   const { host = "127.0.0.1", drainMs = 10_000 } = options;
-  const app = express().disable("x-powered-by");
-  app.use(createRouter(engine, { ...options, exclusive: true, hostAuthenticates: false }));
+  const router = createRouter(engine, { ...options, exclusive: true, hostAuthenticates: false });
   const server = createServer({
     maxHeaderSize: HEADER_BYTES,
     requestTimeout: RECEIVE_MS,
     keepAliveTimeout: KEEP_ALIVE_MS,
   });
   const close = closer(server, drainMs);
-  server.on("request", app).on("clientError", refuseMalformed);
+  // The router runs without an Express app around it. An app swaps the prototype of every request and response, which
+  // costs more than all the rest of this layer. The router passes on only a URL that it cannot parse.
+  server.on("request", (request, response) =>
+    router(request as Request, response as Response, () => malformed().send(response)),
+  );
+  server.on("clientError", refuseMalformed);
 
   try {
     const { address } = await lookup(host);
@@ -86,7 +90,7 @@ function refuseMalformed({ code }: NodeJS.ErrnoException, socket: Duplex): void 
   socket.end(`${head}\r\n\r\n${JSON.stringify(problem)}`, () => socket.destroy());
 }
 
-function malformed(code: string | undefined): Problem {
+function malformed(code?: string): Problem {
   switch (code) {
     case "HPE_HEADER_OVERFLOW":
       return new Problem("headers-too-large", `The URL and headers are past the limit of ${HEADER_BYTES} bytes`);

@@ -26,6 +26,7 @@ test.each([
   ["a missing field", "POST", "/v1/sentiment", { json: {} }, 400, /text/],
   ["a badly encoded id", "GET", "/v1/items/50%", {}, 400, /percent-encoded/],
   ["a badly encoded query", "GET", "/v1/search?query=caf%E9", {}, 400, /percent-encoded/],
+  ["a URL that cannot be parsed", "GET", "http://[/v1/status", {}, 400, /URL/],
   ["broken JSON", "POST", "/v1/sentiment", { raw: '{"text":' }, 400, /JSON/],
   ["a body in Latin-1", "POST", "/v1/sentiment", { raw: Buffer.from('{"text":"très"}', "latin1") }, 400, /UTF-8/],
   ["a form", "POST", "/v1/sentiment", { raw: "{}", headers: { "content-type": "text/plain" } }, 415, /Content-Type/],
