@@ -1,3 +1,5 @@
+import { oldestFirst } from "../plugin/users/profile.js";
+
 /** The rows of group g are `rows[starts[g]]` up to `rows[starts[g + 1]]`. */
 export interface Groups {
   starts: Int32Array;
@@ -22,7 +24,7 @@ export function rowsOf({ starts, rows }: Groups, group: number): Int32Array {
 /** Each user's reviews, oldest first. Undated ones come before dated ones, and ties keep the input's order. */
 export function histories({ user, time }: { user: Int32Array; time: Float64Array }, userCount: number): Groups {
   const groups = groupRows(user, userCount);
-  const when = (row: number): number => (Number.isNaN(time[row]) ? -Number.MAX_VALUE : time[row]);
-  for (let group = 0; group < userCount; group++) rowsOf(groups, group).sort((a, b) => when(a) - when(b) || a - b);
+  for (let group = 0; group < userCount; group++)
+    rowsOf(groups, group).sort((a, b) => oldestFirst(time[a], time[b]) || a - b);
   return groups;
 }

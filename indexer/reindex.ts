@@ -42,7 +42,7 @@ export async function reindex(options: ReindexOptions): Promise<ReindexResult> {
     const origin = { secret, journalCursor, catalogueTime, catalogueSize: catalogue.length, transrev, notes };
     const draft = await withTraining(options, (training) => buildGeneration(corpus, training, origin));
 
-    if (!force) checkQuality(draft.manifest.quality);
+    if (!force) checkQuality(draft.manifest);
 
     progress?.(`Publishing to ${store.description}`);
     const erased = live.erasedSince(current?.journalCursor ?? 0);

@@ -1,5 +1,5 @@
 import { RevectorError } from "../../plugin/errors.js";
-import type { Figure, Manifest } from "../../plugin/generation/manifest.js";
+import type { Manifest } from "../../plugin/generation/manifest.js";
 
 /** A model is clearly worse than its baseline when it loses by this share and by this many standard errors. */
 const CLEARLY = { share: 0.1, standardErrors: 3, cases: 30 };
@@ -18,10 +18,12 @@ export function checkSize(counts: Manifest["counts"], current: Manifest | undefi
   }
 }
 
-export function checkQuality(quality: readonly Figure[]): void {
+export function checkQuality({ quality, scale }: Pick<Manifest, "quality" | "scale">): void {
+  // Where the baseline is almost exact, or almost useless, a large share of it is still nothing that a user would see.
+  const noticeable = { MSE: scale ? ((scale.max - scale.min) / 20) ** 2 : 0, "NDCG@10": 0.005 };
   for (const { task, metric, value, baseline, baselineValue, cases, standardError } of quality) {
     const loss = metric === "MSE" ? value - baselineValue : baselineValue - value;
-    const margin = Math.max(CLEARLY.share * baselineValue, CLEARLY.standardErrors * standardError, 1e-6);
+    const margin = Math.max(CLEARLY.share * baselineValue, CLEARLY.standardErrors * standardError, noticeable[metric]);
     if (cases >= CLEARLY.cases && loss > margin) {
       refuse(
         `validation of ${task} is clearly worse than its baseline, ` +

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Filter } from "../api/requests.js";
 import { RevectorError } from "../errors.js";
+import { lowerBound } from "../sorted.js";
 import type { AttributeValue, StoredItem } from "../stores/store.js";
 import type { Catalogue, Rules, ShownItem } from "../view.js";
 import { attributesOf, evaluateFilter, intersect } from "./filter.js";
@@ -72,14 +73,8 @@ export class CurrentCatalogue implements Catalogue {
     return (item) => {
       const edited = this.source.edited.get(item);
       if (edited) return attributeValues(edited, attribute);
-      let [low, high] = [0, items.length];
-      while (low < high) {
-        const middle = (low + high) >>> 1;
-        if (items[middle] < item) low = middle + 1;
-        else high = middle;
-      }
       const found: AttributeValue[] = [];
-      while (items[low] === item) found.push(values[codes[low++]]);
+      for (let place = lowerBound(items, item); items[place] === item; place++) found.push(values[codes[place]]);
       return found;
     };
   }

@@ -27,3 +27,8 @@ export interface StoredUser extends Profile {
 
 /** By user id. */
 export const USERS = new Table<StoredUser>("users");
+
+/** Undated reviews come before dated ones. */
+export function oldestFirst(a: number, b: number): number {
+  return Number(Number.isNaN(b)) - Number(Number.isNaN(a)) || a - b || 0;
+}

@@ -5,7 +5,7 @@ import { replaces } from "../live/reviews.js";
 import type { LiveView } from "../live/view.js";
 import { checkRating, raterOf } from "../ratings/checks.js";
 import type { Opinion } from "../ratings/rater.js";
-import { NOBODY, type Profile, type StoredUser, USERS } from "./profile.js";
+import { NOBODY, oldestFirst, type Profile, type StoredUser, USERS } from "./profile.js";
 
 /** How many of a user's latest stored reviews are read again for their text when the user is folded in. */
 const TEXTS_REREAD = 500;
@@ -53,11 +53,6 @@ async function foldIn(view: LiveView, user: StoredUser | undefined, live: LiveRe
   }
   const steps = [...byItem.values()].sort((a, b) => oldestFirst(a.time, b.time));
   return steps.length === 0 ? undefined : toProfile(steps, await raterOf(view).foldIn(steps));
-}
-
-/** Undated reviews come before dated ones. */
-export function oldestFirst(a: number, b: number): number {
-  return Number(Number.isNaN(b)) - Number(Number.isNaN(a)) || a - b || 0;
 }
 
 /** Users as they stand in one view. Those whom live writes have touched are folded in once and kept. */

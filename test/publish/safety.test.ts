@@ -74,14 +74,16 @@ test("a model is refused only when it is clearly worse than its baseline", () =>
     cases: 1000,
     standardError: 0.01,
   };
+  const check = (quality) => checkQuality({ quality, scale: { min: 1, max: 5 } });
   const ranking = { ...ratings, task: "ranking", metric: "NDCG@10", baseline: "popularity" };
-  expect(() => checkQuality([{ ...ratings, value: 1.3 }])).toThrow(/ratings is clearly worse.*tuned biases.*--force/);
-  expect(() => checkQuality([{ ...ranking, value: 0.5 }])).toThrow(/ranking is clearly worse/);
+  expect(() => check([{ ...ratings, value: 1.3 }])).toThrow(/ratings is clearly worse.*tuned biases.*--force/);
+  expect(() => check([{ ...ranking, value: 0.5 }])).toThrow(/ranking is clearly worse/);
   const fine = [
     { ...ratings, value: 0.5 },
     { ...ratings, value: 1.05 },
+    { ...ratings, value: 0.007, baselineValue: 0.005, standardError: 0 },
     { ...ratings, value: 1.3, standardError: 0.2 },
     { ...ranking, value: 1.5 },
   ];
-  expect(() => checkQuality(fine)).not.toThrow();
+  expect(() => check(fine)).not.toThrow();
 });
