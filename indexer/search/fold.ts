@@ -1,8 +1,8 @@
 import { rowOf } from "../../plugin/domains/vectors.js";
-import { gather, majorClauses, POOL } from "../../plugin/search/candidates.js";
+import { commonnessOf, gather, majorClauses, POOL } from "../../plugin/search/candidates.js";
 import { MATCH_SIGNALS, matchSignals } from "../../plugin/search/matching.js";
 import { MEANING_SIGNALS, meaningScores, meaningSignals } from "../../plugin/search/meaning.js";
-import type { Term, Weights } from "../../plugin/search/model.js";
+import type { Portrait, Priors, Term, Weights } from "../../plugin/search/model.js";
 import { type Query, weigh, wordingOf } from "../../plugin/search/query.js";
 import { mentionsIn } from "../../plugin/search/titles.js";
 import { placeOf } from "../../plugin/sorted.js";
@@ -12,7 +12,7 @@ import type { Random } from "../random.js";
 import type { Lesson } from "./fit.js";
 import type { Inverted } from "./inverted.js";
 import { type Knowledge, type Material, portraitOf, TermWriter } from "./knowledge.js";
-import { PRIOR_SIGNALS, priorSignals, priorsOf } from "./priors.js";
+import { priorsOf, SIZE_SIGNALS, sizeSignals } from "./priors.js";
 import { SIGNALS } from "./weights.js";
 
 /** A lesson holds its answers, this many of the best other candidates, and a random sample of all the rest. */
@@ -30,8 +30,8 @@ export interface Setting {
 
 /** Search as it would be served from an index that lacks some requests, to which those requests are then put. */
 export class Fold {
-  private readonly priorSignals: Float32Array;
-  private readonly priors: ReturnType<typeof priorsOf>;
+  private readonly sizes: Float32Array;
+  private readonly priors: Priors;
   private readonly writer: TermWriter;
   private readonly rows = new Map<string, Term | undefined>();
 
@@ -40,9 +40,9 @@ export class Fold {
     private readonly weights: Weights,
   ) {
     const { index, knowledge, domains } = setting;
-    this.priorSignals = priorSignals(index);
-    this.priors = priorsOf(this.priorSignals, weights.prior);
-    this.writer = new TermWriter(index, knowledge, domains, { weights: weights.match, priors: this.priors.priors });
+    this.sizes = sizeSignals(index);
+    this.priors = priorsOf(this.sizes, weights);
+    this.writer = new TermWriter(index, knowledge, domains, { weights: weights.match, priors: this.priors });
   }
 
   query(text: string): Query {
@@ -73,10 +73,7 @@ export class Fold {
     };
   }
 
-  private meaning(
-    query: Query,
-    items: number[],
-  ): { signals: Float32Array; portraits: ReturnType<typeof portraitOf>[] } {
+  private meaning(query: Query, items: number[]): { signals: Float32Array; portraits: Portrait[] } {
     const { material, knowledge } = this.setting;
     const mentions = mentionsIn(query, knowledge.titles);
     const portraits = [...items, ...mentions.map(({ item }) => item)].map((item) =>
@@ -88,6 +85,7 @@ export class Fold {
   private signals(query: Query, items: number[]): Float32Array {
     const { index, termNumbers } = this.setting;
     const clauses = majorClauses(query.clauses);
+    const commonness = commonnessOf(clauses);
     const numbers = clauses.map(({ key }) => termNumbers.get(key) as number);
     const meaning = this.meaning(query, items).signals;
     const signals = new Float32Array(items.length * SIGNALS);
@@ -100,8 +98,12 @@ export class Fold {
         matchSignals(read(numbers[clause]).frequencies, term.chance, matched);
         for (let signal = 0; signal < MATCH_SIGNALS; signal++) signals[at + signal] += share * matched[signal];
       });
-      signals.set(rowOf(this.priorSignals, PRIOR_SIGNALS, item), at + MATCH_SIGNALS);
-      signals.set(rowOf(meaning, MEANING_SIGNALS.length, place), at + MATCH_SIGNALS + PRIOR_SIGNALS);
+      for (let signal = 0; signal < SIZE_SIGNALS; signal++) {
+        const size = this.sizes[item * SIZE_SIGNALS + signal];
+        signals[at + MATCH_SIGNALS + signal] = size;
+        signals[at + MATCH_SIGNALS + SIZE_SIGNALS + signal] = commonness * size;
+      }
+      signals.set(rowOf(meaning, MEANING_SIGNALS.length, place), at + MATCH_SIGNALS + 2 * SIZE_SIGNALS);
     });
     return signals;
   }

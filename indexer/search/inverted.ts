@@ -1,4 +1,4 @@
-import { DESCRIPTION, REVIEW, SLOTS, slotOf } from "../../plugin/search/fields.js";
+import { DESCRIPTION, REQUEST, REVIEW, SLOTS, slotOf } from "../../plugin/search/fields.js";
 import { emphasis, fieldFactor } from "../../plugin/search/matching.js";
 import { OWN_ROW, UNQUOTABLE } from "../../plugin/search/model.js";
 import { lowerBound } from "../../plugin/sorted.js";
@@ -11,6 +11,8 @@ export class Match {
   readonly frequencies = new Float32Array(SLOTS);
   count = 0;
   documents = 0;
+  /** How many of those documents are requests. */
+  requests = 0;
   /** Where the term weighs most. */
   field = 0;
   witness = OWN_ROW;
@@ -19,7 +21,7 @@ export class Match {
   reset(item: number): void {
     for (let slot = 0; slot < SLOTS; slot++) this.frequencies[slot] = 0;
     this.item = item;
-    this.count = this.documents = this.heaviest = 0;
+    this.count = this.documents = this.requests = this.heaviest = 0;
     this.witness = OWN_ROW;
   }
 
@@ -32,6 +34,7 @@ export class Match {
       this.frequencies[slotOf(field)] += frequency;
       this.count += count[at];
       this.documents += documents[at];
+      if (field === REQUEST) this.requests += documents[at];
       const leads = emphasis(field) * frequency > this.heaviest;
       if (leads) {
         this.field = field;

@@ -1,6 +1,14 @@
 import { TITLE } from "../../plugin/search/fields.js";
 import { impact } from "../../plugin/search/matching.js";
-import { DIMENSIONS, type Portrait, type Postings, type Term, type Titles, TRAITS } from "../../plugin/search/model.js";
+import {
+  DIMENSIONS,
+  type Portrait,
+  type Postings,
+  type Priors,
+  type Term,
+  type Titles,
+  TRAITS,
+} from "../../plugin/search/model.js";
 import { topPlaces } from "../../plugin/top.js";
 import type { Counts } from "../domains/counts.js";
 import { type Embedding, type TermVectors, vectorOfTerm } from "../domains/embedding.js";
@@ -61,7 +69,7 @@ export class TermWriter {
     private readonly index: Inverted,
     private readonly knowledge: Knowledge,
     private readonly domains: readonly Embedding[],
-    private readonly scoring: { weights: readonly number[]; priors: Float32Array },
+    private readonly scoring: { weights: readonly number[]; priors: Priors },
   ) {}
 
   postings(term: number): { all: Postings; titled: number[] } {
@@ -90,19 +98,22 @@ export class TermWriter {
       const vector = vectorOfTerm(words, term);
       return vector ? [{ space, ...vector }] : [];
     });
+    const commonness = Math.sqrt(statistics.holders[term] / this.index.itemCount);
     const answer = vectorOfTerm(answers, term);
     return {
       weight: statistics.weights[term],
       chance: statistics.chances[term],
-      ...(all.items.length > HEAD ? { ...this.strongest(all), full: term } : all),
+      commonness,
+      ...(all.items.length > HEAD ? { ...this.strongest(all, commonness), full: term } : all),
       titled: Int32Array.from(titled),
       vectors,
       ...(answer && { answers: answer }),
     };
   }
 
-  private strongest({ items, impacts, fields, witnesses }: Postings): Postings {
-    const strengths = impacts.map((own, place) => own + this.scoring.priors[items[place]]);
+  private strongest({ items, impacts, fields, witnesses }: Postings, commonness: number): Postings {
+    const { base, luck } = this.scoring.priors;
+    const strengths = impacts.map((own, place) => own + base[items[place]] + commonness * luck[items[place]]);
     const places = topPlaces(strengths, HEAD).sort();
     return {
       items: places.map((place) => items[place]),

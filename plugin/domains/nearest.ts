@@ -5,6 +5,8 @@ import { spaceName } from "./model.js";
 export interface Hit {
   item: number;
   score: number;
+  /** What found it, unless its matching words are to tell. */
+  domain?: string;
 }
 
 /** The allowed items nearest to a unit vector, scored by cosine. */
@@ -18,13 +20,13 @@ export async function nearestItems(
   return found.map(({ key, distance }) => ({ item: key, score: 1 - distance }));
 }
 
-/** The same for a query. Undefined when the space has none of its words. */
+/** The same for a query. Empty when the space has none of its words. */
 export async function nearestToQuery(
   view: View,
   space: number,
   query: Query,
   rules: { count: number; allowed: Uint8Array },
-): Promise<Hit[] | undefined> {
+): Promise<Hit[]> {
   const vector = projectQuery(query, space);
-  return vector && nearestItems(view, space, vector, rules);
+  return vector ? nearestItems(view, space, vector, rules) : [];
 }

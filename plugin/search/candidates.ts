@@ -1,6 +1,6 @@
 import { placeOf } from "../sorted.js";
 import { Top } from "../top.js";
-import type { Postings, SearchModel } from "./model.js";
+import type { Postings, Priors } from "./model.js";
 import type { Clause } from "./query.js";
 
 /** How many candidates are scored in full. */
@@ -18,6 +18,10 @@ export interface Candidates {
 export function majorClauses(clauses: readonly Clause[]): Clause[] {
   const least = MINOR_SHARE * clauses.reduce((most, { share }) => Math.max(most, share), 0);
   return clauses.filter(({ share }) => share >= least);
+}
+
+export function commonnessOf(clauses: readonly Clause[]): number {
+  return clauses.reduce((sum, { share, term }) => sum + share * term.commonness, 0);
 }
 
 let sums = new Float32Array();
@@ -49,7 +53,7 @@ function addTitleBonus(clauses: readonly Clause[]): void {
 /** The best allowed items among those that have any of the words, by their prior and the words' impacts. */
 export function gather(
   clauses: readonly Clause[],
-  { priors, newPrior }: Pick<SearchModel, "priors" | "newPrior">,
+  { base, luck }: Priors,
   allowed: Uint8Array,
   count: number,
 ): Candidates {
@@ -60,11 +64,13 @@ export function gather(
   let found = 0;
   for (const { term, share } of clauses) found = addPostings(term, share, found);
   addTitleBonus(clauses);
+  const [commonness, last] = [commonnessOf(clauses), base.length - 1];
   const top = new Top(Math.min(count, found));
   const [totals, list] = [sums, touched];
   for (let place = 0; place < found; place++) {
     const item = list[place];
-    const score = totals[item] + (item < priors.length ? priors[item] : newPrior);
+    const known = Math.min(item, last);
+    const score = totals[item] + base[known] + commonness * luck[known];
     totals[item] = 0;
     if (score >= top.floor && allowed[item]) top.offer(item, score);
   }

@@ -1,7 +1,7 @@
 import { type Hit, nearestToQuery } from "../domains/nearest.js";
 import type { View } from "../view.js";
 import { type Candidates, gather, majorClauses, POOL } from "./candidates.js";
-import { DESCRIPTION, FIELDS, REVIEW } from "./fields.js";
+import { DESCRIPTION, FIELDS, REVIEW, TITLE } from "./fields.js";
 import { type Asking, byScore, Listing } from "./listing.js";
 import { inFull } from "./look-up.js";
 import { meaningScores, meaningSignals } from "./meaning.js";
@@ -48,20 +48,23 @@ function exactTitles(view: View, model: SearchModel, { query, allowed }: Asking,
     if (items.size === 0) return [];
     const score = (ranked[0]?.score ?? 0) + hashes.length - tier;
     const inOrder = [...ranked.map(({ item }) => item).filter((item) => items.has(item)), ...items];
-    return inOrder.filter((item) => allowed[item]).map((item) => ({ item, score }));
+    return inOrder.filter((item) => allowed[item]).map((item) => ({ item, score, domain: FIELDS[TITLE] }));
   });
 }
 
 /** Items that reviews or descriptions place close to the query, for when too few have its words. */
 async function related(view: View, { query, allowed, wanted }: Asking): Promise<Hit[]> {
   const found = await Promise.all(
-    [FIELDS[DESCRIPTION], FIELDS[REVIEW]].map((domain) => {
+    [FIELDS[DESCRIPTION], FIELDS[REVIEW]].map(async (domain) => {
       const space = view.generation.manifest.domains.findIndex(({ name }) => name === domain);
-      return space < 0 ? undefined : nearestToQuery(view, space, query, { count: wanted, allowed });
+      const near = space < 0 ? [] : await nearestToQuery(view, space, query, { count: wanted, allowed });
+      return near.map((hit) => ({ ...hit, domain }));
     }),
   );
-  const hits = found.flatMap((near) => near ?? []);
-  return hits.filter(({ item, score }) => score >= RELATED && !view.catalogue.rewritten.has(item)).sort(byScore);
+  return found
+    .flat()
+    .filter(({ item, score }) => score >= RELATED && !view.catalogue.rewritten.has(item))
+    .sort(byScore);
 }
 
 /** The best hits by all signals, and the query with the postings that found them. */
@@ -70,12 +73,12 @@ export async function searchFused(view: View, asking: Asking): Promise<{ hits: H
   const model = await view.generation.once(loadSearch);
   let { query } = asking;
   const first = majorClauses(query.clauses);
-  let pool = gather(first, model, allowed, POOL);
+  let pool = gather(first, model.priors, allowed, POOL);
   // The strongest postings of the main words do for most requests. A narrow filter or a deep page needs them all.
   const narrow = pool.keys.length < POOL && first.some(({ term }) => term.full !== undefined);
   if (narrow) {
     query = await inFull(view, query);
-    pool = gather(majorClauses(query.clauses), model, allowed, POOL);
+    pool = gather(majorClauses(query.clauses), model.priors, allowed, POOL);
   }
   const ranked = await refine(view, model, asking, pool);
   const listing = new Listing(wanted);
@@ -83,7 +86,7 @@ export async function searchFused(view: View, asking: Asking): Promise<{ hits: H
   listing.append(ranked);
   if (!listing.full) {
     query = await inFull(view, asking.query);
-    listing.append(hitsOf(gather(query.clauses, model, allowed, wanted)));
+    listing.append(hitsOf(gather(query.clauses, model.priors, allowed, wanted)));
   }
   if (!listing.full) listing.append(await related(view, asking));
   return { hits: listing.hits, query };

@@ -29,13 +29,13 @@ export class Listing {
   /** Appends those of a sorted tier that are new, lowering their scores if they would pass an earlier hit's. */
   append(tier: readonly Hit[]): void {
     let shift: number | undefined;
-    for (const { item, score } of tier) {
+    for (const { item, score, domain } of tier) {
       if (this.full) return;
       if (this.listed.has(item)) continue;
       const last = this.hits.at(-1)?.score ?? Number.POSITIVE_INFINITY;
       shift ??= Math.min(0, last - score);
       this.listed.add(item);
-      this.hits.push({ item, score: Math.min(last, score + shift) });
+      this.hits.push({ item, score: Math.min(last, score + shift), domain });
     }
   }
 }

@@ -34,6 +34,8 @@ export interface Term extends Postings {
   weight: number;
   /** Its share of all words. */
   chance: number;
+  /** The root of the share of items that have it. */
+  commonness: number;
   /** Those of `items` that have it in their title. */
   titled: Int32Array;
   /** Set when `items` are only the strongest: the key of them all in `FULL_POSTINGS`. */
@@ -51,6 +53,8 @@ export interface Portrait {
   /** Unit vectors in the overall space: the item without its requests, then the item with each single request. */
   facets: Int8Array;
   traits: Int8Array;
+  /** The witness of its first document of the domain description. */
+  described?: number;
 }
 /** By item number. */
 export const PORTRAITS = new Table<Portrait>("portraits");
@@ -61,6 +65,7 @@ export const PASSAGES = new Table<{ text: string }>("passages");
 export interface Weights {
   match: number[];
   prior: number[];
+  luck: number[];
   meaning: number[];
 }
 
@@ -72,12 +77,16 @@ export interface Titles {
   certainties: Float32Array;
 }
 
+/** Each item's score before any word is matched. One more entry stands for every item that came after the reindex. */
+export interface Priors {
+  base: Float32Array;
+  /** Times a query's commonness: takes back what an item with much text matches by luck. */
+  luck: Float32Array;
+}
+
 export interface SearchModel {
   weights: Weights;
-  /** Each item's score before any word is read. */
-  priors: Float32Array;
-  /** The same for an item that came after the reindex. */
-  newPrior: number;
+  priors: Priors;
   titles: Titles;
   /** Each field's name and mean length in words. */
   fields: { name: string; length: number }[];

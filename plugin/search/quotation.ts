@@ -10,26 +10,31 @@ const PIECE = new RegExp(
 );
 
 /** What a word with this term starts with, at the least: a stem can end in letters that its word lacks. */
-function opening(key: string): string {
+function stubOf(key: string): string {
   return key.length > 3 ? key.slice(0, Math.max(3, key.length - 2)) : key.slice(0, 2);
 }
 
 /** The sentence of a text that holds the most weight of the terms, masked. Undefined if none holds any. */
 export function quotation(text: string, terms: readonly { key: string; share: number }[]): string | undefined {
-  const openings = terms.map(({ key }) => opening(key));
+  const stubs = terms.map(({ key }) => stubOf(key));
   const all = terms.reduce((sum, { share }) => sum + share, 0);
   let best: string | undefined;
   let most = 0;
   for (const piece of mask(text).match(PIECE) ?? []) {
     // Stemming is the slow part, so it is spent only where a cheap look finds a chance.
     const plain = fold(piece.toLowerCase());
-    const possible = terms.reduce((sum, { share }, place) => sum + (plain.includes(openings[place]) ? share : 0), 0);
+    const possible = terms.reduce((sum, { share }, place) => sum + (plain.includes(stubs[place]) ? share : 0), 0);
     if (possible <= most) continue;
-    const near = tokenize(piece).filter((word) => openings.some((start) => fold(word).startsWith(start)));
+    const near = tokenize(piece).filter((word) => stubs.some((start) => fold(word).startsWith(start)));
     const keys = near.map(termOf);
     const held = terms.reduce((sum, { key, share }) => sum + (keys.includes(key) ? share : 0), 0);
     if (held > most) [best, most] = [piece.trim(), held];
     if (most === all) break;
   }
   return best;
+}
+
+/** The first sentence of a text, masked. */
+export function opening(text: string): string | undefined {
+  return mask(text).matchAll(PIECE).next().value?.[0].trim();
 }

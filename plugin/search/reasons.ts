@@ -1,11 +1,12 @@
 import type { Result } from "../api/answers.js";
+import type { Hit } from "../domains/nearest.js";
 import { placeOf } from "../sorted.js";
 import type { View } from "../view.js";
 import { majorClauses } from "./candidates.js";
-import { DESCRIPTION, FIELDS, REVIEW, TITLE } from "./fields.js";
-import { flipPassage, loadSearch, OWN_ROW, PASSAGES, UNQUOTABLE } from "./model.js";
+import { FIELDS, REVIEW, TITLE } from "./fields.js";
+import { flipPassage, loadSearch, OWN_ROW, PASSAGES, PORTRAITS, UNQUOTABLE } from "./model.js";
 import type { Clause, Query } from "./query.js";
-import { quotation } from "./quotation.js";
+import { opening, quotation } from "./quotation.js";
 
 type Reason = NonNullable<Result<"search">["items"][number]["reason"]>;
 
@@ -50,28 +51,33 @@ async function testimonies(view: View, witnesses: readonly number[]): Promise<(s
   });
 }
 
-/** Why each item was found. `domain` is the one that was asked, if any. */
-export async function reasons(view: View, query: Query, items: readonly number[], domain?: string): Promise<Reason[]> {
+/** Why each item was found. `asked` is the domain of the request, if it has one. */
+export async function reasons(view: View, query: Query, hits: readonly Hit[], asked?: string): Promise<Reason[]> {
+  const items = hits.map(({ item }) => item);
   const major = majorClauses(query.clauses);
   const matches = items.map((item) => {
     const found = matchesOf(major, item);
     return found.length > 0 ? found : matchesOf(query.clauses, item);
   });
-  const witnesses = matches.map((all) => {
-    const quotable = all.filter(({ witness }) => witness !== OWN_ROW && witness !== UNQUOTABLE);
-    return heaviest(quotable, "witness") ?? UNQUOTABLE;
-  });
-  const [{ fields }, stored, texts] = await Promise.all([
+  const [{ fields }, portraits] = await Promise.all([
     view.generation.once(loadSearch),
-    view.catalogue.items(items),
-    testimonies(view, witnesses),
+    view.generation.read(PORTRAITS, items),
   ]);
+  const witnesses = matches.map((all, place) => {
+    const quotable = all.filter(({ witness }) => witness !== OWN_ROW && witness !== UNQUOTABLE);
+    return heaviest(quotable, "witness") ?? portraits[place]?.described ?? UNQUOTABLE;
+  });
+  const [stored, texts] = await Promise.all([view.catalogue.items(items), testimonies(view, witnesses)]);
   return matches.map((found, place) => {
-    const { title, description } = stored[place];
-    const wordless = title?.trim() === query.text.trim() ? TITLE : description ? DESCRIPTION : REVIEW;
-    const name = domain ?? fields[heaviest(found, "field") ?? wordless].name;
-    const sources = name === FIELDS[REVIEW] ? [texts[place], description] : [description, texts[place]];
-    const quote = sources.reduce((best, text) => best ?? (text ? quotation(text, found) : undefined), undefined);
-    return { domain: name, words: found.map(({ word }) => word), ...(quote && { quote }) };
+    const domain = asked ?? hits[place].domain ?? fields[heaviest(found, "field") ?? TITLE].name;
+    const [own, other] = [stored[place].description, texts[place]];
+    const [first, second] = domain === FIELDS[REVIEW] ? [other, own] : [own, other];
+    // Where no text that may be shown has the words, a description still says what the item is.
+    const description = own || (witnesses[place] < 0 ? other : undefined);
+    const quote =
+      (first && quotation(first, found)) ||
+      (second && quotation(second, found)) ||
+      (description && opening(description));
+    return { domain, words: found.map(({ word }) => word), ...(quote && { quote }) };
   });
 }

@@ -12,6 +12,7 @@ const NO_ITEMS = new Int32Array();
 const NEW_TERM: Term = {
   weight: 3,
   chance: 1e-5,
+  commonness: 0,
   items: NO_ITEMS,
   impacts: new Float32Array(),
   fields: new Uint16Array(),

@@ -17,7 +17,7 @@ const TASTE = 0.03;
 /** The paper's retrieval: the items nearest to the query in one domain's space. */
 async function searchDomain(view: View, space: number, asking: Asking): Promise<{ hits: Hit[]; query: Query }> {
   const { query, allowed, wanted, profile } = asking;
-  const near = (await nearestToQuery(view, space, query, { count: Math.max(POOL, wanted), allowed })) ?? [];
+  const near = await nearestToQuery(view, space, query, { count: Math.max(POOL, wanted), allowed });
   const pool = near.slice(0, POOL);
   if (profile) await leanToTaste(view, profile, pool, TASTE);
   const listing = new Listing(wanted);
@@ -46,6 +46,6 @@ export async function search(view: View, request: Request<"search">): Promise<Re
   const page = hits.slice(offset);
   if (page.length === 0) return { items: [], note: whyEmpty(query, space, hits.length) };
   const items = page.map(({ item }) => item);
-  const [shown, why] = await Promise.all([view.catalogue.show(items), explain && reasons(view, query, items, domain)]);
+  const [shown, why] = await Promise.all([view.catalogue.show(items), explain && reasons(view, query, page, domain)]);
   return { items: page.map(({ score }, place) => ({ ...shown[place], score, ...(why && { reason: why[place] }) })) };
 }
