@@ -32,7 +32,7 @@ const NEXT_VOLUMES = ["volume-24", "volume-75", "volume-156", "volume-237"];
 describe("a shop whose customers read a series", () => {
   let shop: Awaited<ReturnType<typeof openShop>>;
   beforeAll(async () => {
-    const items = Array.from({ length: VOLUMES }, (_, n) => ({ id: `volume-${n}`, year: n, shelf: n % 40 }));
+    const items = Array.from({ length: VOLUMES }, (_, n) => ({ id: `volume-${n}`, position: n, shelf: n % 40 }));
     shop = await openShop({ reviews: series(), items });
   });
 
@@ -54,7 +54,11 @@ describe("a shop whose customers read a series", () => {
   });
 
   it("gets a full list, marked popular, from a filter that passes nothing related", async () => {
-    const answer = await shop.engine.recommend({ history: ["volume-5"], filter: { year: { gte: 200 } }, limit: 90 });
+    const answer = await shop.engine.recommend({
+      history: ["volume-5"],
+      filter: { position: { gte: 200 } },
+      limit: 90,
+    });
     expect(answer.basis).toBe("popular");
     expect(new Set(idsOf(answer)).size).toBe(90);
   });
@@ -67,7 +71,7 @@ describe("a shop whose customers read a series", () => {
           fc.nat(VOLUMES - 1).map((n) => `volume-${n}`),
           { maxLength: 40, size: "max" },
         ),
-        filter: fc.nat(VOLUMES).map((gte) => ({ year: { gte } })),
+        filter: fc.nat(VOLUMES).map((gte) => ({ position: { gte } })),
         maxPer: fc.integer({ min: 1, max: 6 }).map((shelf) => ({ shelf })),
         includeSeen: fc.boolean(),
       },
