@@ -15,7 +15,9 @@ export class Workers {
 
   /** Calls `task`, which the built `module` (such as "indexer/transrev/fit.js") exports, in another thread. */
   run<Input, Output>(module: string, task: (input: Input) => Output, input: Input): Promise<Awaited<Output>> {
-    return this.pool.run(input, { filename: builtFile(module), name: task.name, signal: this.signal });
+    // A signal for each task, since Node warns of a leak past ten listeners on one.
+    const signal = this.signal && AbortSignal.any([this.signal]);
+    return this.pool.run(input, { filename: builtFile(module), name: task.name, signal });
   }
 
   close(): Promise<void> {

@@ -52,6 +52,7 @@ function describeEvaluation({ input, comparisons, agreement, notes }: Evaluation
 
 export const evaluateCommand: Command = addStoreFlags(addInputFlags(new Command("evaluate")))
   .description("measure Revector on your own data, beside simple baselines")
+  .option("--paper", "also run the TransRev paper's protocol: 80/10/10, unigrams, k from 4 to 64")
   .option(...JSON_FLAG)
   .addHelpText(
     "after",

@@ -4,16 +4,21 @@ import type { StoreSettings } from "../../plugin/stores/settings.js";
 import type { Corpus } from "../corpus.js";
 import { withCurrentView } from "../current.js";
 import { seededRandom } from "../random.js";
+import { BASELINE } from "../ratings/biases.js";
 import { type Inputs, type ReadReport, readCorpus } from "../sources/read.js";
-import { DEFAULT_SEED, type TrainingOptions } from "../training.js";
-import { type Comparison, interval } from "./measures.js";
+import { DEFAULT_SEED, type TrainingOptions, withTraining } from "../training.js";
+import { paperProtocol } from "../transrev/protocol.js";
+import { type Comparison, estimate, interval } from "./measures.js";
 import { compareRankings, hideFuture, hideLastReviews } from "./ranking.js";
 import { compareNearestReviews, compareRatings, hideTenth } from "./ratings.js";
 import { storedInputs } from "./stored.js";
 import { trial } from "./trial.js";
 
 /** Without inputs, the store's current generation is evaluated. No store is ever changed. */
-export interface EvaluateOptions extends StoreSettings, Inputs, TrainingOptions {}
+export interface EvaluateOptions extends StoreSettings, Inputs, TrainingOptions {
+  /** Also run the TransRev paper's own experiment. */
+  paper?: boolean;
+}
 
 export interface Evaluation {
   input: ReadReport;
@@ -56,6 +61,20 @@ function searchComparison({ retrieval }: Result<"domains">): Comparison {
   };
 }
 
+async function paperComparison(corpus: Corpus, options: TrainingOptions): Promise<Comparison> {
+  const { baseline = [], models = [] } =
+    (await withTraining(options, (training) => paperProtocol(corpus, training))) ?? {};
+  const methods = [
+    ...models.map(({ dimensions, errors }) => ({ method: `k = ${dimensions}`, errors })),
+    { method: BASELINE, errors: baseline },
+  ];
+  return {
+    test: "paper's protocol",
+    cases: baseline.length,
+    methods: methods.map(({ method, errors }) => ({ method, metrics: { MSE: estimate(errors) } })),
+  };
+}
+
 /** Hides part of the data, trains on the rest, and measures the answers beside simple baselines. */
 export async function evaluate(options: EvaluateOptions): Promise<Evaluation> {
   const { seed = DEFAULT_SEED, onProgress } = options;
@@ -79,9 +98,11 @@ export async function evaluate(options: EvaluateOptions): Promise<Evaluation> {
     comparisons.push(await trial(split.training, options, (engine) => compareRankings(engine, split)));
   }
 
+  if (options.paper) comparisons.push(await paperComparison(corpus, options));
+
   const measured = [...comparisons, searchComparison(text)].filter(({ cases }) => cases > 0);
   const missing = Object.entries(NEEDS).filter(
-    ([test]) => test !== "paper's protocol" && !measured.some((done) => done.test === test),
+    ([test]) => (options.paper || test !== "paper's protocol") && !measured.some((done) => done.test === test),
   );
   return {
     input: report,

@@ -129,7 +129,8 @@ test.each([
 
 test("evaluate of files writes no store", async () => {
   const dataDir = join(scratchDirectory(), "data");
-  const { stdout } = await revector(["evaluate", ...inputs, "--data-dir", dataDir]);
-  for (const part of [/tuned biases/, /random review/, /popularity/, /confidence/]) expect(stdout).toMatch(part);
+  const { stdout } = await revector(["evaluate", "--paper", ...inputs, "--data-dir", dataDir]);
+  for (const part of [/tuned biases/, /random review/, /popularity/, /k = 64/, /confidence/])
+    expect(stdout).toMatch(part);
   expect(existsSync(dataDir)).toBe(false);
 });
