@@ -32,8 +32,8 @@ export function describeInput({ sources, badRows, outsideCatalogue, scale }: Rea
 }
 
 export function describeGeneration({ counts, domains, quality, notes }: Manifest): string[] {
-  const figures = quality.map(({ task, metric, value, baseline, baselineValue, cases }) => [
-    task,
+  const figures = quality.map(({ task, model, metric, value, baseline, baselineValue, cases }) => [
+    model ? `${task}, ${model}` : task,
     `${metric} ${value.toFixed(4)}`,
     `${baseline} ${baselineValue.toFixed(4)}`,
     `${count(cases)} cases`,

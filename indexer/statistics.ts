@@ -22,7 +22,7 @@ export function ndcgAtTen<Item>(ranked: readonly Item[], relevant: readonly Item
 
 /** Compares a model with its baseline from their results on the same cases, of which there is at least one. */
 export function figure(
-  names: Pick<Figure, "task" | "metric" | "baseline">,
+  names: Pick<Figure, "task" | "model" | "metric" | "baseline">,
   model: ArrayLike<number>,
   baseline: ArrayLike<number>,
 ): Figure {

@@ -21,7 +21,9 @@ export function checkSize(counts: Manifest["counts"], current: Manifest | undefi
 export function checkQuality({ quality, scale }: Pick<Manifest, "quality" | "scale">): void {
   // Where the baseline is almost exact, or almost useless, a large share of it is still nothing that a user would see.
   const noticeable = { MSE: scale ? ((scale.max - scale.min) / 20) ** 2 : 0, "NDCG@10": 0.005 };
-  for (const { task, metric, value, baseline, baselineValue, cases, standardError } of quality) {
+  for (const { task, metric, value, baseline, baselineValue, cases, standardError } of quality.filter(
+    ({ model }) => !model,
+  )) {
     const loss = metric === "MSE" ? value - baselineValue : baselineValue - value;
     const margin = Math.max(CLEARLY.share * baselineValue, CLEARLY.standardErrors * standardError, noticeable[metric]);
     if (cases >= CLEARLY.cases && loss > margin) {

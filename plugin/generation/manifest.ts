@@ -9,6 +9,7 @@ export type Scale = z.infer<typeof scaleSchema>;
 export const figureSchema = z
   .object({
     task: z.enum(["ratings", "ranking", "search"]),
+    model: z.string().optional().describe("Named where it is not the one that answers by default"),
     metric: z.enum(["MSE", "NDCG@10"]),
     value: z.number(),
     baseline: z.string(),
