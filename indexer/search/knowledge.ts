@@ -5,6 +5,7 @@ import {
   type Portrait,
   type Postings,
   type Priors,
+  pickPostings,
   type Term,
   type Titles,
   TRAITS,
@@ -23,6 +24,8 @@ import { titlesOf } from "./titles.js";
 
 /** The most postings in a term's own row. It keeps a search's work from growing with the catalogue. */
 export const HEAD = 4_096;
+/** A word that at most this many items have could tell who wrote it. */
+const RARE = 32;
 
 /** What every stage of training reads. */
 export interface Material extends Omit<Counted, "terms"> {
@@ -72,28 +75,29 @@ export class TermWriter {
     private readonly scoring: { weights: readonly number[]; priors: Priors },
   ) {}
 
-  postings(term: number): { all: Postings; titled: number[] } {
+  postings(term: number): { all: Postings; titled: number[]; lone: number[] } {
     const { holders, chances } = this.knowledge.statistics;
     const count = holders[term];
     const [items, witnesses] = [new Int32Array(count), new Int32Array(count)];
     const [impacts, fields] = [new Float32Array(count), new Uint16Array(count)];
-    const titled: number[] = [];
+    const [titled, lone]: number[][] = [[], []];
     let at = 0;
-    this.index.each(term, ({ item, frequencies, field, witness }) => {
+    this.index.each(term, ({ item, frequencies, documents, field, witness }) => {
       items[at] = item;
       impacts[at] = impact(frequencies, chances[term], this.scoring.weights);
       fields[at] = field;
       witnesses[at++] = witness;
       if (frequencies[TITLE] > 0) titled.push(item);
+      if (count <= RARE && documents === 1 && witness >= 0) lone.push(witness);
     });
-    return { all: { items, impacts, fields, witnesses }, titled };
+    return { all: { items, impacts, fields, witnesses }, titled, lone };
   }
 
   /** Undefined for a term that only held-out requests have. */
   row(term: number): Term | undefined {
     const { statistics, overall, answers } = this.knowledge;
     if (statistics.holders[term] === 0) return undefined;
-    const { all, titled } = this.postings(term);
+    const { all, titled, lone } = this.postings(term);
     const vectors = [overall, ...this.domains].flatMap(({ space, words }) => {
       const vector = vectorOfTerm(words, term);
       return vector ? [{ space, ...vector }] : [];
@@ -106,20 +110,15 @@ export class TermWriter {
       commonness,
       ...(all.items.length > HEAD ? { ...this.strongest(all, commonness), full: term } : all),
       titled: Int32Array.from(titled),
+      ...(lone.length > 0 && { lone: Int32Array.from(lone) }),
       vectors,
       ...(answer && { answers: answer }),
     };
   }
 
-  private strongest({ items, impacts, fields, witnesses }: Postings, commonness: number): Postings {
+  private strongest(all: Postings, commonness: number): Postings {
     const { base, luck } = this.scoring.priors;
-    const strengths = impacts.map((own, place) => own + base[items[place]] + commonness * luck[items[place]]);
-    const places = topPlaces(strengths, HEAD).sort();
-    return {
-      items: places.map((place) => items[place]),
-      impacts: Float32Array.from(places, (place) => impacts[place]),
-      fields: Uint16Array.from(places, (place) => fields[place]),
-      witnesses: places.map((place) => witnesses[place]),
-    };
+    const strengths = all.impacts.map((own, at) => own + base[all.items[at]] + commonness * luck[all.items[at]]);
+    return pickPostings(all, topPlaces(strengths, HEAD).sort());
   }
 }

@@ -59,7 +59,7 @@ async function finish(
         vectors,
       })),
     quality,
-    settings: { search: { lessons, weights: describeWeights(weights, material.library.fields) } },
+    settings: { lessons, weights: describeWeights(weights, material.library.fields) },
     notes:
       terms.length === 0
         ? ["There is no text, so search finds nothing and no item has similar ones."]

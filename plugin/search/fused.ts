@@ -6,7 +6,7 @@ import { type Asking, byScore, Listing } from "./listing.js";
 import { inFull } from "./look-up.js";
 import { meaningScores, meaningSignals } from "./meaning.js";
 import { loadSearch, PORTRAITS, type SearchModel } from "./model.js";
-import type { Query } from "./query.js";
+import type { Clause, Query } from "./query.js";
 import { Rewritten } from "./rewritten.js";
 import { leanToTaste } from "./taste.js";
 import { itemsTitled, mentionsIn, titleHashes } from "./titles.js";
@@ -67,26 +67,32 @@ async function related(view: View, { query, allowed, wanted }: Asking): Promise<
     .sort(byScore);
 }
 
-/** The best hits by all signals, and the query with the postings that found them. */
+/**
+ * The best hits by all signals, and the query with the postings that found them. The strongest postings of the main
+ * words do for most requests; each further step runs only while the list is short.
+ */
 export async function searchFused(view: View, asking: Asking): Promise<{ hits: Hit[]; query: Query }> {
   const { allowed, wanted } = asking;
   const model = await view.generation.once(loadSearch);
+  const best = (clauses: Clause[], count: number): Candidates => gather(clauses, model.priors, allowed, count);
   let { query } = asking;
-  const first = majorClauses(query.clauses);
-  let pool = gather(first, model.priors, allowed, POOL);
-  // The strongest postings of the main words do for most requests. A narrow filter or a deep page needs them all.
-  const narrow = pool.keys.length < POOL && first.some(({ term }) => term.full !== undefined);
-  if (narrow) {
-    query = await inFull(view, query);
-    pool = gather(majorClauses(query.clauses), model.priors, allowed, POOL);
+  const major = majorClauses(query.clauses);
+  let pool = best(major, POOL);
+  // Under a narrow filter, the strongest postings of all items say little about the best of those that pass.
+  if (pool.keys.length < POOL && major.some(({ term }) => term.full !== undefined)) {
+    query = await inFull(view, asking.query);
+    pool = best(majorClauses(query.clauses), POOL);
   }
   const ranked = await refine(view, model, asking, pool);
   const listing = new Listing(wanted);
   listing.append(exactTitles(view, model, asking, ranked));
   listing.append(ranked);
+  if (!listing.full && pool.keys.length < POOL && major.length < query.clauses.length) {
+    listing.append(await refine(view, model, asking, best(query.clauses, POOL)));
+  }
   if (!listing.full) {
     query = await inFull(view, asking.query);
-    listing.append(hitsOf(gather(query.clauses, model.priors, allowed, wanted)));
+    listing.append(hitsOf(best(query.clauses, wanted)));
   }
   if (!listing.full) listing.append(await related(view, asking));
   return { hits: listing.hits, query };

@@ -1,13 +1,27 @@
 import type { View } from "../view.js";
-import { FULL_POSTINGS, loadSearch, TERMS } from "./model.js";
+import { FULL_POSTINGS, loadSearch, pickPostings, TERMS, type Term } from "./model.js";
 import { type Query, weigh, wordingOf } from "./query.js";
 import { Rewritten } from "./rewritten.js";
+
+/** The terms without what they owe to reviews that have since been deleted. */
+async function withoutDeleted(view: View, terms: (Term | undefined)[]): Promise<(Term | undefined)[]> {
+  const numbers = terms.flatMap((term) => [...(term?.lone ?? [])]);
+  const reviews = await view.reviews(numbers);
+  const gone = new Set(numbers.filter((_, place) => !reviews[place]));
+  return terms.map((term) => {
+    if (!term?.lone?.some((number) => gone.has(number))) return term;
+    const isGone = (witness: number): boolean => gone.has(witness) && term.lone?.includes(witness) === true;
+    const places = term.items.map((_, place) => place).filter((place) => !isGone(term.witnesses[place]));
+    return places.length > 0 ? { ...term, ...pickPostings(term, places) } : undefined;
+  });
+}
 
 /** A text as a query, with what the generation and live writes know of its words. */
 export async function readQuery(view: View, text: string): Promise<Query> {
   const wording = wordingOf(text);
   const keys = [...wording.terms.keys()];
-  const [model, stored] = await Promise.all([view.generation.once(loadSearch), view.generation.read(TERMS, keys)]);
+  const [model, rows] = await Promise.all([view.generation.once(loadSearch), view.generation.read(TERMS, keys)]);
+  const stored = view.hasRemovals ? await withoutDeleted(view, rows) : rows;
   const rewritten = Rewritten.of(view, model);
   return weigh(wording, rewritten ? keys.map((key, place) => rewritten.term(key, stored[place])) : stored);
 }

@@ -40,6 +40,8 @@ export interface Term extends Postings {
   titled: Int32Array;
   /** Set when `items` are only the strongest: the key of them all in `FULL_POSTINGS`. */
   full?: number;
+  /** For a rare word: the reviews that are their item's only text with it, whose deletion takes it away. */
+  lone?: Int32Array;
   vectors: (Packed & { space: number })[];
   /** What requests with this word were answered with: a direction in the overall space, then traits. */
   answers?: Packed;
@@ -95,4 +97,14 @@ export const SEARCH = new Table<SearchModel>("search");
 
 export function loadSearch(generation: Generation): Promise<SearchModel> {
   return generation.whole(SEARCH);
+}
+
+/** The postings at these places. */
+export function pickPostings({ items, impacts, fields, witnesses }: Postings, places: Int32Array): Postings {
+  const picked = { impacts: new Float32Array(places.length), fields: new Uint16Array(places.length) };
+  for (let at = 0; at < places.length; at++) {
+    picked.impacts[at] = impacts[places[at]];
+    picked.fields[at] = fields[places[at]];
+  }
+  return { items: places.map((place) => items[place]), witnesses: places.map((place) => witnesses[place]), ...picked };
 }

@@ -53,6 +53,7 @@ function read(item: StoredItem, model: SearchModel, publicAttributes: readonly s
 export class Rewritten {
   private static readonly known = new WeakMap<object, Rewritten>();
   private readonly readings: [item: number, Reading][];
+  private readonly byTitle = new Map<number, number[]>();
   private readonly overlaid = new WeakMap<Term, Term>();
 
   /** Undefined while no item has been rewritten. */
@@ -71,12 +72,14 @@ export class Rewritten {
     publicAttributes: readonly string[],
   ) {
     this.readings = [...items].map(([number, item]) => [number, read(item, model, publicAttributes)]);
+    for (const [item, { hashes }] of this.readings) {
+      for (const hash of hashes) if (!this.byTitle.get(hash)?.push(item)) this.byTitle.set(hash, [item]);
+    }
   }
 
   /** The stored items of a title's hash, put right. */
   titled(hash: number, stored: readonly number[]): number[] {
-    const live = this.readings.filter(([, { hashes }]) => hashes.includes(hash)).map(([item]) => item);
-    return [...stored.filter((item) => !this.items.has(item)), ...live];
+    return [...stored.filter((item) => !this.items.has(item)), ...(this.byTitle.get(hash) ?? [])];
   }
 
   term(key: string, stored: Term | undefined): Term | undefined {
