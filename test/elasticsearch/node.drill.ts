@@ -60,7 +60,7 @@ async function pausedMidPublish() {
   child.stderr.on("data", (chunk) => {
     output += chunk;
   });
-  await vi.waitUntil(async () => (await generationsStored()).length > before.length, {
+  await vi.waitUntil(async () => (await generationsStored()).some((id) => !before.includes(id)), {
     timeout: 200_000,
     interval: 50,
   });
@@ -132,11 +132,13 @@ test("a node stopped mid-publish fails the reindex and the calls, and the old ge
 });
 
 test("the next reindex goes through, clears what was abandoned, and can be rolled back", async () => {
-  expect(await generationsStored()).toHaveLength(3);
+  const [, abandoned] = (await generationsStored()).sort();
+  expect(abandoned).toBeDefined();
   const { id } = JSON.parse((await revector(reindexing())).stdout).generation;
   await allServe(id);
   const stored = await generationsStored();
   expect(stored).toHaveLength(2);
+  expect(stored).not.toContain(abandoned);
   expect((await revector(["rollback", ...toFlags(as("revector_indexer"))])).code).toBe(0);
   await allServe(stored.find((other) => other !== id));
 });

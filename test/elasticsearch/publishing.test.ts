@@ -44,6 +44,15 @@ onElasticsearch("publishing to Elasticsearch", () => {
     expect(await indexesOf(prefix)).toEqual(before);
   });
 
+  test("a failure just after the switch says what is served, and the history has it all the same", async () => {
+    const { front, store } = await behindProxy();
+    await publish(store, draft("g1"));
+    front.meddle = (request, pass) =>
+      /generations\/_bulk/.test(request.path) ? { status: 400, json: {} } : pass(request);
+    await expect(publish(store, draft("g2"))).rejects.toThrow(/g2 is being served/);
+    expect((await store.history()).map(({ id }) => id)).toEqual(["g2", "g1"]);
+  });
+
   test("the aliases follow the pointer, and one node is green unless replicas are asked for", async () => {
     const settings = fresh();
     const prefix = settings.indexPrefix;
@@ -90,6 +99,16 @@ onElasticsearch("publishing to Elasticsearch", () => {
     expect(await all((await store.open("g1")).scanRecords("items"))).toEqual(items);
     const { hits } = await call("GET", `${settings.indexPrefix}.items/_search?q=attributes.a:red`);
     expect(hits.hits.map(({ _id }) => _id)).toEqual(["0"]);
+  });
+
+  test("a generation that has lost an index is refused by name, and can be rolled back from", async () => {
+    const settings = fresh();
+    const store = await opened(settings);
+    for (const id of ["g1", "g2"]) await publish(store, draft(id));
+    await call("DELETE", `${settings.indexPrefix}.items.g2`);
+    await expect(store.open("g2")).rejects.toMatchObject(failure("damaged", /g2 .* items/));
+    await locked(store, (publisher) => publisher.activate({ current: "g1", previous: "g2" }));
+    expect(await store.pointer()).toEqual({ current: "g1", previous: "g2" });
   });
 
   test("a generation of a newer format is refused, and one deleted under a reader is gone", async () => {

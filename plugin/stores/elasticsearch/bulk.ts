@@ -52,7 +52,8 @@ export function sending(
   };
 }
 
-async function* batches(documents: Sequence<Document>): AsyncIterable<string[]> {
+/** Documents as the operations of one bulk request after another. */
+export async function* batches(documents: Sequence<Document>): AsyncIterable<string[]> {
   let batch: string[] = [];
   let size = 0;
   for await (const document of documents) {

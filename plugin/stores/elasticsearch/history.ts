@@ -2,7 +2,7 @@ import type { Manifest } from "../../generation/manifest.js";
 import { type Document, indexing, sending } from "./bulk.js";
 import type { Indexes, Layout } from "./indexes.js";
 
-const HISTORY_LENGTH = 50;
+export const HISTORY_LENGTH = 50;
 
 /** A document for each generation, each of its figures and each of its domains, flat for Kibana. And the lease. */
 export const HISTORY_LAYOUT: Layout = {

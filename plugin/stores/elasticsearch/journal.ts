@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { estypes } from "@elastic/elasticsearch";
 import type { Journal, JournalEntry } from "../store.js";
-import { indexing, sending } from "./bulk.js";
+import { batches, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import { CONFLICT, ignoring } from "./failure.js";
 import type { Indexes, Layout } from "./indexes.js";
@@ -74,11 +74,12 @@ export class ElasticsearchJournal implements Journal {
     const { cluster, index } = this;
     const latest = new Map(entries.map(({ key }, place) => [key, place]));
     // With each key once, a retry of some entries cannot put an earlier one after its replacement.
-    const operations = entries
+    const documents = entries
       .filter(({ key }, place) => latest.get(key) === place)
-      .map(({ key, owner, body }) => indexing([`entry:${key}`, { key, owner, body }]));
+      .map(({ key, owner, body }) => [`entry:${key}`, { key, owner, body }] as const);
     await this.indexes.using("journal", LAYOUT, async () => {
-      const last = await cluster.quickly(sending(cluster, { index }, operations));
+      let last = -1;
+      for await (const batch of batches(documents)) last = await cluster.quickly(sending(cluster, { index }, batch));
       const settled = (await this.shard.checkpointPast(last)) + 1;
       // As its own version, the watermark never moves back. The refresh happens even when a later one is in place.
       const action = { index: { _id: WATERMARK, version: settled, version_type: "external_gte" } };

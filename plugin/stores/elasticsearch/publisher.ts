@@ -4,12 +4,19 @@ import type { Draft, Pointer, Publisher } from "../store.js";
 import { recordHistory } from "./history.js";
 import { type Indexes, type Listed, PARTS } from "./indexes.js";
 import type { Lock } from "./lock.js";
+import { gone } from "./reader.js";
 import { openSnapshot } from "./snapshot.js";
 import { LOADING, writeGeneration } from "./stage.js";
 
 const ALIASES = [...PARTS, "current", "previous", "coverage"];
 
+function otherThan(generations: (string | undefined)[], listed: Listed[]): Listed[] {
+  return listed.filter(({ mark }) => mark?.generation && !generations.includes(mark.generation));
+}
+
 export class ElasticsearchPublisher implements Publisher {
+  private readonly staged: string[] = [];
+
   constructor(
     private readonly indexes: Indexes,
     private readonly lock: Lock,
@@ -19,24 +26,27 @@ export class ElasticsearchPublisher implements Publisher {
     const { indexes } = this;
     const { names } = indexes;
     const { id } = draft.manifest;
-    const ofDraft = (listed: Listed[]): Listed[] => listed.filter(({ mark }) => mark?.generation === id);
     signal?.throwIfAborted();
     const listed = await indexes.list();
     await this.lock.requireHeld();
     const wanted = PARTS.flatMap((part) => [names.of(part, id), names.of(part, id, LOADING)]);
     indexes.refuseForeign(listed, [...wanted, ...ALIASES.map((alias) => names.of(alias))]);
-    const kept = [names.of("current"), names.of("previous")];
-    if (ofDraft(listed).some(({ aliases }) => aliases.some((alias) => kept.includes(alias)))) {
-      throw new RevectorError("invalid", `Generation ${id} is in use, and cannot be written again.`);
-    }
-    await indexes.remove(ofDraft(listed));
+    const pointing = [names.of("current"), names.of("previous")];
+    const inUse = listed
+      .filter(({ aliases }) => aliases.some((alias) => pointing.includes(alias)))
+      .map(({ mark }) => mark?.generation)
+      .concat(this.staged);
+    if (inUse.includes(id)) throw new RevectorError("invalid", `Generation ${id} exists, and cannot be written again.`);
+    // What a killed indexer left goes first, since the space may be needed.
+    await indexes.remove(otherThan(inUse, listed));
     try {
       await writeGeneration(indexes, draft, signal);
+      this.staged.push(id);
     } catch (error) {
-      // What cannot be removed now goes at the next activation.
+      // What cannot be removed now goes at the next reindex.
       await indexes
         .list(names.of("*"), "quickly")
-        .then((left) => indexes.remove(ofDraft(left)))
+        .then((left) => indexes.remove(left.filter(({ mark }) => mark?.generation === id)))
         .catch(() => {});
       throw error;
     }
@@ -46,9 +56,12 @@ export class ElasticsearchPublisher implements Publisher {
     const { indexes } = this;
     const { names } = indexes;
     const { manifest } = await openSnapshot(indexes, pointer.current);
-    if (pointer.previous) await openSnapshot(indexes, pointer.previous);
     // Listed before the switch, which proves the lock, so nothing here is the work of a later holder.
     const listed = await indexes.list();
+    // The previous one is not opened: a rollback from a damaged generation must work.
+    const { current, previous } = pointer;
+    if (previous && !listed.some(({ name, mark }) => mark && name === names.of("tables", previous)))
+      throw gone(previous);
     const moving = ALIASES.map((alias) => names.of(alias));
     indexes.refuseForeign(listed, moving);
     const removals = listed.flatMap(({ name, aliases, mark }) =>
@@ -59,11 +72,10 @@ export class ElasticsearchPublisher implements Publisher {
     await this.lock.changeAliases([...removals, ...this.aliasesFor(pointer)]);
     try {
       await recordHistory(indexes, manifest);
-      const kept = [pointer.current, pointer.previous];
-      await indexes.remove(listed.filter(({ mark }) => mark?.generation && !kept.includes(mark.generation)));
+      await indexes.remove(otherThan([current, previous], listed));
     } catch (error) {
       if (!(error instanceof RevectorError)) throw error;
-      const message = `Generation ${pointer.current} is being served, but older ones remain until the next reindex. ${error.message}`;
+      const message = `Generation ${current} is being served, but older ones remain until the next reindex. ${error.message}`;
       throw new RevectorError(error.code, message);
     }
   }

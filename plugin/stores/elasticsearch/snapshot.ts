@@ -3,7 +3,7 @@ import { checkQuery, vectorsByKey } from "../distinct.js";
 import { requireKnownFormat } from "../format.js";
 import type { NearestQuery, Neighbour, RecordKind, Records, Row, Snapshot, Space } from "../store.js";
 import { HEADER_ID, type Header, type HeaderSource } from "./header.js";
-import type { Indexes } from "./indexes.js";
+import { type Indexes, type Listed, PARTS, type Part } from "./indexes.js";
 import { nearest } from "./nearest.js";
 import { gone, PAGE, Reader } from "./reader.js";
 import { type RecordSource, recordOf } from "./records.js";
@@ -104,14 +104,18 @@ class ElasticsearchSnapshot implements Snapshot {
 
 export async function openSnapshot(indexes: Indexes, generation: string): Promise<Snapshot> {
   const reader = new Reader(indexes, generation);
-  const [listed] = /^[a-z0-9-]+$/.test(generation)
-    ? await indexes.list(indexes.names.of("tables", generation), "quickly")
+  const listed = /^[a-z0-9-]+$/.test(generation)
+    ? await indexes.list(indexes.names.of("*", generation), "quickly")
     : [];
-  if (!listed?.mark) throw gone(generation);
-  requireKnownFormat(listed.mark.format, `Generation ${generation}`);
+  const markOf = (part: Part): Listed["mark"] =>
+    listed.find(({ name }) => name === indexes.names.of(part, generation))?.mark;
+  const mark = markOf("tables");
+  if (!mark) throw gone(generation);
+  requireKnownFormat(mark.format, `Generation ${generation}`);
   const [source] = await reader.get<HeaderSource>("tables", [HEADER_ID]);
   if (!source) throw gone(generation);
   const header: Header = JSON.parse(source.header);
   requireKnownFormat(header.manifest.format, `Generation ${generation}`);
+  for (const part of PARTS) if (!markOf(part)) throw reader.damaged(part);
   return new ElasticsearchSnapshot(reader, header);
 }

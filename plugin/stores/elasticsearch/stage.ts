@@ -11,7 +11,7 @@ import { pointDocument, type SpaceEntry, vectorLayout } from "./vectors.js";
 /** Ends the aliases that a generation is written through. */
 export const LOADING = "loading";
 
-interface Planned {
+interface PlannedSpace {
   entry: SpaceEntry;
   documents: Iterable<Document>;
 }
@@ -23,7 +23,7 @@ function* pointDocuments(entry: SpaceEntry, { vectors, starts, keys }: DistinctV
   }
 }
 
-function planSpaces(spaces: Space[]): Planned[] {
+function planSpaces(spaces: Space[]): PlannedSpace[] {
   let first = 0;
   return spaces.map((space, place) => {
     const points = distinctVectors(space);
@@ -35,7 +35,7 @@ function planSpaces(spaces: Space[]): Planned[] {
   });
 }
 
-function* allDocuments(planned: Planned[]): Iterable<Document> {
+function* allDocuments(planned: PlannedSpace[]): Iterable<Document> {
   for (const { documents } of planned) yield* documents;
 }
 
@@ -60,19 +60,32 @@ async function allDone(promises: Promise<void>[]): Promise<void> {
   await Promise.all(promises);
 }
 
-/** Writes and verifies the four indexes of a generation. */
-export async function writeGeneration(indexes: Indexes, draft: Draft, signal?: AbortSignal): Promise<void> {
-  const { cluster, names } = indexes;
-  const { manifest, records } = draft;
+interface Plan {
+  parts: Record<Part, [Layout, Sequence<Document>]>;
+  spaces: SpaceEntry[];
+  /** Filled as the documents of the tables are read. */
+  tables: TableSize[];
+}
+
+/** The layout and the documents of each index. */
+export function planGeneration({ manifest, records, ...draft }: Draft): Plan {
   const planned = planSpaces(draft.spaces);
   const spaces = planned.map(({ entry }) => entry);
   const tables: TableSize[] = [];
-  const parts: Record<Part, [Layout, Sequence<Document>]> = {
+  const parts: Plan["parts"] = {
     reviews: [RECORD_LAYOUTS.reviews, recordDocuments(records.reviews, manifest.scale)],
     items: [RECORD_LAYOUTS.items, recordDocuments(records.items)],
     tables: [ROW_LAYOUT, rowDocuments(draft.tables, tables)],
     vectors: [vectorLayout(spaces), allDocuments(planned)],
   };
+  return { parts, spaces, tables };
+}
+
+/** Writes and verifies the four indexes of a generation. */
+export async function writeGeneration(indexes: Indexes, draft: Draft, signal?: AbortSignal): Promise<void> {
+  const { cluster, names } = indexes;
+  const { manifest } = draft;
+  const { parts, spaces, tables } = planGeneration(draft);
   const indexOf = (part: Part): string => names.of(part, manifest.id);
   const aliasOf = (part: Part): string => names.of(part, manifest.id, LOADING);
 

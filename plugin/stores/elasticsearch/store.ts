@@ -1,10 +1,11 @@
+import { hasCode } from "../../errors.js";
 import type { Manifest } from "../../generation/manifest.js";
 import type { ElasticsearchSettings } from "../settings.js";
 import type { Journal, Pointer, Publisher, Snapshot, Store } from "../store.js";
 import { Cluster } from "./cluster.js";
 import { NO_INDEX } from "./failure.js";
 import { HEADER_ID } from "./header.js";
-import { readHistory } from "./history.js";
+import { HISTORY_LENGTH, readHistory } from "./history.js";
 import { Indexes } from "./indexes.js";
 import { ElasticsearchJournal } from "./journal.js";
 import { Lock } from "./lock.js";
@@ -40,8 +41,17 @@ class ElasticsearchStore implements Store {
     return previous ? { current, previous } : { current };
   }
 
-  history(): Promise<Manifest[]> {
-    return readHistory(this.indexes);
+  /** The history is written after a switch, so an indexer that died between the two has left the current one out. */
+  async history(): Promise<Manifest[]> {
+    const [pointer, recorded] = await Promise.all([this.pointer(), readHistory(this.indexes)]);
+    if (!pointer || recorded.some(({ id }) => id === pointer.current)) return recorded;
+    try {
+      const { manifest } = await this.open(pointer.current);
+      return [manifest, ...recorded.slice(0, HISTORY_LENGTH - 1)].sort((a, b) => (a.id < b.id ? 1 : -1));
+    } catch (error) {
+      if (hasCode(error, "unavailable")) throw error;
+      return recorded;
+    }
   }
 
   open(generation: string): Promise<Snapshot> {
