@@ -27,7 +27,7 @@ export function fitBiases(ratings: Ratings, rows: Int32Array, shrinkage: BiasShr
 export function tuneBiases(ratings: Ratings, rows: Int32Array): BiasShrinkage {
   let best = { user: 4, item: 6 };
   if (rows.length < FEWEST_TO_VALIDATE) return best;
-  const splits = Array.from({ length: foldsFor(rows, CASES) }, (_, fold) => foldOf(rows, fold));
+  const splits = Array.from({ length: foldsFor(rows.length, CASES) }, (_, fold) => foldOf(rows, fold));
   const errorOf = (shrinkage: BiasShrinkage): number =>
     mean(
       splits.map(({ training, held }) => mean(squaredErrors(ratings, held, fitBiases(ratings, training, shrinkage)))),

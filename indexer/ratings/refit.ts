@@ -2,6 +2,7 @@ import { type Expectation, keepSurprise, MARKS, writeMarks } from "../../plugin/
 import { onScale } from "../../plugin/ratings/standard.js";
 import type { Regression } from "../../plugin/transrev/regressor.js";
 import type { Reviews } from "../corpus.js";
+import { type Groups, histories } from "../groups.js";
 import { sharedArray } from "../growing.js";
 import { permutation, seededRandom } from "../random.js";
 import { byteLengthAt } from "../text/column.js";
@@ -12,7 +13,7 @@ import { type TermColumns, termColumns } from "../transrev/terms.js";
 
 export interface Refit {
   examples: Examples;
-  reviews: Pick<Reviews, "rating" | "title" | "text">;
+  reviews: Pick<Reviews, "rating" | "time" | "title" | "text">;
   /** A 1 for each review that has a word. */
   written: Uint8Array;
   settings: Settings;
@@ -29,6 +30,8 @@ export interface Refitted {
   signals: Float32Array;
   reviewVectors: Float32Array;
   sentiments: Float32Array;
+  /** Sorted here to spare the main thread. */
+  histories: Groups;
 }
 
 /** The least-squares line of each mark against the rating, over the reviews that have the mark. */
@@ -59,7 +62,7 @@ export function refit({ examples, reviews, written, settings, seed }: Refit): Re
   const fitted = fit({ examples, training, held: new Int32Array(), settings, seed });
   const { dimensions } = settings;
   const width = dimensions + 1 + MARKS;
-  const signals = signalsOf(examples, rating.keys(), fitted.regressor, width);
+  const signals = signalsOf(examples, fitted.regressor, width);
   const reviewVectors = sharedArray(Float32Array, count * dimensions);
   const sentiments = sharedArray(Float32Array, count);
   for (let row = 0; row < count; row++) {
@@ -74,5 +77,14 @@ export function refit({ examples, reviews, written, settings, seed }: Refit): Re
   for (let row = 1; row <= count; row++) keepSurprise(expectation, signals, row * width - MARKS);
   const { regression } = fitted.regressor;
   const terms = termColumns(examples, fitted.descent);
-  return { settings: fitted.settings, regression, terms, expectation, signals, reviewVectors, sentiments };
+  return {
+    settings: fitted.settings,
+    regression,
+    terms,
+    expectation,
+    signals,
+    reviewVectors,
+    sentiments,
+    histories: histories({ user: examples.user, time: reviews.time }, examples.users),
+  };
 }

@@ -7,9 +7,11 @@ import type { Regression } from "../../plugin/transrev/regressor.js";
 import { NOBODY, type Profile } from "../../plugin/users/profile.js";
 import type { Reviews } from "../corpus.js";
 import type { Groups } from "../groups.js";
+import { seededRandom } from "../random.js";
 import { companyOf, coReviewed, type Timelines, timelinesOf } from "./co-reviews.js";
 import { fitEffects } from "./effects.js";
 import type { Ratings } from "./ratings.js";
+import { FOLDS } from "./splits.js";
 
 /** What users and items are learned from, once the words are fixed. Its columns are in shared memory. */
 export interface Evidence {
@@ -50,9 +52,13 @@ export function learnSides(evidence: Evidence): { tastes: Float32Array; items: I
   return { tastes, items };
 }
 
-/** Learns both sides without the held reviews, and describes those as the served model would. */
-export function outOfFold({ evidence, held }: { evidence: Evidence; held: Int32Array }): Cases {
+/** Learns both sides without one fold of the reviews, and describes those as the served model would. */
+export function outOfFold({ evidence, fold, seed }: { evidence: Evidence; fold: number; seed: number }): Cases {
   const { ratings, regression } = evidence;
+  const random = seededRandom(seed);
+  const drawn: number[] = [];
+  for (let row = 0; row < ratings.user.length; row++) if (Math.floor(random() * FOLDS) === fold) drawn.push(row);
+  const held = Int32Array.from(drawn);
   const { tastes, items, timelines } = learn(evidence, held);
   const predictor = new Predictor({ standard: ratings.standard, regression, items });
   const profileOf = (user: number): Profile => {

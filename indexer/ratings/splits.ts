@@ -20,8 +20,8 @@ export function foldOf(rows: Int32Array, fold: number): Split {
 }
 
 /** As many folds as it takes to hold out about this many cases. */
-export function foldsFor(rows: Int32Array, cases: number): number {
-  return Math.min(FOLDS, Math.ceil((cases * FOLDS) / rows.length));
+export function foldsFor(reviews: number, cases: number): number {
+  return Math.min(FOLDS, Math.ceil((cases * FOLDS) / reviews));
 }
 
 /** At most `most` rows, shuffled. Users are drawn whole, so that histories are as long as they really are. */

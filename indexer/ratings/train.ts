@@ -4,8 +4,6 @@ import { MARKS } from "../../plugin/ratings/marks.js";
 import { RATING_MODEL } from "../../plugin/ratings/model.js";
 import { WORDS } from "../../plugin/transrev/terms.js";
 import type { Corpus } from "../corpus.js";
-import { histories } from "../groups.js";
-import { permutation, seededRandom } from "../random.js";
 import type { Trained, Training } from "../training.js";
 import { examplesOf } from "../transrev/examples.js";
 import { shrinkageOf } from "../transrev/settle.js";
@@ -18,13 +16,12 @@ import { notesOn } from "./notes.js";
 import { ratingsOf } from "./ratings.js";
 import { refit } from "./refit.js";
 import { type Evidence, learnSides, outOfFold } from "./sides.js";
-import { FEWEST_TO_VALIDATE, foldOf, foldsFor, sampleRows } from "./splits.js";
+import { FEWEST_TO_VALIDATE, foldsFor } from "./splits.js";
 
 export type { TransRevOptions };
 
 /** A tenth of the paper's cut-off, which reads held-out texts better. */
 const LEAST_SHARE = 1e-4;
-const TUNING_REVIEWS = 60_000;
 const BLEND_CASES = 150_000;
 
 export interface TrainedRatings extends Trained {
@@ -39,10 +36,9 @@ export interface TrainedRatings extends Trained {
 
 async function trainBlend(evidence: Evidence, { seed, workers }: Training): Promise<FittedBlend> {
   const { ratings } = evidence;
-  const rows = permutation(ratings.user.length, seededRandom(seed));
   const folds = await Promise.all(
-    Array.from({ length: foldsFor(rows, BLEND_CASES) }, (_, fold) =>
-      workers.run("indexer/ratings/sides.js", outOfFold, { evidence, held: foldOf(rows, fold).held }),
+    Array.from({ length: foldsFor(ratings.user.length, BLEND_CASES) }, (_, fold) =>
+      workers.run("indexer/ratings/sides.js", outOfFold, { evidence, fold, seed }),
     ),
   );
   return workers.run("indexer/ratings/blend.js", fitBlend, { ratings, folds });
@@ -71,12 +67,11 @@ export async function trainRatings(
   ]);
   const { cutting, written } = vocabulary;
   const examples = examplesOf(ratings, vocabulary);
-  const split = foldOf(sampleRows(ratings, TUNING_REVIEWS, seededRandom(seed)), 0);
-  const start = { examples, ...split, settings: startingSettings(options, biases), seed };
-  const tuned = validated ? await tune(start, options, workers) : { settings: start.settings, curve: [] };
+  const start = startingSettings(options, biases);
+  const tuned = validated ? await tune(examples, start, options, training) : { settings: start, curve: [] };
 
   training.progress("training TransRev");
-  const job = { examples, reviews: { rating, title, text }, written, settings: tuned.settings, seed };
+  const job = { examples, reviews: { rating, time, title, text }, written, settings: tuned.settings, seed };
   const { settings, regression, signals, expectation, ...read } = await workers.run(
     "indexer/ratings/refit.js",
     refit,
@@ -90,7 +85,7 @@ export async function trainRatings(
     item: [...own.item, ...Array(MARKS).fill(biases.item)],
   };
   const reviews = { user, item, rating, time };
-  const evidence = { ratings, reviews, histories: histories(reviews, ratings.users), signals, shrinkage, regression };
+  const evidence = { ratings, reviews, histories: read.histories, signals, shrinkage, regression };
   const [fitted, { tastes, items }] = await Promise.all([
     validated ? trainBlend(evidence, training) : undefined,
     workers.run("indexer/ratings/sides.js", learnSides, evidence),

@@ -9,8 +9,6 @@ import { Descent, type Objective, type Rates } from "./descent.js";
 import { type Examples, tokensAt } from "./examples.js";
 
 const RETRIES = 6;
-/** In standard units, where predicting the mean scores 1. */
-const DIVERGED = 100;
 const PATIENCE = 2;
 /** A smaller relative fall of the validation error is no progress. */
 const TOLERANCE = 1e-3;
@@ -79,11 +77,13 @@ function descend({ examples, training, held, settings, seed }: Job): Fitted | un
   const descent = new Descent(examples, training, settings, seededRandom(seed));
   const fewest = fewestEpochs(training.length);
   const most = settings.epochs ?? (held.length > 0 ? 5 * fewest : fewest);
+  // Twice the error of predicting the mean, and more than any random start has.
+  const diverged = 1 + (2 * training.reduce((sum, row) => sum + examples.rating[row] ** 2, 0)) / training.length;
   const curve: Fitted["curve"] = [];
   let best = { epochs: most, error: Number.POSITIVE_INFINITY };
   for (let epoch = 1; epoch <= most; epoch++) {
     const loss = descent.epoch(ratesAt(epoch - 1, training.length, settings.learningRate));
-    if (!(loss < DIVERGED)) return undefined;
+    if (!(loss < diverged)) return undefined;
     if (held.length === 0) continue;
     const regressor = regressorOf(descent, examples);
     const validation = mean(predictionErrors(examples, held, regressor, descent));
@@ -94,8 +94,7 @@ function descend({ examples, training, held, settings, seed }: Job): Fitted | un
     if (error < best.error * (1 - TOLERANCE)) best = { epochs: epoch, error };
     else if (epoch >= best.epochs + PATIENCE) break;
   }
-  const bounded = (values: Float32Array): boolean => values.every((value) => Math.abs(value) < DIVERGED);
-  if (!bounded(descent.words) || !bounded(descent.shared)) return undefined;
+  if (!descent.words.every(Number.isFinite) || !descent.shared.every(Number.isFinite)) return undefined;
   return { descent, regressor: regressorOf(descent, examples), settings: { ...settings, epochs: best.epochs }, curve };
 }
 

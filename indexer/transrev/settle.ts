@@ -7,15 +7,10 @@ import type { Predict } from "../ratings/ratings.js";
 import type { Objective } from "./descent.js";
 import { type Examples, tokensAt } from "./examples.js";
 
-/** `width` floats for each review, which start with h and rating − g(h). Only the given rows are filled. */
-export function signalsOf(
-  examples: Examples,
-  rows: Iterable<number>,
-  regressor: Regressor,
-  width: number,
-): Float32Array {
+/** `width` floats for each review, which start with h and rating − g(h). */
+export function signalsOf(examples: Examples, regressor: Regressor, width: number): Float32Array {
   const signals = sharedArray(Float32Array, examples.user.length * width);
-  for (const row of rows) {
+  for (let row = 0; row < examples.user.length; row++) {
     regressor.embed(tokensAt(examples, row));
     writeSignals(regressor, examples.rating[row], signals, row * width);
   }
@@ -30,9 +25,8 @@ export function shrinkageOf({ dimensions, lambda, userMu, itemMu }: Objective): 
 
 /** g(e_i − e_u), with the exact users and items for the learned words in place of the noisy ones that SGD leaves. */
 export function settle(examples: Examples, rows: Int32Array, regressor: Regressor, objective: Objective): Predict {
-  const inOrder = rows.toSorted();
   const width = objective.dimensions + 1;
-  const effects = fitEffects(examples, inOrder, signalsOf(examples, inOrder, regressor, width), shrinkageOf(objective));
+  const effects = fitEffects(examples, rows, signalsOf(examples, regressor, width), shrinkageOf(objective));
   const guest = new Float32Array(width);
   return (user, item) =>
     regressor.predict(

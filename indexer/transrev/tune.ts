@@ -1,8 +1,11 @@
 import { z } from "zod";
+import { seededRandom } from "../random.js";
 import type { BiasShrinkage } from "../ratings/biases.js";
 import { clearlyBetter, squaredErrors } from "../ratings/ratings.js";
+import { foldOf, sampleRows } from "../ratings/splits.js";
 import { mean } from "../statistics.js";
-import type { Workers } from "../workers.js";
+import type { Training } from "../training.js";
+import { type Examples, pickExamples } from "./examples.js";
 import { type Fitted, fit, type Job, readingErrors, type Settings } from "./fit.js";
 import { settle } from "./settle.js";
 
@@ -17,6 +20,8 @@ export const transRevOptions = z.strictObject({
 });
 export type TransRevOptions = z.infer<typeof transRevOptions>;
 
+const MODULE = "indexer/transrev/tune.js";
+const TUNING_REVIEWS = 60_000;
 const OTHER_LAMBDAS = [0.25, 2];
 const OTHER_MUS = [0.25, 4];
 
@@ -39,6 +44,11 @@ export function startingSettings(options: TransRevOptions, biases: BiasShrinkage
   };
 }
 
+export function tuningSample({ examples, seed }: Pick<Job, "examples" | "seed">): Omit<Job, "settings"> {
+  const rows = sampleRows(examples, TUNING_REVIEWS, seededRandom(seed));
+  return { examples: pickExamples(examples, rows), ...foldOf(Int32Array.from(rows.keys()), 0), seed };
+}
+
 export function runTrial(job: Job): Trial {
   const { examples, training, held } = job;
   const { regressor, settings, curve } = fit(job);
@@ -56,10 +66,16 @@ function choose(first: Trial, others: Trial[], errors: "predictionErrors" | "rea
 }
 
 /** Chooses λ by the error of predictions, then the words' μ by the error of reading held-out texts. */
-export async function tune(job: Job, options: TransRevOptions, workers: Workers): Promise<Trial> {
+export async function tune(
+  examples: Examples,
+  start: Settings,
+  options: TransRevOptions,
+  { seed, workers }: Training,
+): Promise<Trial> {
+  const sample = await workers.run(MODULE, tuningSample, { examples, seed });
   const run = (changes: Partial<Settings>): Promise<Trial> =>
-    workers.run("indexer/transrev/tune.js", runTrial, { ...job, settings: { ...job.settings, ...changes } });
-  const lambdas = [job.settings.lambda, ...(options.lambda === undefined ? OTHER_LAMBDAS : [])];
+    workers.run(MODULE, runTrial, { ...sample, settings: { ...start, ...changes } });
+  const lambdas = [start.lambda, ...(options.lambda === undefined ? OTHER_LAMBDAS : [])];
   const [first, ...others] = await Promise.all(lambdas.map((lambda) => run({ lambda })));
   const chosen = choose(first, others, "predictionErrors");
   const mus = options.mu === undefined ? OTHER_MUS : [];

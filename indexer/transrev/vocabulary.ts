@@ -1,5 +1,5 @@
 import type { Cutting } from "../../plugin/transrev/terms.js";
-import { sharedArray } from "../growing.js";
+import { Growing, sharedArray } from "../growing.js";
 import { byteLengthAt, type TextColumn } from "../text/column.js";
 import { WordEncoder } from "../text/encode.js";
 
@@ -108,20 +108,18 @@ export function buildVocabulary(texts: Texts): Vocabulary {
 
   const starts = sharedArray(Uint32Array, user.length + 1);
   const written = sharedArray(Uint8Array, user.length);
-  // Pages that are never written take no memory.
-  const tokens = sharedArray(Uint16Array, 2 * maxWords * user.length);
-  let next = 0;
+  const tokens = new Growing(Uint16Array);
   for (let row = 0; row < user.length; row++) {
     const words = wordsAt(row);
-    for (let at = 0; at < words.length; at++) if (termOf(words[at]) >= 0) tokens[next++] = termOf(words[at]);
+    for (let at = 0; at < words.length; at++) if (termOf(words[at]) >= 0) tokens.push(termOf(words[at]));
     for (let at = 1; at < words.length; at++) {
       const term = pairTerms.get(pairAt(words, at));
-      if (term !== undefined) tokens[next++] = term;
+      if (term !== undefined) tokens.push(term);
     }
     written[row] = Math.min(1, words.length);
-    starts[row + 1] = next;
+    starts[row + 1] = tokens.length;
   }
   const names = keptWords.map((word) => encoder.words[word]);
   const terms = [...names, ...keptPairs.map((pair) => `${names[pair >> 15]} ${names[pair & MOST_TERMS]}`)];
-  return { cutting: { maxWords, bigrams }, terms, starts, tokens: tokens.subarray(0, next), written };
+  return { cutting: { maxWords, bigrams }, terms, starts, tokens: tokens.values, written };
 }

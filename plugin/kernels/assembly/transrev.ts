@@ -48,6 +48,12 @@ export function regress(w: usize, h: usize, bytes: usize, squashed: usize): f32 
   return sumLanes(lanes);
 }
 
+/** What a step leaves of a parameter that pays this share of μ. A heavy penalty stops at zero and cannot overshoot. */
+function kept(rate: f32, share: f32): f32 {
+  const lost = rate * share;
+  return lost < 1 ? 1 - lost : 0;
+}
+
 /** v_t = keep_t × v_t − step, for each word of a review. */
 function moveWords(
   words: usize,
@@ -66,7 +72,7 @@ function moveWords(
     for (let token = first; token < end; token += 2) {
       const word = <usize>load<u16>(token);
       const v = words + block + word * bytes;
-      const keep = f32x4.splat(<f32>1 - rate * load<f32>(penalties + (word << 2)));
+      const keep = f32x4.splat(inline.always(kept(rate, load<f32>(penalties + (word << 2)))));
       v128.store(v, f32x4.sub(f32x4.mul(v128.load(v), keep), a));
       v128.store(v, f32x4.sub(f32x4.mul(v128.load(v, 16), keep), b), 16);
       v128.store(v, f32x4.sub(f32x4.mul(v128.load(v, 32), keep), c), 32);
@@ -105,7 +111,7 @@ export function epoch(
   const wordStep = squashed + bytes;
   const b0 = wordStep + bytes;
   const sharedStep = f32x4.splat(-sharedRate);
-  const sharedKeep = f32x4.splat(<f32>1 - sharedRate * load<f32>(b0, 4));
+  const sharedKeep = f32x4.splat(kept(sharedRate, load<f32>(b0, 4)));
   let squaredErrors: f64 = 0;
   for (let row = 0; row < count; row++, reviews += 16) {
     const user = load<usize>(reviews);
@@ -116,8 +122,8 @@ export function epoch(
     const eu = nodes + user * bytes;
     const ei = nodes + item * bytes;
     const userRate = select<f32>(nodeRate, 0, user);
-    const userKeep: f32 = 1 - userRate * load<f32>(bu, 4);
-    const itemKeep: f32 = 1 - nodeRate * load<f32>(bi, 4);
+    const userKeep = inline.always(kept(userRate, load<f32>(bu, 4)));
+    const itemKeep = inline.always(kept(nodeRate, load<f32>(bi, 4)));
     const end = tokens + (length << 1);
 
     inline.always(embed(words, tokens, end, h0, bytes, h));
