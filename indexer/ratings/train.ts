@@ -67,7 +67,7 @@ export async function trainRatings(
   ]);
   const { cutting, written } = vocabulary;
   const examples = examplesOf(ratings, vocabulary);
-  const start = startingSettings(options, biases);
+  const start = startingSettings(options, biases, count);
   const tuned = validated ? await tune(examples, start, options, training) : { settings: start, curve: [] };
 
   training.progress("training TransRev");

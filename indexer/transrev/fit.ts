@@ -9,6 +9,9 @@ import { Descent, type Objective, type Rates } from "./descent.js";
 import { type Examples, tokensAt } from "./examples.js";
 
 const RETRIES = 6;
+const CENTRING_REVIEWS = 50_000;
+const MOST_FURTHER_EPOCHS = 30;
+const WARM_UP_STEPS = 20_000;
 const PATIENCE = 2;
 /** A smaller relative fall of the validation error is no progress. */
 const TOLERANCE = 1e-3;
@@ -35,13 +38,15 @@ export interface Fitted {
 
 /** Small sets need many passes before w and the words have grown out of their random start. */
 function fewestEpochs(reviews: number): number {
-  return Math.round(Math.min(60, Math.max(6, 100_000 / reviews)));
+  return Math.round(Math.min(100, Math.max(6, 100_000 / reviews)));
 }
 
 export function ratesAt(epoch: number, reviews: number, learningRate: number): Rates {
   const rate = learningRate / (1 + (2 * epoch) / fewestEpochs(reviews));
+  // Users and items start slowly, or in a small set their biases take up what the words should explain.
+  const node = (rate / 4) * Math.min(1, ((epoch + 1) * reviews) / WARM_UP_STEPS) ** 4;
   // A word gets only its share of a review's gradient, and the shared parameters get every review's.
-  return { node: rate / 4, word: rate, shared: rate * Math.min(0.25, Math.max(0.01, 10 / Math.sqrt(reviews))) };
+  return { node, word: rate, shared: rate * Math.min(0.25, Math.max(0.01, 10 / Math.sqrt(reviews))) };
 }
 
 function regressorOf(descent: Descent, { words, longest }: Examples): Regressor {
@@ -49,6 +54,24 @@ function regressorOf(descent: Descent, { words, longest }: Examples): Regressor 
   const regressor = new Regressor({ w, h0, b0: descent.b0 });
   const vectors = Array.from({ length: words }, (_, word) => descent.vector(descent.words, word));
   regressor.setWords(vectors, longest);
+  return regressor;
+}
+
+/** SGD leaves noise in h0 and b_0, which shifts every prediction. This makes h and rating − g(h) zero on average. */
+function centred(descent: Descent, examples: Examples, rows: Int32Array): Regressor {
+  const h0 = descent.vector(descent.shared, 1);
+  const drifted = regressorOf(descent, examples);
+  for (const row of rows) {
+    const h = drifted.embed(tokensAt(examples, row));
+    for (let at = 0; at < h.length; at++) h0[at] -= h[at] / rows.length;
+  }
+  const regressor = regressorOf(descent, examples);
+  let residuals = 0;
+  for (const row of rows) {
+    regressor.embed(tokensAt(examples, row));
+    residuals += examples.rating[row] - regressor.g();
+  }
+  regressor.regression.b0 += residuals / rows.length;
   return regressor;
 }
 
@@ -76,7 +99,7 @@ function predictionErrors(examples: Examples, rows: Int32Array, regressor: Regre
 function descend({ examples, training, held, settings, seed }: Job): Fitted | undefined {
   const descent = new Descent(examples, training, settings, seededRandom(seed));
   const fewest = fewestEpochs(training.length);
-  const most = settings.epochs ?? (held.length > 0 ? 5 * fewest : fewest);
+  const most = settings.epochs ?? (held.length > 0 ? fewest + MOST_FURTHER_EPOCHS : fewest);
   // Twice the error of predicting the mean, and more than any random start has.
   const diverged = 1 + (2 * training.reduce((sum, row) => sum + examples.rating[row] ** 2, 0)) / training.length;
   const curve: Fitted["curve"] = [];
@@ -95,7 +118,8 @@ function descend({ examples, training, held, settings, seed }: Job): Fitted | un
     else if (epoch >= best.epochs + PATIENCE) break;
   }
   if (!descent.words.every(Number.isFinite) || !descent.shared.every(Number.isFinite)) return undefined;
-  return { descent, regressor: regressorOf(descent, examples), settings: { ...settings, epochs: best.epochs }, curve };
+  const regressor = centred(descent, examples, training.subarray(0, CENTRING_REVIEWS));
+  return { descent, regressor, settings: { ...settings, epochs: best.epochs }, curve };
 }
 
 /** Runs SGD on the training rows, again with a quarter of the learning rate each time that it diverges. */

@@ -59,7 +59,7 @@ export async function paperProtocol(
       lambda: number,
       mu: number,
     ): Promise<ProtocolResult["models"][number] & { validation: number }> => {
-      const settings = startingSettings({ dimensions, lambda, mu }, biases);
+      const settings = startingSettings({ dimensions, lambda, mu }, biases, count);
       const job = { examples, training, held, test, settings, seed };
       return { dimensions, lambda, mu, ...(await workers.run("indexer/transrev/protocol.js", scoreOnTest, job)) };
     };

@@ -23,7 +23,7 @@ export type TransRevOptions = z.infer<typeof transRevOptions>;
 const MODULE = "indexer/transrev/tune.js";
 const TUNING_REVIEWS = 60_000;
 const OTHER_LAMBDAS = [0.25, 2];
-const OTHER_MUS = [0.25, 4];
+const MU_FACTORS = [0.25, 4];
 
 export interface Trial extends Pick<Fitted, "settings" | "curve"> {
   predictionErrors: Float64Array;
@@ -31,12 +31,14 @@ export interface Trial extends Pick<Fitted, "settings" | "curve"> {
 }
 
 /** Users and items start from the shrinkage that suits plain biases. A fixed `mu` holds for everything. */
-export function startingSettings(options: TransRevOptions, biases: BiasShrinkage): Settings {
+export function startingSettings(options: TransRevOptions, biases: BiasShrinkage, reviews: number): Settings {
+  // A full penalty on both w and the words would hold their product at zero in a small set.
+  const wordMu = Math.min(1, reviews / 10_000);
   const { dimensions = 16, lambda = 1, mu, learningRate = 0.2, epochs } = options;
   return {
     dimensions,
     lambda,
-    mu: mu ?? 1,
+    mu: mu ?? wordMu,
     userMu: mu ?? biases.user,
     itemMu: mu ?? biases.item,
     learningRate,
@@ -78,7 +80,7 @@ export async function tune(
   const lambdas = [start.lambda, ...(options.lambda === undefined ? OTHER_LAMBDAS : [])];
   const [first, ...others] = await Promise.all(lambdas.map((lambda) => run({ lambda })));
   const chosen = choose(first, others, "predictionErrors");
-  const mus = options.mu === undefined ? OTHER_MUS : [];
+  const mus = options.mu === undefined ? MU_FACTORS.map((factor) => factor * start.mu) : [];
   const { lambda } = chosen.settings;
   return choose(chosen, await Promise.all(mus.map((mu) => run({ lambda, mu }))), "readingErrors");
 }
