@@ -16,7 +16,7 @@ import { priorsOf, SIZE_SIGNALS, sizeSignals } from "./priors.js";
 import { SIGNALS } from "./weights.js";
 
 /** A lesson holds its answers, this many of the best other candidates, and a random sample of all the rest. */
-const [RIVALS, SAMPLED] = [60, 30];
+const [RIVALS, SAMPLED] = [40, 30];
 
 export interface Setting {
   material: Material;
@@ -79,7 +79,7 @@ export class Fold {
     const portraits = [...items, ...mentions.map(({ item }) => item)].map((item) =>
       portraitOf(material, knowledge, item),
     );
-    return { signals: meaningSignals(query, mentions, items, portraits), portraits };
+    return { signals: meaningSignals(query, mentions, Int32Array.from(items), portraits), portraits };
   }
 
   private signals(query: Query, items: number[]): Float32Array {

@@ -4,7 +4,7 @@ import type { Postings, Priors } from "./model.js";
 import type { Clause } from "./query.js";
 
 /** How many candidates are scored in full. */
-export const POOL = 100;
+export const POOL = 50;
 /** Words that weigh less than this part of the heaviest are left out at first: they have long postings and no say. */
 const MINOR_SHARE = 0.04;
 /** What it adds when a title holds every word of the query. Scores are log odds. */

@@ -21,9 +21,12 @@ export const MEANING_SIGNALS = [
 
 const BLANK: Portrait = { facets: new Int8Array(DIMENSIONS), traits: new Int8Array(TRAITS) };
 
+const NOTHING = new Float32Array(DIMENSIONS + TRAITS);
+
 /** The mean of the named items, laid out like an expected answer. */
 function namedItems(mentions: readonly Mention[], portraits: readonly (Portrait | undefined)[]): Float32Array {
-  const sum = new Float32Array(DIMENSIONS + TRAITS);
+  if (mentions.length === 0) return NOTHING;
+  const sum = NOTHING.slice();
   const total = mentions.reduce((all, { strength }) => all + strength, 0);
   mentions.forEach(({ strength }, place) => {
     const { facets, traits } = portraits[place] ?? BLANK;
@@ -34,45 +37,60 @@ function namedItems(mentions: readonly Mention[], portraits: readonly (Portrait 
   return sum;
 }
 
-function categoriesAndNumbers(vector: Float32Array): Float32Array[] {
-  const traits = vector.subarray(DIMENSIONS);
-  return [traits.slice().fill(0, CATEGORY_TRAITS), traits.slice().fill(0, 0, CATEGORY_TRAITS)];
+const WIDTH = MEANING_SIGNALS.length;
+/** Where each group of signals starts. */
+const [NEAREST, WITHOUT_REQUESTS, BY_TRAITS, NAMED] = [0, 2, 5, 9];
+
+function fillByFacets(signals: Float32Array, directions: Float32Array[], portraits: Portrait[]): void {
+  const dots = byteDots(
+    directions.map((vector) => vector.subarray(0, DIMENSIONS)),
+    portraits.map(({ facets }) => facets),
+  );
+  for (let direction = 0, facet = 0; direction < directions.length; direction++) {
+    for (let place = 0; place < portraits.length; place++) {
+      const end = facet + portraits[place].facets.length / DIMENSIONS;
+      let nearest = dots[facet];
+      signals[place * WIDTH + WITHOUT_REQUESTS + direction] = nearest / STEPS;
+      for (facet++; facet < end; facet++) if (dots[facet] > nearest) nearest = dots[facet];
+      if (direction < WITHOUT_REQUESTS) signals[place * WIDTH + NEAREST + direction] = nearest / STEPS;
+    }
+  }
+}
+
+const traitQueries = [0, 1, 2, 3].map(() => new Float32Array(TRAITS));
+
+function fillByTraits(signals: Float32Array, directions: Float32Array[], portraits: Portrait[]): void {
+  // Each direction is asked twice: for its categories alone, and for its numbers.
+  directions.forEach((vector, place) => {
+    traitQueries[2 * place].set(vector.subarray(DIMENSIONS, DIMENSIONS + CATEGORY_TRAITS));
+    traitQueries[2 * place + 1].set(vector.subarray(DIMENSIONS + CATEGORY_TRAITS), CATEGORY_TRAITS);
+  });
+  const dots = byteDots(
+    traitQueries,
+    portraits.map(({ traits }) => traits),
+  );
+  for (let query = 0, at = 0; query < traitQueries.length; query++) {
+    for (let place = 0; place < portraits.length; place++)
+      signals[place * WIDTH + BY_TRAITS + query] = dots[at++] / STEPS;
+  }
 }
 
 /** The dense signals of each item, item after item. `portraits` holds those of the items, then of the mentions. */
 export function meaningSignals(
   query: Query,
   mentions: readonly Mention[],
-  items: ArrayLike<number>,
+  items: Int32Array,
   portraits: readonly (Portrait | undefined)[],
 ): Float32Array {
-  const count = items.length;
-  const own = portraits.slice(0, count).map((portrait) => portrait ?? BLANK);
+  const own = portraits.slice(0, items.length).map((portrait) => portrait ?? BLANK);
   const expected = expectedAnswer(query);
-  const named = namedItems(mentions, portraits.slice(count));
-  const directions = [projectQuery(query, OVERALL) ?? new Float32Array(DIMENSIONS), expected, named];
-  const byFacet = byteDots(
-    directions.map((vector) => vector.subarray(0, DIMENSIONS)),
-    own.map(({ facets }) => facets),
-  );
-  const byTraits = byteDots(
-    [...categoriesAndNumbers(expected), ...categoriesAndNumbers(named)],
-    own.map(({ traits }) => traits),
-  );
-  const facetCount = byFacet.length / directions.length;
-  const signals = new Float32Array(count * MEANING_SIGNALS.length);
-  for (let place = 0, first = 0, at = 0; place < count; place++) {
-    const end = first + own[place].facets.length / DIMENSIONS;
-    for (let from = 0; from < 2 * facetCount; from += facetCount) {
-      let nearest = byFacet[from + first];
-      for (let facet = first + 1; facet < end; facet++) nearest = Math.max(nearest, byFacet[from + facet]);
-      signals[at++] = nearest / STEPS;
-    }
-    for (let from = 0; from < byFacet.length; from += facetCount) signals[at++] = byFacet[from + first] / STEPS;
-    for (let from = 0; from < byTraits.length; from += count) signals[at++] = byTraits[from + place] / STEPS;
-    for (const { item, strength } of mentions) if (item === items[place]) signals[at] = strength;
-    at++;
-    first = end;
+  const named = namedItems(mentions, portraits.slice(items.length));
+  const signals = new Float32Array(items.length * WIDTH);
+  fillByFacets(signals, [projectQuery(query, OVERALL) ?? NOTHING, expected, named], own);
+  fillByTraits(signals, [expected, named], own);
+  for (const { item, strength } of mentions) {
+    for (let place = items.indexOf(item); place >= 0; place = items.indexOf(item, place + 1))
+      signals[place * WIDTH + NAMED] = strength;
   }
   return signals;
 }

@@ -1,7 +1,8 @@
 import { stemmer } from "stemmer";
 import { tokenize } from "../text/tokens.js";
 
-const PLAIN = /^[a-z0-9]*$/;
+/** ASCII without an apostrophe. */
+const PLAIN = /^[\0-&(-\x7f]*$/;
 
 /** Without apostrophes and the accents of Latin, Greek and Cyrillic letters, which people leave out when they search. */
 export function fold(word: string): string {

@@ -42,15 +42,13 @@ test.each([
 test("requests teach which attributes a word asks for, even for items that nobody has asked for", async () => {
   const ages = ["vintage", "modern"];
   const items = Array.from({ length: 200 }, (_, n) => ({ id: `${n}`, title: `Lamp no${n}`, year: 1900 + (n % 100) }));
-  const documents = items
-    .slice(0, 100)
-    .flatMap(({ id, year }) =>
-      ["a", "the"].map((article) => ({
-        domain: "request",
-        items: [id],
-        text: `${article} ${ages[+(year >= 1950)]} lamp`,
-      })),
-    );
+  const documents = items.slice(0, 100).flatMap(({ id, year }) =>
+    ["a", "the"].map((article) => ({
+      domain: "request",
+      items: [id],
+      text: `${article} ${ages[+(year >= 1950)]} lamp`,
+    })),
+  );
   const { engine } = await openShop({ items, documents });
   const allow = items.slice(100).map(({ id }) => id);
   for (const [age, word] of ages.entries()) {
