@@ -1,0 +1,64 @@
+"""What every peer shares: its input, its clock and its output."""
+
+import itertools
+import json
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+job = json.loads(sys.argv[1])
+folder = Path(job["folder"])
+cases = json.loads((folder / "cases.json").read_text("utf-8"))
+stages = {}
+
+# Libraries print as they please, and standard output is for the result.
+output, sys.stdout = sys.stdout, sys.stderr
+
+
+def rows(kind):
+    path = folder / f"{kind}.jsonl"
+    if path.exists():
+        with path.open(encoding="utf-8") as lines:
+            yield from map(json.loads, lines)
+
+
+def ratings():
+    return [(row["user"], row["item"], row["rating"]) for row in rows("reviews") if "user" in row]
+
+
+def texts():
+    """Every text that Revector's search learns from, as (domain, item, text)."""
+    for row in rows("reviews"):
+        yield "review", row["item"], f"{row['title']} {row['text']}"
+    for row in rows("items"):
+        yield "description", row["id"], f"{row['title']} {row['description']}"
+    for row in rows("documents"):
+        for item in row["items"]:
+            yield row["domain"], item, row["text"]
+
+
+def numbered(ids):
+    return {name: number for number, name in enumerate(dict.fromkeys(ids))}
+
+
+@contextmanager
+def stage(name):
+    started = time.perf_counter()
+    yield
+    stages[name] = stages.get(name, 0) + time.perf_counter() - started
+
+
+def calls_a_second(call, inputs):
+    """One call at a time, after a warm-up of half as long, as in timing.mjs."""
+    turns = itertools.cycle(inputs)
+    for duration in (job["seconds"] / 2, job["seconds"]):
+        started, calls = time.perf_counter(), 0
+        while (elapsed := time.perf_counter() - started) < duration:
+            call(next(turns))
+            calls += 1
+    return calls / elapsed
+
+
+def report(**result):
+    json.dump({"stages": stages, **result}, output)

@@ -1,0 +1,62 @@
+import { job } from "../children.mjs";
+import { mse, ndcg } from "../quality.mjs";
+import { figure, MIB } from "../report.mjs";
+
+const tunedSvd = ({ stages }) => stages.tuning + stages.trainset + stages.fit;
+
+export async function reindex(trial, report) {
+  for (const subject of trial.subjects) {
+    await report.timing({ work: "Reindex", subject, through: "CLI" }, async () => {
+      const { seconds, bytes, publishing } = await subject.reindex();
+      return { seconds, note: `peak ${figure(bytes / MIB, "MiB")}; publishing ${figure(publishing, "s")}` };
+    });
+    await report.timing({ work: "Reindex", subject, through: "library" }, async () => ({
+      seconds: (await subject.reindex()).library,
+      note: "the call inside the command",
+    }));
+  }
+}
+
+export async function stack(trial, report) {
+  const { embedded: subject, input } = trial;
+  const row = { subject, unit: "s" };
+  await report.target({ ...row, work: "Whole reindex, against SVD alone", against: "Surprise", most: 1 }, async () => {
+    trial.requireAffordable("stack");
+    const [ours, svd] = [await subject.library("predictions"), await trial.peer("svd")];
+    const note = mse(input.cases.hidden, ours.ratings, svd.ratings).text;
+    return { ours: (await subject.reindex()).seconds, peer: tunedSvd(svd), note };
+  });
+  await report.target({ ...row, work: "Whole reindex, against a stack", against: "Python", most: 0.5 }, async () => {
+    trial.requireAffordable("stack");
+    const [svd, als, ppmi] = [await trial.peer("svd"), await trial.peer("als"), await trial.peer("ppmi")];
+    const stages = Object.entries({ reading: svd.stages.reading, SVD: tunedSvd(svd), ...als.stages, ...ppmi.stages });
+    const quality = ndcg(input.cases.hidden, (await subject.library("top10")).lists, als.lists);
+    return {
+      ours: (await subject.reindex()).seconds,
+      peer: stages.reduce((sum, [, seconds]) => sum + seconds, 0),
+      note: `${quality.text}; ${stages.map(([name, seconds]) => `${name} ${figure(seconds, "s")}`).join(", ")}`,
+    };
+  });
+}
+
+export function epoch(trial, report) {
+  const { embedded: subject, input, seconds } = trial;
+  const row = { work: "TransRev epochs, one thread", subject, against: "Surprise's SVD", unit: "/s", least: 10 };
+  return report.target(row, async () => {
+    const [svd, ours] = [await trial.peer("svd"), await job("epoch", { folder: input.folder, seconds })];
+    const quality = mse(input.cases.hidden, (await subject.library("predictions")).transrev, svd.ratings);
+    return { ours: ours.rate, peer: 1 / svd.epoch, note: `${quality.text}; ${figure(ours.terms)} terms a review` };
+  });
+}
+
+export async function publish({ elasticsearch: subject }, report) {
+  if (!subject) return;
+  await report.target({ work: "Publishing", subject, against: "bare bulk load", unit: "s", most: 1.25 }, async () => {
+    const { seconds, count } = await subject.job("elasticsearch", { task: "bulk", recording: subject.recording });
+    return {
+      ours: (await subject.reindex()).publishing,
+      peer: seconds,
+      note: `${count.toLocaleString("en")} documents`,
+    };
+  });
+}
