@@ -1,21 +1,31 @@
 import type { Figure } from "../../plugin/generation/manifest.js";
-import { type Blend, blender, FEATURES } from "../../plugin/ratings/blend.js";
+import { type Blend, blender, FEATURE, FEATURES } from "../../plugin/ratings/blend.js";
+import { MARKS } from "../../plugin/ratings/marks.js";
 import { groupRows, rowsOf } from "../groups.js";
 import { figure, mean } from "../statistics.js";
 import { BASELINE } from "./biases.js";
-import { clearlyBetter, type Ratings, squaredError } from "./ratings.js";
+import { type Ratings, squaredError } from "./ratings.js";
 import { gramOf, solveRidge, sumOfSquares } from "./ridge.js";
 import type { Cases } from "./sides.js";
 
 const GROUPS = 4;
 /** In cases' worth of evidence that a weight is zero: for single features, and for products of two. */
 const PENALTIES = [
-  [30, 500],
+  [30, 200],
   [1000, 1e4],
-  [2000, 4e4],
-  [2000, 2e5],
+  [1000, 5e4],
 ];
-/** Each term is the product of two features, the first of which is 1. */
+/** Biases, residuals and the amounts of evidence for them. Any other feature multiplies a product's penalty. */
+const MAIN = [
+  FEATURE.user,
+  FEATURE.user + MARKS,
+  FEATURE.item,
+  FEATURE.item + MARKS,
+  FEATURE.linkResidual,
+  FEATURE.linkWeight,
+];
+const doubtOf = (feature: number): number => (MAIN.includes(feature) ? 1 : 4);
+/** Each term is the product of two features, and feature 0 is the constant 1. */
 const TERMS = Array.from({ length: FEATURES }, (_, i) => Array.from({ length: i + 1 }, (_, j) => [i, j])).flat();
 
 export interface FittedBlend {
@@ -89,7 +99,9 @@ export function fitBlend({ ratings, folds }: { ratings: Ratings; folds: Cases[] 
     solveRidge(
       gram,
       TERMS.map(
-        ([, j], term) => (j === 0 ? single : product) * (1e-9 + whole[term * (TERMS.length + 2)] / rows.length),
+        ([i, j], term) =>
+          (j === 0 ? single : product * doubtOf(i) * doubtOf(j)) *
+          (1e-9 + whole[term * (TERMS.length + 2)] / rows.length),
       ),
     );
   const blendOf = (solved: number[]): Blend => {
@@ -113,11 +125,14 @@ export function fitBlend({ ratings, folds }: { ratings: Ratings; folds: Cases[] 
   const [withBlend, alone, baseline] = [blended, cases.transrev, cases.biases].map((predicted) =>
     new Float64Array(rows).map((row, place) => squaredError(ratings, row, predicted[place])),
   );
-  const helps = clearlyBetter(withBlend, alone);
+  const helps = mean(withBlend) < mean(alone);
   const names = { task: "ratings", metric: "MSE", baseline: BASELINE } as const;
   return {
     blend: helps ? blendOf(solve(whole, best.penalties)) : undefined,
-    quality: [helps ? withBlend : alone, alone].map((errors) => figure(names, errors, baseline)),
+    quality: [
+      figure(names, helps ? withBlend : alone, baseline),
+      figure({ ...names, model: "TransRev alone" }, alone, baseline),
+    ],
     penalties: best.penalties,
   };
 }

@@ -2,7 +2,7 @@ import type { Scale } from "../../plugin/generation/manifest.js";
 import { onScale, type Standard } from "../../plugin/ratings/standard.js";
 import type { Corpus } from "../corpus.js";
 import { sharedArray } from "../growing.js";
-import { mean, standardError } from "../statistics.js";
+import { mean } from "../statistics.js";
 
 /** Who rated what, in standard units. */
 export interface Ratings {
@@ -40,10 +40,4 @@ export function squaredError({ standard, rating }: Ratings, row: number, predict
 export function squaredErrors(ratings: Ratings, rows: Int32Array, predict: Predict): Float64Array {
   const { user, item } = ratings;
   return new Float64Array(rows).map((row) => squaredError(ratings, row, predict(user[row], item[row])));
-}
-
-/** Whether errors are lower than others on the same cases by more than a standard error, so that noise picks nothing. */
-export function clearlyBetter(errors: Float64Array, others: Float64Array): boolean {
-  const gains = errors.map((error, place) => others[place] - error);
-  return mean(gains) > standardError(gains);
 }

@@ -68,10 +68,9 @@ export function refit({ examples, reviews, written, settings, seed }: Refit): Re
   for (let row = 0; row < count; row++) {
     const start = row * width;
     for (let at = 0; at < dimensions; at++) reviewVectors[row * dimensions + at] = signals[start + at];
-    const sentiment = written[row] ? rating[row] - signals[start + dimensions] : Number.NaN;
-    sentiments[row] = onScale(standard, sentiment);
-    const bytes = byteLengthAt(reviews.title, row) + byteLengthAt(reviews.text, row);
-    writeMarks(standard, { rating: reviews.rating[row], sentiment, bytes }, signals, start + width - MARKS);
+    sentiments[row] = written[row] ? onScale(standard, rating[row] - signals[start + dimensions]) : Number.NaN;
+    const bytes = written[row] * (byteLengthAt(reviews.title, row) + byteLengthAt(reviews.text, row));
+    writeMarks(standard, reviews.rating[row], bytes, signals, start + width - MARKS);
   }
   const expectation = expectationOf(signals, width);
   for (let row = 1; row <= count; row++) keepSurprise(expectation, signals, row * width - MARKS);

@@ -1,4 +1,4 @@
-import { FEATURES } from "../../plugin/ratings/blend.js";
+import { FEATURE, FEATURES } from "../../plugin/ratings/blend.js";
 import type { Shrinkage } from "../../plugin/ratings/effects.js";
 import { MARKS } from "../../plugin/ratings/marks.js";
 import type { ItemSide } from "../../plugin/ratings/model.js";
@@ -79,7 +79,7 @@ export function outOfFold({ evidence, fold, seed }: { evidence: Evidence; fold: 
     features.set(own, place * FEATURES);
     transrev[place] = predictor.transrev(profile, ratings.item[row]);
     // The first mark is the rating, so its two effects are the tuned biases.
-    biases[place] = own[1] + own[2 + MARKS];
+    biases[place] = own[FEATURE.user] + own[FEATURE.item];
   }
   return { rows: held, features, transrev, biases };
 }

@@ -59,7 +59,7 @@ export async function trainRatings(
   const ratings = ratingsOf(corpus);
   const validated = count >= FEWEST_TO_VALIDATE;
 
-  training.progress("tuning TransRev");
+  training.progress("Tuning TransRev");
   const texts = { user, title, text, bigrams: options.bigrams ?? true, leastShare: LEAST_SHARE };
   const [vocabulary, biases] = await Promise.all([
     workers.run("indexer/transrev/vocabulary.js", buildVocabulary, texts),
@@ -70,7 +70,7 @@ export async function trainRatings(
   const start = startingSettings(options, biases, count);
   const tuned = validated ? await tune(examples, start, options, training) : { settings: start, curve: [] };
 
-  training.progress("training TransRev");
+  training.progress("Training TransRev");
   const job = { examples, reviews: { rating, time, title, text }, written, settings: tuned.settings, seed };
   const { settings, regression, signals, expectation, ...read } = await workers.run(
     "indexer/ratings/refit.js",
@@ -78,7 +78,7 @@ export async function trainRatings(
     job,
   );
 
-  training.progress("blending ratings");
+  training.progress("Blending ratings");
   const own = shrinkageOf(settings);
   const shrinkage = {
     user: [...own.user, ...Array(MARKS).fill(biases.user)],

@@ -54,7 +54,7 @@ export async function paperProtocol(
   const biases = tuneBiases(ratings, training);
   const models: ProtocolResult["models"] = [];
   for (const dimensions of DIMENSIONS) {
-    progress(`running the paper's protocol with k = ${dimensions}`);
+    progress(`Running the paper's protocol with k = ${dimensions}`);
     const run = async (
       lambda: number,
       mu: number,

@@ -3,37 +3,48 @@ import type { Term } from "../../plugin/transrev/terms.js";
 import type { Descent } from "./descent.js";
 import type { Examples } from "./examples.js";
 
+/** Each guest counts as one. */
+const FEWEST_AUTHORS = 3;
+
 /** The fields of every `Term`, by its number. */
 export interface TermColumns {
   vectors: Float32Array[];
   reviews: Int32Array;
   ratings: Float64Array;
+  rare: boolean[];
 }
 
-export function termColumns({ words, starts, tokens, rating, standard }: Examples, descent: Descent): TermColumns {
+export function termColumns(
+  { words, starts, tokens, user, rating, standard }: Examples,
+  descent: Descent,
+): TermColumns {
   const reviews = new Int32Array(words);
   const sums = new Float64Array(words);
   const lastRow = new Int32Array(words).fill(-1);
+  const authors = Array.from({ length: words }, (): number[] => []);
   for (let row = 0; row < rating.length; row++) {
     for (let at = starts[row]; at < starts[row + 1]; at++) {
       const term = tokens[at];
       if (lastRow[term] === row) continue;
       lastRow[term] = row;
       reviews[term]++;
+      const seen = authors[term];
+      if (seen.length < FEWEST_AUTHORS && (user[row] < 0 || !seen.includes(user[row]))) seen.push(user[row]);
       sums[term] += rating[row];
     }
   }
   // Views of one copy, which leaves the kernel's memory behind.
   const copy = descent.words.slice();
   const vectors = Array.from({ length: words }, (_, word) => descent.vector(copy, word));
-  return { vectors, reviews, ratings: sums.map((sum, term) => onScale(standard, sum / reviews[term])) };
+  const rare = authors.map(({ length }) => length < FEWEST_AUTHORS);
+  return { vectors, reviews, rare, ratings: sums.map((sum, term) => onScale(standard, sum / reviews[term])) };
 }
 
 export function* termRows(
   names: readonly string[],
-  { vectors, reviews, ratings }: TermColumns,
+  { vectors, reviews, ratings, rare }: TermColumns,
 ): Iterable<[string, Term]> {
   for (const [term, name] of names.entries()) {
-    yield [name, { vector: vectors[term], reviews: reviews[term], rating: ratings[term] }];
+    yield [name, { vector: vectors[term], reviews: reviews[term], rating: ratings[term], rare: rare[term] }];
   }
 }

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { seededRandom } from "../random.js";
 import type { BiasShrinkage } from "../ratings/biases.js";
-import { clearlyBetter, squaredErrors } from "../ratings/ratings.js";
+import { squaredErrors } from "../ratings/ratings.js";
 import { foldOf, sampleRows } from "../ratings/splits.js";
-import { mean } from "../statistics.js";
+import { mean, standardError } from "../statistics.js";
 import type { Training } from "../training.js";
 import { type Examples, pickExamples } from "./examples.js";
 import { type Fitted, fit, type Job, readingErrors, type Settings } from "./fit.js";
@@ -62,9 +62,11 @@ export function runTrial(job: Job): Trial {
   };
 }
 
+/** The best of the others if it beats the first by a standard error, so that noise does not pick the settings. */
 function choose(first: Trial, others: Trial[], errors: "predictionErrors" | "readingErrors"): Trial {
   const [best] = others.toSorted((a, b) => mean(a[errors]) - mean(b[errors]));
-  return best && clearlyBetter(best[errors], first[errors]) ? best : first;
+  const gains = best?.[errors].map((error, place) => first[errors][place] - error);
+  return gains && mean(gains) > standardError(gains) ? best : first;
 }
 
 /** Chooses λ by the error of predictions, then the words' μ by the error of reading held-out texts. */

@@ -1,7 +1,10 @@
 import { type Standard, standardise } from "./standard.js";
 
-/** What the blend notes of each review: its rating, then the four that `writeMarks` names. */
-export const MARKS = 5;
+/**
+ * What the blend notes of each review: its rating, whether that is a top or a low one, and its length. Its sentiment
+ * is not among them: the words have seen the held-out ratings, so validation would credit it with gains that are false.
+ */
+export const MARKS = 4;
 
 /** What to expect of each mark after the first, given the rating: intercept + slope × rating. */
 export interface Expectation {
@@ -9,19 +12,19 @@ export interface Expectation {
   slopes: number[];
 }
 
-/** `sentiment` is g(h), or NaN for a review without words, of which neither sentiment nor length is known. */
+/** `bytes` is 0 for a review without words, whose length then counts as unknown. */
 export function writeMarks(
   standard: Standard,
-  review: { rating: number; sentiment: number; bytes: number },
+  rating: number,
+  bytes: number,
   signals: Float32Array,
   start: number,
 ): void {
-  const height = (review.rating - standard.min) / (standard.max - standard.min);
-  signals[start] = standardise(standard, review.rating);
-  signals[start + 1] = review.sentiment;
-  signals[start + 2] = height > 0.9 ? 1 : 0;
-  signals[start + 3] = height < 0.3 ? 1 : 0;
-  signals[start + 4] = Number.isNaN(review.sentiment) ? Number.NaN : Math.log(review.bytes);
+  const height = (rating - standard.min) / (standard.max - standard.min);
+  signals[start] = standardise(standard, rating);
+  signals[start + 1] = height > 0.9 ? 1 : 0;
+  signals[start + 2] = height < 0.3 ? 1 : 0;
+  signals[start + 3] = bytes > 0 ? Math.log(bytes) : Number.NaN;
 }
 
 /** Keeps of each mark what the rating does not already say. An unknown mark says nothing more. */

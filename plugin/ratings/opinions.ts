@@ -56,9 +56,8 @@ export async function signalsOf(reader: Reader, opinions: readonly Opinion[]): P
   await embedEach(reader, opinions, (row, written) => {
     const { rating, title, text } = opinions[row];
     const marks = row * width + regressor.h.length + 1;
-    const sentiment = written ? regressor.g() : Number.NaN;
     writeSignals(regressor, standardise(model.standard, rating), signals, row * width);
-    writeMarks(model.standard, { rating, sentiment, bytes: Buffer.byteLength(title + text) }, signals, marks);
+    writeMarks(model.standard, rating, written ? Buffer.byteLength(title + text) : 0, signals, marks);
     keepSurprise(model.expectation, signals, marks);
   });
   return signals;

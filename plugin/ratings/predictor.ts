@@ -1,6 +1,6 @@
 import { Regressor } from "../transrev/regressor.js";
 import { NOBODY, type Profile } from "../users/profile.js";
-import { blender, FEATURES } from "./blend.js";
+import { blender, FEATURE } from "./blend.js";
 import { MARKS } from "./marks.js";
 import { FULL_STRENGTH, type Predictive } from "./model.js";
 import { standardise } from "./standard.js";
@@ -53,16 +53,16 @@ export class Predictor {
     return rating + this.blend.correction();
   }
 
-  /** Writes the blend's features: 1, the user's six, the item's six, its company, and two of co-reviewed items. */
+  /** Writes the blend's features. */
   describe(profile: Profile, item: number, features: Float32Array): void {
     const { effects, company } = this.model.items;
     const trained = this.wasTrainedOn(item);
     features[0] = 1;
-    this.describeSide(profile.taste ?? this.unknown, 0, features, 1);
-    if (trained) this.describeSide(effects, item * this.stride, features, 2 + MARKS);
-    else this.describeSide(this.newItems.get(item) ?? this.unknown, 0, features, 2 + MARKS);
-    features[FEATURES - 3] = trained ? company[item] : 0;
-    features[FEATURES - 2] = features[FEATURES - 1] = 0;
+    this.describeSide(profile.taste ?? this.unknown, 0, features, FEATURE.user);
+    if (trained) this.describeSide(effects, item * this.stride, features, FEATURE.item);
+    else this.describeSide(this.newItems.get(item) ?? this.unknown, 0, features, FEATURE.item);
+    features[FEATURE.company] = trained ? company[item] : 0;
+    features[FEATURE.linkResidual] = features[FEATURE.linkWeight] = 0;
     if (trained) this.describeLinks(profile, item, features);
   }
 
@@ -72,7 +72,6 @@ export class Predictor {
     features[first + MARKS] = FEW / (FEW + rows[marks + MARKS]);
   }
 
-  /** How far above their biases the user rated the items that are reviewed with this one, and on how much evidence. */
   private describeLinks(profile: Profile, item: number, features: Float32Array): void {
     const { places, stride } = this;
     const { effects, coReviewed } = this.model.items;
@@ -82,7 +81,7 @@ export class Predictor {
       this.place(profile, 1);
       this.placed = profile;
     }
-    const userBias = features[1];
+    const userBias = features[FEATURE.user];
     let residuals = 0;
     let weights = 0;
     for (let link = starts[item], end = starts[item + 1]; link < end; link++) {
@@ -94,8 +93,8 @@ export class Predictor {
       residuals += weight * (rating - userBias - effects[(other + 1) * stride - 1 - MARKS]);
       weights += weight;
     }
-    features[FEATURES - 2] = residuals / (weights + LINK_SHRINKAGE);
-    features[FEATURES - 1] = weights / (weights + LINK_SHRINKAGE);
+    features[FEATURE.linkResidual] = residuals / (weights + LINK_SHRINKAGE);
+    features[FEATURE.linkWeight] = weights / (weights + LINK_SHRINKAGE);
   }
 
   private place({ items }: Profile, present: 0 | 1): void {

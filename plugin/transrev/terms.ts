@@ -7,6 +7,8 @@ export interface Term {
   reviews: number;
   /** The mean rating of the reviews that hold the term. */
   rating: number;
+  /** Fewer than three people wrote it, so showing it could give one of them away. */
+  rare: boolean;
 }
 
 /** By word, or by two words with a space between them. Written commonest first, and words before pairs. */

@@ -8,8 +8,8 @@ export async function words(view: View, { limit }: Request<"words">): Promise<Re
   const found: Result<"words">["words"] = [];
   for await (const [word, bytes] of view.generation.snapshot.scanRows(WORDS.name)) {
     if (found.length === limit || word.includes(" ")) break;
-    const { reviews, rating, vector } = WORDS.decode(bytes);
-    found.push({ word, reviews, rating, vector: [...vector] });
+    const { reviews, rating, vector, rare } = WORDS.decode(bytes);
+    if (!rare) found.push({ word, reviews, rating, vector: [...vector] });
   }
   return { words: found };
 }

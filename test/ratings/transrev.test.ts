@@ -58,6 +58,14 @@ describe("reading", () => {
     expect(kept.filter((term) => term.includes("zebediah") || term === "okay good")).toEqual([]);
   });
 
+  test("the word map shows no word that fewer than three people wrote, in a tiny set too", async () => {
+    const titles = ["zebediah good", "quirky good", "quirky good", "quirky zebediah", "quirky"];
+    const { generation } = await train(
+      [0, 1, 2, 1, 2].map((user, item) => ({ user, item, rating: 4, title: titles[item] })),
+    );
+    expect((await words({ generation }, { limit: 9 })).words.map(({ word }) => word)).toEqual(["good"]);
+  });
+
   test("the word map lists the commonest words with their mean rating, less any that were erased", async () => {
     const { generation, tables } = await train(rows, { epochs: 1 });
     const holding = rows.filter(({ title }) => title.includes("good"));

@@ -1,4 +1,4 @@
-// The rating blend: a quadratic form over sixteen features, and the sums that fit it. Pointers are byte offsets.
+// The rating blend: a quadratic form over up to sixteen features, and the sums that fit it. Pointers are byte offsets.
 import { mulAdd, sumLanes } from "./simd/lanes";
 
 /** zᵀWz for z = clamp(x, low, high) − centre. From address 0 lie x, low, high and centre, then W by rows. */
