@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { RevectorError } from "../../errors.js";
 import { type DistinctVectors, distinctVectors } from "../distinct.js";
 import type { Draft, Sequence, Space } from "../store.js";
@@ -54,10 +55,17 @@ async function verify({ cluster }: Indexes, index: string, written: number, sign
   );
 }
 
-/** Waits for every promise before it fails, so that nothing is still at work when the caller cleans up. */
-async function allDone(promises: Promise<void>[]): Promise<void> {
-  await Promise.allSettled(promises);
-  await Promise.all(promises);
+/** All parts at once. A failure stops the others, and is thrown once none is at work, so that the caller can clean up. */
+async function forEachPart(
+  signal: AbortSignal | undefined,
+  work: (part: Part, stop: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const failed = new AbortController();
+  const stop = AbortSignal.any([failed.signal, ...(signal ? [signal] : [])]);
+  // Each request in flight listens to it.
+  setMaxListeners(0, stop);
+  await Promise.all(PARTS.map((part) => work(part, stop).catch((error) => failed.abort(error))));
+  stop.throwIfAborted();
 }
 
 interface Plan {
@@ -86,19 +94,20 @@ export async function writeGeneration(indexes: Indexes, draft: Draft, signal?: A
   const { cluster, names } = indexes;
   const { manifest } = draft;
   const { parts, spaces, tables } = planGeneration(draft);
-  const indexOf = (part: Part): string => names.of(part, manifest.id);
   const aliasOf = (part: Part): string => names.of(part, manifest.id, LOADING);
-
-  await allDone(
-    PARTS.map((part) => {
-      const [{ settings, mappings }] = parts[part];
-      const layout = { settings: { refresh_interval: -1 as const, ...settings }, mappings };
-      return indexes.create(indexOf(part), aliasOf(part), layout, manifest.id);
-    }),
-  );
   const written = { reviews: 0, items: 0, tables: 0, vectors: 0 };
-  for (const part of PARTS) written[part] = await load(cluster, aliasOf(part), parts[part][1], signal);
-  await allDone(PARTS.map((part) => verify(indexes, indexOf(part), written[part], signal)));
+  await forEachPart(signal, async (part, stop) => {
+    const index = names.of(part, manifest.id);
+    const [{ settings, mappings }, documents] = parts[part];
+    await indexes.create(
+      index,
+      aliasOf(part),
+      { settings: { refresh_interval: -1, ...settings }, mappings },
+      manifest.id,
+    );
+    written[part] = await load(cluster, aliasOf(part), documents, stop);
+    await verify(indexes, index, written[part], stop);
+  });
 
   const header: Header = { manifest, records: { reviews: written.reviews, items: written.items }, tables, spaces };
   const source: HeaderSource = { generation: manifest.id, header: JSON.stringify(header) };
