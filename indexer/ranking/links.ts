@@ -23,6 +23,8 @@ const WINDOW = 25;
 /** How many of an item's strongest co-reviews a hop follows. */
 const HOP_WIDTH = 20;
 const TEXT_HOPS = 8;
+/** Unrelated texts reach cosines of about this by chance. */
+const LEAST_SIMILARITY = 0.3;
 
 /** Works out, item by item, which other items go with it. */
 export class Linker {
@@ -71,8 +73,12 @@ export class Linker {
     for (let link = 0, at = item * HOP_WIDTH; link < nearest.sizes[item]; link++, at++) {
       this.hop(nearest.items[at], SECOND_HOP, STRENGTHS[nearest.strengths[at * CHANNELS]] / 100);
     }
-    for (let rank = 0, at = item * text.width; rank < text.width && text.items[at] >= 0; rank++, at++) {
-      const weight = Math.max(0, text.similarities[at]) ** 2 / (3 + rank);
+    for (
+      let rank = 0, at = item * text.width;
+      rank < text.width && text.similarities[at] > LEAST_SIMILARITY;
+      rank++, at++
+    ) {
+      const weight = text.similarities[at] ** 2 / (3 + rank);
       tally.sums[tally.at(text.items[at]) + TEXT] += 100 * weight;
       if (rank < TEXT_HOPS) this.hop(text.items[at], TEXT_HOP, weight);
     }

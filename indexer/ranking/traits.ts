@@ -1,10 +1,8 @@
-import { type RankingModel, TRAIT, TRAITS } from "../../plugin/ranking/model.js";
+import { PORTRAIT, type RankingModel, SAMPLED_DAYS, TRAIT, TRAITS } from "../../plugin/ranking/model.js";
 import { rowsOf } from "../groups.js";
 import { mean } from "../statistics.js";
 import { type Activity, datedDays } from "./activity.js";
 
-/** How many of an item's review days the model keeps. */
-const MOST_DAYS = 24;
 /** In days, for the three counts of recent reviews. */
 const HALF_LIVES = [7, 30, 150];
 /** An item's rating bias is shrunk as if it had this many more reviews at the mean. */
@@ -48,20 +46,18 @@ function traitsOf(activity: Activity, item: number, today: number, meanRating: n
 export function describeItems(activity: Activity): ItemModel {
   const { itemCount, byItem } = activity;
   const [today, meanRating] = [latestDay(activity), mean(activity.rating)];
-  const traits = new Float32Array(itemCount * TRAITS);
-  const days = new Float32Array(Math.min(itemCount * MOST_DAYS, byItem.rows.length));
-  const dayStarts = new Int32Array(itemCount + 1);
-  const daysByItem = new Float32Array(byItem.rows.length).map((_, place) => activity.day[byItem.rows[place]]);
+  const portraits = new Float32Array(itemCount * PORTRAIT).fill(Number.POSITIVE_INFINITY);
+  const days = new Float32Array(byItem.rows.length);
+  for (let place = 0; place < days.length; place++) days[place] = activity.day[byItem.rows[place]];
   for (let item = 0; item < itemCount; item++) {
-    traits.set(traitsOf(activity, item, today, meanRating), item * TRAITS);
-    const dated = datedDays(daysByItem.subarray(byItem.starts[item], byItem.starts[item + 1]));
-    const kept = Math.min(MOST_DAYS, dated.length);
+    portraits.set(traitsOf(activity, item, today, meanRating), item * PORTRAIT);
+    const dated = datedDays(days.subarray(byItem.starts[item], byItem.starts[item + 1]));
+    const kept = Math.min(SAMPLED_DAYS, dated.length);
     for (let place = 0; place < kept; place++) {
-      days[dayStarts[item] + place] = dated[Math.floor((place * dated.length) / kept)];
+      portraits[item * PORTRAIT + TRAITS + place] = dated[Math.floor((place * dated.length) / kept)];
     }
-    dayStarts[item + 1] = dayStarts[item] + kept;
   }
-  const demand = (item: number): number => traits[item * TRAITS + TRAIT.demand];
+  const demand = (item: number): number => portraits[item * PORTRAIT + TRAIT.demand];
   const bestsellers = new Int32Array(itemCount).map((_, item) => item).sort((a, b) => demand(b) - demand(a) || a - b);
-  return { today, traits, bestsellers, days: days.slice(0, dayStarts[itemCount]), dayStarts };
+  return { today, portraits, bestsellers };
 }

@@ -1,5 +1,5 @@
 import type { Evidence } from "./evidence.js";
-import { CHANNELS, type Links, packStrength, type RankingModel, STRENGTHS, TRAIT, TRAITS } from "./model.js";
+import { CHANNELS, type Links, PORTRAIT, packStrength, type RankingModel, STRENGTHS, TRAIT } from "./model.js";
 import { keepStrongest } from "./strongest.js";
 
 /** How many candidates the network scores for a list. */
@@ -14,9 +14,9 @@ export interface Rules {
 }
 
 /** For each item, the root of how recent its reviews are beside the shop's, shrunk to 1. All 1 without times. */
-function freshness({ traits, bestsellers }: RankingModel): Float32Array {
+function freshness({ portraits, bestsellers }: RankingModel): Float32Array {
   const column = (trait: number): Float32Array =>
-    new Float32Array(bestsellers.length).map((_, item) => traits[item * TRAITS + trait]);
+    new Float32Array(bestsellers.length).map((_, item) => portraits[item * PORTRAIT + trait]);
   const total = (values: Float32Array): number => values.reduce((sum, value) => sum + value, 0);
   const [recent, reviews] = [column(TRAIT.recent + 2), column(TRAIT.reviews)];
   const usual = total(recent) / total(reviews);
@@ -38,7 +38,7 @@ export class Candidates {
     this.bestsellers = bestsellers;
     this.freshness = freshness(model);
     this.sums = new Float32Array(bestsellers.length);
-    this.found = new Int32Array(bestsellers.length);
+    this.found = new Int32Array(bestsellers.length + 1);
     this.grades = new Uint8Array(bestsellers.length);
   }
 
@@ -92,7 +92,9 @@ export class Candidates {
     for (let link = 0; link < items.length; link++) {
       const item = items[link];
       if (!allowed[item]) continue;
-      if (sums[item] === 0) found[size++] = item;
+      // No branch on whether the item is new: the processor could not predict it.
+      found[size] = item;
+      size += Number(sums[item] === 0);
       sums[item] += weight * STRENGTHS[strengths[link * CHANNELS]];
     }
     this.size = size;

@@ -19,6 +19,10 @@ export const TRAIT = {
   reviewerVisit: 7,
 } as const;
 export const TRAITS = 8;
+/** How many of the days on which an item was reviewed are kept. */
+export const SAMPLED_DAYS = 24;
+/** An item's traits, then an even sample of its review days, oldest first and padded with infinity. */
+export const PORTRAIT = TRAITS + SAMPLED_DAYS;
 
 /** The items that one item, or one day, leads to. */
 export interface Links {
@@ -31,13 +35,10 @@ export interface Links {
 export interface RankingModel {
   /** The day of the latest review, which stands for now. Zero where no review is dated. */
   today: number;
-  /** `TRAITS` for each item. */
-  traits: Float32Array;
+  /** `PORTRAIT` figures for each item. */
+  portraits: Float32Array;
   /** Every item, the most popular first. */
   bestsellers: Int32Array;
-  /** An even sample of the days on which each item was reviewed, oldest first. Item i's begin at `dayStarts[i]`. */
-  days: Float32Array;
-  dayStarts: Int32Array;
   weights: Float32Array;
 }
 

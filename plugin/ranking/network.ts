@@ -1,7 +1,7 @@
 import { loadKernel, reserve } from "../kernels/load.js";
 import { WEIGHTINGS } from "./evidence.js";
-import { CHANNELS, type Links, MOST_LINKS } from "./model.js";
-import { ASKER, SIGNALS } from "./signals.js";
+import { CHANNELS, type Links, MOST_LINKS, PORTRAIT } from "./model.js";
+import { ASKER, OWN, SIGNALS } from "./signals.js";
 
 /** The width of the hidden layer, which the kernel fixes. Unit 0 is linear. */
 export const UNITS = 16;
@@ -10,7 +10,7 @@ export const WEIGHTS = (SIGNALS + 1) * UNITS;
 /** The most rows that the network takes at once. */
 export const MOST_ROWS = 128;
 
-/** Each argument but a count or a width is an address. */
+/** Each argument but a count, a width or a day is an address. */
 interface RankingKernel {
   gather(
     items: number,
@@ -20,6 +20,15 @@ interface RankingKernel {
     column: number,
     weights: number,
     weightCount: number,
+  ): void;
+  portray(
+    items: number,
+    count: number,
+    portraits: number,
+    day: number,
+    asker: number,
+    rows: number,
+    width: number,
   ): void;
   compress(rows: number, count: number, width: number, columns: number): void;
   forward(rows: number, count: number, width: number, weights: number, hidden: number, scores: number): void;
@@ -41,8 +50,9 @@ const AT_ROWS = AT_GRADIENT + 4 * WEIGHTS;
 const AT_HIDDEN = AT_ROWS + 4 * MOST_ROWS * SIGNALS;
 const AT_SCORES = AT_HIDDEN + 4 * MOST_ROWS * UNITS;
 const AT_ANCHOR = AT_SCORES + 4 * MOST_ROWS;
-const AT_ITEMS = AT_ANCHOR + 4 * WEIGHTINGS;
-const AT_STRENGTHS = AT_ITEMS + 4 * MOST_LINKS;
+const AT_ASKER = AT_ANCHOR + 4 * WEIGHTINGS;
+const AT_ITEMS = AT_ASKER + 4 * (SIGNALS - ASKER);
+const AT_STRENGTHS = AT_ITEMS + 4 * Math.max(MOST_LINKS, MOST_ROWS);
 const AT_ROW_OF = AT_STRENGTHS + CHANNELS * MOST_LINKS;
 
 /** A network with one hidden layer that scores rows of signals, in the memory of a SIMD kernel. */
@@ -50,13 +60,16 @@ export class Network {
   readonly weights: Float32Array;
   readonly gradient: Float32Array;
   readonly rows: Float32Array;
+  readonly portraits: Float32Array;
   private readonly kernel = loadKernel<RankingKernel>("ranking");
   private readonly floats: Float32Array;
   private readonly integers: Int32Array;
   private readonly bytes: Uint8Array;
 
-  constructor(itemCount = 0) {
-    reserve(this.kernel.memory, AT_ROW_OF + 4 * itemCount);
+  constructor(portraits: Float32Array = new Float32Array()) {
+    // On a cache line's edge, so that reading a portrait takes two lines and not three.
+    const atPortraits = 64 * Math.ceil((AT_ROW_OF + (4 * portraits.length) / PORTRAIT) / 64);
+    reserve(this.kernel.memory, atPortraits + portraits.byteLength);
     const { buffer } = this.kernel.memory;
     this.floats = new Float32Array(buffer);
     this.integers = new Int32Array(buffer);
@@ -64,11 +77,16 @@ export class Network {
     this.weights = new Float32Array(buffer, AT_WEIGHTS, WEIGHTS);
     this.gradient = new Float32Array(buffer, AT_GRADIENT, WEIGHTS);
     this.rows = new Float32Array(buffer, AT_ROWS, MOST_ROWS * SIGNALS);
+    this.portraits = new Float32Array(buffer, atPortraits, portraits.length);
+    this.portraits.set(portraits);
   }
 
-  /** Gives each of these distinct items an empty row. */
-  open(items: Int32Array): void {
+  /** Gives each of these distinct items a row, with all its signals but those that links bring. */
+  open(items: Int32Array, day: number, asker: readonly number[]): void {
     this.rows.fill(0, 0, items.length * SIGNALS);
+    this.integers.set(items, AT_ITEMS / 4);
+    this.floats.set(asker, AT_ASKER / 4);
+    this.kernel.portray(AT_ITEMS, items.length, this.portraits.byteOffset, day, AT_ASKER, AT_ROWS + 4 * OWN, SIGNALS);
     for (let place = 0; place < items.length; place++) {
       this.integers[AT_ROW_OF / 4 + items[place]] = AT_ROWS + 4 * SIGNALS * place;
     }

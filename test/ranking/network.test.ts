@@ -2,12 +2,14 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { seededRandom } from "../../indexer/random.js";
 import { addGradient } from "../../indexer/ranking/learn.js";
-import { CHANNELS, packStrength, STRENGTHS } from "../../plugin/ranking/model.js";
+import { CHANNELS, PORTRAIT, packStrength, STRENGTHS, TRAIT, TRAITS } from "../../plugin/ranking/model.js";
 import { Network, UNITS, WEIGHTS } from "../../plugin/ranking/network.js";
-import { SIGNALS } from "../../plugin/ranking/signals.js";
+import { ASKER, LATELY, OWN, SIGNALS } from "../../plugin/ranking/signals.js";
 import { keepStrongest } from "../../plugin/ranking/strongest.js";
 
 const runs = { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 200) };
+
+const ASKING = [1, 2, 3, 4, 5, 6, 12, 1];
 
 function plainScore(weights, row) {
   let score = 0;
@@ -38,15 +40,29 @@ it("follows the gradient that finite differences give", () => {
 });
 
 it("gathers weighted strengths into the rows of open items alone", () => {
-  const network = new Network(10);
+  const network = new Network(new Float32Array(10 * PORTRAIT));
   const [open, strengths] = [Int32Array.of(7, 2), new Uint8Array(2 * CHANNELS).fill(packStrength(1))];
   strengths[CHANNELS + 5] = packStrength(5);
-  network.open(open);
+  network.open(open, 0, ASKING);
   network.gather({ items: Int32Array.of(4, 2), strengths }, 0, [1, 3]);
   network.close(open);
-  expect([...network.rows.subarray(0, SIGNALS)]).toEqual(Array(SIGNALS).fill(0));
+  expect([...network.rows.subarray(0, OWN)]).toEqual(Array(OWN).fill(0));
   // log₂(1 + x) for x = 1, 3 × 1 and 3 × 5.
   expect([0, CHANNELS, CHANNELS + 5].map((signal) => network.rows[SIGNALS + signal])).toEqual([1, 2, 4]);
+});
+
+it("counts an item's reviews up to the asker's day, and none after it", () => {
+  const portrait = new Float32Array(PORTRAIT).fill(Number.POSITIVE_INFINITY).fill(0, 0, TRAITS);
+  portrait[TRAIT.reviews] = 6;
+  portrait[TRAIT.reviewerLength] = 3;
+  portrait.set([40, 100, 101], TRAITS);
+  const network = new Network(portrait);
+  network.open(Int32Array.of(0), 100, ASKING);
+  expect(network.rows.slice(OWN, LATELY)).toEqual(portrait.slice(0, TRAITS));
+  // Each sampled day stands for two reviews. Those of day 40 are 60 days old.
+  const lately = [4 * 2 * (1 + 1 / 37), 2 * 2 * (1 + 1 / 2), 2 * 2, 60 / 10];
+  expect([...network.rows.subarray(LATELY, ASKER)]).toEqual(lately.map((value) => expect.closeTo(value, 4)));
+  expect([...network.rows.subarray(ASKER, SIGNALS)]).toEqual(ASKING.with(6, (4 * (12 - 4)) / (12 + 4)));
 });
 
 it("stores a strength to within a sixteenth", () => {

@@ -31,6 +31,53 @@ export function gather(
   }
 }
 
+/** In bytes: an item's eight traits, and those with its 24 sampled review days. */
+const TRAITS = 32;
+const PORTRAIT = 128;
+
+/** Writes for each item its traits, four figures on its reviews up to `day`, and the eight signals of the asker. */
+export function portray(
+  items: usize,
+  count: i32,
+  portraits: usize,
+  day: f32,
+  asker: usize,
+  rows: usize,
+  width: i32,
+): void {
+  const one = f32x4.splat(1);
+  const tenDays = f32x4.splat(10 * 10);
+  const twoMonths = f32x4.splat(60 * 60);
+  for (let place = 0; place < count; place++, items += 4, rows += width << 2) {
+    const portrait = portraits + load<usize>(items) * PORTRAIT;
+    let near = f32x4.splat(0);
+    let far = near;
+    let ever = near;
+    let sampled = near;
+    for (let at = TRAITS; at < PORTRAIT; at += 16) {
+      const ages = f32x4.sub(f32x4.splat(day), v128.load(portrait + at));
+      const squares = f32x4.mul(ages, ages);
+      const past = f32x4.ge(ages, f32x4.splat(0));
+      near = f32x4.add(near, v128.and(past, f32x4.div(tenDays, f32x4.add(tenDays, squares))));
+      far = f32x4.add(far, v128.and(past, f32x4.div(twoMonths, f32x4.add(twoMonths, squares))));
+      ever = f32x4.add(ever, v128.and(past, one));
+      sampled = f32x4.add(sampled, v128.and(f32x4.gt(ages, f32x4.splat(-Infinity)), one));
+    }
+    const reviewsEach: f32 = load<f32>(portrait) / max<f32>(1, sumLanes(sampled));
+    v128.store(rows, v128.load(portrait));
+    v128.store(rows, v128.load(portrait, 16), 16);
+    store<f32>(rows, 4 * reviewsEach * sumLanes(near), TRAITS);
+    store<f32>(rows, 2 * reviewsEach * sumLanes(far), TRAITS + 4);
+    store<f32>(rows, reviewsEach * sumLanes(ever), TRAITS + 8);
+    store<f32>(rows, max<f32>(0, day - load<f32>(portrait, TRAITS)) / 10, TRAITS + 12);
+    v128.store(rows, v128.load(asker), TRAITS + 16);
+    v128.store(rows, v128.load(asker, 16), TRAITS + 32);
+    const ownLength: f32 = load<f32>(portrait, 24) + 1;
+    const usualLength = load<f32>(asker, 24);
+    store<f32>(rows, (4 * abs(ownLength - usualLength)) / (ownLength + usualLength), TRAITS + 40);
+  }
+}
+
 /** x ← log₂(1 + x), linear between powers of two, for the first `columns` of each row. */
 export function compress(rows: usize, count: i32, width: i32, columns: i32): void {
   const one = f32x4.splat(1);
