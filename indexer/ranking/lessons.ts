@@ -9,12 +9,18 @@ import { type Activity, reviewCount, without } from "./activity.js";
 import type { Holdout } from "./holdouts.js";
 import { Linker } from "./links.js";
 import { describeItems } from "./traits.js";
-import { findTrends, trendOn } from "./trends.js";
+import { findTrends, type Trends, trendOn } from "./trends.js";
 
 /** Random items join each pool, so that the network also learns to score what a filter or a search brings up. */
 const STRANGERS = 4;
 /** The weight of a lesson from a date cut-off, beside 1 for a next review. */
 const LATER_WEIGHT = 0.4;
+/** The share of users who also ask with a short cart, which is unlike most users' whole history. */
+const CARTS = 0.25;
+const LONGEST_CART = 3;
+/** How many of the most reviewed items the baseline picks its ten from. */
+const POPULAR = 1_000;
+const NO_ROWS = new Float32Array();
 
 /** The candidates of one user, among which some of their hidden items may be. */
 export interface Lesson {
@@ -42,58 +48,86 @@ export interface Course {
   exams: Exam[];
 }
 
-/** Builds the model from this activity, and gives what serving would read for each of its users. */
-function rehearse(activity: Activity, text: TextNeighbours): { ranker: Ranker; evidenceOf(user: number): Evidence } {
-  const ranker = new Ranker({ ...describeItems(activity), weights: new Float32Array() });
-  const [linker, trends] = [new Linker(activity, text), findTrends(activity)];
-  const evidenceOf = (user: number): Evidence => {
-    const [start, end] = [activity.starts[user], activity.starts[user + 1]];
+/** The model as it would be without some reviews, asked as serving would ask it. */
+class Rehearsal {
+  private readonly ranker: Ranker;
+  private readonly linker: Linker;
+  private readonly trends: Trends;
+  private readonly allowed: Uint8Array;
+  private readonly popular: number[];
+
+  constructor(
+    private readonly activity: Activity,
+    text: TextNeighbours,
+  ) {
+    const { itemCount } = activity;
+    this.ranker = new Ranker({ ...describeItems(activity), weights: new Float32Array() });
+    this.linker = new Linker(activity, text);
+    this.trends = findTrends(activity);
+    this.allowed = new Uint8Array(itemCount).fill(1);
+    this.popular = [
+      ...topPlaces(
+        new Int32Array(itemCount).map((_, item) => reviewCount(activity, item)),
+        POPULAR,
+      ),
+    ];
+  }
+
+  /** The user asks with their history, or with only its last `cart` items, as if picked in one visit. */
+  lesson(user: number, wanted: number[], weight: number, options: { cart?: number; random?: Random }): Lesson {
+    const { ranker, allowed } = this;
+    const [evidence, excluded] = [this.evidenceOf(user, options.cart), this.seenBy(user)];
+    const pool = ranker.candidates.pool(evidence, { allowed, excluded });
+    const targets = wanted.map((item) => pool.indexOf(item)).filter((place) => place >= 0);
+    if (targets.length === 0) return { rows: NO_ROWS, targets, weight };
+    const candidates = [...pool];
+    for (let draw = 0; options.random && draw < STRANGERS; draw++) {
+      const item = Math.floor(options.random() * allowed.length);
+      if (!candidates.includes(item) && !excluded.includes(item)) candidates.push(item);
+    }
+    return { rows: ranker.signals(evidence, Int32Array.from(candidates)).slice(), targets, weight };
+  }
+
+  popularityMark(user: number, wanted: number[]): number {
+    const seen = this.seenBy(user);
+    return ndcgAtTen(
+      this.popular.slice(0, seen.length + 10).filter((item) => !seen.includes(item)),
+      wanted,
+    );
+  }
+
+  private seenBy(user: number): Int32Array {
+    return this.activity.item.subarray(this.activity.starts[user], this.activity.starts[user + 1]);
+  }
+
+  private evidenceOf(user: number, cart: number | undefined): Evidence {
+    const { starts, item, rating, day: days, middle } = this.activity;
+    const end = starts[user + 1];
+    const start = Math.max(starts[user], end - (cart ?? end));
     const times: number[] = [];
-    for (let review = start; review < end; review++) times.push(activity.day[review] * DAY_MS);
-    const history = { items: activity.item.subarray(start, end), ratings: activity.rating.subarray(start, end), times };
-    const { anchors, day, seen, visit } = outline(history, ranker.model, activity.middle);
-    return {
-      anchors,
-      day,
-      seen,
-      visit,
-      links: anchors.map(({ item }) => linker.linksOf(item)),
-      trend: trendOn(trends, day),
-    };
-  };
-  return { ranker, evidenceOf };
+    for (let review = start; review < end; review++) times.push(days[cart ? end - 1 : review] * DAY_MS);
+    const history = { items: item.subarray(start, end), ratings: rating.subarray(start, end), times };
+    const { anchors, day, seen, visit } = outline(history, this.ranker.model, middle);
+    const links = anchors.map((anchor) => this.linker.linksOf(anchor.item));
+    return { anchors, day, seen, visit, links, trend: trendOn(this.trends, day) };
+  }
 }
 
 /** Adds to the course what a model without the hidden reviews makes of the users who wrote them. */
 export function addLessons(course: Course, { kind, hidden, wanted }: Holdout): void {
   if (wanted.size === 0) return;
-  const activity = without(course.activity, hidden);
-  const { itemCount } = activity;
-  const { ranker, evidenceOf } = rehearse(activity, course.text);
-  const allowed = new Uint8Array(itemCount).fill(1);
-  const popular = topPlaces(
-    new Int32Array(itemCount).map((_, item) => reviewCount(activity, item)),
-    200,
-  );
+  const { random, examined, lessons, exams } = course;
+  const rehearsal = new Rehearsal(without(course.activity, hidden), course.text);
   for (const [user, items] of wanted) {
-    if (course.examined[user] && kind !== "next") continue;
-    const evidence = evidenceOf(user);
-    const pool = ranker.candidates.pool(evidence, { allowed, excluded: evidence.seen });
-    const targets = items.map((item) => pool.indexOf(item)).filter((place) => place >= 0);
     const weight = (kind === "later" ? LATER_WEIGHT : 1) / Math.sqrt(items.length);
-    if (!course.examined[user] && targets.length === 0) continue;
-    const seen = new Set(Array.from(evidence.seen));
-    if (course.examined[user]) {
-      const rows = targets.length ? ranker.signals(evidence, pool).slice() : new Float32Array();
-      const listed = Array.from(popular.subarray(0, seen.size + 10)).filter((item) => !seen.has(item));
-      course.exams.push({ rows, targets, weight, baseline: ndcgAtTen(listed, items) });
-    } else {
-      const drawn = Array.from({ length: STRANGERS }, () => Math.floor(course.random() * itemCount));
-      const strangers = [...new Set(drawn)].filter((item) => !seen.has(item) && !pool.includes(item));
-      const candidates = new Int32Array(pool.length + strangers.length);
-      candidates.set(pool);
-      candidates.set(strangers, pool.length);
-      course.lessons.push({ rows: ranker.signals(evidence, candidates).slice(), targets, weight });
+    if (!examined[user]) {
+      const given = [rehearsal.lesson(user, items, weight, { random })];
+      if (kind !== "later" && random() < CARTS) {
+        given.push(rehearsal.lesson(user, items, weight, { random, cart: 1 + Math.floor(LONGEST_CART * random()) }));
+      }
+      lessons.push(...given.filter(({ targets }) => targets.length > 0));
+    } else if (kind === "next") {
+      exams.push({ ...rehearsal.lesson(user, items, weight, {}), baseline: rehearsal.popularityMark(user, items) });
     }
   }
 }
