@@ -26,6 +26,8 @@ export interface RunningServer {
 }
 
 const HEADER_BYTES = 2 ** 16;
+/** Connections waiting to be accepted. Past Node's 511, a burst would be reset by the kernel before it got a 503. */
+const BACKLOG = 4_096;
 const RECEIVE_MS = 60_000;
 /** Longer than the minute for which load balancers usually keep an idle connection, so that they close it first. */
 const KEEP_ALIVE_MS = 65_000;
@@ -52,7 +54,7 @@ export async function serve(engine: Engine, options: ServeOptions): Promise<Runn
     if (!isLoopback(address) && options.apiKey === undefined && options.writeKey === undefined) {
       throw new Error("other machines could reach it, and no key is set. Set --api-key, or listen on 127.0.0.1");
     }
-    await once(server.listen(options.port, address), "listening");
+    await once(server.listen(options.port, address, BACKLOG), "listening");
   } catch (cause) {
     const { code, message } = cause as NodeJS.ErrnoException;
     const reason = code === "EADDRINUSE" ? "it is in use. Choose another with --port" : message;
