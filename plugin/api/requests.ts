@@ -3,7 +3,7 @@ import { LIMITS } from "../limits.js";
 import type { AttributeValue } from "../stores/store.js";
 
 function within(name: keyof typeof LIMITS): [number, string] {
-  return [LIMITS[name], `is past the ${name} limit of ${LIMITS[name]}`];
+  return [LIMITS[name], `is past the limit "${name}", which is ${LIMITS[name]}`];
 }
 
 export const id = z
