@@ -18,6 +18,8 @@ const EXAMINED = 0.1;
 export interface Material {
   log: Log;
   text: TextNeighbours;
+  /** A 1 for each item of the catalogue. */
+  listed: Uint8Array;
   seed: number;
 }
 
@@ -40,7 +42,11 @@ export function fitWeights({ log, text, seed }: Material): {
 }
 
 /** Builds the signals that are served, from every review. */
-export function fitSignals({ log, text }: Material): { items: ItemModel; links: LinkRows; trends: Trends } {
+export function fitSignals({ log, text, listed }: Material): { items: ItemModel; links: LinkRows; trends: Trends } {
   const activity = arrange(log);
-  return { items: describeItems(activity), links: new Linker(activity, text).all(), trends: findTrends(activity) };
+  return {
+    items: describeItems(activity),
+    links: new Linker(activity, text).all(listed),
+    trends: findTrends(activity),
+  };
 }

@@ -62,12 +62,13 @@ export class Linker {
     return links;
   }
 
-  all(): LinkRows {
-    for (let item = 0; item < this.activity.itemCount; item++) this.link(item);
+  /** Links to items that can be listed come first, or discontinued ones would crowd them out. */
+  all(listed: Uint8Array): LinkRows {
+    for (let item = 0; item < this.activity.itemCount; item++) this.link(item, listed);
     return this.rows;
   }
 
-  private link(item: number): void {
+  private link(item: number, listed?: Uint8Array): void {
     const { tally, text, nearest } = this;
     this.addCoReviews(item);
     for (let link = 0, at = item * HOP_WIDTH; link < nearest.sizes[item]; link++, at++) {
@@ -83,7 +84,7 @@ export class Linker {
       if (rank < TEXT_HOPS) this.hop(text.items[at], TEXT_HOP, weight);
     }
     this.blend(item);
-    tally.store(this.rows, item);
+    tally.store(this.rows, item, listed);
   }
 
   private addCoReviews(item: number): void {

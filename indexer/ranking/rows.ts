@@ -48,15 +48,20 @@ export class Tally {
     return this.startOf[item];
   }
 
-  /** Writes the items that are strongest in the first channel as a row. The tally is then empty. */
-  store(rows: LinkRows, row: number): void {
+  /**
+   * Writes the items that are strongest in the first channel as a row. One with a 0 in `preferred` only gets room that
+   * is left over. The tally is then empty.
+   */
+  store(rows: LinkRows, row: number, preferred?: Uint8Array): void {
     const { sums, items, chosen, grades, size } = this;
     let count = 0;
     for (let place = 0; place < size; place++) {
       this.startOf[items[place]] = -1;
       chosen[count] = place;
       grades[count] = packStrength(sums[place * CHANNELS]);
-      if (grades[count] > 0) count++;
+      if (grades[count] === 0) continue;
+      if (preferred && !preferred[items[place]]) grades[count] = 0;
+      count++;
     }
     rows.sizes[row] = keepStrongest(chosen, grades, count, rows.width);
     for (let link = 0, at = row * rows.width; link < rows.sizes[row]; link++, at++) {

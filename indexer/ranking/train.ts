@@ -30,7 +30,8 @@ export async function trainRanking(
   { workers, seed, progress }: Training,
   inputs: { textNeighbours: Promise<TextNeighbours> },
 ): Promise<Trained> {
-  const material = { log: logOf(corpus), text: await inputs.textNeighbours, seed };
+  const listed = Uint8Array.from(corpus.items, ({ inCatalogue, deleted }) => Number(inCatalogue && !deleted));
+  const material = { log: logOf(corpus), listed, text: await inputs.textNeighbours, seed };
   progress("Learning what to recommend");
   const [{ weights, quality, lessons }, { items, links, trends }] = await Promise.all([
     workers.run(TASKS, fitWeights, material),

@@ -161,6 +161,18 @@ describe("odd shops", () => {
     expect(idsOf(await engine.recommend({ user: "ann" }))).toEqual([]);
   });
 
+  it("finds the one related item that is still sold among many that are not", async () => {
+    const basket = (user, ids) => ids.map((item) => ({ user, item, rating: 5, time: OPENING }));
+    const reviews = Array.from({ length: 300 }, (_, n) => basket(`buyer-${n}`, ["camera", `film-${n % 100}`])).flat();
+    reviews.push(
+      ...basket("late-buyer", ["camera", "strap"]),
+      ...["ann", "bo"].flatMap((user) => basket(user, ["pot"])),
+    );
+    const { engine } = await openShop({ reviews, items: [{ id: "camera" }, { id: "pot" }, { id: "strap" }] });
+    const answer = await engine.recommend({ history: ["camera"] });
+    expect(answer.items.find(({ id }) => id === "strap").reason.items).toEqual([{ id: "camera" }]);
+  });
+
   it("serves a user with thousands of reviews on one day, and an item that everybody has", async () => {
     const hoard = Array.from({ length: 5_000 }, (_, n) => ({
       user: "bot",
