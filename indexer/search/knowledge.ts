@@ -102,13 +102,12 @@ export class TermWriter {
       const vector = vectorOfTerm(words, term);
       return vector ? [{ space, ...vector }] : [];
     });
-    const commonness = Math.sqrt(statistics.holders[term] / this.index.itemCount);
     const answer = vectorOfTerm(answers, term);
     return {
       weight: statistics.weights[term],
       chance: statistics.chances[term],
-      commonness,
-      ...(all.items.length > HEAD ? { ...this.strongest(all, commonness), full: term } : all),
+      commonness: Math.sqrt(statistics.holders[term] / this.index.itemCount),
+      ...(all.items.length > HEAD ? { ...this.strongest(all), full: term } : all),
       titled: Int32Array.from(titled),
       ...(lone.length > 0 && { lone: Int32Array.from(lone) }),
       vectors,
@@ -116,9 +115,8 @@ export class TermWriter {
     };
   }
 
-  private strongest(all: Postings, commonness: number): Postings {
-    const { base, luck } = this.scoring.priors;
-    const strengths = all.impacts.map((own, at) => own + base[all.items[at]] + commonness * luck[all.items[at]]);
+  private strongest(all: Postings): Postings {
+    const strengths = all.impacts.map((own, at) => own + this.scoring.priors.base[all.items[at]]);
     return pickPostings(all, topPlaces(strengths, HEAD).sort());
   }
 }

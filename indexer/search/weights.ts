@@ -1,4 +1,4 @@
-import { DESCRIPTION, REQUEST, SLOTS, TITLE } from "../../plugin/search/fields.js";
+import { DESCRIPTION, REQUEST, REVIEW, SLOTS, TITLE } from "../../plugin/search/fields.js";
 import { MATCH_SIGNALS, POOLED_SIGNALS } from "../../plugin/search/matching.js";
 import { MEANING_SIGNALS } from "../../plugin/search/meaning.js";
 import type { Weights } from "../../plugin/search/model.js";
@@ -6,12 +6,18 @@ import { SIZE_SIGNALS, sizeSignalOf } from "./priors.js";
 
 const BY_FIELD = Array.from({ length: SLOTS }, (_, slot) => (slot === TITLE ? 1 : slot <= DESCRIPTION ? 0.5 : 0));
 
+/** A weight for the number of requests, and one for that of reviews and of the documents of each further domain. */
+function bySize(documents: number, requests: number): number[] {
+  const weights = new Array<number>(SIZE_SIGNALS).fill(0).fill(documents, sizeSignalOf(REVIEW));
+  return weights.with(sizeSignalOf(REQUEST), requests);
+}
+
 /** For data with too few requests to learn from, and where learning starts. */
 export const FIXED_WEIGHTS: Weights = {
   match: [2, 0.7, 0.3, ...BY_FIELD],
-  prior: new Array(SIZE_SIGNALS).fill(0),
-  luck: new Array(SIZE_SIGNALS).fill(0),
-  meaning: [3, 2, 1, 0, 0, 1, 2, 0, 0, 0],
+  prior: bySize(0.3, 0.3),
+  luck: bySize(-1.3, 0),
+  meaning: [2, 3, 1, 1, 0, 2, 3, 0, 0, 0],
 };
 
 export function flatten({ match, prior, luck, meaning }: Weights): number[] {

@@ -20,8 +20,9 @@ export function majorClauses(clauses: readonly Clause[]): Clause[] {
   return clauses.filter(({ share }) => share >= least);
 }
 
+/** How much of a query an item can match by luck. A word that is the whole query is no luck, however common. */
 export function commonnessOf(clauses: readonly Clause[]): number {
-  return clauses.reduce((sum, { share, term }) => sum + share * term.commonness, 0);
+  return clauses.reduce((sum, { share, term }) => sum + share * (1 - share ** 2) * term.commonness, 0);
 }
 
 let sums = new Float32Array();

@@ -50,7 +50,7 @@ test("requests teach which attributes a word asks for, even for items that nobod
     })),
   );
   const { engine } = await openShop({ items, documents });
-  const allow = items.slice(100).map(({ id }) => id);
+  const allow = items.slice(130, 170).map(({ id }) => id);
   for (const [age, word] of ages.entries()) {
     const hits = (await engine.search({ query: `${word} lamp`, allow })).items;
     expect(hits.map(({ attributes }) => +(attributes.year >= 1950))).toEqual(new Array(10).fill(age));
