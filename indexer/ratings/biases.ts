@@ -7,7 +7,7 @@ import { type Predict, type Ratings, ratingsOf, squaredErrors } from "./ratings.
 import { FEWEST_TO_VALIDATE, foldOf, foldsFor, sampleRows } from "./splits.js";
 
 export const BASELINE = "tuned biases";
-const SHRINKAGES = [0.25, 0.5, 1, 2, 3, 4, 6, 9, 14, 24, 50, 200];
+const SHRINKAGES = [0.25, 0.5, 1, 1.4, 2, 2.8, 4, 5.6, 8, 11, 16, 23, 45, 200];
 const SAMPLE = 200_000;
 const CASES = 30_000;
 
@@ -25,7 +25,7 @@ export function fitBiases(ratings: Ratings, rows: Int32Array, shrinkage: BiasShr
 
 /** Walks the grid one side at a time, for as long as the error on held-out folds of the shuffled rows falls. */
 export function tuneBiases(ratings: Ratings, rows: Int32Array): BiasShrinkage {
-  let best = { user: 4, item: 6 };
+  let best = { user: 4, item: 5.6 };
   if (rows.length < FEWEST_TO_VALIDATE) return best;
   const splits = Array.from({ length: foldsFor(rows.length, CASES) }, (_, fold) => foldOf(rows, fold));
   const errorOf = (shrinkage: BiasShrinkage): number =>
@@ -33,7 +33,7 @@ export function tuneBiases(ratings: Ratings, rows: Int32Array): BiasShrinkage {
       splits.map(({ training, held }) => mean(squaredErrors(ratings, held, fitBiases(ratings, training, shrinkage)))),
     );
   let least = errorOf(best);
-  for (const side of ["user", "item"] as const) {
+  for (const side of ["item", "user", "item"] as const) {
     for (const step of [1, -1]) {
       for (let place = SHRINKAGES.indexOf(best[side]) + step; place in SHRINKAGES; place += step) {
         const candidate = { ...best, [side]: SHRINKAGES[place] };

@@ -37,7 +37,7 @@ export interface Fitted {
 }
 
 /** Small sets need many passes before w and the words have grown out of their random start. */
-function fewestEpochs(reviews: number): number {
+export function fewestEpochs(reviews: number): number {
   return Math.round(Math.min(100, Math.max(6, 100_000 / reviews)));
 }
 

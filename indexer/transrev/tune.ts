@@ -6,7 +6,7 @@ import { foldOf, sampleRows } from "../ratings/splits.js";
 import { mean, standardError } from "../statistics.js";
 import type { Training } from "../training.js";
 import { type Examples, pickExamples } from "./examples.js";
-import { type Fitted, fit, type Job, readingErrors, type Settings } from "./fit.js";
+import { type Fitted, fewestEpochs, fit, type Job, readingErrors, type Settings } from "./fit.js";
 import { settle } from "./settle.js";
 
 /** Hyperparameters that a user may fix. Those left out are tuned or have a default. */
@@ -84,5 +84,9 @@ export async function tune(
   const chosen = choose(first, others, "predictionErrors");
   const mus = options.mu === undefined ? MU_FACTORS.map((factor) => factor * start.mu) : [];
   const { lambda } = chosen.settings;
-  return choose(chosen, await Promise.all(mus.map((mu) => run({ lambda, mu }))), "readingErrors");
+  const best = choose(chosen, await Promise.all(mus.map((mu) => run({ lambda, mu }))), "readingErrors");
+  // A pass over more reviews than the sample has takes more steps, so fewer passes are needed.
+  const reviews = examples.user.length;
+  const fewer = Math.ceil(best.settings.epochs * Math.sqrt(sample.examples.user.length / reviews));
+  return { ...best, settings: { ...best.settings, epochs: options.epochs ?? Math.max(fewer, fewestEpochs(reviews)) } };
 }

@@ -8,7 +8,7 @@ import { standardise } from "./standard.js";
 /** Only this many of the latest items of a history are compared with an item. A place among them fits in a byte. */
 const RECENT = 200;
 /** Co-review links of this total weight count as much as knowing nothing. */
-const LINK_SHRINKAGE = 0.2;
+const LINK_SHRINKAGE = 0.3;
 /** A count n becomes the feature FEW / (FEW + n), which stays bounded. */
 const FEW = 5;
 
