@@ -10,16 +10,25 @@ import {
 } from "../plugin/live/changes.js";
 import { LiveReviews } from "../plugin/live/reviews.js";
 import { isPublicAttribute } from "../plugin/rows/attributes.js";
-import { type Review, reviewId } from "../plugin/rows/review.js";
+import { aliasOf, type Review, reviewId } from "../plugin/rows/review.js";
 import type { Journal } from "../plugin/stores/store.js";
 import type { Corpus } from "./corpus.js";
+import type { ArrivedReview, ReadOptions } from "./sources/inputs.js";
+
+type Deletion = Extract<Recorded, { kind: "review-deleted" }>;
+
+/** What a person writes after a deletion counts. An undated review is taken to be older. */
+function predates({ time = Number.NaN }: Review, deletion: Recorded | undefined): boolean {
+  return deletion !== undefined && !(time > deletion.at);
+}
 
 /** Every write that came through the API, as a reindex takes it in. */
 export class LiveWrites {
   private readonly reviews = new LiveReviews();
   private readonly itemChanges: Recorded<ItemChange>[] = [];
-  /** When, by review id. */
-  private readonly deletions = new Map<string, number>();
+  /** By review id, and by the alias of that review. */
+  private readonly deletions = new Map<string, Deletion>();
+  private readonly aliasDeletions = new Map<string, Deletion>();
   /** By author. */
   private readonly erasures = new Map<string, Recorded>();
   cursor = 0;
@@ -33,10 +42,14 @@ export class LiveWrites {
       for (const change of changes) writes.add(change);
     });
     writes.cursor = reader.cursor;
+    for (const [id, deletion] of writes.deletions) {
+      const alias = writes.reviews.aliases.get(id);
+      if (alias) writes.aliasDeletions.set(alias, deletion);
+    }
     return writes;
   }
 
-  get liveReviews(): Review[] {
+  get liveReviews(): ArrivedReview[] {
     return this.reviews.all();
   }
 
@@ -45,16 +58,14 @@ export class LiveWrites {
     return new Set([...this.erasures].filter(([, { sequence }]) => sequence > cursor).map(([author]) => author));
   }
 
-  /** Why an exported review no longer counts, if it does not. What a person writes after the deletion does. */
-  readonly reject = (review: Review): string | undefined => {
-    const predates = (at: number | undefined): boolean => at !== undefined && !((review.time ?? Number.NaN) > at);
-    if (this.erasures.size > 0 && review.user !== undefined) {
-      if (predates(this.erasures.get(authorOf(this.secret, review.user))?.at)) return "erased user";
-    }
-    if (this.deletions.size === 0) return undefined;
-    const deletedAt = this.deletions.get(reviewId(review));
-    return (review.id ? deletedAt !== undefined : predates(deletedAt)) ? "deleted review" : undefined;
-  };
+  /** Absent while nothing has been deleted, so that no row is read twice for nothing. */
+  get reject(): ReadOptions["reject"] {
+    if (this.erasures.size + this.deletions.size === 0) return undefined;
+    return (review, savedAt) => {
+      if (this.isErased(review)) return "erased user";
+      return this.isDeleted(review, savedAt) ? "deleted review" : undefined;
+    };
+  }
 
   /** The corpus with the item changes made. `savedAt` is when its catalogue was saved, if it has one. */
   editItems(corpus: Corpus, savedAt: number | undefined): Corpus {
@@ -80,6 +91,24 @@ export class LiveWrites {
     return catalogue.filter(({ id }) => added.has(id)).map(({ id }) => ({ kind: "added", item: id, added: false }));
   }
 
+  private isErased(review: Review): boolean {
+    if (this.erasures.size === 0 || review.user === undefined) return false;
+    return predates(review, this.erasures.get(authorOf(this.secret, review.user)));
+  }
+
+  /** A review may have an id in the export and none through the API, or the other way round. */
+  private isDeleted(review: Review, savedAt: number): boolean {
+    if (this.deletions.size === 0) return false;
+    const stands = (deletion?: Deletion): boolean =>
+      deletion !== undefined && !(deletion.pending && deletion.at <= savedAt);
+    if (review.id && stands(this.deletions.get(review.id))) return true;
+    const alias = aliasOf(review) ?? "";
+    const candidates = [this.deletions.get(alias)];
+    if (!review.id) candidates.push(this.aliasDeletions.get(alias));
+    if (!review.id && !review.user) candidates.push(this.deletions.get(reviewId(review)));
+    return candidates.some((deletion) => stands(deletion) && predates(review, deletion));
+  }
+
   private add(change: Recorded): void {
     if (isItemChange(change)) {
       this.itemChanges.push(change);
@@ -87,6 +116,6 @@ export class LiveWrites {
     }
     this.reviews.apply(change);
     if (change.kind === "erasure") this.erasures.set(change.author, change);
-    if (change.kind === "review-deleted") this.deletions.set(change.id, change.at);
+    if (change.kind === "review-deleted") this.deletions.set(change.id, change);
   }
 }

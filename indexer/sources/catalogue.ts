@@ -1,4 +1,3 @@
-import { stat } from "node:fs/promises";
 import { isPublicAttribute, toAttributes } from "../../plugin/rows/attributes.js";
 import { fromLiteral } from "../../plugin/rows/literal.js";
 import { plainName, toFlag } from "../../plugin/rows/words.js";
@@ -131,10 +130,9 @@ export async function readCatalogue(reading: Reading): Promise<Catalogue> {
     return shown.get(name) === true;
   };
   for (const source of sources) {
-    const started = Date.now();
-    await readItems(new SourceReader(reading, "items", source), catalogue, isShown);
-    const saved = typeof source === "string" ? Math.floor((await stat(source)).mtimeMs) : started;
-    catalogue.time = Math.max(catalogue.time ?? 0, saved);
+    const reader = new SourceReader(reading, "items", source);
+    await readItems(reader, catalogue, isShown);
+    catalogue.time = Math.max(catalogue.time ?? 0, await reader.savedAt());
   }
   if (sources.length > 0 && catalogue.items.length === 0) reading.tallies[0].refuseAsEmpty();
   const present = new Set<string>();

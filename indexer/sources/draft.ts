@@ -55,6 +55,8 @@ export interface Part {
   start: number;
   end: number;
   isLive: boolean;
+  /** In ms. */
+  savedAt: number;
 }
 
 /** Every well-formed review, before those are dropped that only the whole input can show to be wrong or repeated. */

@@ -23,11 +23,14 @@ export interface Inputs {
   encoding?: string;
 }
 
+/** A review that came through the API at the time `at`, in ms. */
+export type ArrivedReview = Review & { at: number };
+
 export interface ReadOptions {
   signal?: AbortSignal;
   progress?(message: string): void;
-  /** Reviews that came through the API. They follow the exports. */
-  liveReviews?: Iterable<Review>;
-  /** Asked about each good exported review. A reason drops it. */
-  reject?(review: Review): string | undefined;
+  /** They follow the exports. */
+  liveReviews?: readonly ArrivedReview[];
+  /** Asked about each good exported review, with the time when its export was saved. A reason drops it. */
+  reject?(review: Review, savedAt: number): string | undefined;
 }

@@ -1,3 +1,4 @@
+import { stat } from "node:fs/promises";
 import { RevectorError } from "../../plugin/errors.js";
 import { BadCell } from "./cells.js";
 import { textOf } from "./file.js";
@@ -31,12 +32,13 @@ export function checkCount(count: number, kind: Kind): void {
 export class SourceReader<K extends Kind> {
   readonly tally: Tally;
   readonly mapping: Mapping<K>;
+  private readonly startedAt = Date.now();
   private readonly batches: AsyncGenerator<Row[]>;
 
   constructor(
     private readonly reading: Reading,
     kind: K,
-    source: Source,
+    private readonly source: Source,
     isListed: (item: string) => boolean = () => false,
   ) {
     const { inputs, tallies } = reading;
@@ -79,6 +81,11 @@ export class SourceReader<K extends Kind> {
     }
     mapping.finish();
     tally.check();
+  }
+
+  /** A file's modification time in ms, or for rows the start of their reading. */
+  async savedAt(): Promise<number> {
+    return typeof this.source === "string" ? Math.floor((await stat(this.source)).mtimeMs) : this.startedAt;
   }
 
   private offer(row: Row, take: (fields: Fields, line: number) => void): void {

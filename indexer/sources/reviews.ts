@@ -8,6 +8,7 @@ import type { Catalogue } from "./catalogue.js";
 import { BadCell, detached, requiredId, toId, toRating, toText } from "./cells.js";
 import { DateColumn } from "./dates.js";
 import { type Draft, DraftBuilder, type Part } from "./draft.js";
+import { areOne, dropEchoes, type Written, wordsOf } from "./echoes.js";
 import { Moderation, UNPUBLISHED } from "./moderation.js";
 import { checkCount, type Reading, SourceReader } from "./reading.js";
 import { dropRepeatedRatings, dropRepeatedReviews } from "./repeats.js";
@@ -15,14 +16,27 @@ import { Tally } from "./report.js";
 import type { Fields } from "./row.js";
 import { checkOneScale, inferScale } from "./scale.js";
 
-/** For each review id that an export marks as unpublished, how many rows came before that mark. */
-type Withdrawals = Map<string, number>;
+/** An export's row that is marked as unpublished. */
+interface Withdrawal {
+  id?: string;
+  /** How many rows came before it. */
+  row: number;
+  source: number;
+}
+
+interface Withdrawals {
+  byId: Map<string, Withdrawal>;
+  /** Of the items that have live reviews, which may go by other ids than in the export. */
+  byWords: Map<string, Withdrawal>;
+  liveItems: Set<string>;
+}
 
 async function readExport(
   reader: SourceReader<"reviews">,
   dates: DateColumn,
   builder: DraftBuilder,
   withdrawals: Withdrawals,
+  source: number,
 ): Promise<Part> {
   const { mapping, tally } = reader;
   const moderation = new Moderation(mapping);
@@ -35,30 +49,41 @@ async function readExport(
     return text;
   }
 
+  function writtenIn(fields: Fields): Written {
+    const user = toId(mapping.value(fields, "user"), "user");
+    return {
+      user: isGuest(user) ? undefined : user,
+      item: requiredId(mapping.value(fields, "item"), "item"),
+      title: textOf(fields, "title"),
+      text: textOf(fields, "text"),
+    };
+  }
+
+  function withdraw(fields: Fields, id: string | undefined): void {
+    const withdrawal = { id: id && detached(id), row: builder.count, source };
+    if (withdrawal.id) withdrawals.byId.set(withdrawal.id, withdrawal);
+    if (withdrawals.liveItems.has(String(mapping.value(fields, "item")).trim())) {
+      withdrawals.byWords.set(wordsOf(writtenIn(fields)), withdrawal);
+    }
+  }
+
   await reader.each((fields, line) => {
     const writtenId = toId(mapping.value(fields, "id"), "id");
     const id = isBlank(writtenId) ? undefined : writtenId;
     const reason = moderation.reasonToDrop(fields);
     if (reason) {
-      if (id && reason === UNPUBLISHED) withdrawals.set(detached(id), builder.count);
+      if (reason === UNPUBLISHED) withdraw(fields, id);
       return tally.drop(reason);
     }
-    const user = toId(mapping.value(fields, "user"), "user");
-    const review = {
-      id,
-      user: isGuest(user) ? undefined : user,
-      item: requiredId(mapping.value(fields, "item"), "item"),
-      rating: toRating(mapping.value(fields, "rating")),
-      title: textOf(fields, "title"),
-      text: textOf(fields, "text"),
-      // Last, because the column takes note of the row.
-      time: dates.read(mapping.value(fields, "time"), builder.count, line),
-    };
-    builder.push(review, line);
+    const { user, item, title, text } = writtenIn(fields);
+    const rating = toRating(mapping.value(fields, "rating"));
+    // Last, because the column takes note of the row.
+    const time = dates.read(mapping.value(fields, "time"), builder.count, line);
+    builder.push({ id, user, item, rating, title, text, time }, line);
     checkCount(builder.count, "reviews");
   });
   dates.settle(builder.time.values, tally.name);
-  return { tally, start, end: builder.count, isLive: false };
+  return { tally, start, end: builder.count, isLive: false, savedAt: await reader.savedAt() };
 }
 
 function readLive({ options, tallies }: Reading, builder: DraftBuilder): Part {
@@ -66,7 +91,7 @@ function readLive({ options, tallies }: Reading, builder: DraftBuilder): Part {
   const start = builder.count;
   for (const review of options.liveReviews ?? []) builder.push(review, ++tally.read);
   if (tally.read > 0) tallies.push(tally);
-  return { tally, start, end: builder.count, isLive: true };
+  return { tally, start, end: builder.count, isLive: true, savedAt: Date.now() };
 }
 
 function settleScale(draft: Draft, given: Scale | undefined): Scale {
@@ -87,13 +112,25 @@ function settleScale(draft: Draft, given: Scale | undefined): Scale {
 }
 
 /** Drops the exported rows that a later row withdraws, or that the caller rejects. */
-function dropRefused(draft: Draft, withdrawals: Withdrawals, { options }: Reading): void {
-  const exported = draft.parts.findLast(({ isLive }) => !isLive)?.end ?? 0;
-  for (let row = 0; row < exported; row++) {
-    if (!draft.isKept(row)) continue;
-    const isWithdrawn = withdrawals.size > 0 && row < (withdrawals.get(textAt(draft.reviews.id, row)) ?? 0);
-    const reason = isWithdrawn ? UNPUBLISHED : options.reject?.(draft.reviewAt(row));
-    if (reason) draft.drop(row, reason);
+function dropRefused(draft: Draft, { byId }: Withdrawals, { options }: Reading): void {
+  for (const { start, end, savedAt } of draft.parts.filter(({ isLive }) => !isLive)) {
+    for (let row = start; row < end; row++) {
+      if (!draft.isKept(row)) continue;
+      const isWithdrawn = byId.size > 0 && row < (byId.get(textAt(draft.reviews.id, row))?.row ?? 0);
+      const reason = isWithdrawn ? UNPUBLISHED : options.reject?.(draft.reviewAt(row), savedAt);
+      if (reason) draft.drop(row, reason);
+    }
+  }
+}
+
+/** Drops the live reviews that an export, saved since they arrived, marks as unpublished. */
+function dropModerated(draft: Draft, { start }: Part, { byId, byWords }: Withdrawals, { options }: Reading): void {
+  for (const [place, review] of (options.liveReviews ?? []).entries()) {
+    const alike = byWords.get(wordsOf(review));
+    const withdrawal = byId.get(review.id ?? "") ?? (alike && areOne(review, alike) ? alike : undefined);
+    if (withdrawal && review.at <= draft.parts[withdrawal.source].savedAt && draft.isKept(start + place)) {
+      draft.drop(start + place, UNPUBLISHED);
+    }
   }
 }
 
@@ -103,18 +140,22 @@ export async function readReviews(
 ): Promise<Pick<Corpus, "reviews" | "users" | "scale">> {
   const { reviews: sources = [], scale: given, dateOrder } = reading.inputs;
   const builder = new DraftBuilder();
-  const withdrawals: Withdrawals = new Map();
+  const liveItems = new Set(reading.options.liveReviews?.map(({ item }) => item));
+  const withdrawals: Withdrawals = { byId: new Map(), byWords: new Map(), liveItems };
   const parts: Part[] = [];
   for (const source of sources) {
     const reader = new SourceReader(reading, "reviews", source, (item) => catalogue.lists(item));
-    parts.push(await readExport(reader, new DateColumn(dateOrder), builder, withdrawals));
+    parts.push(await readExport(reader, new DateColumn(dateOrder), builder, withdrawals, parts.length));
   }
-  parts.push(readLive(reading, builder));
+  const live = readLive(reading, builder);
+  parts.push(live);
   if (sources.length > 0 && builder.count === 0) parts[0].tally.refuseAsEmpty();
   const draft = builder.build(parts);
   const scale = builder.count > 0 ? settleScale(draft, given) : undefined;
   dropRefused(draft, withdrawals, reading);
+  dropModerated(draft, live, withdrawals, reading);
   dropRepeatedReviews(draft);
+  dropEchoes(draft, live);
   dropRepeatedRatings(draft);
   const { reviews, users } = draft.finish(catalogue.ids);
   return { reviews, users, ...(reviews.count > 0 && { scale }) };

@@ -5,7 +5,12 @@ import type { Attributes, Journal, JournalEntry } from "../stores/store.js";
 export type LiveReview = Review & { id: string; time: number; author?: string };
 
 export type ReviewChange =
-  { kind: "review"; review: LiveReview } | { kind: "review-deleted"; id: string } | { kind: "erasure"; author: string };
+  | { kind: "review"; review: LiveReview }
+  /** What an export without ids calls this review. It stands apart so that it outlasts the review's deletion. */
+  | { kind: "alias"; id: string; alias: string; author?: string }
+  /** A `pending` one waits for a moderator, so a later export can publish it. */
+  | { kind: "review-deleted"; id: string; pending?: boolean }
+  | { kind: "erasure"; author: string };
 
 /** Each field is a change of its own, so that two servers can change one item without reading it first. */
 export type ItemChange = { item: string } & (
@@ -34,6 +39,7 @@ export function authorOf(secret: string, user: string): string {
 function subjectOf(change: Change): string[] {
   if ("item" in change) return [change.kind, change.item, "name" in change ? change.name : ""];
   if (change.kind === "erasure") return ["user", change.author];
+  if (change.kind === "alias") return ["alias", change.id];
   return ["review", change.kind === "review" ? change.review.id : change.id];
 }
 
@@ -42,7 +48,8 @@ export async function record(journal: Journal, changes: readonly Change[]): Prom
   const entries = new Map<string, JournalEntry>();
   for (const change of changes) {
     const key = hash("sha256", JSON.stringify(subjectOf(change)), "base64url");
-    const owner = change.kind === "review" ? change.review.author : undefined;
+    const owner = change.kind === "review" ? change.review.author : change.kind === "alias" ? change.author : undefined;
+    entries.delete(key);
     entries.set(key, { key, owner, body: JSON.stringify({ ...change, at }) });
   }
   if (entries.size > 0) await journal.write([...entries.values()]);

@@ -2,7 +2,8 @@ import { fingerprint } from "../reviews/tables.js";
 import type { StoredReview } from "../stores/store.js";
 import type { LiveReview, Recorded, ReviewChange } from "./changes.js";
 
-type Held = LiveReview & { sequence: number };
+/** `at` is when it arrived. */
+type Held = LiveReview & { at: number; sequence: number };
 
 class Index extends Map<string, Set<Held>> {
   add(key: string | undefined, review: Held): void {
@@ -29,30 +30,30 @@ export class LiveReviews {
   private readonly retired = new Map<string, number>();
   private readonly retiredFingerprints = new Set<number>();
   private readonly erasures = new Map<string, number>();
+  readonly aliases = new Map<string, string>();
 
   get isEmpty(): boolean {
     return this.retired.size === 0 && this.erasures.size === 0;
   }
 
   apply(change: Recorded<ReviewChange>): void {
-    const { sequence } = change;
+    const { at, sequence } = change;
     if (change.kind === "erasure") {
       this.erasures.set(change.author, Math.max(sequence, this.erasures.get(change.author) ?? -1));
       for (const review of this.byAuthor.get(change.author) ?? []) if (review.sequence < sequence) this.remove(review);
-      return;
-    }
-    const id = change.kind === "review" ? change.review.id : change.id;
-    if (sequence < (this.retired.get(id) ?? -1)) return;
-    this.retired.set(id, sequence);
-    this.retiredFingerprints.add(fingerprint(id));
-    const earlier = this.byId.get(id);
-    if (earlier) this.remove(earlier);
-    if (change.kind === "review" && sequence > (this.erasures.get(change.review.author ?? "") ?? -1)) {
-      this.add({ ...change.review, sequence });
+    } else if (change.kind === "alias") {
+      this.aliases.set(change.id, change.alias);
+    } else if (change.kind === "review-deleted") {
+      for (const id of [change.id, this.aliases.get(change.id)]) if (id !== undefined) this.retire(id, sequence);
+    } else {
+      const { review } = change;
+      if (this.retire(review.id, sequence) && sequence > (this.erasures.get(review.author ?? "") ?? -1)) {
+        this.add({ ...review, at, sequence });
+      }
     }
   }
 
-  all(): LiveReview[] {
+  all(): Held[] {
     return this.standing(this.byId.values());
   }
 
@@ -79,6 +80,16 @@ export class LiveReviews {
     if (this.retired.has(review.id) || this.isErased(review.author)) return true;
     const latest = this.latestOfPair(review);
     return latest !== undefined && replaces(latest, review.time);
+  }
+
+  /** Takes out the review with this id, stored or live. False where a later change has settled it already. */
+  private retire(id: string, sequence: number): boolean {
+    if (sequence < (this.retired.get(id) ?? -1)) return false;
+    this.retired.set(id, sequence);
+    this.retiredFingerprints.add(fingerprint(id));
+    const earlier = this.byId.get(id);
+    if (earlier) this.remove(earlier);
+    return true;
   }
 
   private latestOfPair(review: { author?: string; item: string }): Held | undefined {

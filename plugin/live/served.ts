@@ -70,7 +70,7 @@ export class Served {
     if (!catalogue.isCurrent) catalogue = new CurrentCatalogue(this.items);
     const fresh = reviewed.filter((id) => !this.storedRater?.knowsItem(this.items.numbers.get(id) as number));
     for (const id of fresh) this.newItems.add(id);
-    const removes = changes.some((change) => !isItemChange(change) && change.kind !== "review");
+    const removes = changes.some(({ kind }) => kind === "review-deleted" || kind === "erasure");
     if (fresh.length > 0 || (removes && this.newItems.size > 0)) {
       rater = await this.storedRater?.withNewItems(this.opinionsOfNewItems());
     }

@@ -5,12 +5,12 @@ import type { Scale } from "../generation/manifest.js";
 import { LIMITS } from "../limits.js";
 import { checkRating, raterOf } from "../ratings/checks.js";
 import { toAttributes } from "../rows/attributes.js";
-import { isGuest, type Review, reviewId } from "../rows/review.js";
-import { isPublished } from "../rows/status.js";
+import { aliasOf, isGuest, type Review, reviewId } from "../rows/review.js";
+import { isPending, isPublished } from "../rows/status.js";
 import { parseTime } from "../rows/time.js";
 import type { Journal } from "../stores/store.js";
 import { NOBODY, type Profile } from "../users/profile.js";
-import { authorOf, type Change, type ItemChange, type LiveReview, record } from "./changes.js";
+import { authorOf, type Change, type ItemChange, record } from "./changes.js";
 import { replaces } from "./reviews.js";
 import type { LiveView } from "./view.js";
 
@@ -27,6 +27,10 @@ function toReview(row: Row, place: string, scale: Scale): Review {
   }
 }
 
+function ratedAt(view: LiveView, item: string, { items, times }: Profile = NOBODY): number | undefined {
+  return times[Array.prototype.indexOf.call(items, view.catalogue.numberOf(item))];
+}
+
 export async function addReviews(
   journal: Journal,
   view: LiveView,
@@ -34,24 +38,34 @@ export async function addReviews(
 ): Promise<Result<"addReviews">> {
   const { scale } = raterOf(view);
   const secret = await journal.secret();
-  const now = Date.now();
-  const reviews = rows.map((row, index): LiveReview => {
-    const review = toReview(row, `reviews[${index}]`, scale);
-    const author = review.user === undefined ? undefined : authorOf(secret, review.user);
-    return { ...review, id: reviewId(review), time: review.time ?? now, author };
-  });
+  const reviews = rows.map((row, index) => toReview(row, `reviews[${index}]`, scale));
   const profiles = await view.profiles(reviews.map(({ user = "" }) => user));
-  const isLatest = (review: LiveReview, { items, times }: Profile = NOBODY): boolean =>
-    replaces(review, times[Array.prototype.indexOf.call(items, view.catalogue.numberOf(review.item))]);
-  const published = reviews.filter(
-    (review, index) => isPublished(rows[index].status) && isLatest(review, profiles[index]),
-  );
-  const withdrawn = rows.filter((row) => !isPublished(row.status)).flatMap((row) => row.id ?? []);
-  await record(journal, [
-    ...published.sort((a, b) => a.time - b.time).map((review): Change => ({ kind: "review", review })),
-    ...withdrawn.map((id): Change => ({ kind: "review-deleted", id })),
-  ]);
-  return { accepted: published.length, dropped: rows.length - published.length, ids: reviews.map(({ id }) => id) };
+  const now = Date.now();
+  const ids = reviews.map(reviewId);
+  const changes: Change[] = [];
+  const latest = new Map<string, number>();
+  let accepted = 0;
+  for (const [index, review] of reviews.entries()) {
+    const [id, status] = [ids[index], rows[index].status ?? ""];
+    const author = review.user === undefined ? undefined : authorOf(secret, review.user);
+    const alias = aliasOf(review);
+    if (alias && alias !== id) changes.push({ kind: "alias", id, alias, author });
+    if (!isPublished(status)) {
+      const pending = isPending(status);
+      // Without an id, a pending row may be a second review, and the first must stand until that is approved.
+      if (review.id || !pending) changes.push({ kind: "review-deleted", id, pending });
+      continue;
+    }
+    const earlier = latest.get(id) ?? ratedAt(view, review.item, profiles[index]);
+    // An export's local times, read as UTC, can lie hours ahead.
+    const written = { ...review, id, author, time: review.time ?? Math.max(now, earlier || 0) };
+    if (!replaces(written, earlier)) continue;
+    latest.set(id, written.time);
+    changes.push({ kind: "review", review: written });
+    accepted++;
+  }
+  await record(journal, changes);
+  return { accepted, dropped: rows.length - accepted, ids };
 }
 
 export async function putItem(journal: Journal, view: LiveView, { item, fields }: Request<"putItem">): Promise<object> {

@@ -31,3 +31,13 @@ export function reviewId({ id, user, item, rating, title, text, time }: Review):
       `${item.length}:${item}:${rating}:${time}:${title}\0${text}`.replace(/\r\n?/g, "\n");
   return hash("sha256", identity).slice(0, 20);
 }
+
+/**
+ * The id that a review has where it comes without its own id and time, as it may by API or in an export.
+ * A guest's bare rating has none, because many guests give the same.
+ */
+export function aliasOf(review: Review): string | undefined {
+  return review.user || review.title || review.text
+    ? reviewId({ ...review, id: undefined, time: undefined })
+    : undefined;
+}
