@@ -1,5 +1,7 @@
 // Every repetition is bounded or anchored, so that masking takes linear time on any text.
-const EMAIL = /(?<![\p{L}\p{N}._%+-])[\p{L}\p{N}._%+'-]{1,128}[@＠][\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){1,8}/gu;
+const EMAIL =
+  /(?<![\p{L}\p{M}\p{N}._%+-])[\p{L}\p{M}\p{N}._%+'-]{1,128}(?:[@＠]|\s?[[(]at[\])]\s?)[\p{L}\p{M}\p{N}-]{1,63}(?:\.[\p{L}\p{M}\p{N}-]{1,63}){1,8}/giu;
+const AT = /[@＠]|[[(]at[\])]/i;
 const DIGIT_RUN = /[+(]{0,2}\p{Nd}(?:[ \u00a0\u202f()./\p{Pd}]{0,3}\p{Nd}){6,}/gu;
 
 const YEAR = String.raw`(?:19|20)\d\d`;
@@ -12,6 +14,6 @@ const NOT_A_PHONE = new RegExp(
 
 /** The text without its e-mail addresses and phone numbers. When in doubt, a run of seven digits is a phone number. */
 export function mask(text: string): string {
-  const withoutEmails = text.includes("@") || text.includes("＠") ? text.replace(EMAIL, "[e-mail]") : text;
+  const withoutEmails = AT.test(text) ? text.replace(EMAIL, "[e-mail]") : text;
   return withoutEmails.replace(DIGIT_RUN, (run) => (NOT_A_PHONE.test(run) ? run : "[phone]"));
 }
