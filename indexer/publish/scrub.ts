@@ -3,6 +3,7 @@ import { termsOf } from "../../plugin/search/terms.js";
 import type { Draft, Row, Snapshot, Space } from "../../plugin/stores/store.js";
 import { tokenize } from "../../plugin/text/tokens.js";
 import { USERS } from "../../plugin/users/profile.js";
+import { inBatches } from "../batches.js";
 import { generationId } from "../build.js";
 
 /** The tables whose keys are words, or words with spaces between. */
@@ -37,18 +38,12 @@ async function* keeping<Entry>(entries: AsyncIterable<Entry>, isKept: (entry: En
 
 /** A word that the erased wrote stays only if the new generation, which never saw them, has it from somebody else. */
 async function* wordRows(table: string, old: Snapshot, fresh: Snapshot, { words }: Traces): AsyncIterable<Row> {
-  const suspects: Row[] = [];
-  for await (const row of old.scanRows(table)) {
-    if (words.has(row[0]) || row[0].split(" ").every((word) => words.has(word))) suspects.push(row);
-    else yield row;
-  }
-  while (suspects.length > 0) {
-    const batch = suspects.splice(0, KEYS_PER_READ);
-    const others = await fresh.rows(
-      table,
-      batch.map(([key]) => key),
-    );
-    yield* batch.filter((_, place) => others[place]);
+  const isSuspect = (key: string): boolean => words.has(key) || key.split(" ").every((word) => words.has(word));
+  for await (const rows of inBatches(old.scanRows(table), KEYS_PER_READ)) {
+    const suspects = rows.map(([key]) => key).filter(isSuspect);
+    const others = await fresh.rows(table, suspects);
+    const theirs = new Set(suspects.filter((_, place) => !others[place]));
+    yield* rows.filter(([key]) => !theirs.has(key));
   }
 }
 

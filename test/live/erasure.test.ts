@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
+import { withCurrentView } from "../../indexer/current.js";
 import { rollback } from "../../indexer/publish/publish.js";
+import { deleteUser } from "../../plugin/live/writes.js";
 import { DAY, OPENING, plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
 import { elasticsearchUrl, indexesOf, storesUnderTest } from "../support/stores.js";
@@ -30,7 +32,7 @@ describe.each(storesUnderTest)("erasure on the $name store", (store) => {
     item: `tea-${n}`,
     rating: 5,
     title: "zanzibar memories",
-    text: `Like my zanzibar flat, number ${n}`,
+    text: `I love it, like my zanzibar flat, number ${n}`,
     time: OPENING + n * DAY,
   }));
   const rows = { ...planted, reviews: [...planted.reviews, ...own] };
@@ -56,6 +58,15 @@ describe.each(storesUnderTest)("erasure on the $name store", (store) => {
     expect((await engine.predict({ pairs: [{ user, item: "tea-5" }] })).predictions[0].known.user).toBe(false);
   }
 
+  test("an erasure that fails does not leave the user looking erased while their text is kept", async () => {
+    await withCurrentView(shop.settings, async (view, { journal }) => {
+      vi.spyOn(journal, "forget").mockRejectedValue(new Error("The disk is full"));
+      await expect(deleteUser(journal, view, { user })).rejects.toThrow("disk");
+    });
+    await shop.engine.refresh();
+    expect((await shop.engine.history({ user })).total).toBe(4);
+  });
+
   test("an erased user leaves every answer at once", async () => {
     const stored = await storedText(shop.settings);
     for (const trace of TRACES) expect(stored).toContain(trace);
@@ -74,6 +85,7 @@ describe.each(storesUnderTest)("erasure on the $name store", (store) => {
     const { counts } = await rollback(shop.settings);
     await shop.engine.refresh();
     expect(counts.reviews).toBe(planted.reviews.length);
+    expect((await shop.engine.words()).words.map(({ word }) => word)).toContain("love");
     await isInNoAnswer();
     expect((await shop.engine.recommend({ user: "tea-fan-0@example.com" })).basis).toBe("user");
   });
