@@ -128,6 +128,8 @@ export class Follower {
 
   private async open(id: string): Promise<void> {
     if (this.damaged?.id === id && Date.now() < this.damaged.until) throw this.damaged.error;
+    // A large generation takes seconds to open, and other servers' deletions must not wait for that.
+    const following = setInterval(() => this.catchUp().catch(this.onError), POLL_MS);
     try {
       const [stale, opened] = [this.incoming, await Served.open(this.store, id)];
       if (stale === this.incoming) await stale?.release();
@@ -135,6 +137,8 @@ export class Follower {
     } catch (error) {
       if (hasCode(error, "damaged")) this.damaged = { id, until: Date.now() + RETRY_DAMAGED_MS, error };
       throw error;
+    } finally {
+      clearInterval(following);
     }
   }
 }
