@@ -1,5 +1,6 @@
 import { isPublicAttribute, toAttributes } from "../../plugin/rows/attributes.js";
 import { fromLiteral } from "../../plugin/rows/literal.js";
+import { plainText } from "../../plugin/rows/markup.js";
 import { plainName, toFlag } from "../../plugin/rows/words.js";
 import type { Attributes, AttributeValue } from "../../plugin/stores/store.js";
 import type { CorpusItem } from "../corpus.js";
@@ -7,7 +8,6 @@ import { BadCell, detached, requiredId, single, toText } from "./cells.js";
 import { DecimalCommas } from "./decimals.js";
 import { Ids } from "./ids.js";
 import type { Mapping } from "./mapping.js";
-import { plainText } from "./markup.js";
 import { checkCount, type Reading, SourceReader } from "./reading.js";
 import type { Fields } from "./row.js";
 

@@ -149,7 +149,7 @@ export async function readReviews(
   }
   const live = readLive(reading, builder);
   parts.push(live);
-  if (sources.length > 0 && builder.count === 0) parts[0].tally.refuseAsEmpty();
+  if (sources.length > 0 && live.start === 0) parts[0].tally.refuseAsEmpty();
   const draft = builder.build(parts);
   const scale = builder.count > 0 ? settleScale(draft, given) : undefined;
   dropRefused(draft, withdrawals, reading);

@@ -6,6 +6,7 @@ import type { AttributeValue, StoredItem } from "../stores/store.js";
 import type { Catalogue, Rules, ShownItem } from "../view.js";
 import { attributesOf, evaluateFilter, intersect } from "./filter.js";
 import type { Items } from "./items.js";
+import { spelling } from "./spelling.js";
 import { ATTRIBUTES, type AttributeColumn, attributeValues, isDeleted, LISTED } from "./tables.js";
 
 const MASK_CACHE_BYTES = 32 * 2 ** 20;
@@ -115,7 +116,11 @@ export class CurrentCatalogue implements Catalogue {
     const isLive = (name: string): boolean =>
       [...this.source.edited.values()].some(({ attributes }) => Object.hasOwn(attributes, name));
     const unknown = names.find((name, place) => !columns[place] && !isLive(name));
-    if (unknown !== undefined) throw new RevectorError("invalid", `No item has an attribute named "${unknown}".`);
+    if (unknown !== undefined) {
+      const spelt = (await spelling(this.source.generation))(unknown);
+      const hint = spelt === unknown ? "" : ` The catalogue spells it "${spelt}".`;
+      throw new RevectorError("invalid", `No item has an attribute named "${unknown}".${hint}`);
+    }
     return new Map(names.map((name, place) => [name, columns[place] ?? NO_COLUMN]));
   }
 }

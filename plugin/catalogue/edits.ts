@@ -3,7 +3,7 @@ import type { CatalogueItem } from "./tables.js";
 
 /**
  * The item after a live change. `savedAt` is when the catalogue was saved, if there is one: it overrules older
- * changes to the items that it holds (`held`), except that a hidden or deleted item stays so.
+ * changes to the items that it holds (`held`), except `hidden` and a deletion.
  */
 export function edit(
   item: CatalogueItem,
@@ -17,7 +17,7 @@ export function edit(
     case "added":
       return { ...item, inCatalogue: item.inCatalogue || change.added };
     case "hidden":
-      return { ...item, hidden: change.hidden };
+      return change.hidden === undefined && held && !isNewer ? item : { ...item, hidden: change.hidden };
     case "text":
       return held && !isNewer ? item : { ...item, [change.name]: change.text };
     case "attribute": {

@@ -17,7 +17,8 @@ export type ItemChange = { item: string } & (
   | { kind: "presence"; deleted: boolean }
   /** The item exists through the API alone: no catalogue has held it yet. */
   | { kind: "added"; added: boolean }
-  | { kind: "hidden"; hidden: boolean }
+  /** Without `hidden`, later catalogues decide again. */
+  | { kind: "hidden"; hidden?: boolean }
   | { kind: "text"; name: "title" | "description"; text?: string }
   | { kind: "attribute"; name: string; attributes: Attributes }
 );

@@ -1,10 +1,12 @@
 import type { Result } from "../api/answers.js";
 import type { Request } from "../api/requests.js";
+import { spelling } from "../catalogue/spelling.js";
 import { RevectorError } from "../errors.js";
 import type { Scale } from "../generation/manifest.js";
 import { LIMITS } from "../limits.js";
 import { checkRating, raterOf } from "../ratings/checks.js";
 import { toAttributes } from "../rows/attributes.js";
+import { plainText } from "../rows/markup.js";
 import { aliasOf, isGuest, type Review, reviewId } from "../rows/review.js";
 import { isPending, isPublished } from "../rows/status.js";
 import { parseTime } from "../rows/time.js";
@@ -68,32 +70,40 @@ export async function addReviews(
   return { accepted, dropped: rows.length - accepted, ids };
 }
 
-export async function putItem(journal: Journal, view: LiveView, { item, fields }: Request<"putItem">): Promise<object> {
-  const { id = item, title, description, hidden, ...others } = fields;
-  if (id !== item) throw new RevectorError("invalid", `id: "${id}" is not the item being changed, "${item}".`);
-  const attributes = Object.entries(others).map(([name, value]) => ({
-    name,
-    attributes: toAttributes({ [name]: value }),
-  }));
-  if (
-    attributes.flatMap((field) => [field, ...Object.keys(field.attributes).slice(1)]).length > LIMITS.attributesPerItem
-  ) {
+/** A name in another case or spacing changes the catalogue's attribute. Beside it, filters would see the old value. */
+async function attributeChanges(view: LiveView, item: string, fields: object): Promise<ItemChange[]> {
+  const spell = await spelling(view.generation);
+  const changes = Object.entries(fields).map(([written, value]) => {
+    const name = spell(written);
+    if (/^(?:title|description|hidden)$/i.test(name)) {
+      throw new RevectorError("invalid", `${written}: must be written "${name.toLowerCase()}".`);
+    }
+    const values = Object.entries(toAttributes({ [name]: value })).map(([inner, held]) => [spell(inner), held]);
+    return { item, kind: "attribute" as const, name, attributes: Object.fromEntries(values) };
+  });
+  const count = changes.reduce((sum, { attributes }) => sum + Math.max(1, Object.keys(attributes).length), 0);
+  if (count > LIMITS.attributesPerItem) {
     throw new RevectorError(
       "too-large",
       `The item is past the attributesPerItem limit of ${LIMITS.attributesPerItem}.`,
     );
   }
+  return changes;
+}
+
+export async function putItem(journal: Journal, view: LiveView, { item, fields }: Request<"putItem">): Promise<object> {
+  const { id = item, title, description, hidden, ...others } = fields;
+  if (id !== item) throw new RevectorError("invalid", `id: "${id}" is not the item being changed, "${item}".`);
   const changes: ItemChange[] = [{ item, kind: "presence", deleted: false }];
   if (!view.catalogue.holds(item)) changes.push({ item, kind: "added", added: true });
-  if (hidden !== undefined) changes.push({ item, kind: "hidden", hidden: hidden ?? false });
+  if (hidden !== undefined) changes.push({ item, kind: "hidden", hidden: hidden ?? undefined });
   for (const [name, text] of [
     ["title", title],
     ["description", description],
   ] as const) {
-    if (text !== undefined) changes.push({ item, kind: "text", name, text: text ?? undefined });
+    if (text !== undefined) changes.push({ item, kind: "text", name, text: text ? plainText(text) : undefined });
   }
-  for (const field of attributes) changes.push({ item, kind: "attribute", ...field });
-  await record(journal, changes);
+  await record(journal, [...changes, ...(await attributeChanges(view, item, others))]);
   return {};
 }
 
@@ -109,6 +119,8 @@ export async function deleteReview(journal: Journal, _: LiveView, { id }: Reques
 
 export async function deleteUser(journal: Journal, _: LiveView, { user }: Request<"deleteUser">): Promise<object> {
   const author = authorOf(await journal.secret(), user);
+  // Before, so that a crash cannot leave the text of a user who looks erased; after, for a review sent meanwhile.
+  await journal.forget(author);
   await record(journal, [{ kind: "erasure", author }]);
   await journal.forget(author);
   return {};

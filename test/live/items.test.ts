@@ -25,6 +25,14 @@ describe.each(storesUnderTest)("live items on the $name store", (store) => {
     expect({ title, attributes }).toEqual({ title: "oolong tea model5", attributes: { category: "tea", price: 99 } });
   });
 
+  test("a name in another case changes the catalogue's attribute, and markup is left out as in a catalogue", async () => {
+    await engine.putItem({ item: "tea-4", fields: { PRICE: 77, description: "<p>Salt &amp; pepper</p>" } });
+    expect(await listed({ price: 77 })).toEqual(["tea-4"]);
+    expect((await engine.item({ item: "tea-4" })).description).toBe("Salt & pepper");
+    await expect(listed({ PRICE: 77 })).rejects.toThrow('The catalogue spells it "price"');
+    await expect(engine.putItem({ item: "tea-4", fields: { Hidden: true } })).rejects.toThrow('written "hidden"');
+  });
+
   test("a new item is listed and found by its text", async () => {
     await engine.putItem({
       item: "a/b c",
@@ -58,6 +66,13 @@ describe.each(storesUnderTest)("live items on the $name store", (store) => {
     await shop.republish({ ...rows, items: [...rows.items, { id: "a/b c", title: "Samovar" }] });
     await shop.republish();
     expect(await listed()).not.toContain("a/b c");
+  });
+
+  test("a null for hidden shows the item, and leaves it to later catalogues", async () => {
+    await engine.putItem({ item: "tea-6", fields: { hidden: null } });
+    expect(await listed()).toContain("tea-6");
+    await shop.republish({ ...rows, items: rows.items.map((item) => ({ ...item, hidden: item.id === "tea-6" })) });
+    expect(await listed()).not.toContain("tea-6");
   });
 
   test("a deleted item leaves every answer, through a reindex and a rollback, until a PUT", async () => {

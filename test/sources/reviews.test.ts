@@ -66,6 +66,11 @@ describe("a review counts once", () => {
     expect(reviews.map(({ id }) => id)).toEqual(liveReviews.map(({ id }) => id));
   });
 
+  test("an export without rows is refused, however many live reviews there are", async () => {
+    const liveReviews = [{ ...live, item: "a", rating: 5 }];
+    await expect(read({ reviews: [[]] }, { liveReviews })).rejects.toThrow("no reviews to use");
+  });
+
   test("two exports that both number their reviews from 1 are refused, and load without ids", async () => {
     const numbered = (shop: string) => filler(10).map((row, id) => ({ ...row, id, item: `${shop}${id}` }));
     const reviews = [numbered("a"), numbered("b")];
