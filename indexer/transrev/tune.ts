@@ -31,7 +31,11 @@ export interface Trial extends Pick<Fitted, "settings" | "curve"> {
 }
 
 /** Users and items start from the shrinkage that suits plain biases. A fixed `mu` holds for everything. */
-export function startingSettings(options: TransRevOptions, biases: BiasShrinkage, reviews: number): Settings {
+export function startingSettings(
+  options: TransRevOptions,
+  biases: BiasShrinkage,
+  reviews = Number.POSITIVE_INFINITY,
+): Settings {
   // A full penalty on both w and the words would hold their product at zero in a small set.
   const wordMu = Math.min(1, reviews / 10_000);
   const { dimensions = 16, lambda = 1, mu, learningRate = 0.2, epochs } = options;

@@ -52,7 +52,7 @@ function raterOf(generation: Generation, model: RatingModel, predictor: Predicto
     },
 
     async withNewItems(all) {
-      const opinions = all.filter(({ item }) => item >= 0 && !knowsItem(item));
+      const opinions = all.filter(({ item }) => item >= 0 && !predictor.wasTrainedOn(item));
       if (opinions.length === 0) return raterOf(generation, model, predictor);
       const places = new Map([...new Set(opinions.map(({ item }) => item))].map((item, place) => [item, place]));
       const of = Int32Array.from(opinions, ({ item }) => places.get(item) as number);

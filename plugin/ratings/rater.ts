@@ -41,6 +41,6 @@ export interface Rater {
   read(texts: readonly { title: string; text: string }[]): Promise<Reading[]>;
   /** The taste that these reviews, oldest first, give their author without retraining. */
   foldIn(opinions: readonly Opinion[]): Promise<Float32Array>;
-  /** This model, also knowing those of the opinions' items that it did not know. */
+  /** This model, with each of the opinions' items that training never saw learned afresh from them alone. */
   withNewItems(opinions: readonly Opinion[]): Promise<Rater>;
 }

@@ -99,5 +99,7 @@ describe("live reviews", () => {
     expect(after(500)).toBeGreaterThan(before(500) + 0.2);
     expect(after(501)).toBeLessThan(before(501) - 0.2);
     expect(after(0)).toBe(before(0));
+    const revised = await (await grown.withNewItems([bare(500, 1), bare(500, 1)])).ratingsBy(NOBODY);
+    expect([revised(500), revised(501)]).toEqual([after(501), after(501)]);
   });
 });
