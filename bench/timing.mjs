@@ -5,14 +5,14 @@ export function quantile(values, share) {
   return Float64Array.from(values).sort()[Math.min(values.length - 1, Math.floor(share * values.length))];
 }
 
-/** Calls `call(0)`, `call(1)` and so on from `lanes` loops, for `seconds` after a warm-up of half as long. */
+/** Calls `call(0)`, `call(1)` and so on from `lanes` loops, for `seconds` after a warm-up of the same length. */
 export async function timeCalls(call, seconds, lanes = 1) {
   let turn = 0;
-  async function run(duration) {
+  async function run() {
     const latencies = [];
     const [startedAt, cpuBefore] = [performance.now(), process.cpuUsage()];
     async function lane() {
-      for (let now = startedAt; now - startedAt < 1000 * duration && latencies.length < MOST_CALLS; ) {
+      for (let now = startedAt; now - startedAt < 1000 * seconds && latencies.length < MOST_CALLS; ) {
         const sentAt = performance.now();
         await call(turn++);
         now = performance.now();
@@ -29,8 +29,8 @@ export async function timeCalls(call, seconds, lanes = 1) {
       callerCores: (user + system) / 1e6 / elapsed,
     };
   }
-  await run(seconds / 2);
-  return run(seconds);
+  await run();
+  return run();
 }
 
 export async function medianOf(times, measure) {

@@ -12,7 +12,7 @@ with threadpool_limits(1, "blas"), stage("ALS"):
     users, items = numbered(user_ids), numbered(item_ids)
     places = ([users[user] for user in user_ids], [items[item] for item in item_ids])
     matrix = csr_matrix((np.ones(len(user_ids), np.float32), places))
-    model = AlternatingLeastSquares(factors=64, regularization=10, alpha=10, num_threads=job["cores"], random_state=1)
+    model = AlternatingLeastSquares(factors=64, regularization=30, alpha=40, num_threads=job["cores"], random_state=1)
     model.fit(matrix, show_progress=False)
 
 

@@ -20,7 +20,7 @@ def ppmi(counts):
 
 def index(vectors, space):
     graph = hnswlib.Index(space, vectors.shape[1])
-    graph.init_index(len(vectors), M=16, ef_construction=64)
+    graph.init_index(len(vectors), M=16, ef_construction=48)
     graph.add_items(vectors, num_threads=job["cores"])
 
 
@@ -34,7 +34,7 @@ for domain, documents in domains.items():
         words = CountVectorizer(binary=True, min_df=2, dtype=np.float32).fit_transform(text for _, text in documents)
         places = ([items[item] for item, _ in documents], np.arange(len(documents)))
         weights = ppmi(csr_matrix((np.ones(len(documents), np.float32), places)) @ words)
-        left, values, right = randomized_svd(weights, min(128, *weights.shape), n_iter=2, random_state=1)
+        left, values, right = randomized_svd(weights, min(96, *weights.shape), n_iter=2, random_state=1)
     with stage("hnswlib"):
         index(left * values, "cosine")
         # In the place of TransRev's review vectors: as wide, and each distinct one once.

@@ -50,11 +50,11 @@ def stage(name):
 
 
 def calls_a_second(call, inputs):
-    """One call at a time, after a warm-up of half as long, as in timing.mjs."""
+    """One call at a time, after a warm-up of the same length, as in timing.mjs."""
     turns = itertools.cycle(inputs)
-    for duration in (job["seconds"] / 2, job["seconds"]):
+    for _ in ("warm-up", "timing"):
         started, calls = time.perf_counter(), 0
-        while (elapsed := time.perf_counter() - started) < duration:
+        while (elapsed := time.perf_counter() - started) < job["seconds"]:
             call(next(turns))
             calls += 1
     return calls / elapsed
