@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { RevectorError } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { type Operation, type Request, requests } from "./requests.js";
@@ -56,10 +56,14 @@ function checkNesting(name: string, value: unknown): void {
   visit(value, 0, false);
 }
 
+/** Each at its first use, which keeps start-up quick. */
+const compiled: Partial<Record<Operation, z.ZodType>> = {};
+
 export function checkRequest<Name extends Operation>(operation: Name, input: unknown = {}): Request<Name> {
   const { filter, fields, maxPer } = (input ?? {}) as Record<string, unknown>;
   if (filter) checkNesting("filter", filter);
   if (fields) checkNesting("fields", fields);
   if (maxPer) checkNesting("maxPer", maxPer);
-  return check(requests[operation], input) as Request<Name>;
+  compiled[operation] ??= z.compile(requests[operation]);
+  return check(compiled[operation], input) as Request<Name>;
 }

@@ -13,7 +13,7 @@ const ABSENT = {};
 /** A snapshot with its rows decoded, behind bounded caches: nothing in a generation ever changes. */
 export class Generation {
   readonly manifest: Manifest;
-  private readonly caches = new Map<string, LRUCache<Key, object>>();
+  private readonly caches = new Map<object | RecordKind, LRUCache<Key, object>>();
   private readonly loaded = new Map<unknown, Promise<unknown>>();
 
   constructor(
@@ -25,14 +25,14 @@ export class Generation {
 
   /** Rows by key, in one round trip at most. The values are shared: never change them. */
   read<Value extends object>(table: Table<Value>, keys: ArrayLike<Key>): Promise<(Value | undefined)[]> {
-    return this.cached(table.name, keys, async (missing) => {
+    return this.cached(table, keys, async (missing) => {
       const rows = await this.snapshot.rows(table.name, missing.map(String));
       return rows.map((bytes) => bytes && [table.decode(bytes), bytes.length]);
     });
   }
 
   records<Kind extends RecordKind>(kind: Kind, numbers: ArrayLike<number>): Promise<(Records[Kind] | undefined)[]> {
-    return this.cached(`record:${kind}`, numbers, async (missing) => {
+    return this.cached(kind, numbers, async (missing) => {
       const records = await this.snapshot.records(kind, missing);
       return records.map((record) => record && [record, JSON.stringify(record).length]);
     });
@@ -57,14 +57,14 @@ export class Generation {
   }
 
   private async cached<K extends Key, Value extends object>(
-    name: string,
+    part: object | RecordKind,
     keys: ArrayLike<K>,
     fetch: (missing: K[]) => Promise<([value: Value, bytes: number] | undefined)[]>,
   ): Promise<(Value | undefined)[]> {
-    let cache = this.caches.get(name);
+    let cache = this.caches.get(part);
     if (!cache) {
       cache = new LRUCache({ maxSize: this.cacheBytesPerTable });
-      this.caches.set(name, cache);
+      this.caches.set(part, cache);
     }
     const values = new Array<Value | undefined>(keys.length);
     let wanted: Map<K, number[]> | undefined;

@@ -1,26 +1,31 @@
 import type { Result } from "../api/answers.js";
 import type { Request } from "../api/requests.js";
+import { inSlices } from "../slices.js";
 import { NOBODY } from "../users/profile.js";
 import type { View } from "../view.js";
 import { raterOf } from "./checks.js";
 
-export async function predict(view: View, { pairs, model }: Request<"predict">): Promise<Result<"predict">> {
+const PAIRS_AT_ONCE = 1_000;
+
+async function predictAll(view: View, { pairs, model }: Request<"predict">): Promise<Result<"predict">["predictions"]> {
   const rater = raterOf(view);
-  const profiles = await view.profiles(pairs.map(({ user }) => user));
+  const found = await view.profiles(pairs.map(({ user }) => user));
   const items = pairs.map(({ item }) => view.catalogue.numberOf(item));
-  const ratings = await rater.ratePairs(
-    profiles.map((profile) => profile ?? NOBODY),
-    items,
-    model,
+  const profiles = found.map((profile) => profile ?? NOBODY);
+  const ratings = await rater.ratePairs(profiles, items, model);
+  return pairs.map(({ user, item }, place) => ({
+    user,
+    item,
+    rating: ratings[place],
+    known: { user: found[place] !== undefined, item: rater.knowsItem(items[place]) },
+  }));
+}
+
+export async function predict(view: View, { pairs, model }: Request<"predict">): Promise<Result<"predict">> {
+  const predictions = await inSlices(pairs.length, PAIRS_AT_ONCE, (start, end) =>
+    predictAll(view, { pairs: pairs.slice(start, end), model }),
   );
-  return {
-    predictions: pairs.map(({ user, item }, place) => ({
-      user,
-      item,
-      rating: ratings[place],
-      known: { user: profiles[place] !== undefined, item: rater.knowsItem(items[place]) },
-    })),
-  };
+  return { predictions };
 }
 
 export async function sentiment(view: View, { text }: Request<"sentiment">): Promise<Result<"sentiment">> {
