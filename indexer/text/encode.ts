@@ -1,5 +1,5 @@
 import { tokenize } from "../../plugin/text/tokens.js";
-import { byteLengthAt, type TextColumn } from "./column.js";
+import type { TextColumn } from "./column.js";
 
 /** Each byte in lower case, or 0 where it ends a word whatever stands around it. */
 const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) =>
@@ -78,33 +78,4 @@ export class WordEncoder {
       if (old[slot + 3] !== 0) this.slots.set(old.subarray(slot, slot + SLOT), this.slotOf(old[slot], old[slot + 1]));
     }
   }
-}
-
-/** The words of text t are `tokens[starts[t]]` up to `tokens[starts[t + 1]]`, as places in `words`. */
-export interface EncodedTexts {
-  words: string[];
-  starts: Uint32Array;
-  tokens: Int32Array;
-}
-
-/** A whole column, in shared memory. Where one pass is enough, `WordEncoder` needs no memory for each text. */
-export function encodeTexts(column: TextColumn, maxWords = Number.POSITIVE_INFINITY): EncodedTexts {
-  const count = column.spans.length / 3;
-  const encoder = new WordEncoder();
-  const starts = new Uint32Array(new SharedArrayBuffer(4 * (count + 1)));
-  // A generous guess costs nothing: pages that are never written take no memory.
-  let guess = 0;
-  for (let row = 0; row < count; row++) guess += Math.min(maxWords, byteLengthAt(column, row) >> 2);
-  let tokens = new Int32Array(new SharedArrayBuffer(4 * guess));
-  for (let row = 0; row < count; row++) {
-    const numbers = encoder.encode(column, row, maxWords);
-    starts[row + 1] = starts[row] + numbers.length;
-    if (starts[row + 1] > tokens.length) {
-      const larger = new Int32Array(new SharedArrayBuffer(4 * Math.ceil(1.5 * starts[row + 1])));
-      larger.set(tokens);
-      tokens = larger;
-    }
-    tokens.set(numbers, starts[row]);
-  }
-  return { words: encoder.words, starts, tokens: tokens.subarray(0, starts[count]) };
 }

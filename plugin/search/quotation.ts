@@ -9,6 +9,11 @@ const PIECE = new RegExp(
   "gmu",
 );
 
+/** Marks a long piece that stops short of its sentence's end. */
+function finished(piece: string): string {
+  return piece.length > 0.8 * MAX_LENGTH && !/[.!?。！？]$/.test(piece) ? `${piece.trim()}…` : piece.trim();
+}
+
 /** What a word with this term starts with, at the least: a stem can end in letters that its word lacks. */
 function stubOf(key: string): string {
   return key.length > 3 ? key.slice(0, Math.max(3, key.length - 2)) : key.slice(0, 2);
@@ -28,7 +33,7 @@ export function quotation(text: string, terms: readonly { key: string; share: nu
     const near = tokenize(piece).filter((word) => stubs.some((start) => fold(word).startsWith(start)));
     const keys = near.map(termOf);
     const held = terms.reduce((sum, { key, share }) => sum + (keys.includes(key) ? share : 0), 0);
-    if (held > most) [best, most] = [piece.trim(), held];
+    if (held > most) [best, most] = [finished(piece), held];
     if (most === all) break;
   }
   return best;
@@ -36,5 +41,6 @@ export function quotation(text: string, terms: readonly { key: string; share: nu
 
 /** The first sentence of a text, masked. */
 export function opening(text: string): string | undefined {
-  return mask(text).matchAll(PIECE).next().value?.[0].trim();
+  const [first] = mask(text).matchAll(PIECE);
+  return first && finished(first[0]);
 }

@@ -49,3 +49,11 @@ test("requests without words and forty domains are a complete input", async () =
     ["39", "source 38"],
   ]);
 });
+
+test("a quotation from a very long sentence is short, has the word and is marked as cut", async () => {
+  const text = `${"on and ".repeat(500)}the gasket leaks ${"on and ".repeat(500)}`;
+  const { engine } = await openShop({ documents: [{ domain: "review", items: ["a"], text }] });
+  const { quote } = (await engine.search({ query: "gaskets" })).items[0].reason;
+  expect(quote).toMatch(/gasket.*…$/);
+  expect(quote.length).toBeLessThanOrEqual(201);
+});

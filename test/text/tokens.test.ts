@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { TextColumnBuilder } from "../../indexer/text/column.js";
-import { encodeTexts } from "../../indexer/text/encode.js";
+import { WordEncoder } from "../../indexer/text/encode.js";
 import { tokenize } from "../../plugin/text/tokens.js";
 
 const numRuns = Number(process.env.PROPERTY_RUNS ?? 200);
@@ -28,8 +28,8 @@ test("a column is encoded into the same words that each of its texts gives", () 
     fc.property(texts, fc.constantFrom(3, Number.POSITIVE_INFINITY), (all, maxWords) => {
       const column = new TextColumnBuilder();
       for (const text of all) column.push(text);
-      const { words, starts, tokens } = encodeTexts(column.build(), maxWords);
-      const decoded = all.map((_, row) => Array.from(tokens.subarray(starts[row], starts[row + 1]), (n) => words[n]));
+      const [built, encoder] = [column.build(), new WordEncoder()];
+      const decoded = all.map((_, row) => Array.from(encoder.encode(built, row, maxWords), (n) => encoder.words[n]));
       expect(decoded).toEqual(all.map((text) => tokenize(text).slice(0, maxWords)));
     }),
     { seed: 1, numRuns },
@@ -40,7 +40,8 @@ test("a large vocabulary keeps every word apart", () => {
   const all = Array.from({ length: 50_000 }, (_, number) => `w${number.toString(36)}`);
   const column = new TextColumnBuilder();
   column.push([...all, ...all].join(" "));
-  const { words, tokens } = encodeTexts(column.build());
-  expect(words).toEqual(all);
+  const encoder = new WordEncoder();
+  const tokens = encoder.encode(column.build(), 0);
+  expect(encoder.words).toEqual(all);
   expect(tokens.every((number, place) => number === place % all.length)).toBe(true);
 });
