@@ -1,9 +1,12 @@
 import type { Result } from "../api/answers.js";
+import { inSlices } from "../slices.js";
 import type { View } from "../view.js";
 import type { Consultation } from "./consult.js";
 import type { Evidence } from "./evidence.js";
 import { CHANNELS, STRENGTHS } from "./model.js";
 
+/** How many items are rated and explained before other requests get a turn. */
+const SLICE = 50;
 const MOST_REASONS = 3;
 /** A history item that adds less than this share of what the strongest adds is not worth naming. */
 const LEAST_SHARE = 0.2;
@@ -30,8 +33,7 @@ function causesOf({ anchors, links }: Evidence, item: number): number[] {
     .map((cause) => cause.item);
 }
 
-/** Ranked items as an answer shows them. */
-export async function present(
+async function presentSlice(
   view: View,
   { profile, evidence, rate }: Consultation,
   ranked: Ranked,
@@ -56,4 +58,16 @@ export async function present(
     if (listed.reason && reviews?.[place]) listed.reason.review = reviews[place];
     return listed;
   });
+}
+
+/** Ranked items as an answer shows them. */
+export function present(
+  view: View,
+  consultation: Consultation,
+  { items, scores }: Ranked,
+  explain: boolean,
+): Promise<Listed[]> {
+  return inSlices(items.length, SLICE, (start, end) =>
+    presentSlice(view, consultation, { items: items.slice(start, end), scores: scores.slice(start, end) }, explain),
+  );
 }
