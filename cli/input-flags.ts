@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
 import type { ReindexOptions } from "../indexer/reindex.js";
 import type { Source } from "../indexer/sources/read.js";
+import { RevectorError } from "../plugin/errors.js";
 import { addFlags, checkedFlag, flag, numeral, wholeFlag } from "./flags.js";
 import { interruption, progressLine } from "./terminal.js";
 
@@ -72,7 +73,10 @@ export function addInputFlags(command: Command): Command {
 
 async function sourcesOf(flags: InputFlags, kind: Kind): Promise<Source[] | undefined> {
   const index = flags[`${kind}Index`];
-  if (index === undefined) return flags[kind];
+  if (index === undefined) {
+    if (flags[`${kind}Query`] === undefined) return flags[kind];
+    throw new RevectorError("invalid", `--${kind}-query picks rows from an index, so it needs --${kind}-index.`);
+  }
   const { indexRows } = await import("../indexer/sources/elasticsearch.js");
   // The store's credentials are for the store's cluster, and are sent to no other.
   const cluster = flags.sourceElasticsearch

@@ -134,3 +134,8 @@ test("evaluate of files writes no store", async () => {
     expect(stdout).toMatch(part);
   expect(existsSync(dataDir)).toBe(false);
 });
+
+test("a query without its index is refused, rather than every row of a file being read", async () => {
+  const { code, stderr } = await revector(["reindex", "--reviews", "reviews.csv", "--reviews-query", "shop:eu"]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("needs --reviews-index")]);
+});
