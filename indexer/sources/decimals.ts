@@ -5,7 +5,7 @@ const SHOWS_COMMA = /^-?[\d.\s]+,\d{1,2}$/;
 const SHOWS_POINT = /^-?[\d,\s]+\.\d{1,2}$/;
 const EITHER = /^-?[1-9]\d{0,2}[.,]\d{3}$|^-?0,\d{3}$/;
 
-/** "15.000" is 15 and "1,250" is 1250, unless the rest of their column is written with decimal commas. */
+/** "15.000" is 15 and "1,250" is 1250, unless their column, or failing a sign there their file, has decimal commas. */
 export class DecimalCommas {
   private readonly withCommas = new Set<string>();
   private readonly withPoints = new Set<string>();
@@ -25,8 +25,9 @@ export class DecimalCommas {
   }
 
   settle(): void {
+    const isCommaFile = this.withCommas.size > 0 && this.withPoints.size === 0;
     for (const { attributes, name, withComma } of this.open) {
-      if (this.withCommas.has(name) && !this.withPoints.has(name)) attributes[name] = withComma;
+      if (isCommaFile || (this.withCommas.has(name) && !this.withPoints.has(name))) attributes[name] = withComma;
     }
   }
 }

@@ -16,6 +16,11 @@ describe("a catalogue", () => {
     expect((await read({ items: [file(csv)] })).items[0].attributes).toEqual({ price: 15_000, weight: 15, kg: 1.25 });
   });
 
+  test("reads a column of whole thousands by the decimal commas of the other columns", async () => {
+    const csv = lines("id;price;stock", "a;12,50;1.200", "b;3,20;35");
+    expect((await read({ items: [file(csv)] })).items[0].attributes).toEqual({ price: 12.5, stock: 1200 });
+  });
+
   test("shows only the usual attributes and those that are named", async () => {
     const secret = { cost_price: 1, supplier_url: "x", "Price (wholesale)": 2, brand: { name: "A", margin: 3 } };
     const item = { id: 1, Genres: "Jazz", imageURL: "x", Colour: "red", details: { size: "M" }, ...secret };
