@@ -43,7 +43,7 @@ export class LiveWrites {
     });
     writes.cursor = reader.cursor;
     for (const [id, deletion] of writes.deletions) {
-      const alias = writes.reviews.aliases.get(id);
+      const alias = writes.reviews.aliases.get(id)?.alias;
       if (alias) writes.aliasDeletions.set(alias, deletion);
     }
     return writes;

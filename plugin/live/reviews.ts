@@ -30,7 +30,9 @@ export class LiveReviews {
   private readonly retired = new Map<string, number>();
   private readonly retiredFingerprints = new Set<number>();
   private readonly erasures = new Map<string, number>();
-  readonly aliases = new Map<string, string>();
+  readonly aliases = new Map<string, { alias: string; sequence: number }>();
+  /** The items that have gained or lost a live review since this was last cleared. */
+  readonly touched = new Set<string>();
 
   get isEmpty(): boolean {
     return this.retired.size === 0 && this.erasures.size === 0;
@@ -42,9 +44,12 @@ export class LiveReviews {
       this.erasures.set(change.author, Math.max(sequence, this.erasures.get(change.author) ?? -1));
       for (const review of this.byAuthor.get(change.author) ?? []) if (review.sequence < sequence) this.remove(review);
     } else if (change.kind === "alias") {
-      this.aliases.set(change.id, change.alias);
+      this.aliases.set(change.id, { alias: change.alias, sequence });
     } else if (change.kind === "review-deleted") {
-      for (const id of [change.id, this.aliases.get(change.id)]) if (id !== undefined) this.retire(id, sequence);
+      this.retire(change.id, sequence);
+      // As of when the review was sent: one written under its alias since then is another review.
+      const named = this.aliases.get(change.id);
+      if (named) this.retire(named.alias, named.sequence);
     } else {
       const { review } = change;
       if (this.retire(review.id, sequence) && sequence > (this.erasures.get(review.author ?? "") ?? -1)) {
@@ -115,11 +120,13 @@ export class LiveReviews {
 
   private add(review: Held): void {
     this.byId.set(review.id, review);
+    this.touched.add(review.item);
     for (const [index, key] of this.placesOf(review)) index.add(key, review);
   }
 
   private remove(review: Held): void {
     this.byId.delete(review.id);
+    this.touched.add(review.item);
     for (const [index, key] of this.placesOf(review)) index.remove(key, review);
   }
 }

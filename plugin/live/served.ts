@@ -66,19 +66,24 @@ export class Served {
     for (const change of changes) if (!isItemChange(change)) this.live.apply(change);
 
     const { generation, liveVectors } = this.view;
-    let { catalogue, rater } = this.view;
-    if (!catalogue.isCurrent) catalogue = new CurrentCatalogue(this.items);
-    const fresh = reviewed.filter((id) => !this.storedRater?.knowsItem(this.items.numbers.get(id) as number));
-    for (const id of fresh) this.newItems.add(id);
-    const removes = changes.some(({ kind }) => kind === "review-deleted" || kind === "erasure");
-    if (fresh.length > 0 || (removes && this.newItems.size > 0)) {
-      rater = await this.storedRater?.withNewItems(this.opinionsOfNewItems());
-    }
-    this.view = new LiveView(generation, catalogue, rater, this.live, liveVectors);
+    const catalogue = this.view.catalogue.isCurrent ? this.view.catalogue : new CurrentCatalogue(this.items);
+    this.view = new LiveView(generation, catalogue, await this.currentRater(), this.live, liveVectors);
+    this.live.touched.clear();
   }
 
-  private opinionsOfNewItems(): Opinion[] {
-    return [...this.newItems].flatMap((id) => {
+  /** Only the new items whose reviews have changed are solved again. To forget one, the rater starts afresh. */
+  private async currentRater(): Promise<Rater | undefined> {
+    const { storedRater, live, items } = this;
+    const changed = [...live.touched].filter((id) => !storedRater?.knowsItem(items.numbers.get(id) as number));
+    if (changed.length === 0) return this.view.rater;
+    for (const id of changed) this.newItems.add(id);
+    return changed.some((id) => live.ofItem(id).length === 0)
+      ? storedRater?.withNewItems(this.opinionsOf([...this.newItems]))
+      : this.view.rater?.withNewItems(this.opinionsOf(changed));
+  }
+
+  private opinionsOf(ids: readonly string[]): Opinion[] {
+    return ids.flatMap((id) => {
       const item = this.items.numbers.get(id) as number;
       return this.live
         .ofItem(id)

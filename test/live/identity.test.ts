@@ -12,6 +12,7 @@ describe.each(storesUnderTest)("a review that comes both by API and in an export
   const time = OPENING;
   let shop;
   let result;
+  let rewritten;
   const post = (...reviews) => shop.engine.addReviews({ reviews });
   const idsFor = async (item) => (await shop.engine.nearestReviews({ user: "x", item })).reviews.map(({ id }) => id);
 
@@ -31,7 +32,9 @@ describe.each(storesUnderTest)("a review that comes both by API and in an export
       review("twice", { id: "w7", time }),
       review("approved-by-api", { id: "w9" }),
     );
-    for (const id of [ids[0], "w1", "w7"]) await shop.engine.deleteReview({ id });
+    await post(review("rewritten", { id: "w0" }));
+    [rewritten] = (await post(review("rewritten", { text: "A later opinion" }))).ids;
+    for (const id of [ids[0], "w0", "w1", "w7"]) await shop.engine.deleteReview({ id });
     const stale = writeLines([review("approved-by-api", { id: "w9", status: "pending" })]);
     utimesSync(stale, 1, 1);
     const exported = [
@@ -51,6 +54,7 @@ describe.each(storesUnderTest)("a review that comes both by API and in an export
 
   test("stays deleted where only one side gives it an id, and takes no other review with it", async () => {
     expect([await idsFor("id-in-export"), await idsFor("id-by-api"), await idsFor("twice")]).toEqual([[], [], ["w8"]]);
+    expect(await idsFor("rewritten")).toEqual([rewritten]);
   });
 
   test("is withdrawn by an export that marks it as spam, but not by an older export", async () => {

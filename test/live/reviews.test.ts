@@ -44,6 +44,18 @@ describe.each(storesUnderTest)("live reviews on the $name store", (store) => {
     expect((await reviewsOf("tea-1", "all")).map(({ text }) => text)).toContain("It leaks from the spout");
   });
 
+  test("a new item's rating follows its reviews as they come and go, and leaves other new items alone", async () => {
+    const [kettle, send] = [await rate("x", "kettle"), (id, rating) => ({ id, item: "urn", rating })];
+    await engine.addReviews({ reviews: [send("urn-1", 5)] });
+    const praised = await rate("x", "urn");
+    await engine.addReviews({ reviews: [send("urn-2", 1)] });
+    expect((await rate("x", "urn")).rating).toBeLessThan(praised.rating);
+    await engine.deleteReview({ id: "urn-2" });
+    expect([await rate("x", "urn"), await rate("x", "kettle")]).toEqual([praised, kettle]);
+    await engine.deleteReview({ id: "urn-1" });
+    expect([(await rate("x", "urn")).known.item, await rate("x", "kettle")]).toEqual([false, kettle]);
+  });
+
   test("a retry counts once, for a guest too", async () => {
     const reviews = [
       { user: "retrier", item: "tea-3", rating: 4, text: "Sent twice by a customer" },
