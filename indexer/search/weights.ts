@@ -15,7 +15,7 @@ function bySize(documents: number, requests: number): number[] {
 /** For data with too few requests to learn from, and where learning starts. */
 export const FIXED_WEIGHTS: Weights = {
   match: [2, 0.7, 0.3, ...BY_FIELD],
-  prior: bySize(0.3, 0.3),
+  prior: bySize(0.7, 0.3),
   luck: bySize(-1.3, 0),
   meaning: [2, 3, 1, 1, 0, 2, 3, 0, 0, 0],
 };

@@ -2,6 +2,7 @@ import type { Result } from "../api/answers.js";
 import type { Request } from "../api/requests.js";
 import { OVERALL, spaceOf } from "../domains/model.js";
 import { type Hit, nearestToQuery } from "../domains/nearest.js";
+import { inSlices } from "../slices.js";
 import type { View } from "../view.js";
 import { POOL } from "./candidates.js";
 import { searchFused } from "./fused.js";
@@ -13,6 +14,7 @@ import { leanToTaste } from "./taste.js";
 
 /** In cosine for each deviation. */
 const TASTE = 0.03;
+const EXPLAINED_AT_ONCE = 25;
 
 /** The paper's retrieval: the items nearest to the query in one domain's space. */
 async function searchDomain(view: View, space: number, asking: Asking): Promise<{ hits: Hit[]; query: Query }> {
@@ -46,6 +48,10 @@ export async function search(view: View, request: Request<"search">): Promise<Re
   const page = hits.slice(offset);
   if (page.length === 0) return { items: [], note: whyEmpty(query, space, hits.length) };
   const items = page.map(({ item }) => item);
-  const [shown, why] = await Promise.all([view.catalogue.show(items), explain && reasons(view, query, page, domain)]);
+  const [shown, why] = await Promise.all([
+    view.catalogue.show(items),
+    explain &&
+      inSlices(page.length, EXPLAINED_AT_ONCE, (start, end) => reasons(view, query, page.slice(start, end), domain)),
+  ]);
   return { items: page.map(({ score }, place) => ({ ...shown[place], score, ...(why && { reason: why[place] }) })) };
 }
