@@ -44,14 +44,15 @@ export async function reindex(options: ReindexOptions): Promise<ReindexResult> {
 
     if (!force) checkQuality(draft.manifest);
 
-    progress?.(`Publishing to ${store.description}`);
+    // Before the switch, after which a later reindex would take these erasures as done.
     const erased = live.erasedSince(current?.journalCursor ?? 0);
-    await publish(locked, draft, { current, erased, signal });
-    await record(store.journal, live.handOver(catalogue));
     if (erased.size > 0) {
       progress?.("Purging what erased users left in freed storage");
       await store.journal.purge();
     }
+    progress?.(`Publishing to ${store.description}`);
+    await publish(locked, draft, { current, erased, signal });
+    await record(store.journal, live.handOver(catalogue));
     return {
       store: store.description,
       generation: draft.manifest,

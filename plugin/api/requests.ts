@@ -6,20 +6,14 @@ function within(name: keyof typeof LIMITS): [number, string] {
   return [LIMITS[name], `is past the limit "${name}", which is ${LIMITS[name]}`];
 }
 
-export const id = z
-  .union(
-    [
-      z
-        .string()
-        .min(1)
-        .max(...within("idLength")),
-      z.int(),
-    ],
-    {
-      error: "must be an id: a string, or a whole number of up to 15 digits (send longer ones as strings)",
-    },
-  )
-  .transform(String);
+const NOT_AN_ID = "must be an id: a string, or a whole number of up to 15 digits (send longer ones as strings)";
+const idText = z.string().max(...within("idLength"));
+const id = z.union([idText.min(1), z.int(NOT_AN_ID)], NOT_AN_ID).transform(String);
+/** As in a file, an empty one is none. */
+const optionalId = z
+  .union([idText, z.int(NOT_AN_ID)], NOT_AN_ID)
+  .transform((value) => `${value}` || undefined)
+  .nullish();
 
 const ids = z.array(id).max(...within("idsPerList"));
 const text = z.string().max(...within("textLength"));
@@ -150,14 +144,14 @@ export const requests = {
     reviews: z
       .array(
         z.strictObject({
-          id: id.nullish(),
-          user: id.nullish(),
+          id: optionalId,
+          user: optionalId,
           item: id,
           rating: z.number(),
           title: text.nullish(),
           text: text.nullish(),
           time: z.union([z.number(), z.string().max(100)]).nullish(),
-          status: z.string().max(100).nullish(),
+          status: z.union([z.string().max(100), z.boolean()]).nullish(),
         }),
       )
       .max(...within("reviewsPerBatch")),

@@ -1,9 +1,11 @@
 import { CurrentCatalogue } from "../catalogue/catalogue.js";
 import { Items } from "../catalogue/items.js";
 import { Generation } from "../generation/generation.js";
+import { loadRanker } from "../ranking/consult.js";
 import { loadRater } from "../ratings/load.js";
 import type { Opinion, Rater } from "../ratings/rater.js";
 import { LiveVectors } from "../reviews/live.js";
+import { loadSearch } from "../search/model.js";
 import type { Store } from "../stores/store.js";
 import { isItemChange, JournalReader, type Recorded } from "./changes.js";
 import { LiveReviews } from "./reviews.js";
@@ -29,12 +31,14 @@ export class Served {
     this.view = new LiveView(items.generation, new CurrentCatalogue(items), storedRater, this.live, new LiveVectors());
   }
 
-  static async open(store: Store, id: string): Promise<Served> {
+  /** `warm` also loads the models that requests would otherwise wait for. */
+  static async open(store: Store, id: string, warm = false): Promise<Served> {
     const generation = new Generation(await store.open(id));
     try {
       const { scale, journalCursor } = generation.manifest;
       const [items, rater] = await Promise.all([Items.load(generation), scale && loadRater(generation)]);
       const served = new Served(new JournalReader(store.journal, journalCursor), items, rater);
+      if (warm) await Promise.all([generation.once(loadRanker), generation.once(loadSearch)]);
       await served.catchUp();
       return served;
     } catch (error) {

@@ -53,7 +53,7 @@ export async function addReviews(
     const alias = aliasOf(review);
     if (alias && alias !== id) changes.push({ kind: "alias", id, alias, author });
     if (!isPublished(status)) {
-      const pending = isPending(status);
+      const pending = isPending(`${status}`);
       // Without an id, a pending row may be a second review, and the first must stand until that is approved.
       if (review.id || !pending) changes.push({ kind: "review-deleted", id, pending });
       continue;

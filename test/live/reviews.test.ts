@@ -59,7 +59,7 @@ describe.each(storesUnderTest)("live reviews on the $name store", (store) => {
   test("a retry counts once, for a guest too", async () => {
     const reviews = [
       { user: "retrier", item: "tea-3", rating: 4, text: "Sent twice by a customer" },
-      { item: "tea-3", rating: 2, text: "Sent twice by a guest" },
+      { user: "", item: "tea-3", rating: 2, text: "Sent twice by a guest", status: true },
     ];
     const first = await engine.addReviews({ reviews });
     expect((await engine.addReviews({ reviews })).ids).toEqual(first.ids);
@@ -80,6 +80,7 @@ describe.each(storesUnderTest)("live reviews on the $name store", (store) => {
   test.each([
     [{ rating: 660 }, /reviews\[1\]\.rating/],
     [{ time: "whenever" }, /reviews\[1\]\.time/],
+    [{ user: 2 ** 62 }, /reviews\[1\]\.user: .*as strings/],
     [{ item: "" }, /reviews\[1\]\.item/],
   ])("a batch with a bad row is refused whole (%j)", async (fault, message) => {
     const good = { user: "unlucky", item: "tea-3", rating: 4 };
