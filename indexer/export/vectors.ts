@@ -59,7 +59,8 @@ const SOURCES: Record<VectorKind, (view: LiveView) => AsyncIterable<VectorRow>> 
   },
   async *word(view) {
     for await (const [word, bytes] of view.generation.snapshot.scanRows(WORDS.name)) {
-      yield row("word", word, WORDS.decode(bytes).vector);
+      const { embedded } = WORDS.decode(bytes);
+      if (embedded && !embedded.rare) yield row("word", word, embedded.vector);
     }
   },
 };

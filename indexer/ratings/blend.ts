@@ -12,8 +12,8 @@ const GROUPS = 4;
 /** In cases' worth of evidence that a weight is zero: for single features, and for products of two. */
 const PENALTIES = [
   [30, 200],
-  [1000, 1e4],
-  [1000, 5e4],
+  [1500, 1e4],
+  [1500, 5e4],
 ];
 /** Biases, residuals and the amounts of evidence for them. Any other feature multiplies a product's penalty. */
 const MAIN = [
@@ -33,6 +33,8 @@ export interface FittedBlend {
   /** The default model, then TransRev alone. */
   quality: Figure[];
   penalties: number[];
+  /** Whether the factors are part of the model. */
+  leans: boolean;
 }
 
 function joined(folds: readonly Cases[]): Cases {
@@ -56,7 +58,13 @@ function joined(folds: readonly Cases[]): Cases {
     Int32Array,
     folds.map((fold) => fold.rows),
   );
-  return { rows, features: floats("features"), transrev: floats("transrev"), biases: floats("biases") };
+  return {
+    rows,
+    features: floats("features"),
+    transrev: floats("transrev"),
+    uncorrected: floats("uncorrected"),
+    biases: floats("biases"),
+  };
 }
 
 function rangesOf({ rows, features }: Cases): Omit<Blend, "weights"> {
@@ -71,9 +79,8 @@ function rangesOf({ rows, features }: Cases): Omit<Blend, "weights"> {
   return { low, high, centre: Float32Array.from(sums, (sum, feature) => (feature === 0 ? 0 : sum / rows.length)) };
 }
 
-/** Fits what TransRev leaves of the cases' ratings, and keeps the fit only if it helps users that it has not seen. */
-export function fitBlend({ ratings, folds }: { ratings: Ratings; folds: Cases[] }): FittedBlend {
-  const cases = joined(folds);
+/** Fits what the uncorrected predictions leave, and keeps the fit only if it helps users that it has not seen. */
+function correct(ratings: Ratings, cases: Cases): Omit<FittedBlend, "leans"> {
   const { rows, features } = cases;
   const ranges = rangesOf(cases);
   // A user's cases are each other's evidence, so they must not stand on both sides of a split.
@@ -88,7 +95,7 @@ export function fitBlend({ ratings, folds }: { ratings: Ratings; folds: Cases[] 
       z[i] = features[place * FEATURES + i] - ranges.centre[i];
       for (let j = 0; j <= i; j++, at += step) values[at] = z[i] * z[j];
     }
-    values[at] = ratings.rating[rows[place]] - cases.transrev[place];
+    values[at] = ratings.rating[rows[place]] - cases.uncorrected[place];
   };
   const grams = Array.from({ length: GROUPS }, (_, group) => gramOf(rowsOf(groups, group), TERMS.length + 1, write));
   const whole = grams.reduce((sum, gram) => sum.map((value, at) => value + gram[at]));
@@ -114,7 +121,7 @@ export function fitBlend({ ratings, folds }: { ratings: Ratings; folds: Cases[] 
     return { penalties, fits, error: mean(fits.map((weights, group) => sumOfSquares(grams[group], weights))) };
   }).sort((a, b) => a.error - b.error);
 
-  const blended = cases.transrev.slice();
+  const blended = cases.uncorrected.slice();
   for (const [group, weights] of best.fits.entries()) {
     const heldOut = blender(blendOf(weights));
     for (const place of rowsOf(groups, group)) {
@@ -122,17 +129,26 @@ export function fitBlend({ ratings, folds }: { ratings: Ratings; folds: Cases[] 
       blended[place] += heldOut.correction();
     }
   }
-  const [withBlend, alone, baseline] = [blended, cases.transrev, cases.biases].map((predicted) =>
-    new Float64Array(rows).map((row, place) => squaredError(ratings, row, predicted[place])),
+  const [withBlend, uncorrected, alone, baseline] = [blended, cases.uncorrected, cases.transrev, cases.biases].map(
+    (predicted) => new Float64Array(rows).map((row, place) => squaredError(ratings, row, predicted[place])),
   );
-  const helps = mean(withBlend) < mean(alone);
+  const helps = mean(withBlend) < mean(uncorrected);
   const names = { task: "ratings", metric: "MSE", baseline: BASELINE } as const;
   return {
     blend: helps ? blendOf(solve(whole, best.penalties)) : undefined,
     quality: [
-      figure(names, helps ? withBlend : alone, baseline),
+      figure(names, helps ? withBlend : uncorrected, baseline),
       figure({ ...names, model: "TransRev alone" }, alone, baseline),
     ],
     penalties: best.penalties,
   };
+}
+
+/** Factors that beat the biases can still lose to the links between items, so the blend is tried without them too. */
+export function fitBlend({ ratings, folds }: { ratings: Ratings; folds: Cases[] }): FittedBlend {
+  const cases = joined(folds);
+  const plain = { ...correct(ratings, { ...cases, uncorrected: cases.transrev }), leans: false };
+  if (cases.uncorrected.every((value, place) => value === cases.transrev[place])) return plain;
+  const leaning = { ...correct(ratings, cases), leans: true };
+  return leaning.quality[0].value < plain.quality[0].value ? leaning : plain;
 }

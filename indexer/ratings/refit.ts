@@ -1,4 +1,5 @@
 import { type Expectation, keepSurprise, MARKS, writeMarks } from "../../plugin/ratings/marks.js";
+import { readsAs } from "../../plugin/ratings/sentiment.js";
 import { onScale } from "../../plugin/ratings/standard.js";
 import type { Regression } from "../../plugin/transrev/regressor.js";
 import type { Reviews } from "../corpus.js";
@@ -10,12 +11,15 @@ import type { Examples } from "../transrev/examples.js";
 import { fit, type Settings } from "../transrev/fit.js";
 import { signalsOf } from "../transrev/settle.js";
 import { type TermColumns, termColumns } from "../transrev/terms.js";
+import { expectationOf } from "./expectation.js";
+import type { Sentiment } from "./sentiment.js";
 
 export interface Refit {
   examples: Examples;
   reviews: Pick<Reviews, "rating" | "time" | "title" | "text">;
   /** A 1 for each review that has a word. */
   written: Uint8Array;
+  sentiment: Pick<Sentiment, "readings" | "support">;
   settings: Settings;
   seed: number;
 }
@@ -25,7 +29,7 @@ export interface Refitted {
   settings: Required<Settings>;
   regression: Regression;
   terms: TermColumns;
-  expectation: Expectation;
+  expectations: Expectation[];
   /** By review: h, rating − g(h), then its marks. */
   signals: Float32Array;
   reviewVectors: Float32Array;
@@ -34,29 +38,9 @@ export interface Refitted {
   histories: Groups;
 }
 
-/** The least-squares line of each mark against the rating, over the reviews that have the mark. */
-function expectationOf(signals: Float32Array, width: number): Expectation {
-  const expectation: Expectation = { intercepts: [], slopes: [] };
-  for (let mark = 1; mark < MARKS; mark++) {
-    let [count, x, y, xx, xy] = [1e-9, 0, 0, 0, 0];
-    for (let marks = width - MARKS; marks < signals.length; marks += width) {
-      if (Number.isNaN(signals[marks + mark])) continue;
-      count++;
-      x += signals[marks];
-      y += signals[marks + mark];
-      xx += signals[marks] ** 2;
-      xy += signals[marks] * signals[marks + mark];
-    }
-    // The 1 keeps the slope at zero where all ratings are equal.
-    const slope = (xy - (x * y) / count) / (1 + xx - (x * x) / count);
-    expectation.slopes.push(slope);
-    expectation.intercepts.push((y - slope * x) / count);
-  }
-  return expectation;
-}
-
-export function refit({ examples, reviews, written, settings, seed }: Refit): Refitted {
+export function refit({ examples, reviews, written, sentiment, settings, seed }: Refit): Refitted {
   const { rating, standard } = examples;
+  const { readings, support } = sentiment;
   const count = rating.length;
   const training = permutation(count, seededRandom(seed));
   const fitted = fit({ examples, training, held: new Int32Array(), settings, seed });
@@ -68,19 +52,26 @@ export function refit({ examples, reviews, written, settings, seed }: Refit): Re
   for (let row = 0; row < count; row++) {
     const start = row * width;
     for (let at = 0; at < dimensions; at++) reviewVectors[row * dimensions + at] = signals[start + at];
-    sentiments[row] = written[row] ? onScale(standard, rating[row] - signals[start + dimensions]) : Number.NaN;
+    const transrev = {
+      value: rating[row] - signals[start + dimensions],
+      terms: examples.starts[row + 1] - examples.starts[row],
+    };
+    const read = readsAs(transrev, { value: readings[row], terms: support[row] });
+    sentiments[row] = written[row] ? onScale(standard, read) : Number.NaN;
     const bytes = written[row] * (byteLengthAt(reviews.title, row) + byteLengthAt(reviews.text, row));
-    writeMarks(standard, reviews.rating[row], bytes, signals, start + width - MARKS);
+    writeMarks(standard, reviews.rating[row], bytes, readings[row], signals, start + width - MARKS);
   }
-  const expectation = expectationOf(signals, width);
-  for (let row = 1; row <= count; row++) keepSurprise(expectation, signals, row * width - MARKS);
+  const expectations = Array.from({ length: MARKS - 1 }, (_, mark) =>
+    expectationOf(rating, (row) => signals[(row + 1) * width - MARKS + 1 + mark]),
+  );
+  for (let row = 1; row <= count; row++) keepSurprise(expectations, signals, row * width - MARKS);
   const { regression } = fitted.regressor;
   const terms = termColumns(examples, fitted.descent);
   return {
     settings: fitted.settings,
     regression,
     terms,
-    expectation,
+    expectations,
     signals,
     reviewVectors,
     sentiments,

@@ -1,17 +1,19 @@
 import { FEATURE, FEATURES } from "../../plugin/ratings/blend.js";
 import type { Shrinkage } from "../../plugin/ratings/effects.js";
-import { MARKS } from "../../plugin/ratings/marks.js";
+import { residualsOf } from "../../plugin/ratings/factors.js";
+import { biasAt, surprise } from "../../plugin/ratings/marks.js";
 import type { ItemSide } from "../../plugin/ratings/model.js";
 import { Predictor } from "../../plugin/ratings/predictor.js";
 import type { Regression } from "../../plugin/transrev/regressor.js";
 import { NOBODY, type Profile } from "../../plugin/users/profile.js";
 import type { Reviews } from "../corpus.js";
 import type { Groups } from "../groups.js";
-import { seededRandom } from "../random.js";
 import { companyOf, coReviewed, type Timelines, timelinesOf } from "./co-reviews.js";
-import { fitEffects } from "./effects.js";
+import { type Effects, fitEffects } from "./effects.js";
+import { expectationOf } from "./expectation.js";
+import { fitFactors } from "./factors.js";
 import type { Ratings } from "./ratings.js";
-import { FOLDS } from "./splits.js";
+import type { Folds } from "./splits.js";
 
 /** What users and items are learned from, once the words are fixed. Its columns are in shared memory. */
 export interface Evidence {
@@ -22,6 +24,9 @@ export interface Evidence {
   signals: Float32Array;
   shrinkage: Shrinkage;
   regression: Regression;
+  /** The shrinkage of each factor. */
+  factors: number[];
+  seed: number;
 }
 
 /** Reviews as a model that never saw their ratings predicts them, in standard units. */
@@ -29,57 +34,110 @@ export interface Cases {
   rows: Int32Array;
   features: Float32Array;
   transrev: Float32Array;
+  /** TransRev and the factors. */
+  uncorrected: Float32Array;
   biases: Float32Array;
 }
 
-function learn(evidence: Evidence, held: Int32Array): { tastes: Float32Array; items: ItemSide; timelines: Timelines } {
-  const { ratings, reviews, histories, signals, shrinkage } = evidence;
+/** The `signals` hold the sentiment of words that have seen every rating. A fold is read by words that have not. */
+function replaceSentiment(
+  { ratings, shrinkage }: Evidence,
+  rows: Int32Array,
+  readings: Float32Array,
+  all: Effects,
+): void {
+  const { rating } = ratings;
+  const marks = new Float32Array(rating.length).fill(Number.NaN);
+  for (let at = 0; at < rows.length; at++) marks[rows[at]] = readings[rows[at]];
+  const expectation = expectationOf(rating, (row) => marks[row]);
+  for (let row = 0; row < marks.length; row++) marks[row] = surprise(expectation, rating[row], marks[row]);
+  const own = fitEffects(ratings, rows, marks, { user: shrinkage.user.slice(-1), item: shrinkage.item.slice(-1) });
+  const stride = shrinkage.item.length + 1;
+  for (const side of ["user", "item"] as const) {
+    const [from, to] = [own[side], all[side]];
+    for (let at = 0; 2 * at < from.length; at++) to[(at + 1) * stride - 2] = from[2 * at];
+  }
+}
+
+function withColumns(rows: Float32Array, stride: number, columns: Float32Array[]): Float32Array {
+  if (columns.length === 0) return rows;
+  const wider = stride + columns.length;
+  const joined = new Float32Array(columns[0].length * wider);
+  for (let row = 0; row < columns[0].length; row++) {
+    joined.set(rows.subarray(row * stride, (row + 1) * stride), row * wider);
+    for (let at = 0; at < columns.length; at++) joined[row * wider + stride + at] = columns[at][row];
+  }
+  return joined;
+}
+
+/** Every user's taste, back to back, and the item side. */
+interface Sides {
+  tastes: Float32Array;
+  items: ItemSide;
+}
+
+function learn(evidence: Evidence, held: Int32Array, readings?: Float32Array): Sides & { timelines: Timelines } {
+  const { ratings, reviews, histories, signals, shrinkage, seed } = evidence;
   const hidden = new Uint8Array(ratings.user.length);
   for (const row of held) hidden[row] = 1;
   const rows = new Int32Array(hidden.length - held.length);
   for (let row = 0, next = 0; row < hidden.length; row++) if (!hidden[row]) rows[next++] = row;
-  const { user: tastes, item: effects } = fitEffects(ratings, rows, signals, shrinkage);
+  const effects = fitEffects(ratings, rows, signals, shrinkage);
+  if (readings) replaceSentiment(evidence, rows, readings, effects);
   const timelines = timelinesOf(reviews, histories, hidden);
   const links = coReviewed(timelines, ratings.items);
   const stride = shrinkage.item.length + 1;
-  const company = companyOf(links, (item) => effects[(item + 1) * stride - 1 - MARKS]);
-  return { tastes, items: { effects, coReviewed: links, company }, timelines };
+  const company = companyOf(links, (item) => biasAt(effects.item, item, stride));
+  const biases = (user: number, item: number): number =>
+    biasAt(effects.user, user, stride) + biasAt(effects.item, item, stride);
+  const fitted =
+    evidence.factors.length > 0 ? fitFactors(ratings, residualsOf(ratings, rows, biases), evidence.factors, seed) : [];
+  return {
+    tastes: withColumns(
+      effects.user,
+      stride,
+      fitted.map(({ users }) => users),
+    ),
+    items: { effects: effects.item, coReviewed: links, company, factors: fitted.map(({ factor }) => factor) },
+    timelines,
+  };
 }
 
-/** Every user's taste, back to back, and the item side, from all reviews. */
-export function learnSides(evidence: Evidence): { tastes: Float32Array; items: ItemSide } {
+export function learnSides(evidence: Evidence): Sides {
   const { tastes, items } = learn(evidence, new Int32Array());
   return { tastes, items };
 }
 
 /** Learns both sides without one fold of the reviews, and describes those as the served model would. */
-export function outOfFold({ evidence, fold, seed }: { evidence: Evidence; fold: number; seed: number }): Cases {
+export function outOfFold(job: { evidence: Evidence; folds: Folds; fold: number; readings: Float32Array }): Cases {
+  const { evidence, folds, fold, readings } = job;
   const { ratings, regression } = evidence;
-  const random = seededRandom(seed);
   const drawn: number[] = [];
-  for (let row = 0; row < ratings.user.length; row++) if (Math.floor(random() * FOLDS) === fold) drawn.push(row);
+  for (let row = 0; row < folds.of.length; row++) if (folds.of[row] === fold) drawn.push(row);
   const held = Int32Array.from(drawn);
-  const { tastes, items, timelines } = learn(evidence, held);
+  const { tastes, items, timelines } = learn(evidence, held, readings);
   const predictor = new Predictor({ standard: ratings.standard, regression, items });
+  const width = predictor.stride + items.factors.length;
   const profileOf = (user: number): Profile => {
     const [first, end] = [timelines.starts[user], timelines.starts[user + 1]];
     return {
-      taste: tastes.subarray(user * predictor.stride, (user + 1) * predictor.stride),
+      taste: tastes.subarray(user * width, (user + 1) * width),
       items: timelines.item.subarray(first, end),
       ratings: timelines.rating.subarray(first, end),
       times: timelines.time.subarray(first, end),
     };
   };
   const features = new Float32Array(held.length * FEATURES);
-  const [transrev, biases] = [new Float32Array(held.length), new Float32Array(held.length)];
+  const [transrev, uncorrected, biases] = Array.from({ length: 3 }, () => new Float32Array(held.length));
   const own = new Float32Array(FEATURES);
   for (const [place, row] of held.entries()) {
     const profile = ratings.user[row] < 0 ? NOBODY : profileOf(ratings.user[row]);
     predictor.describe(profile, ratings.item[row], own);
     features.set(own, place * FEATURES);
     transrev[place] = predictor.transrev(profile, ratings.item[row]);
+    uncorrected[place] = transrev[place] + predictor.leaning(profile, ratings.item[row]);
     // The first mark is the rating, so its two effects are the tuned biases.
     biases[place] = own[FEATURE.user] + own[FEATURE.item];
   }
-  return { rows: held, features, transrev, biases };
+  return { rows: held, features, transrev, uncorrected, biases };
 }

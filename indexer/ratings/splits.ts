@@ -1,3 +1,4 @@
+import { sharedArray } from "../growing.js";
 import { permutation, type Random } from "../random.js";
 import type { Ratings } from "./ratings.js";
 
@@ -22,6 +23,18 @@ export function foldOf(rows: Int32Array, fold: number): Split {
 /** As many folds as it takes to hold out about this many cases. */
 export function foldsFor(reviews: number, cases: number): number {
   return Math.min(FOLDS, Math.ceil((cases * FOLDS) / reviews));
+}
+
+/** The fold of each review, and how many of the folds are held out in turn. */
+export interface Folds {
+  of: Uint8Array;
+  used: number;
+}
+
+export function drawFolds(reviews: number, used: number, random: Random): Folds {
+  const of = sharedArray(Uint8Array, reviews);
+  for (let row = 0; row < reviews; row++) of[row] = Math.floor(random() * FOLDS);
+  return { of, used };
 }
 
 /** At most `most` rows, shuffled. Users are drawn whole, so that histories are as long as they really are. */

@@ -43,17 +43,16 @@ export function fewestEpochs(reviews: number): number {
 
 export function ratesAt(epoch: number, reviews: number, learningRate: number): Rates {
   const rate = learningRate / (1 + (2 * epoch) / fewestEpochs(reviews));
-  // Users and items start slowly, or in a small set their biases take up what the words should explain.
-  const node = (rate / 4) * Math.min(1, ((epoch + 1) * reviews) / WARM_UP_STEPS) ** 4;
+  // Users and items sit out the first pass and start slowly, or their biases take up what the words should explain.
+  const node = (rate / 4) * Math.min(1, (epoch * reviews) / WARM_UP_STEPS) ** 4;
   // A word gets only its share of a review's gradient, and the shared parameters get every review's.
   return { node, word: rate, shared: rate * Math.min(0.25, Math.max(0.01, 10 / Math.sqrt(reviews))) };
 }
 
-function regressorOf(descent: Descent, { words, longest }: Examples): Regressor {
+function regressorOf(descent: Descent, { longest }: Examples): Regressor {
   const [w, h0] = [0, 1].map((place) => descent.vector(descent.shared, place).slice());
   const regressor = new Regressor({ w, h0, b0: descent.b0 });
-  const vectors = Array.from({ length: words }, (_, word) => descent.vector(descent.words, word));
-  regressor.setWords(vectors, longest);
+  regressor.setWords([descent.words], longest);
   return regressor;
 }
 

@@ -6,7 +6,7 @@ import type { Examples } from "./examples.js";
 /** Each guest counts as one. */
 const FEWEST_AUTHORS = 3;
 
-/** The fields of every `Term`, by its number. */
+/** The fields of `Embedded`, by term. */
 export interface TermColumns {
   vectors: Float32Array[];
   reviews: Int32Array;
@@ -40,11 +40,16 @@ export function termColumns(
   return { vectors, reviews, rare, ratings: sums.map((sum, term) => onScale(standard, sum / reviews[term])) };
 }
 
+/** The terms of TransRev, then those that only the sentiment model has. */
 export function* termRows(
   names: readonly string[],
   { vectors, reviews, ratings, rare }: TermColumns,
+  weights: ReadonlyMap<string, number>,
 ): Iterable<[string, Term]> {
   for (const [term, name] of names.entries()) {
-    yield [name, { vector: vectors[term], reviews: reviews[term], rating: ratings[term], rare: rare[term] }];
+    const embedded = { vector: vectors[term], reviews: reviews[term], rating: ratings[term], rare: rare[term] };
+    yield [name, { embedded, weight: weights.get(name) }];
   }
+  const written = new Set(names);
+  for (const [name, weight] of weights) if (!written.has(name)) yield [name, { weight }];
 }

@@ -21,7 +21,7 @@ export const transRevOptions = z.strictObject({
 export type TransRevOptions = z.infer<typeof transRevOptions>;
 
 const MODULE = "indexer/transrev/tune.js";
-const TUNING_REVIEWS = 60_000;
+const TUNING_REVIEWS = 40_000;
 const OTHER_LAMBDAS = [0.25, 2];
 const MU_FACTORS = [0.25, 4];
 

@@ -8,6 +8,8 @@ const MOST_WORDS = 200;
 const FEWEST_WORDS = 12;
 /** Long texts are cut shorter until about this many words are left in all. */
 const WORD_BUDGET = 20e6;
+/** Titles and bodies read apart are many times longer, and their ends and rare terms were found to add nothing. */
+const APART = { mostWords: 100, wordBudget: 12e6, leastShare: 4e-4, leastTexts: 8 };
 const BYTES_PER_WORD = 5;
 /** Terms are chosen on evenly spaced reviews, which hold about this many words. */
 const SAMPLE_WORDS = 1.5e6;
@@ -15,14 +17,18 @@ const SAMPLE_WORDS = 1.5e6;
 const MOST_TERMS = 2 ** 15 - 1;
 /** With fewer texts, hardly a word has two authors. */
 const TINY = 100;
+/** Most pairs are rare. They are first counted by this many bits of a hash, so that few need an exact count. */
+const SKETCH_BITS = 20;
 
 export interface Texts {
   user: Int32Array;
   title: TextColumn;
   text: TextColumn;
   bigrams: boolean;
-  /** A term must stand in this share of the reviews. */
+  /** A term must stand in this share of the texts. */
   leastShare: number;
+  /** Review r gives text 2r, its title, and 2r + 1, its body. Otherwise it gives the first of them that has a word. */
+  apart?: boolean;
 }
 
 export interface Vocabulary {
@@ -31,7 +37,7 @@ export interface Vocabulary {
   terms: string[];
   starts: Uint32Array;
   tokens: Uint16Array;
-  /** A 1 for each review that has a word, whether or not the word was kept. */
+  /** A 1 for each text that has a word, whether or not the word was kept. */
   written: Uint8Array;
 }
 
@@ -57,67 +63,82 @@ class Tally {
   }
 }
 
-function planCut({ user, title, text }: Texts): { maxWords: number; words: number } {
-  const lengths = new Float64Array(MOST_WORDS + 1);
+function slotAt(words: Int32Array, at: number): number {
+  return Math.imul(Math.imul(words[at - 1], 0x85ebca6b) ^ words[at], 0x9e3779b1) >>> (32 - SKETCH_BITS);
+}
+
+function planCut({ user, title, text, apart }: Texts): { maxWords: number; words: number } {
+  const [most, budget] = apart ? [APART.mostWords, APART.wordBudget] : [MOST_WORDS, WORD_BUDGET];
+  const lengths = new Float64Array(most + 1);
+  const count = (bytes: number): number => lengths[Math.min(most, Math.ceil(bytes / BYTES_PER_WORD))]++;
   for (let row = 0; row < user.length; row++) {
-    const bytes = byteLengthAt(title, row) || byteLengthAt(text, row);
-    lengths[Math.min(MOST_WORDS, Math.ceil(bytes / BYTES_PER_WORD))]++;
+    if (apart) count(byteLengthAt(title, row));
+    count((!apart && byteLengthAt(title, row)) || byteLengthAt(text, row));
   }
-  for (let maxWords = MOST_WORDS; ; maxWords--) {
-    const words = lengths.reduce((sum, reviews, length) => sum + reviews * Math.min(length, maxWords), 0);
-    if (words <= WORD_BUDGET || maxWords === FEWEST_WORDS) return { maxWords, words };
+  for (let maxWords = most; ; maxWords--) {
+    const words = lengths.reduce((sum, texts, length) => sum + texts * Math.min(length, maxWords), 0);
+    if (words <= budget || maxWords === FEWEST_WORDS) return { maxWords, words };
   }
 }
 
-/** Chooses TransRev's terms and numbers those of every review, in the order that `termsOf` gives them. */
+/** Chooses terms and numbers those of every text, in the order that `cut` gives them. */
 export function buildVocabulary(texts: Texts): Vocabulary {
-  const { user, title, text, bigrams, leastShare } = texts;
+  const { user, title, text, bigrams, leastShare, apart } = texts;
   const { maxWords, words: expectedWords } = planCut(texts);
   const encoder = new WordEncoder();
-  const wordsAt = (row: number): Int32Array => {
-    const inTitle = encoder.encode(title, row, maxWords);
-    return inTitle.length > 0 ? inTitle : encoder.encode(text, row, maxWords);
+  const parts = apart ? 2 : 1;
+  const wordsAt = (row: number, part: number): Int32Array => {
+    const words = encoder.encode(part === 0 ? title : text, row, maxWords);
+    return apart || words.length > 0 ? words : encoder.encode(text, row, maxWords);
   };
   const spacing = Math.max(1, expectedWords / SAMPLE_WORDS);
-  const choose = (count: (tally: Tally, words: Int32Array, row: number) => void): number[] => {
-    const tally = new Tally();
-    let written = 0;
+  const sample = (use: (words: Int32Array, row: number) => void): void => {
     for (let place = 0; place < user.length; place += spacing) {
-      const words = wordsAt(Math.floor(place));
-      if (words.length > 0) written++;
-      count(tally, words, Math.floor(place));
+      for (let part = 0; part < parts; part++) use(wordsAt(Math.floor(place), part), Math.floor(place));
     }
-    return tally.commonest(leastShare * written, written < TINY);
   };
 
-  const keptWords = choose((tally, words, row) => {
-    for (let at = 0; at < words.length; at++) tally.add(words[at], row, user[row]);
+  const wordTally = new Tally();
+  const sketch = new Uint8ClampedArray(2 ** SKETCH_BITS);
+  let sampled = 0;
+  sample((words, row) => {
+    if (words.length > 0) sampled++;
+    for (let at = 0; at < words.length; at++) wordTally.add(words[at], row, user[row]);
+    for (let at = 1; at < words.length; at++) sketch[slotAt(words, at)]++;
   });
+  const least = Math.max(leastShare * sampled, apart ? Math.min(APART.leastTexts, APART.leastShare * sampled) : 0);
+  const tiny = sampled < TINY * parts;
+  const keptWords = wordTally.commonest(least, tiny);
   const wordTerms = new Int32Array(encoder.words.length).fill(-1);
   for (const [term, word] of keptWords.entries()) wordTerms[word] = term;
   const termOf = (word: number): number => (word < wordTerms.length ? wordTerms[word] : -1);
   /** Negative unless both words were kept. */
   const pairAt = (words: Int32Array, at: number): number => (termOf(words[at - 1]) << 15) | termOf(words[at]);
-  const keptPairs = !bigrams
-    ? []
-    : choose((tally, words, row) => {
-        for (let at = 1; at < words.length; at++)
-          if (pairAt(words, at) >= 0) tally.add(pairAt(words, at), row, user[row]);
-      });
+  const leastInSketch = Math.min(255, Math.max(least, tiny ? 1 : 2));
+  const mayBeKept = (words: Int32Array, at: number): boolean =>
+    sketch[slotAt(words, at)] >= leastInSketch && pairAt(words, at) >= 0;
+  const pairTally = new Tally();
+  if (bigrams) {
+    sample((words, row) => {
+      for (let at = 1; at < words.length; at++)
+        if (mayBeKept(words, at)) pairTally.add(pairAt(words, at), row, user[row]);
+    });
+  }
+  const keptPairs = pairTally.commonest(least, tiny);
   const pairTerms = new Map(keptPairs.map((pair, place) => [pair, keptWords.length + place]));
 
-  const starts = sharedArray(Uint32Array, user.length + 1);
-  const written = sharedArray(Uint8Array, user.length);
+  const starts = sharedArray(Uint32Array, parts * user.length + 1);
+  const written = sharedArray(Uint8Array, parts * user.length);
   const tokens = new Growing(Uint16Array);
-  for (let row = 0; row < user.length; row++) {
-    const words = wordsAt(row);
+  for (let place = 0; place < written.length; place++) {
+    const words = wordsAt(Math.floor(place / parts), place % parts);
     for (let at = 0; at < words.length; at++) if (termOf(words[at]) >= 0) tokens.push(termOf(words[at]));
     for (let at = 1; at < words.length; at++) {
-      const term = pairTerms.get(pairAt(words, at));
+      const term = mayBeKept(words, at) ? pairTerms.get(pairAt(words, at)) : undefined;
       if (term !== undefined) tokens.push(term);
     }
-    written[row] = Math.min(1, words.length);
-    starts[row + 1] = tokens.length;
+    written[place] = Math.min(1, words.length);
+    starts[place + 1] = tokens.length;
   }
   const names = keptWords.map((word) => encoder.words[word]);
   const terms = [...names, ...keptPairs.map((pair) => `${names[pair >> 15]} ${names[pair & MOST_TERMS]}`)];

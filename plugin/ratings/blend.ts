@@ -22,7 +22,7 @@ export interface BlendKernel {
   addGram(columns: number, count: number, bytes: number, sums: number): void;
 }
 
-/** What is added to TransRev's rating: a polynomial of degree two in the features. */
+/** What is added to TransRev and the factors: a polynomial of degree two in the features. */
 export interface Blend {
   /** Features are held to the range seen in training, beyond which a polynomial runs wild. */
   low: Float32Array;

@@ -1,11 +1,13 @@
 import type { Generation } from "../generation/generation.js";
 import { NOBODY } from "../users/profile.js";
 import { solveSide } from "./effects.js";
+import { explain, residualsOf, usersOn } from "./factors.js";
+import { biasAt } from "./marks.js";
 import { RATING_MODEL, type RatingModel } from "./model.js";
 import { readTexts, signalsOf } from "./opinions.js";
 import { Predictor } from "./predictor.js";
 import type { Rater } from "./rater.js";
-import { onScale } from "./standard.js";
+import { onScale, standardise } from "./standard.js";
 
 export async function loadRater(generation: Generation): Promise<Rater> {
   const model = await generation.whole(RATING_MODEL);
@@ -47,8 +49,18 @@ function raterOf(generation: Generation, model: RatingModel, predictor: Predicto
       const user = { of: new Int32Array(opinions.length), effects: new Float32Array(stride) };
       const of = Int32Array.from(opinions, ({ item }) => (predictor.wasTrainedOn(item) ? item : -1));
       const items = { of, effects: model.items.effects };
-      solveSide(user, shrinkage.user, items, await signalsOf(reader, opinions), Int32Array.from(of.keys()));
-      return user.effects;
+      const rows = Int32Array.from(of.keys());
+      solveSide(user, shrinkage.user, items, await signalsOf(reader, opinions), rows);
+      const rating = Float32Array.from(opinions, (opinion) => standardise(standard, opinion.rating));
+      const biases = (_: number, item: number): number =>
+        biasAt(user.effects, 0, stride) + biasAt(items.effects, item, stride);
+      let residuals = residualsOf({ user: user.of, item: of, rating }, rows, biases);
+      const leanings = model.items.factors.map((factor) => {
+        const own = usersOn(factor, residuals, 1);
+        residuals = explain(residuals, own, factor);
+        return own[0];
+      });
+      return Float32Array.of(...user.effects, ...leanings);
     },
 
     async withNewItems(all) {

@@ -1,22 +1,20 @@
 import { type Standard, standardise } from "./standard.js";
 
-/**
- * What the blend notes of each review: its rating, whether that is a top or a low one, and its length. Its sentiment
- * is not among them: the words have seen the held-out ratings, so validation would credit it with gains that are false.
- */
-export const MARKS = 4;
+/** What the blend notes of each review: its rating, whether that is a top or a low one, its length and its sentiment. */
+export const MARKS = 5;
 
-/** What to expect of each mark after the first, given the rating: intercept + slope × rating. */
+/** What to expect of a mark, given the rating: intercept + slope × rating. */
 export interface Expectation {
-  intercepts: number[];
-  slopes: number[];
+  intercept: number;
+  slope: number;
 }
 
-/** `bytes` is 0 for a review without words, whose length then counts as unknown. */
+/** `bytes` is 0 and `sentiment` NaN for a review without words, and these marks then count as unknown. */
 export function writeMarks(
   standard: Standard,
   rating: number,
   bytes: number,
+  sentiment: number,
   signals: Float32Array,
   start: number,
 ): void {
@@ -25,11 +23,22 @@ export function writeMarks(
   signals[start + 1] = height > 0.9 ? 1 : 0;
   signals[start + 2] = height < 0.3 ? 1 : 0;
   signals[start + 3] = bytes > 0 ? Math.log(bytes) : Number.NaN;
+  signals[start + 4] = sentiment;
 }
 
-/** Keeps of each mark what the rating does not already say. An unknown mark says nothing more. */
-export function keepSurprise({ intercepts, slopes }: Expectation, signals: Float32Array, start: number): void {
+/** Of a mark, what the rating does not already say. An unknown mark says nothing more. */
+export function surprise({ intercept, slope }: Expectation, rating: number, mark: number): number {
+  return mark - intercept - slope * rating || 0;
+}
+
+/** There is an expectation for each mark after the first. */
+export function keepSurprise(expectations: readonly Expectation[], signals: Float32Array, start: number): void {
   for (let mark = 1; mark < MARKS; mark++) {
-    signals[start + mark] = signals[start + mark] - intercepts[mark - 1] - slopes[mark - 1] * signals[start] || 0;
+    signals[start + mark] = surprise(expectations[mark - 1], signals[start], signals[start + mark]);
   }
+}
+
+/** The bias of a user or an item: the effect of the first mark, in rows that end with the marks and a count. */
+export function biasAt(effects: Float32Array, row: number, stride: number): number {
+  return effects[(row + 1) * stride - 1 - MARKS];
 }

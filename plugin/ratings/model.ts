@@ -3,6 +3,7 @@ import type { Regression } from "../transrev/regressor.js";
 import type { Cutting } from "../transrev/terms.js";
 import type { Blend } from "./blend.js";
 import type { Shrinkage } from "./effects.js";
+import type { Factor } from "./factors.js";
 import type { Expectation } from "./marks.js";
 import type { Standard } from "./standard.js";
 
@@ -17,11 +18,15 @@ export interface CoReviewed {
 }
 
 export interface ItemSide {
-  /** By item: e_i, b_i, an effect for each mark, the number of reviews. A taste is such a row, with −e_u and b_u. */
+  /**
+   * By item: e_i, b_i, an effect for each mark, the number of reviews.
+   * A taste is such a row, with −e_u and b_u, and then p_u for each factor.
+   */
   effects: Float32Array;
   coReviewed: CoReviewed;
   /** By item: the mean bias of the items that are reviewed with it. */
   company: Float32Array;
+  factors: Factor[];
 }
 
 /** All that predicts a rating, given a profile. */
@@ -36,7 +41,8 @@ export interface Predictive {
 /** Adds what it takes to read a new review. */
 export interface RatingModel extends Predictive {
   cutting: Cutting;
-  expectation: Expectation;
+  sentimentCutting: Cutting;
+  expectations: Expectation[];
   shrinkage: Shrinkage;
 }
 

@@ -1,10 +1,12 @@
 import type { Generation } from "../generation/generation.js";
+import { tokenize } from "../text/tokens.js";
 import type { Regressor } from "../transrev/regressor.js";
 import { writeSignals } from "../transrev/signals.js";
-import { termsOf, WORDS } from "../transrev/terms.js";
+import { cut, WORDS } from "../transrev/terms.js";
 import { keepSurprise, writeMarks } from "./marks.js";
 import type { RatingModel } from "./model.js";
 import type { Opinion, Reading } from "./rater.js";
+import { readsAs, sentimentOf, type Verdict } from "./sentiment.js";
 import { onScale, standardise } from "./standard.js";
 
 /** Bounds the terms that are in memory at once, however long a history is. */
@@ -17,24 +19,39 @@ interface Reader {
 }
 type Text = Pick<Opinion, "title" | "text">;
 
+/** TransRev reads the title, or the body where the title has no word. The sentiment model reads each of the two. */
+function termsOf({ title, text }: Text, model: RatingModel): { lead: string[]; parts: string[][] } {
+  const words = [tokenize(title), tokenize(text)];
+  return {
+    lead: cut(words[words[0].length > 0 ? 0 : 1], model.cutting),
+    parts: words.map((part) => [...new Set(cut(part, model.sentimentCutting))]),
+  };
+}
+
 /** Puts the h of each text into the regressor, and calls `use` while it is there. */
-async function embedEach(
+async function readEach(
   { generation, model, regressor }: Reader,
   texts: readonly Text[],
-  use: (place: number, written: boolean) => void,
+  use: (place: number, read: { transrev: Verdict; linear: Verdict; written: boolean }) => void,
 ): Promise<void> {
   for (let first = 0; first < texts.length; first += TEXTS_PER_READ) {
-    const terms = texts.slice(first, first + TEXTS_PER_READ).map((text) => termsOf(text, model.cutting));
-    const distinct = [...new Set(terms.flat())];
-    const places = new Map<string, number>();
+    const terms = texts.slice(first, first + TEXTS_PER_READ).map((text) => termsOf(text, model));
+    const distinct = [...new Set(terms.flatMap(({ lead, parts }) => lead.concat(...parts)))];
+    const [places, weights] = [new Map<string, number>(), new Map<string, number>()];
     const vectors: Float32Array[] = [];
     for (const [place, row] of (await generation.read(WORDS, distinct)).entries()) {
-      if (row) places.set(distinct[place], vectors.push(row.vector) - 1);
+      if (row?.embedded) places.set(distinct[place], vectors.push(row.embedded.vector) - 1);
+      if (row?.weight !== undefined) weights.set(distinct[place], row.weight);
     }
     regressor.setWords(vectors, 2 * model.cutting.maxWords);
-    for (const [place, own] of terms.entries()) {
-      regressor.embed(own.flatMap((term) => places.get(term) ?? []));
-      use(first + place, own.length > 0);
+    for (const [place, { lead, parts }] of terms.entries()) {
+      const tokens = lead.flatMap((term) => places.get(term) ?? []);
+      regressor.embed(tokens);
+      use(first + place, {
+        transrev: { value: regressor.g(), terms: tokens.length },
+        linear: sentimentOf(parts.map((part) => part.flatMap((term) => weights.get(term) ?? []))),
+        written: lead.length > 0,
+      });
     }
   }
 }
@@ -42,8 +59,8 @@ async function embedEach(
 export async function readTexts(reader: Reader, texts: readonly Text[]): Promise<Reading[]> {
   const { regressor, model } = reader;
   const readings: Reading[] = [];
-  await embedEach(reader, texts, () => {
-    readings.push({ vector: regressor.h.slice(), rating: onScale(model.standard, regressor.g()) });
+  await readEach(reader, texts, (_, { transrev, linear }) => {
+    readings.push({ vector: regressor.h.slice(), rating: onScale(model.standard, readsAs(transrev, linear)) });
   });
   return readings;
 }
@@ -53,12 +70,12 @@ export async function signalsOf(reader: Reader, opinions: readonly Opinion[]): P
   const { regressor, model } = reader;
   const width = model.shrinkage.user.length;
   const signals = new Float32Array(opinions.length * width);
-  await embedEach(reader, opinions, (row, written) => {
+  await readEach(reader, opinions, (row, { linear, written }) => {
     const { rating, title, text } = opinions[row];
     const marks = row * width + regressor.h.length + 1;
     writeSignals(regressor, standardise(model.standard, rating), signals, row * width);
-    writeMarks(model.standard, rating, written ? Buffer.byteLength(title + text) : 0, signals, marks);
-    keepSurprise(model.expectation, signals, marks);
+    writeMarks(model.standard, rating, written ? Buffer.byteLength(title + text) : 0, linear.value, signals, marks);
+    keepSurprise(model.expectations, signals, marks);
   });
   return signals;
 }

@@ -1,7 +1,7 @@
 import { Regressor } from "../transrev/regressor.js";
 import { NOBODY, type Profile } from "../users/profile.js";
 import { blender, FEATURE } from "./blend.js";
-import { MARKS } from "./marks.js";
+import { biasAt, MARKS } from "./marks.js";
 import { FULL_STRENGTH, type Predictive } from "./model.js";
 import { standardise } from "./standard.js";
 
@@ -15,7 +15,7 @@ const FEW = 5;
 /** Predicts in standard units. Training and serving share it, so the blend is fitted on the features that it gets. */
 export class Predictor {
   readonly regressor: Regressor;
-  /** Of a taste, and of an item's row. */
+  /** Of an item's row, and of a taste without its factors. */
   readonly stride: number;
   private readonly unknown: Float32Array;
   private readonly blend: ReturnType<typeof blender> | undefined;
@@ -46,8 +46,17 @@ export class Predictor {
       : this.regressor.predict(taste, 0, this.newItems.get(item) ?? this.unknown, 0);
   }
 
+  /** Σ p_u × q_i */
+  leaning({ taste }: Profile, item: number): number {
+    const { factors } = this.model.items;
+    if (factors.length === 0 || !taste || !this.wasTrainedOn(item)) return 0;
+    let sum = 0;
+    for (let at = 0; at < factors.length; at++) sum += taste[this.stride + at] * factors[at].items[item];
+    return sum;
+  }
+
   blended(profile: Profile, item: number): number {
-    const rating = this.transrev(profile, item);
+    const rating = this.transrev(profile, item) + this.leaning(profile, item);
     if (!this.blend) return rating;
     this.describe(profile, item, this.blend.features);
     return rating + this.blend.correction();
@@ -90,7 +99,7 @@ export class Predictor {
       const rating = standardise(this.model.standard, profile.ratings[profile.items.length - places[other]]);
       if (Number.isNaN(rating)) continue;
       const weight = strengths[link] / FULL_STRENGTH;
-      residuals += weight * (rating - userBias - effects[(other + 1) * stride - 1 - MARKS]);
+      residuals += weight * (rating - userBias - biasAt(effects, other, stride));
       weights += weight;
     }
     features[FEATURE.linkResidual] = residuals / (weights + LINK_SHRINKAGE);

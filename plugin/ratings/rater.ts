@@ -11,7 +11,7 @@ export interface Opinion {
   text: string;
 }
 
-/** What TransRev makes of a text. */
+/** What the models make of a text. */
 export interface Reading {
   /** h, in the space of the review vectors. */
   vector: Float32Array;

@@ -32,14 +32,16 @@ export class Regressor {
     this.setWords([], 0);
   }
 
-  /** Gives `embed` its word vectors, and room for reviews of up to `longest` words. */
+  /** Gives `embed` its word vectors, singly or padded and back to back, and room for reviews of `longest` words. */
   setWords(vectors: readonly Float32Array[], longest: number): void {
     const { bytes, kernel, regression } = this;
-    const end = (4 + vectors.length) * bytes;
+    const end = vectors.reduce((sum, { length }) => sum + 4 * padded(length), 4 * bytes);
     reserve(kernel.memory, end + 2 * longest);
     const floats = new Float32Array(kernel.memory.buffer, 0, end / 4).fill(0);
-    for (const [place, vector] of [regression.w, regression.h0, ...vectors].entries()) {
-      floats.set(vector, ((2 + place) * bytes) / 4);
+    let next = (2 * bytes) / 4;
+    for (const vector of [regression.w, regression.h0, ...vectors]) {
+      floats.set(vector, next);
+      next += padded(vector.length);
     }
     this.h = floats.subarray(0, regression.w.length);
     this.tokens = new Uint16Array(kernel.memory.buffer, end, longest);

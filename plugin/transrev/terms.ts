@@ -1,7 +1,7 @@
 import { Table } from "../generation/tables.js";
-import { tokenize } from "../text/tokens.js";
 
-export interface Term {
+/** What TransRev knows of a term. */
+export interface Embedded {
   /** v_t */
   vector: Float32Array;
   reviews: number;
@@ -11,7 +11,14 @@ export interface Term {
   rare: boolean;
 }
 
-/** By word, or by two words with a space between them. Written commonest first, and words before pairs. */
+/** Either model may lack a term that the other has. */
+export interface Term {
+  embedded?: Embedded;
+  /** In the sentiment model. */
+  weight?: number;
+}
+
+/** By word, or by two words with a space between them. TransRev's words come first, the commonest ahead. */
 export const WORDS = new Table<Term>("words");
 
 /** How a generation cuts a review into terms. */
@@ -20,9 +27,8 @@ export interface Cutting {
   bigrams: boolean;
 }
 
-/** The words of the title, or of the body where the title has none, then each pair of neighbours among them. */
-export function termsOf({ title, text }: { title: string; text: string }, { maxWords, bigrams }: Cutting): string[] {
-  const inTitle = tokenize(title);
-  const words = (inTitle.length > 0 ? inTitle : tokenize(text)).slice(0, maxWords);
+/** The first words, then each pair of neighbours among them. */
+export function cut(all: readonly string[], { maxWords, bigrams }: Cutting): string[] {
+  const words = all.slice(0, maxWords);
   return bigrams ? [...words, ...words.slice(1).map((word, place) => `${words[place]} ${word}`)] : words;
 }

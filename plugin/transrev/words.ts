@@ -7,8 +7,9 @@ import { WORDS } from "./terms.js";
 export async function words(view: View, { limit }: Request<"words">): Promise<Result<"words">> {
   const found: Result<"words">["words"] = [];
   for await (const [word, bytes] of view.generation.snapshot.scanRows(WORDS.name)) {
-    if (found.length === limit || word.includes(" ")) break;
-    const { reviews, rating, vector, rare } = WORDS.decode(bytes);
+    const { embedded } = WORDS.decode(bytes);
+    if (found.length === limit || word.includes(" ") || !embedded) break;
+    const { reviews, rating, vector, rare } = embedded;
     if (!rare) found.push({ word, reviews, rating, vector: [...vector] });
   }
   return { words: found };

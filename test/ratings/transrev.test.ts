@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { vectorRows } from "../../indexer/export/vectors.js";
 import { tunedBiases } from "../../indexer/ratings/biases.js";
 import { mean } from "../../indexer/statistics.js";
 import { paperProtocol } from "../../indexer/transrev/protocol.js";
@@ -32,7 +33,7 @@ describe("reading", () => {
       { title: "★★", text: "terrible" },
       { title: "terrible", text: "excellent" },
     ]);
-    expect(readings[0]).toEqual(readings[1]);
+    expect(readings[0].vector).toEqual(readings[1].vector);
   });
 
   test("a text gets the same vector in training and when it is served", async () => {
@@ -64,6 +65,15 @@ describe("reading", () => {
       [0, 1, 2, 1, 2].map((user, item) => ({ user, item, rating: 4, title: titles[item] })),
     );
     expect((await words({ generation }, { limit: 9 })).words.map(({ word }) => word)).toEqual(["good"]);
+  });
+
+  test("an export of word vectors has none of those words either", async () => {
+    const { generation } = await train(
+      ["zebediah good", "good", "good"].map((title, user) => ({ user, item: 0, rating: 4, title, text: "fine" })),
+    );
+    const exported = [];
+    for await (const { id } of vectorRows({ generation }, ["word"])) exported.push(id);
+    expect(exported).toEqual(["good"]);
   });
 
   test("the word map lists the commonest words with their mean rating, less any that were erased", async () => {
@@ -142,6 +152,12 @@ describe("training", () => {
     expect(trained.reviewVectors).toHaveLength(10 * rows.length);
   });
 
+  test("a setting out of range is refused by name", async () => {
+    await expect(train(rows, { lambda: 0 })).rejects.toThrow(/^lambda: /);
+    await expect(train(rows, { dimensions: 129 })).rejects.toThrow(/^dimensions: /);
+    await expect(train(rows, { rate: 1 })).rejects.toThrow("rate: unknown parameter");
+  });
+
   test("a learning rate that diverges is lowered until the model is sound", async () => {
     const retried = await train(rows, { learningRate: 50 });
     expect(retried.trained.settings.transrev.learningRate).toBeLessThan(5);
@@ -156,7 +172,7 @@ describe("training", () => {
   test("a heavy μ flattens the model and does not diverge", async () => {
     const flat = await train(rows, { mu: 1e6 });
     expect(flat.trained.settings.transrev.learningRate).toBe(0.2);
-    expect(await flat.reads("terrible")).toBeCloseTo(await flat.reads("excellent"), 1);
+    expect(flat.trained.reviewVectors.filter((value) => Math.abs(value) > 0.01)).toHaveLength(0);
   });
 
   test("the paper's protocol scores every k on the same tenth as the baseline", async () => {
