@@ -15,6 +15,7 @@ import { type Corpus, reviewAt } from "../corpus.js";
 import { groupRows, histories, rowsOf } from "../groups.js";
 import { sharedArray } from "../growing.js";
 import type { TrainedRatings } from "../ratings/train.js";
+import { arrangeReviews } from "./item-reviews.js";
 
 /** What can be known of each review and user without a model, and so is worked out beside the training. */
 export interface ReviewFacts {
@@ -93,19 +94,12 @@ function* itemReviews(
   facts: ReviewFacts,
   ratings: TrainedRatings,
 ): Iterable<[number, ItemReviews]> {
+  const numbers = reviews.item.map((_, row) => row);
+  const all = { numbers, ratings: reviews.rating, telling: facts.telling, vectors: ratings.reviewVectors };
   const byItem = groupRows(facts.quotableItem, items.length);
   for (const item of items.keys()) {
-    const numbers = rowsOf(byItem, item).slice();
-    if (numbers.length === 0) continue;
-    yield [
-      item,
-      {
-        numbers,
-        ratings: Float32Array.from(numbers, (row) => reviews.rating[row]),
-        telling: Uint8Array.from(numbers, (row) => facts.telling[row]),
-        vectors: pickVectors(ratings.reviewVectors, ratings.dimensions, numbers),
-      },
-    ];
+    const rows = rowsOf(byItem, item);
+    if (rows.length > 0) yield [item, arrangeReviews(all, ratings.dimensions, rows)];
   }
 }
 

@@ -5,6 +5,7 @@ import { tokenize } from "../../plugin/text/tokens.js";
 import { USERS } from "../../plugin/users/profile.js";
 import { inBatches } from "../batches.js";
 import { generationId } from "../build.js";
+import { arrangeReviews } from "./item-reviews.js";
 
 /** The tables whose keys are words, or words with spaces between. */
 const WORD_TABLES = ["words", "terms"];
@@ -53,18 +54,10 @@ function placesKept(numbers: Int32Array, { reviews }: Traces): Int32Array {
 
 async function* itemReviewRows(old: Snapshot, traces: Traces): AsyncIterable<Row> {
   for await (const [item, bytes] of old.scanRows(ITEM_REVIEWS.name)) {
-    const { numbers, ratings, telling, vectors } = ITEM_REVIEWS.decode(bytes);
-    const kept = placesKept(numbers, traces);
-    if (kept.length === 0) continue;
-    yield [
-      item,
-      ITEM_REVIEWS.encode({
-        numbers: kept.map((place) => numbers[place]),
-        ratings: Float32Array.from(kept, (place) => ratings[place]),
-        telling: Uint8Array.from(kept, (place) => telling[place]),
-        vectors: pickVectors(vectors, vectors.length / numbers.length, kept),
-      }),
-    ];
+    const reviews = ITEM_REVIEWS.decode(bytes);
+    const kept = placesKept(reviews.numbers, traces);
+    const dimensions = reviews.vectors.length / reviews.numbers.length;
+    if (kept.length > 0) yield [item, ITEM_REVIEWS.encode(arrangeReviews(reviews, dimensions, kept))];
   }
 }
 

@@ -1,13 +1,13 @@
 import type { QuotedReview, Result } from "../api/answers.js";
 import type { Request } from "../api/requests.js";
 import { RevectorError } from "../errors.js";
-import { squaredDistances } from "../kernels/scan.js";
 import type { LiveView } from "../live/view.js";
 import { raterOf } from "../ratings/checks.js";
 import type { Neighbour } from "../stores/store.js";
 import { Top } from "../top.js";
 import { NOBODY } from "../users/profile.js";
 import { toQuoted } from "./quoted.js";
+import { scanOutwards } from "./scan.js";
 import { ITEM_REVIEWS, REVIEW_SPACE, wording } from "./tables.js";
 
 /** The search for different texts ends among this many of the nearest reviews. */
@@ -24,9 +24,11 @@ function amongItem(view: LiveView, vector: Float32Array, item: number): Source {
   return async (count) => {
     const [reviews] = await view.generation.read(ITEM_REVIEWS, [item]);
     if (!reviews) return [];
-    const distances = squaredDistances(vector, reviews.vectors);
-    const top = new Top(Math.min(count, distances.length));
-    for (let place = 0; place < distances.length; place++) top.offer(reviews.numbers[place], -distances[place]);
+    const top = new Top(Math.min(count, reviews.numbers.length));
+    scanOutwards(reviews, vector, (squares, first) => {
+      for (let at = 0; at < squares.length; at++) top.offer(reviews.numbers[first + at], -squares[at]);
+      return -top.floor;
+    });
     const { keys, scores } = top.take();
     return Array.from(keys, (key, place) => ({ key, distance: Math.sqrt(-scores[place]) }));
   };

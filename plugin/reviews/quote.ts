@@ -1,8 +1,8 @@
 import type { QuotedReview } from "../api/answers.js";
-import { squaredDistances } from "../kernels/scan.js";
 import type { LiveView } from "../live/view.js";
 import type { Profile } from "../users/profile.js";
 import { toQuoted } from "./quoted.js";
+import { scanOutwards } from "./scan.js";
 import { ITEM_REVIEWS, type ItemReviews, saysSomething } from "./tables.js";
 
 interface Wanted {
@@ -23,20 +23,27 @@ interface Choice {
   distance: number;
 }
 
-function choose(reviews: ItemReviews, wanted: Wanted, removed?: Set<number>): Choice | undefined {
+function beats(tier: number, distance: number, other?: Omit<Choice, "number">): boolean {
+  return !other || tier < other.tier || (tier === other.tier && distance < other.distance);
+}
+
+function choose(reviews: ItemReviews, wanted: Wanted, removed: Set<number>): Choice | undefined {
   const { numbers, ratings, telling } = reviews;
-  const distances = squaredDistances(wanted.target, reviews.vectors);
-  let best = -1;
-  let bestTier = Number.POSITIVE_INFINITY;
-  for (let place = 0; place < numbers.length; place++) {
-    if (bestTier === 0 && distances[place] >= distances[best]) continue;
-    const tier = tierOf(wanted, ratings[place], telling[place] === 1);
-    if (tier > bestTier || (tier === bestTier && distances[place] >= distances[best])) continue;
-    if (removed?.has(numbers[place])) continue;
-    best = place;
-    bestTier = tier;
-  }
-  return best < 0 ? undefined : { number: numbers[best], tier: bestTier, distance: Math.sqrt(distances[best]) };
+  let best: Choice | undefined;
+  let limit = Number.POSITIVE_INFINITY;
+  scanOutwards(reviews, wanted.target, (squares, first) => {
+    for (let at = 0; at < squares.length; at++) {
+      if (squares[at] >= limit) continue;
+      const place = first + at;
+      const tier = tierOf(wanted, ratings[place], telling[place] === 1);
+      const distance = Math.sqrt(squares[at]);
+      if (!beats(tier, distance, best) || removed.has(numbers[place])) continue;
+      best = { number: numbers[place], tier, distance };
+      if (tier === 0) limit = squares[at];
+    }
+    return limit;
+  });
+  return best;
 }
 
 /** For each item, the review nearest to what this user would write, among those that explain the predicted rating best. */
@@ -56,7 +63,7 @@ export async function quote(
     rating: ratings[place],
     tolerance,
   }));
-  const tiers = wanted.map(() => Number.POSITIVE_INFINITY);
+  const chosen: Omit<Choice, "number">[] = [];
 
   const removed = new Set<number>();
   for (let open = [...stored.keys()]; open.length > 0; ) {
@@ -68,11 +75,11 @@ export async function quote(
     }
     const reviews = await view.reviews(choices.map(({ number }) => number));
     open = [];
-    choices.forEach(({ place, number, tier, distance }, index) => {
+    choices.forEach(({ place, number, distance }, index) => {
       const review = reviews[index];
       if (review) {
         quotes[place] = toQuoted(review, distance);
-        tiers[place] = tier;
+        chosen[place] = choices[index];
       } else {
         removed.add(number);
         open.push(place);
@@ -86,9 +93,9 @@ export async function quote(
     if (live.length === 0) continue;
     for (const { review, distance } of await view.liveVectors.nearest(rater, live, wanted[place].target)) {
       const tier = tierOf(wanted[place], review.rating, saysSomething(review));
-      if (tier > tiers[place] || (tier === tiers[place] && distance >= (quotes[place]?.distance ?? 0))) continue;
+      if (!beats(tier, distance, chosen[place])) continue;
       quotes[place] = toQuoted(review, distance);
-      tiers[place] = tier;
+      chosen[place] = { tier, distance };
     }
   }
   return quotes;

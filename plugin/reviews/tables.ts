@@ -5,13 +5,15 @@ import { tokenize } from "../text/tokens.js";
 /** The space of all reviews that have text, keyed by review number. */
 export const REVIEW_SPACE = "review-vectors";
 
-/** The reviews of one item that have text, as columns. */
+/** The reviews of one item that have text, as columns, in the order of `positions`. */
 export interface ItemReviews {
   numbers: Int32Array;
   ratings: Float32Array;
   /** 1 where `saysSomething`. */
   telling: Uint8Array;
   vectors: Float32Array;
+  /** Each vector's distance from the first, ascending. Two vectors are at least as far apart as their positions. */
+  positions: Float32Array;
 }
 
 /** By item number. */
