@@ -13,6 +13,11 @@ const FOLDS = 4;
 const MOST_HIDDEN = 0.2;
 /** The shares of the reviews that a date cut-off hides: one for every `FOLDS` rounds. */
 const LATER_SHARES = [0.1, 0.05, 0.15];
+/**
+ * The share of users without times whose hidden review is any one of theirs. Their rows may be sorted by item, not by
+ * time, and last reviews alone would then teach that no item which sorts earlier is ever wanted.
+ */
+const UNORDERED = 0.5;
 
 /** Reviews to build a model without, and what to ask that model. */
 export interface Holdout {
@@ -25,16 +30,19 @@ export interface Holdout {
 }
 
 /** Hides these users' last `depth` reviews, and wants the first of them. */
-function hideLast({ starts, item, rating, middle }: Activity, users: Int32Array, depth: number): Holdout {
+function hideLast(activity: Activity, users: Int32Array, depth: number, random: Random): Holdout {
+  const { starts, item, rating, middle, day } = activity;
   const holdout: Holdout = {
     kind: depth === 1 ? "next" : "earlier",
     hidden: new Uint8Array(item.length),
     wanted: new Map(),
   };
   for (const user of users) {
-    const next = starts[user + 1] - depth;
-    if (next <= starts[user]) continue;
-    holdout.hidden.fill(1, next, starts[user + 1]);
+    const [start, end] = [starts[user], starts[user + 1]];
+    if (end - depth <= start) continue;
+    const unordered = Number.isNaN(day[end - 1]) && random() < UNORDERED;
+    const next = unordered ? start + Math.floor(random() * (end - start)) : end - depth;
+    holdout.hidden.fill(1, next, unordered ? next + 1 : end);
     if (rating[next] >= middle) holdout.wanted.set(user, [item[next]]);
   }
   return holdout;
@@ -65,7 +73,7 @@ export function* holdouts(activity: Activity, random: Random): Generator<Holdout
   const rounds = Math.max(1, Math.min(MOST_ROUNDS, Math.floor(REVIEWS_FOR_ROUNDS / activity.item.length)));
   const perRound = Math.ceil(Math.min(NEXT_CASES, MOST_HIDDEN * pairable, users.length / Math.min(rounds, FOLDS)));
   for (let round = 0, start = 0, depth = 1; round < rounds; round++) {
-    yield hideLast(activity, users.subarray(start, start + perRound), depth);
+    yield hideLast(activity, users.subarray(start, start + perRound), depth, random);
     start += perRound;
     if (start >= users.length) [start, depth] = [0, depth + 1];
   }

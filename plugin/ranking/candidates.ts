@@ -3,7 +3,7 @@ import { CHANNELS, type Links, PORTRAIT, packStrength, type RankingModel, STRENG
 import { keepStrongest } from "./strongest.js";
 
 /** How many candidates the network scores for a list. */
-export const POOL = 80;
+const POOL = 80;
 /** How many bestsellers compete for the pool. */
 const BESTSELLERS = 24;
 

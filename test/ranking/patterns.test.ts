@@ -99,6 +99,20 @@ describe("a shop whose customers read a series", () => {
   });
 });
 
+it("keeps to a customer's department when rows without times are sorted by item", async () => {
+  const random = seededRandom(1);
+  const reviews = Array.from({ length: 200 }).flatMap((_, user) =>
+    Array.from({ length: 20 }, (_, n) => ({ user: `u${user}`, item: `${"abcd"[user % 4]}-${n}`, rating: 5 })).filter(
+      () => random() < 0.4,
+    ),
+  );
+  const { engine } = await openShop({ reviews });
+  const departments = async (asker) => idsOf(await engine.recommend({ ...asker, limit: 5 })).map(([first]) => first);
+  expect(await departments({ history: ["a-19"] })).toEqual([..."aaaaa"]);
+  for (let user = 0; user < 40; user++)
+    expect(await departments({ user: `u${user}` })).toEqual(Array(5).fill("abcd"[user % 4]));
+});
+
 describe("bestsellers", () => {
   const sales = (item, count, day) =>
     Array.from({ length: count }, (_, n) => ({
