@@ -1,5 +1,6 @@
 import { groupRows } from "../groups.js";
 import { Growing, sharedArray } from "../growing.js";
+import { Spool } from "./spool.js";
 import { type Library, type Links, witnessOf } from "./texts.js";
 
 const MAX_DOCUMENTS = 2 ** 16 - 1;
@@ -35,40 +36,77 @@ export interface TermSource {
   termCount(): number;
 }
 
-/** For each term: the last cell and link that had it, and a number that belongs to the pass. */
-const [CELL, LINK, TALLY, MARKS] = [0, 1, 2, 3];
+/** For each term: the last link that had it, its tally in the cell at hand, and how many cells have had it. */
+const [LINK, COUNT, DOCUMENTS, HOLDERS, MARKS] = [0, 1, 2, 3, 4];
+/** Counts that need not be whole are kept in steps of one part in this many. */
+const PARTS = 2 ** 10;
 
-function withRoom(marks: Int32Array, terms: number): Int32Array {
-  if (marks.length >= MARKS * terms) return marks;
-  const larger = new Int32Array(2 * MARKS * terms);
-  larger.set(marks);
-  return larger;
+/** Reads cell after cell, and spools for each of its terms: the term, its first text, its count and its documents. */
+class Tally {
+  readonly spool = new Spool();
+  marks = new Int32Array();
+  /** Pairs of a term and the place among the cell's texts of the first that has it. */
+  private met = new Int32Array();
+  private used = 0;
+  private link = 0;
+
+  /** Gives how many different terms the text has. */
+  add(terms: Int32Array, termCount: number, place: number, amount: number): number {
+    if (this.marks.length < MARKS * termCount) {
+      const [marks, met] = [new Int32Array(2 * MARKS * termCount), new Int32Array(4 * termCount)];
+      marks.set(this.marks);
+      met.set(this.met);
+      [this.marks, this.met] = [marks, met];
+    }
+    const { marks, met } = this;
+    const link = ++this.link;
+    let different = 0;
+    for (let word = 0; word < terms.length; word++) {
+      const at = MARKS * terms[word];
+      marks[at + COUNT] += amount;
+      if (marks[at + LINK] === link) continue;
+      marks[at + LINK] = link;
+      different++;
+      if (marks[at + DOCUMENTS]++ > 0) continue;
+      met[this.used++] = terms[word];
+      met[this.used++] = place;
+    }
+    return different;
+  }
+
+  endCell(): void {
+    const { marks, met, spool, used } = this;
+    spool.push(used / 2);
+    for (let pair = 0; pair < used; pair += 2) {
+      const at = MARKS * met[pair];
+      spool.push(met[pair]);
+      spool.push(met[pair + 1]);
+      spool.push(marks[at + COUNT] >>> 0);
+      spool.push(Math.min(MAX_DOCUMENTS, marks[at + DOCUMENTS]));
+      marks[at + COUNT] = marks[at + DOCUMENTS] = 0;
+      marks[at + HOLDERS]++;
+    }
+    this.used = 0;
+  }
 }
 
-/** The first pass, which finds the cells and how many of them have each term. */
-function measure(links: Links, order: Int32Array, source: TermSource): { cells: Cells; starts: Int32Array } {
+type Worth = (words: number) => number;
+
+function readCells(links: Links, order: Int32Array, source: TermSource, tally: Tally, worth?: Worth): Cells {
   const [item, field, documents] = [0, 0, 0].map(() => new Growing(Int32Array));
   const [words, variety, squaredVariety] = [0, 0, 0].map(() => new Growing(Float64Array));
-  let marks: Int32Array = new Int32Array();
   for (let place = 0; place < order.length; ) {
-    const [first, cell] = [order[place], item.length + 1];
+    const first = order[place];
     const sums = { documents: 0, words: 0, variety: 0, squares: 0 };
     do {
       const terms = source.termsOf(links.text[order[place++]]);
-      marks = withRoom(marks, source.termCount());
-      let different = 0;
-      for (let word = 0; word < terms.length; word++) {
-        const at = MARKS * terms[word];
-        different += +(marks[at + LINK] !== place);
-        marks[at + TALLY] += +(marks[at + CELL] !== cell);
-        marks[at + LINK] = place;
-        marks[at + CELL] = cell;
-      }
-      sums.documents++;
+      const amount = worth ? Math.ceil(PARTS * worth(terms.length)) : 1;
+      const different = tally.add(terms, source.termCount(), sums.documents++, amount);
       sums.words += terms.length;
       sums.variety += different;
       sums.squares += different ** 2;
     } while (links.item[order[place]] === links.item[first] && links.field[order[place]] === links.field[first]);
+    tally.endCell();
     item.push(links.item[first]);
     field.push(links.field[first]);
     documents.push(sums.documents);
@@ -76,11 +114,7 @@ function measure(links: Links, order: Int32Array, source: TermSource): { cells: 
     variety.push(sums.variety);
     squaredVariety.push(sums.squares);
   }
-  const starts = sharedArray(Int32Array, source.termCount() + 1);
-  for (let term = 1; term < starts.length; term++) {
-    starts[term] = starts[term - 1] + (marks[MARKS * (term - 1) + TALLY] ?? 0);
-  }
-  const cells = {
+  return {
     item: item.values,
     field: field.values,
     documents: documents.values,
@@ -88,38 +122,29 @@ function measure(links: Links, order: Int32Array, source: TermSource): { cells: 
     variety: variety.values,
     squaredVariety: squaredVariety.values,
   };
-  return { cells, starts };
 }
 
-/**
- * Counts the terms of the linked texts. It reads them twice, so that no more than the result is ever held. `worth` is
- * what one occurrence counts for in a text of so many words.
- */
-export function countTerms(library: Library, links: Links, source: TermSource, worth = (_words: number) => 1): Counts {
+/** Counts the terms of the linked texts. `worth` is what one occurrence counts for in a text of so many words. */
+export function countTerms(library: Library, links: Links, source: TermSource, worth?: Worth): Counts {
   const order = groupRows(links.item, library.itemCount).rows;
-  const { cells, starts } = measure(links, order, source);
+  const tally = new Tally();
+  const cells = readCells(links, order, source, tally, worth);
+  const { marks, spool } = tally;
+  const starts = sharedArray(Int32Array, source.termCount() + 1);
+  for (let term = 1; term < starts.length; term++) {
+    starts[term] = starts[term - 1] + (marks[MARKS * (term - 1) + HOLDERS] ?? 0);
+  }
   const size = starts[starts.length - 1];
   const [cell, witness] = [sharedArray(Int32Array, size), sharedArray(Int32Array, size)];
   const [count, documents] = [sharedArray(Float32Array, size), sharedArray(Uint16Array, size)];
-  const marks = new Int32Array(MARKS * starts.length).fill(-1);
-  for (let term = 0; term < starts.length; term++) marks[MARKS * term + TALLY] = starts[term] - 1;
-  for (let current = 0, place = 0; current < cells.item.length; current++) {
-    for (const end = place + cells.documents[current]; place < end; place++) {
-      const text = links.text[order[place]];
-      const terms = source.termsOf(text);
-      const [amount, textWitness] = [worth(terms.length), witnessOf(library, text, cells.field[current])];
-      for (let word = 0; word < terms.length; word++) {
-        const at = MARKS * terms[word];
-        if (marks[at + CELL] !== current) {
-          marks[at + CELL] = current;
-          cell[++marks[at + TALLY]] = current;
-          witness[marks[at + TALLY]] = textWitness;
-        }
-        const posting = marks[at + TALLY];
-        count[posting] += amount;
-        if (marks[at + LINK] !== place && documents[posting] < MAX_DOCUMENTS) documents[posting]++;
-        marks[at + LINK] = place;
-      }
+  const next = starts.slice();
+  for (let current = 0, first = 0; current < cells.item.length; first += cells.documents[current++]) {
+    for (let left = spool.shift(); left > 0; left--) {
+      const posting = next[spool.shift()]++;
+      cell[posting] = current;
+      witness[posting] = witnessOf(library, links.text[order[first + spool.shift()]], cells.field[current]);
+      count[posting] = spool.shift() / (worth ? PARTS : 1);
+      documents[posting] = spool.shift();
     }
   }
   return { cells, starts, cell, count, documents, witness };

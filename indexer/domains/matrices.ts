@@ -20,13 +20,13 @@ export class SparseBuilder {
   private readonly values: Float32Array;
   private used = 0;
 
-  /** `capacity` may be generous: pages that are never written take no memory. */
+  /** `room` is a count of entries, which may be generous since unwritten pages take no memory, or a spent matrix. */
   constructor(
     private readonly width: number,
-    capacity: number,
+    room: number | Sparse,
   ) {
-    this.columns = new Int32Array(capacity);
-    this.values = new Float32Array(capacity);
+    this.columns = typeof room === "number" ? new Int32Array(room) : room.columns;
+    this.values = typeof room === "number" ? new Float32Array(room) : room.values;
   }
 
   add(column: number, value: number): void {
@@ -54,6 +54,15 @@ interface MatrixKernel {
     width: number,
     out: number,
   ): void;
+  addSquared(
+    columns: number,
+    values: number,
+    count: number,
+    dense: number,
+    width: number,
+    sum: number,
+    out: number,
+  ): void;
   addProduct(left: number, count: number, inner: number, right: number, width: number, out: number): void;
   addCross(left: number, right: number, count: number, width: number, out: number): void;
 }
@@ -74,6 +83,13 @@ function layOut(result: number, ...inputs: Float32Array[]): { run: MatrixKernel;
   return { run: kernel, floats, at };
 }
 
+/** A result, copied out of the kernel. Where it takes the place of `spent`, no memory waits for the collector. */
+function copyOut(floats: Float32Array, length: number, spent?: Dense): Float32Array {
+  const values = spent?.values.subarray(0, length) ?? new Float32Array(length);
+  values.set(floats.subarray(0, length));
+  return values;
+}
+
 function sparseProduct({ starts, columns, values }: Sparse, dense: Dense, height: number, transposed: boolean): Dense {
   const { width } = dense;
   const { run, floats, at } = layOut(height * width, dense.values);
@@ -90,7 +106,7 @@ function sparseProduct({ starts, columns, values }: Sparse, dense: Dense, height
     floats.set(values.subarray(first, end), valuesAt);
     run.addEntries(4 * to, 4 * from, 4 * valuesAt, end - first, 4 * at[0], width, 0);
   }
-  return { width, values: floats.slice(0, height * width) };
+  return { width, values: copyOut(floats, height * width) };
 }
 
 /** sparse × dense */
@@ -103,12 +119,34 @@ export function transposedTimes(sparse: Sparse, dense: Dense): Dense {
   return sparseProduct(sparse, dense, sparse.width, true);
 }
 
-/** left × right */
-export function product(left: Dense, right: Dense): Dense {
+/** sparseᵀ × sparse × dense, with no matrix in between. It overwrites `spent`, which must be large enough. */
+export function squaredTimes({ starts, columns, values }: Sparse, dense: Dense, spent?: Dense): Dense {
+  const {
+    width,
+    values: { length },
+  } = dense;
+  // A row has at most one entry for each row of `dense`.
+  const longest = Math.ceil(length / Math.max(1, width));
+  const { run, floats, at } = layOut(length, dense.values, new Float32Array(width + 2 * longest));
+  const integers = new Int32Array(floats.buffer);
+  const [columnsAt, valuesAt] = [at[1] + width, at[1] + width + longest];
+  for (let row = 0; row < starts.length - 1; row++) {
+    const [start, count] = [starts[row], starts[row + 1] - starts[row]];
+    for (let entry = 0; entry < count; entry++) {
+      integers[columnsAt + entry] = columns[start + entry];
+      floats[valuesAt + entry] = values[start + entry];
+    }
+    run.addSquared(4 * columnsAt, 4 * valuesAt, count, 4 * at[0], width, 4 * at[1], 0);
+  }
+  return { width, values: copyOut(floats, length, spent) };
+}
+
+/** left × right, where right is no wider than left, which it overwrites. */
+export function productInPlace(left: Dense, right: Dense): Dense {
   const height = left.values.length / left.width;
   const { run, floats, at } = layOut(height * right.width, left.values, right.values);
   run.addProduct(4 * at[0], height, left.width, 4 * at[1], right.width, 0);
-  return { width: right.width, values: floats.slice(0, height * right.width) };
+  return { width: right.width, values: copyOut(floats, height * right.width, left) };
 }
 
 /** leftᵀ × right, for two matrices of one shape whose product is known to be symmetric. */

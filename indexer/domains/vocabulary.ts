@@ -1,4 +1,4 @@
-import { REQUEST } from "../../plugin/search/fields.js";
+import { REQUEST, REVIEW } from "../../plugin/search/fields.js";
 import { lengthFactor } from "../../plugin/search/matching.js";
 import { termOf } from "../../plugin/search/terms.js";
 import { placeOf } from "../../plugin/sorted.js";
@@ -14,7 +14,16 @@ class Vocabulary implements TermSource {
   private readonly termOfWord: number[] = [];
   private out = new Int32Array();
 
-  constructor(private readonly library: Library) {}
+  /** Customers write reviews and requests. */
+  private readonly isPersonal: Uint8Array;
+
+  constructor(private readonly library: Library) {
+    const { text, field } = library.links;
+    this.isPersonal = new Uint8Array(text.reduce((most, each) => Math.max(most, each + 1), 0));
+    for (let link = 0; link < text.length; link++) {
+      this.isPersonal[text[link]] = +(field[link] === REVIEW || field[link] === REQUEST);
+    }
+  }
 
   termCount(): number {
     return this.terms.size;
@@ -25,7 +34,7 @@ class Vocabulary implements TermSource {
     const { columns, row } = locate(this.library, text);
     let count = 0;
     for (const column of columns) {
-      const words = encoder.encode(column, row);
+      const words = this.isPersonal[text] ? encoder.encodeMasked(column, row) : encoder.encode(column, row);
       while (termOfWord.length < encoder.words.length) {
         const key = termOf(encoder.words[termOfWord.length]);
         if (!terms.has(key)) terms.set(key, terms.size);
@@ -94,7 +103,7 @@ export function countRequests(
     termsOf: (text: number) => termsOfRequest(requests, text),
     termCount: () => catalogue.starts.length - 1,
   };
-  return countTerms(library, links, source, (words) => (evenly ? requestFactor(words, requests) : 1));
+  return countTerms(library, links, source, evenly ? (words) => requestFactor(words, requests) : undefined);
 }
 
 /** What one occurrence counts for in a request of so many words. */

@@ -2,7 +2,7 @@ import { DIMENSIONS, STEPS, TRAITS } from "../../plugin/search/model.js";
 import { answerInput } from "../../plugin/search/query.js";
 import { placeOf } from "../../plugin/sorted.js";
 import { commonTerms, type Embedding, packTerms, type TermVectors } from "../domains/embedding.js";
-import { type Dense, type Sparse, SparseBuilder, times, transposedTimes } from "../domains/matrices.js";
+import { type Dense, type Sparse, SparseBuilder, squaredTimes, transposedTimes } from "../domains/matrices.js";
 import { eachText, type Links } from "../domains/texts.js";
 import { type Requests, termsOfRequest } from "../domains/vocabulary.js";
 
@@ -23,9 +23,10 @@ function ridgeRegression(inputs: Sparse, targets: Dense): Dense {
   const residual = transposedTimes(inputs, targets).values;
   const solution = new Float32Array(residual.length);
   const direction = residual.slice();
+  const spare = { width: WIDTH, values: new Float32Array(residual.length) };
   let size = dot(residual, residual);
   for (let step = 0; step < STEPS_OF_DESCENT && size > 1e-12; step++) {
-    const image = transposedTimes(inputs, times(inputs, { width: WIDTH, values: direction })).values;
+    const image = squaredTimes(inputs, { width: WIDTH, values: direction }, spare).values;
     const stride = size / (dot(direction, image) + RIDGE * dot(direction, direction));
     for (let at = 0; at < solution.length; at++) {
       solution[at] += stride * direction[at];

@@ -1,5 +1,5 @@
 import { lengthFactor, rarity, saturate } from "../../plugin/search/matching.js";
-import { projectQuery, type Query, wordingOf } from "../../plugin/search/query.js";
+import { projectQuery, type Query, type Wording } from "../../plugin/search/query.js";
 import { topPlaces } from "../../plugin/top.js";
 import { exactSearch } from "../domains/agreement.js";
 import type { Embedding } from "../domains/embedding.js";
@@ -7,7 +7,7 @@ import type { Setting } from "./fold.js";
 import type { Inverted } from "./inverted.js";
 
 /** A way to rank items that the fusion is compared with. It gives the top ten. */
-export type Method = (query: Query) => number[];
+export type Method = (query: Query, wording: Wording) => number[];
 
 /** BM25 with Elasticsearch's default parameters, over all the text of each item. `index` holds plain counts. */
 export function bm25(index: Inverted, { termNumbers, listable }: Setting): Method {
@@ -26,9 +26,9 @@ export function bm25(index: Inverted, { termNumbers, listable }: Setting): Metho
     return { holders: Int32Array.from(holders), scores: Float32Array.from(scores) };
   };
   const totals = new Float32Array(index.itemCount);
-  return ({ text }) => {
+  return (_, { terms }) => {
     totals.fill(0);
-    for (const [key, { count }] of wordingOf(text).terms) {
+    for (const [key, { count }] of terms) {
       const term = termNumbers.get(key);
       if (term === undefined) continue;
       const postings = known.get(term) ?? postingsOf(term);

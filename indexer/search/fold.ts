@@ -1,10 +1,10 @@
 import { rowOf } from "../../plugin/domains/vectors.js";
-import { commonnessOf, gather, majorClauses, POOL } from "../../plugin/search/candidates.js";
+import { type Candidates, commonnessOf, gather, majorClauses, POOL } from "../../plugin/search/candidates.js";
 import { MATCH_SIGNALS, matchSignals } from "../../plugin/search/matching.js";
 import { MEANING_SIGNALS, meaningScores, meaningSignals } from "../../plugin/search/meaning.js";
 import type { Portrait, Priors, Term, Weights } from "../../plugin/search/model.js";
-import { type Query, weigh, wordingOf } from "../../plugin/search/query.js";
-import { mentionsIn } from "../../plugin/search/titles.js";
+import { type Query, type Wording, weigh } from "../../plugin/search/query.js";
+import { type Mention, mentionsIn } from "../../plugin/search/titles.js";
 import { placeOf } from "../../plugin/sorted.js";
 import { topPlaces } from "../../plugin/top.js";
 import type { Embedding } from "../domains/embedding.js";
@@ -15,8 +15,16 @@ import { type Knowledge, type Material, portraitOf, TermWriter } from "./knowled
 import { priorsOf, SIZE_SIGNALS, sizeSignals } from "./priors.js";
 import { SIGNALS } from "./weights.js";
 
-/** A lesson holds its answers, this many of the best other candidates, and a random sample of all the rest. */
-const [RIVALS, SAMPLED] = [40, 30];
+/** A lesson holds its answers, this many of the best other candidates, and a sample of each tier of the rest. */
+const [RIVALS, SAMPLED] = [40, 14];
+/**
+ * Where the tiers of matching items end. In a large catalogue, a sample of all items alone would miss the hundreds that
+ * match almost as well as the best, and weights that raised those would go unpunished.
+ */
+const DEPTHS = [200, 800];
+
+/** The folds that read one text share its words, and finding titles among them is slow. */
+const mentioned = new WeakMap<string[], Mention[]>();
 
 export interface Setting {
   material: Material;
@@ -45,8 +53,7 @@ export class Fold {
     this.writer = new TermWriter(index, knowledge, domains, { weights: weights.match, priors: this.priors });
   }
 
-  query(text: string): Query {
-    const wording = wordingOf(text);
+  query(wording: Wording): Query {
     const rows = Array.from(wording.terms.keys(), (key) => {
       const term = this.setting.termNumbers.get(key);
       if (term !== undefined && !this.rows.has(key)) this.rows.set(key, this.writer.row(term));
@@ -55,27 +62,52 @@ export class Fold {
     return weigh(wording, rows);
   }
 
-  /** The top ten for a query, and what can be learned from its answers. */
+  /** The best items for a query, in order. */
+  rank(query: Query): number[] {
+    return this.refine(query, this.candidates(query, POOL));
+  }
+
+  /** The same, and what can be learned from the query's answers. */
   ask(query: Query, answers: readonly number[], random: Random): { ranked: number[]; lesson: Lesson } {
     const { listable } = this.setting;
-    const { keys, scores } = gather(majorClauses(query.clauses), this.priors, listable, POOL);
+    const { keys, scores } = this.candidates(query, DEPTHS[DEPTHS.length - 1]);
+    const ranked = this.refine(query, { keys: keys.subarray(0, POOL), scores });
+    const chosen = new Set([...answers, ...ranked]);
+    const items = [...chosen];
+    const offsets = items.map(() => 0);
+    const sample = (count: number, itemAt: (place: number) => number | undefined): void => {
+      const draws = Math.min(count, SAMPLED);
+      for (let draw = 0; draw < draws; draw++) {
+        const item = itemAt(Math.floor(((draw + random()) * count) / draws));
+        if (item === undefined || chosen.has(item)) continue;
+        items.push(item);
+        offsets.push(Math.log(count / draws));
+      }
+    };
+    DEPTHS.forEach((depth, tier) => {
+      const found = keys.subarray(DEPTHS[tier - 1] ?? 0, depth);
+      sample(found.length, (place) => found[place]);
+    });
+    sample(listable.length, (item) => (listable[item] && !keys.includes(item) ? item : undefined));
+    const signals = this.signals(query, items);
+    return { ranked, lesson: { signals, offsets: Float32Array.from(offsets), answers: answers.length } };
+  }
+
+  private candidates({ clauses }: Query, count: number): Candidates {
+    return gather(majorClauses(clauses), this.priors, this.setting.listable, count);
+  }
+
+  private refine(query: Query, { keys, scores }: Candidates): number[] {
+    if (!this.weights.meaning.some(Boolean)) return [...keys];
     const { signals, portraits } = this.meaning(query, [...keys]);
     const totals = meaningScores(signals, this.weights.meaning, portraits).map((added, at) => added + scores[at]);
-    const ranked = Array.from(topPlaces(totals, RIVALS), (place) => keys[place]);
-
-    const chosen = new Set([...answers, ...ranked]);
-    const draws = Array.from({ length: SAMPLED }, () => Math.floor(random() * listable.length));
-    const items = [...chosen, ...draws.filter((item) => listable[item] && !chosen.has(item))];
-    const offsets = new Float32Array(items.length).fill(Math.log(listable.length / SAMPLED), chosen.size);
-    return {
-      ranked: ranked.slice(0, 10),
-      lesson: { signals: this.signals(query, items), offsets, answers: answers.length },
-    };
+    return Array.from(topPlaces(totals, RIVALS), (place) => keys[place]);
   }
 
   private meaning(query: Query, items: number[]): { signals: Float32Array; portraits: Portrait[] } {
     const { material, knowledge } = this.setting;
-    const mentions = mentionsIn(query, knowledge.titles);
+    const mentions = mentioned.get(query.words) ?? mentionsIn(query, knowledge.titles);
+    mentioned.set(query.words, mentions);
     const portraits = [...items, ...mentions.map(({ item }) => item)].map((item) =>
       portraitOf(material, knowledge, item),
     );

@@ -41,6 +41,8 @@ export interface Knowledge {
   facets: Facets;
   answers: TermVectors;
   titles: Titles;
+  /** Takes the place of the weighted match signals. */
+  plainImpact?(item: number, count: number): number;
 }
 
 export function indexOf({ library, catalogue }: Material, requests: Counts): Inverted {
@@ -82,9 +84,10 @@ export class TermWriter {
     const [impacts, fields] = [new Float32Array(count), new Uint16Array(count)];
     const [titled, lone]: number[][] = [[], []];
     let at = 0;
-    this.index.each(term, ({ item, frequencies, documents, field, witness }) => {
+    this.index.each(term, ({ item, count: times, frequencies, documents, field, witness }) => {
       items[at] = item;
-      impacts[at] = impact(frequencies, chances[term], this.scoring.weights);
+      impacts[at] =
+        this.knowledge.plainImpact?.(item, times) ?? impact(frequencies, chances[term], this.scoring.weights);
       fields[at] = field;
       witnesses[at++] = witness;
       if (frequencies[TITLE] > 0) titled.push(item);

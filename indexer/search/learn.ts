@@ -2,7 +2,7 @@ import type { Comparison } from "../../plugin/domains/model.js";
 import type { Figure } from "../../plugin/generation/manifest.js";
 import { LIMITS } from "../../plugin/limits.js";
 import { REQUEST } from "../../plugin/search/fields.js";
-import type { Weights } from "../../plugin/search/model.js";
+import { wordingOf } from "../../plugin/search/query.js";
 import { MAX_COMPARED } from "../domains/agreement.js";
 import type { Embedding } from "../domains/embedding.js";
 import { embedDomain } from "../domains/ppmi.js";
@@ -12,10 +12,11 @@ import { permutation, seededRandom } from "../random.js";
 import { figure, mean, ndcgAtTen, standardError } from "../statistics.js";
 import { textAt } from "../text/column.js";
 import { bm25, inDomain, type Method } from "./baselines.js";
+import { FIXED, knowledgeFor, RESERVES, type Scoring, winner } from "./contest.js";
 import { fitSoftmax, type Lesson } from "./fit.js";
 import { Fold, type Setting } from "./fold.js";
 import { indexOf, type Material, study } from "./knowledge.js";
-import { FIXED_WEIGHTS, flatten, LOWEST_WEIGHTS, unflatten } from "./weights.js";
+import { FIXED_WEIGHTS, flatten, LOWEST_WEIGHTS, unflatten, withoutMeaning } from "./weights.js";
 
 export const MIN_REQUESTS = 50;
 const FOLDS = 5;
@@ -24,6 +25,10 @@ const MAX_LESSONS = 2_000;
 const WARM_UP = 200;
 /** Folds stop once they have studied this many postings between them, since each studies all the text again. */
 const MAX_POSTINGS = 1e7;
+/** Each domain alone is measured until it has taken this many distances. */
+const MAX_DISTANCES = 2e7;
+/** Candidates are found without the dense signals, so one lesson in so many is also taught without them. */
+const BLIND_EVERY = 3;
 /** The most answers of one request that it teaches with. */
 const MAX_ANSWERS = 20;
 
@@ -36,7 +41,7 @@ export interface Course {
 }
 
 export interface Learned {
-  weights: Weights;
+  scoring: Scoring;
   lessons: number;
   quality: Figure[];
   retrieval: Comparison["retrieval"];
@@ -89,11 +94,12 @@ function holdOut(
 export function learnWeights(course: Course): Learned {
   const { library, catalogue, seed } = course.material;
   const cases = casesOf(course);
-  if (cases.length < MIN_REQUESTS) return { weights: FIXED_WEIGHTS, lessons: 0, quality: [], retrieval: [] };
+  if (cases.length < MIN_REQUESTS) return { scoring: FIXED, lessons: 0, quality: [], retrieval: [] };
   const termNumbers = new Map(course.terms.map((term, number) => [term, number]));
   const names = ["fusion", "BM25", ...domainsOf(library).map(({ name }) => name)].slice(0, 2 + MAX_COMPARED);
-  const gains: number[][] = names.map(() => []);
-  const lessons: Lesson[] = [];
+  const contest: number[][] = [[], ...RESERVES.map(() => [])];
+  const others: number[][] = names.slice(1).map(() => []);
+  const [lessons, blind]: Lesson[][] = [[], []];
   const random = seededRandom(seed);
   const bounds = { centre: flatten(FIXED_WEIGHTS), lowest: LOWEST_WEIGHTS };
   const warmUp = Math.min(WARM_UP, Math.floor(cases.length / FOLDS / 2));
@@ -107,20 +113,34 @@ export function learnWeights(course: Course): Learned {
   for (let start = 0; start < Math.min(cases.length, folds * size); start += size) {
     const held = cases.slice(start, start + size);
     const { setting, methods } = holdOut(course, termNumbers, held);
-    for (const batch of start === 0 ? [held.slice(0, warmUp), held.slice(warmUp)] : [held]) {
+    const reserves = RESERVES.map((scoring) => {
+      const knowledge = knowledgeFor(scoring, setting.knowledge, setting.index);
+      return new Fold({ ...setting, knowledge }, scoring.weights);
+    });
+    // The weights are refitted each time that the lessons double, so that later lessons hold their own mistakes.
+    for (let done = 0; done < held.length; ) {
+      const batch = held.slice(done, done + (lessons.length ? Math.max(WARM_UP, lessons.length) : warmUp));
+      done += batch.length;
       const measured = lessons.length > 0;
       const fold = new Fold(setting, weights);
       for (const { text, answers } of batch) {
         const { columns, row } = locate(library, text);
-        const query = fold.query(textAt(columns[0], row).slice(0, LIMITS.queryLength));
+        const wording = wordingOf(textAt(columns[0], row).slice(0, LIMITS.queryLength));
+        const query = fold.query(wording);
         const { ranked, lesson } = fold.ask(query, answers, random);
-        lessons.push(lesson);
-        const lists = measured ? [ranked, ...methods.map((method) => method(query))] : [];
-        for (const [method, list] of lists.entries()) gains[method].push(ndcgAtTen(list, answers));
+        if (lessons.push(lesson) % BLIND_EVERY === 0)
+          blind.push({ ...lesson, signals: withoutMeaning(lesson.signals) });
+        if (!measured) continue;
+        const lists = [ranked, ...reserves.map((reserve) => reserve.rank(reserve.query(wording)))];
+        for (const [at, list] of lists.entries()) contest[at].push(ndcgAtTen(list, answers));
+        const compared = others[0].length * library.itemCount < MAX_DISTANCES ? methods : methods.slice(0, 1);
+        for (const [at, method] of compared.entries()) others[at].push(ndcgAtTen(method(query, wording), answers));
       }
-      weights = unflatten(fitSoftmax(lessons, flatten(weights), bounds));
+      weights = unflatten(fitSoftmax([...lessons, ...blind], flatten(weights), bounds));
     }
   }
+  const chosen = winner(contest, others[0]);
+  const gains = [contest[chosen], ...others];
   const quality = [figure({ task: "search", metric: "NDCG@10", baseline: "BM25" }, gains[0], gains[1])];
   const retrieval = gains.map((own, at) => ({
     method: names[at],
@@ -128,5 +148,5 @@ export function learnWeights(course: Course): Learned {
     standardError: standardError(own),
     cases: own.length,
   }));
-  return { weights, lessons: lessons.length, quality, retrieval };
+  return { scoring: RESERVES[chosen - 1] ?? { name: "learned", weights }, lessons: lessons.length, quality, retrieval };
 }

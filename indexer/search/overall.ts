@@ -24,9 +24,14 @@ export interface Facets {
 }
 
 /** Terms by items, with each term's frequency saturated and weighted. */
-function termMatrix(index: Inverted, statistics: TermStatistics, terms: Int32Array, requestEmphasis: number): Sparse {
-  const capacity = terms.reduce((sum, term) => sum + statistics.holders[term], 0);
-  const builder = new SparseBuilder(index.itemCount, capacity);
+function termMatrix(
+  index: Inverted,
+  statistics: TermStatistics,
+  terms: Int32Array,
+  requestEmphasis: number,
+  room: number | Sparse,
+): Sparse {
+  const builder = new SparseBuilder(index.itemCount, room);
   for (const term of terms) {
     const weight = Math.sqrt(statistics.weights[term]);
     index.each(term, ({ item, frequencies }) => {
@@ -102,11 +107,12 @@ export function embedOverall(
   const { holders, weights } = statistics;
   // Words like "the" make up much of a large index, and would add nothing.
   const terms = commonTerms(holders.map((count, term) => (count > 200 && weights[term] < 0.05 ? 0 : count)));
-  const matrix = termMatrix(index, statistics, terms, emphasis(REQUEST));
+  const capacity = terms.reduce((sum, term) => sum + holders[term], 0);
+  const matrix = termMatrix(index, statistics, terms, emphasis(REQUEST), capacity);
   normaliseColumns(matrix);
   const words = widened(truncatedSvd(matrix, DIMENSIONS, random).left, terms.length);
   const all = transposedTimes(matrix, words);
-  const own = links.item.length > 0 ? transposedTimes(termMatrix(index, statistics, terms, 0), words) : all;
+  const own = links.item.length > 0 ? transposedTimes(termMatrix(index, statistics, terms, 0, matrix), words) : all;
   const faceted = requests.links.item.length <= MAX_REQUEST_FACETS ? links : selectLinks(links, () => false);
   const facets = facetsOf(own, times(requestMatrix(requests, faceted, terms, statistics), words), faceted.item);
   const items = Int32Array.from({ length: index.itemCount }, (_, item) => item);

@@ -2,20 +2,13 @@ import { ITEM_VECTORS } from "../../plugin/domains/model.js";
 import { rowOf } from "../../plugin/domains/vectors.js";
 import { WHOLE } from "../../plugin/generation/tables.js";
 import { DESCRIPTION, FIELDS, REVIEW } from "../../plugin/search/fields.js";
-import {
-  FULL_POSTINGS,
-  flipPassage,
-  PASSAGES,
-  PORTRAITS,
-  SEARCH,
-  TERMS,
-  type Weights,
-} from "../../plugin/search/model.js";
+import { FULL_POSTINGS, flipPassage, PASSAGES, PORTRAITS, SEARCH, TERMS } from "../../plugin/search/model.js";
 import { placeOf } from "../../plugin/sorted.js";
 import type { Documents } from "../corpus.js";
 import type { Embedding } from "../domains/embedding.js";
 import { textAt } from "../text/column.js";
 import type { Trained } from "../training.js";
+import { knowledgeFor, type Scoring } from "./contest.js";
 import { HEAD, indexOf, type Knowledge, type Material, portraitOf, TermWriter } from "./knowledge.js";
 import { priorsOf, sizeSignals } from "./priors.js";
 
@@ -37,13 +30,17 @@ export function searchTables(parts: {
   documents: Documents;
   knowledge: Knowledge;
   domains: Embedding[];
-  weights: Weights;
+  scoring: Scoring;
 }): Trained["tables"] {
-  const { material, terms, documents, knowledge, domains, weights } = parts;
+  const { material, terms, documents, knowledge, domains, scoring } = parts;
+  const { weights } = scoring;
   const { itemCount, fields } = material.library;
   const index = indexOf(material, knowledge.requests);
   const priors = priorsOf(sizeSignals(index), weights);
-  const writer = new TermWriter(index, knowledge, domains, { weights: weights.match, priors });
+  const writer = new TermWriter(index, knowledgeFor(scoring, knowledge, index), domains, {
+    weights: weights.match,
+    priors,
+  });
   const lengths = fields.map((name, field) => ({ name, length: index.usualLengths[field] }));
   const isQuotable = (row: number): boolean => [FIELDS[REVIEW], FIELDS[DESCRIPTION]].includes(documents.domain[row]);
   const described = new Map<number, { described: number }>();

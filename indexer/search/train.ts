@@ -38,7 +38,7 @@ async function finish(
   const listable = Uint8Array.from(corpus.items, (item) => Number(item.inCatalogue && !item.deleted));
   const taught = material.requests.texts.length >= MIN_REQUESTS;
   if (taught) progress("Learning to search from requests");
-  const [{ weights, lessons, quality, retrieval }, agreement] = await Promise.all([
+  const [{ scoring, lessons, quality, retrieval }, agreement] = await Promise.all([
     workers.run(TASKS, learnWeights, { material, terms: taught ? terms : [], listable, domains: embeddings }),
     workers.run(TASKS, compareDomains, { embeddings, names: domains.map(({ name }) => name), seed }),
   ]);
@@ -46,7 +46,7 @@ async function finish(
   return {
     domains,
     tables: {
-      ...searchTables({ material, terms, documents: corpus.documents, knowledge, domains: embeddings, weights }),
+      ...searchTables({ material, terms, documents: corpus.documents, knowledge, domains: embeddings, scoring }),
       ...COMPARISON.fill([[WHOLE, { agreement, retrieval }]]),
     },
     spaces: [knowledge.overall, ...embeddings]
@@ -59,7 +59,7 @@ async function finish(
         vectors,
       })),
     quality,
-    settings: { lessons, weights: describeWeights(weights, material.library.fields) },
+    settings: { lessons, scoring: scoring.name, weights: describeWeights(scoring.weights, material.library.fields) },
     notes:
       terms.length === 0
         ? ["There is no text, so search finds nothing and no item has similar ones."]

@@ -20,6 +20,14 @@ export const FIXED_WEIGHTS: Weights = {
   meaning: [2, 3, 1, 1, 0, 2, 3, 0, 0, 0],
 };
 
+/** BM25 over all fields, and nothing else. */
+export const PLAIN_WEIGHTS: Weights = {
+  match: FIXED_WEIGHTS.match.map((_, signal) => (signal === 0 ? 4 : 0)),
+  prior: bySize(0, 0),
+  luck: bySize(0, 0),
+  meaning: FIXED_WEIGHTS.meaning.map(() => 0),
+};
+
 export function flatten({ match, prior, luck, meaning }: Weights): number[] {
   return [...match, ...prior, ...luck, ...meaning];
 }
@@ -31,6 +39,13 @@ export function unflatten(weights: readonly number[]): Weights {
 }
 
 export const SIGNALS = flatten(FIXED_WEIGHTS).length;
+
+/** The signals of some items, item after item, with the dense ones at zero. */
+export function withoutMeaning(signals: Float32Array): Float32Array {
+  const copy = signals.slice();
+  for (let end = SIGNALS; end <= copy.length; end += SIGNALS) copy.fill(0, end - MEANING_SIGNALS.length, end);
+  return copy;
+}
 
 const FREE = Number.NEGATIVE_INFINITY;
 const LOWEST_BY_SIZE = FIXED_WEIGHTS.prior.map((_, signal) => (signal === sizeSignalOf(REQUEST) ? 0 : FREE));

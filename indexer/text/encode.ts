@@ -1,10 +1,17 @@
+import { withoutContacts } from "../../plugin/text/masking.js";
 import { tokenize } from "../../plugin/text/tokens.js";
-import type { TextColumn } from "./column.js";
+import { type TextColumn, textAt } from "./column.js";
 
 /** Each byte in lower case, or 0 where it ends a word whatever stands around it. */
 const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) =>
   byte > 127 ? byte : (/[a-z0-9']/.exec(String.fromCharCode(byte).toLowerCase())?.[0].charCodeAt(0) ?? 0),
 );
+/** No text holds a phone number or an e-mail address unless its bytes' clues add up to this. */
+const SUSPECT = 7;
+const CLUES = Uint8Array.from({ length: 256 }, (_, byte) => {
+  const character = String.fromCharCode(byte);
+  return byte > 127 || "@[(".includes(character) ? SUSPECT : +/\d/.test(character);
+});
 /** A slot holds two hashes, and the start and end of its word numbers in the pool. */
 const SLOT = 4;
 
@@ -20,6 +27,18 @@ export class WordEncoder {
   /** Starts with a filler, so that an end of 0 marks a free slot. */
   private readonly pool = [0];
   private out = new Int32Array(0);
+  private clues = 0;
+
+  /** As `encode`, but without the text's e-mail addresses and phone numbers. */
+  encodeMasked(column: TextColumn, row: number): Int32Array {
+    const words = this.encode(column, row);
+    if (this.clues < SUSPECT) return words;
+    const text = textAt(column, row);
+    const masked = withoutContacts(text);
+    if (masked === text) return words;
+    const bytes = Buffer.from(masked);
+    return this.encode({ chunks: [bytes], spans: Uint32Array.of(0, 0, bytes.length) }, 0);
+  }
 
   /** The word numbers of one text, up to `maxWords`. The next call overwrites them. */
   encode({ chunks, spans }: TextColumn, row: number, maxWords = Number.POSITIVE_INFINITY): Int32Array {
@@ -30,12 +49,14 @@ export class WordEncoder {
     if (this.out.length < 2 * (end - at)) this.out = new Int32Array(4 * (end - at));
     const { out, pool } = this;
     let count = 0;
+    let clues = 0;
     for (; at < end && count < maxWords; at++) {
       const start = at;
       let first = 0x811c9dc5 | 0;
       let second = 0;
       for (; at < end; at++) {
         const byte = FOLDED[bytes[at]];
+        clues += CLUES[bytes[at]];
         if (byte === 0) break;
         first = Math.imul(first ^ byte, 0x01000193);
         second = Math.imul(second + byte, 0x5bd1e995);
@@ -47,6 +68,7 @@ export class WordEncoder {
       const last = this.slots[slot + 3];
       for (let place = this.slots[slot + 2]; place < last; place++) out[count++] = pool[place];
     }
+    this.clues = clues;
     return out.subarray(0, Math.min(count, maxWords));
   }
 

@@ -12,8 +12,18 @@ const NOT_A_PHONE = new RegExp(
   "u",
 );
 
-/** The text without its e-mail addresses and phone numbers. When in doubt, a run of seven digits is a phone number. */
+/** When in doubt, a run of seven digits is a phone number. */
+function replaceContacts(text: string, email: string, phone: string): string {
+  const withoutEmails = AT.test(text) ? text.replace(EMAIL, email) : text;
+  return withoutEmails.replace(DIGIT_RUN, (run) => (NOT_A_PHONE.test(run) ? run : phone));
+}
+
+/** The text with a label in place of each e-mail address and phone number. */
 export function mask(text: string): string {
-  const withoutEmails = AT.test(text) ? text.replace(EMAIL, "[e-mail]") : text;
-  return withoutEmails.replace(DIGIT_RUN, (run) => (NOT_A_PHONE.test(run) ? run : "[phone]"));
+  return replaceContacts(text, "[e-mail]", "[phone]");
+}
+
+/** The text with a space in place of each. */
+export function withoutContacts(text: string): string {
+  return replaceContacts(text, " ", " ");
 }

@@ -1,13 +1,21 @@
 // Matrix products for item vectors. Pointers are byte offsets, and dense matrices lie row by row, unpadded.
 
+function addEight(out: usize, lanes: v128, row: usize): void {
+  v128.store(out, f32x4.add(v128.load(out), f32x4.mul(lanes, v128.load(row))));
+  v128.store(out, f32x4.add(v128.load(out, 16), f32x4.mul(lanes, v128.load(row, 16))), 16);
+}
+
 /** out += factor × row */
 function addScaled(out: usize, factor: f32, row: usize, bytes: usize): void {
   const lanes = f32x4.splat(factor);
   let at: usize = 0;
-  for (; at + 32 <= bytes; at += 32) {
-    v128.store(out + at, f32x4.add(v128.load(out + at), f32x4.mul(lanes, v128.load(row + at))));
-    v128.store(out + at, f32x4.add(v128.load(out + at, 16), f32x4.mul(lanes, v128.load(row + at, 16))), 16);
+  for (; at + 128 <= bytes; at += 128) {
+    inline.always(addEight(out + at, lanes, row + at));
+    inline.always(addEight(out + at + 32, lanes, row + at + 32));
+    inline.always(addEight(out + at + 64, lanes, row + at + 64));
+    inline.always(addEight(out + at + 96, lanes, row + at + 96));
   }
+  for (; at + 32 <= bytes; at += 32) inline.always(addEight(out + at, lanes, row + at));
   for (; at < bytes; at += 4) store<f32>(out + at, load<f32>(out + at) + factor * load<f32>(row + at));
 }
 
@@ -25,6 +33,26 @@ export function addEntries(
   for (let at: usize = 0; at < (<usize>count) << 2; at += 4) {
     const from = dense + bytes * <usize>load<i32>(columns + at);
     inline.always(addScaled(out + bytes * <usize>load<i32>(rows + at), load<f32>(values + at), from, bytes));
+  }
+}
+
+/** out += rowᵀ × row × dense, for one sparse row of `count` entries. `sum` is room for `width` floats. */
+export function addSquared(
+  columns: usize,
+  values: usize,
+  count: i32,
+  dense: usize,
+  width: i32,
+  sum: usize,
+  out: usize,
+): void {
+  const bytes = (<usize>width) << 2;
+  memory.fill(sum, 0, bytes);
+  for (let at: usize = 0; at < (<usize>count) << 2; at += 4) {
+    inline.always(addScaled(sum, load<f32>(values + at), dense + bytes * <usize>load<i32>(columns + at), bytes));
+  }
+  for (let at: usize = 0; at < (<usize>count) << 2; at += 4) {
+    inline.always(addScaled(out + bytes * <usize>load<i32>(columns + at), load<f32>(values + at), sum, bytes));
   }
 }
 
