@@ -28,7 +28,7 @@ export type { TransRevOptions };
 
 /** A tenth of the paper's cut-off, which reads held-out texts better. */
 const LEAST_SHARE = 1e-4;
-const BLEND_CASES = 75_000;
+const BLEND_CASES = 60_000;
 
 export interface TrainedRatings extends Trained {
   trainingCurve: Manifest["trainingCurve"];

@@ -9,6 +9,9 @@ import { Predictor } from "./predictor.js";
 import type { Rater } from "./rater.js";
 import { onScale, standardise } from "./standard.js";
 
+/** The rows of this many pairs fit in the processor's nearest cache. */
+const PRELOADED = 64;
+
 export async function loadRater(generation: Generation): Promise<Rater> {
   const model = await generation.whole(RATING_MODEL);
   return raterOf(generation, model, new Predictor(model));
@@ -37,6 +40,7 @@ function raterOf(generation: Generation, model: RatingModel, predictor: Predicto
     async ratePairs(profiles, items, name) {
       const ratings = new Float64Array(items.length);
       for (let pair = 0; pair < ratings.length; pair++) {
+        if (pair % PRELOADED === 0) predictor.preload(profiles, items, pair, Math.min(pair + PRELOADED, items.length));
         const profile = profiles[pair];
         const value =
           name === "blend" ? predictor.blended(profile, items[pair]) : predictor.transrev(profile, items[pair]);

@@ -22,6 +22,10 @@ export class Predictor {
   /** By item: how far from the end of `placed`'s history it stands, or 0. */
   private readonly places: Uint8Array;
   private placed = NOBODY;
+  /** Written only so that the compiler keeps the reads of `preload`. */
+  private readonly preloaded = new Float64Array(1);
+  /** By item. A copy that is small enough to stay in the processor's cache. */
+  private readonly biases: Float32Array;
 
   constructor(
     private readonly model: Predictive,
@@ -33,6 +37,7 @@ export class Predictor {
     this.unknown = new Float32Array(this.stride);
     this.blend = model.blend && blender(model.blend);
     this.places = new Uint8Array(model.items.company.length);
+    this.biases = model.items.company.map((_, item) => biasAt(model.items.effects, item, this.stride));
   }
 
   wasTrainedOn(item: number): boolean {
@@ -44,6 +49,27 @@ export class Predictor {
     return this.wasTrainedOn(item)
       ? this.regressor.predict(taste, 0, this.model.items.effects, item * this.stride)
       : this.regressor.predict(taste, 0, this.newItems.get(item) ?? this.unknown, 0);
+  }
+
+  /**
+   * Reads a little of all that these pairs will need. A prediction mostly waits for memory, and in so short a loop the
+   * waits overlap, which saves a fifth of a batch's time.
+   */
+  preload(profiles: readonly Profile[], items: ArrayLike<number>, start: number, end: number): void {
+    const { effects, coReviewed } = this.model.items;
+    const { stride } = this;
+    let sum = 0;
+    for (let pair = start; pair < end; pair++) {
+      const { taste, items: history } = profiles[pair];
+      const item = items[pair];
+      if (taste && history.length > 0) sum += taste[0] + taste[stride - 1] + history[0];
+      if (item < 0 || item >= this.places.length) continue;
+      sum += effects[item * stride] + effects[(item + 1) * stride - 1];
+      const [first, last] = [coReviewed.starts[item], coReviewed.starts[item + 1] - 1];
+      if (last >= first)
+        sum += coReviewed.items[first] + coReviewed.items[(first + last) >> 1] + coReviewed.items[last];
+    }
+    this.preloaded[0] = sum;
   }
 
   /** Σ p_u × q_i */
@@ -82,9 +108,8 @@ export class Predictor {
   }
 
   private describeLinks(profile: Profile, item: number, features: Float32Array): void {
-    const { places, stride } = this;
-    const { effects, coReviewed } = this.model.items;
-    const { starts, items, strengths } = coReviewed;
+    const { places, biases } = this;
+    const { starts, items, strengths } = this.model.items.coReviewed;
     if (profile !== this.placed) {
       this.place(this.placed, 0);
       this.place(profile, 1);
@@ -99,7 +124,7 @@ export class Predictor {
       const rating = standardise(this.model.standard, profile.ratings[profile.items.length - places[other]]);
       if (Number.isNaN(rating)) continue;
       const weight = strengths[link] / FULL_STRENGTH;
-      residuals += weight * (rating - userBias - biasAt(effects, other, stride));
+      residuals += weight * (rating - userBias - biases[other]);
       weights += weight;
     }
     features[FEATURE.linkResidual] = residuals / (weights + LINK_SHRINKAGE);
