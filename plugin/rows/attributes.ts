@@ -18,7 +18,8 @@ const ADDRESS = /^(?:https?:)?\/\//;
 
 /** The value that a text spells: "12.50" and "$12.50" are 12.5, "TRUE" is true, and "007" stays text. */
 export function toValue(written: string): AttributeValue {
-  const text = written.trim();
+  // Scraped values hold line breaks and indents, which nobody could type in a filter.
+  const text = written.trim().replace(/\s{2,}|[\n\t]/g, " ");
   if (text.length > 32) return text;
   if (/^(?:true|false)$/i.test(text)) return text.length === 4;
   if (text.includes("€") && WHOLE_EUROS.test(text)) return Number(text.replace(/\D/g, ""));

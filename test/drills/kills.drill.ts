@@ -33,7 +33,8 @@ test.each(storesUnderTest)(
         });
         acknowledged.set(user, true);
         await sleep((2 * random() * reindexMs) / WRITES_PER_ROUND);
-        if (n % 50 !== 9 || round % 5 > 0) continue;
+        // Only in later rounds: after an erasure, a reindex on Elasticsearch spends most of its time waiting to purge.
+        if (n % 20 !== 9 || round < 0.7 * ROUNDS) continue;
         acknowledged.delete(user);
         await ask(url, "DELETE", `/v1/users/${user}`);
         acknowledged.set(user, false);
@@ -52,12 +53,14 @@ test.each(storesUnderTest)(
 
     for (let round = 0; round < ROUNDS; round++) {
       const server = await serveAndCheck();
-      const indexer = spawn(process.execPath, [BIN, ...reindexing], { stdio: "ignore" });
+      const indexer = spawn(process.execPath, [BIN, ...reindexing], { stdio: ["ignore", "ignore", "pipe"] });
       const exited = once(indexer, "exit");
+      // Its first word comes once it has the lock that the last one died with.
+      await once(indexer.stderr, "data");
       const writing = write(server.url, round).catch((error) => expect(error.answered, error.message).toBeUndefined());
       await Promise.all([
         sleep(random() * reindexMs).then(() => server.stop("SIGKILL")),
-        sleep(1.6 * random() * reindexMs).then(() => indexer.kill("SIGKILL")),
+        sleep(1.2 * random() * reindexMs).then(() => indexer.kill("SIGKILL")),
         writing,
       ]);
       const [code] = await exited;

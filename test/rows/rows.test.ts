@@ -69,6 +69,7 @@ test.each([
   ["−3", -3],
   ["1.25E+01", 12.5],
   ["False", false],
+  ["by\n    \n    Acme", "by Acme"],
   ...["007", "1234567890123456789", "+4912345", "1e5", "10 kg", "2024-01-01"].map((text) => [text, text]),
 ])("the attribute %s has the value %s", (text, value) => {
   expect(toValue(text as string)).toBe(value);
