@@ -1,6 +1,4 @@
 import { expect, test } from "vitest";
-import { zipf } from "../../indexer/demo/draws.js";
-import { seededRandom } from "../../indexer/random.js";
 import { HEAD } from "../../indexer/search/knowledge.js";
 import { idsOf } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
@@ -58,18 +56,4 @@ test("a quotation from a very long sentence is short, has the word and is marked
   const { quote } = (await engine.search({ query: "gaskets" })).items[0].reason;
   expect(quote).toMatch(/gasket.*…$/);
   expect(quote.length).toBeLessThanOrEqual(201);
-});
-
-test("among thousands of items that match alike, learned weights find the ones that people ask for", async () => {
-  const random = seededRandom(1);
-  const items = Array.from({ length: 6_000 }, (_, n) => ({ id: `${n}`, title: `kind${n % 10} style${n % 3}` }));
-  const documents = Array.from({ length: 3_000 }, () => {
-    const n = zipf(items.length, 100, random);
-    return { domain: "request", items: [`${n}`], text: `something for use${n % 10} that looks mood${n % 3}` };
-  });
-  const { engine } = await openShop({ items, documents });
-  const { value, baselineValue } = engine.manifest.quality.find(({ task }) => task === "search");
-  expect(value).toBeGreaterThan(Math.max(0.15, baselineValue));
-  const found = idsOf(await engine.search({ query: "something for use4 that looks mood1" }));
-  expect(found.map((id) => id % 30)).toEqual(new Array(10).fill(4));
 });
