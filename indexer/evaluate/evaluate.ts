@@ -56,7 +56,7 @@ function searchComparison({ retrieval }: Result<"domains">): Comparison {
     cases: retrieval[0]?.cases ?? 0,
     methods: retrieval.map(({ method, ndcg, standardError }) => ({
       method,
-      metrics: { "NDCG@10": interval(ndcg, standardError) },
+      metrics: { "NDCG@10": interval(ndcg, standardError, 1) },
     })),
   };
 }

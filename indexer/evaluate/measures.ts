@@ -18,11 +18,11 @@ export interface Comparison {
   methods: { method: string; metrics: Record<string, Estimate> }[];
 }
 
-/** Every metric here is 0 or more. */
-export function interval(value: number, error: number): Estimate {
-  return { value, low: Math.max(0, value - 1.96 * error), high: value + 1.96 * error };
+/** Every metric here lies between 0 and `most`. */
+export function interval(value: number, error: number, most: number): Estimate {
+  return { value, low: Math.max(0, value - 1.96 * error), high: Math.min(most, value + 1.96 * error) };
 }
 
-export function estimate(values: ArrayLike<number>): Estimate {
-  return interval(mean(values), standardError(values));
+export function estimate(values: ArrayLike<number>, most = Number.POSITIVE_INFINITY): Estimate {
+  return interval(mean(values), standardError(values), most);
 }

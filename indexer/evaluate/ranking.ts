@@ -86,13 +86,11 @@ export async function compareRankings(engine: Engine, { test, training, cases }:
     const recall = cases.map(
       ({ wanted }, place) => wanted.filter((item) => lists[place].includes(item)).length / wanted.length,
     );
+    const ndcg = cases.map(({ wanted }, place) => ndcgAtTen(lists[place], wanted));
+    const coverage = listed.map((item) => Number(shown.has(item)));
     return {
       method,
-      metrics: {
-        "NDCG@10": estimate(cases.map(({ wanted }, place) => ndcgAtTen(lists[place], wanted))),
-        "recall@10": estimate(recall),
-        coverage: estimate(listed.map((item) => Number(shown.has(item)))),
-      },
+      metrics: { "NDCG@10": estimate(ndcg, 1), "recall@10": estimate(recall, 1), coverage: estimate(coverage, 1) },
     };
   };
 
