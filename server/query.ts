@@ -4,7 +4,7 @@ import { badEncoding, Problem } from "./problems.js";
 import { hasBody, pathParameters, type Route } from "./routes.js";
 
 /** The parameters that a query string may hold, each with whether its value is written as JSON. */
-export type QueryParameters = ReadonlyMap<string, { json: boolean }>;
+type QueryParameters = ReadonlyMap<string, { json: boolean }>;
 
 export function queryParameters(route: Route): QueryParameters {
   const inPath = pathParameters(route);

@@ -1,4 +1,5 @@
 import type { Writable } from "node:stream";
+import { checkRequest } from "../../plugin/api/check.js";
 import type { Filter } from "../../plugin/api/requests.js";
 import type { StoreSettings } from "../../plugin/stores/settings.js";
 import { withCurrentView } from "../current.js";
@@ -15,14 +16,15 @@ export interface ExportOptions extends StoreSettings {
   explain?: boolean;
 }
 
-/** Streams every user's top-N, or vectors, all from one generation. `open` is called once that can be read. */
-export function exportTo(open: () => Writable, options: ExportOptions = {}): Promise<void> {
+/**
+ * Streams every user's top-N, or vectors, all from one generation. `open` is called only once the store and the options
+ * have proved good, since it may empty the last export.
+ */
+export async function exportTo(open: () => Writable, options: ExportOptions = {}): Promise<void> {
   const { format = "jsonl", vectors, limit, filter, explain = false } = options;
-  return withCurrentView(options, (view) =>
-    writeRows(
-      vectors ? vectorRows(view, vectors) : recommendationRows(view, { limit, filter, explain }, format),
-      format,
-      open(),
-    ),
-  );
+  const request = checkRequest("recommend", { limit, filter, explain });
+  await withCurrentView(options, async (view) => {
+    await view.catalogue.allowed(request);
+    await writeRows(vectors ? vectorRows(view, vectors) : recommendationRows(view, request, format), format, open());
+  });
 }

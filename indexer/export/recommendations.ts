@@ -1,5 +1,4 @@
-import { checkRequest } from "../../plugin/api/check.js";
-import type { Input } from "../../plugin/api/requests.js";
+import type { Request } from "../../plugin/api/requests.js";
 import type { LiveView } from "../../plugin/live/view.js";
 import { recommend } from "../../plugin/ranking/recommend.js";
 import { userIds } from "../../plugin/users/describe.js";
@@ -11,10 +10,9 @@ const USERS_AT_ONCE = 16;
 /** Every user's list: a row for each user in JSON Lines, and for each listed item in CSV. */
 export async function* recommendationRows(
   view: LiveView,
-  rules: Pick<Input<"recommend">, "limit" | "filter" | "explain">,
+  request: Request<"recommend">,
   format: ExportFormat,
 ): AsyncIterable<object> {
-  const request = checkRequest("recommend", rules);
   for await (const users of inBatches(userIds(view), USERS_AT_ONCE)) {
     const lists = await Promise.all(users.map((user) => recommend(view, { ...request, user })));
     for (const [place, { basis, items }] of lists.entries()) {

@@ -68,6 +68,12 @@ describe.each(storesUnderTest)("the command line on the $name store", (store) =>
     expect(rows.filter(({ score }) => !Number.isFinite(Number(score)))).toEqual([]);
   });
 
+  test.each(['{"prise": 1}', '{"price": {"below": 1}}'])("an export refused for %s keeps the last", async (filter) => {
+    const out = writeLines([{ user: "yesterday" }]);
+    expect((await revector(["export", "--filter", filter, "--out", out, ...flags])).code).toBe(1);
+    expect(readFileSync(out, "utf8")).toContain("yesterday");
+  });
+
   test("exported vectors are those that answers are computed from", async () => {
     const rows = jsonLines((await revector(["export", "vectors", ...flags])).stdout);
     const vectorOf = (kind, id) =>
@@ -88,6 +94,7 @@ describe.each(storesUnderTest)("the command line on the $name store", (store) =>
     expect(ours.low).toBeLessThan(ours.high);
     const [personal, popular] = figures("last review", "recall@10");
     expect(personal.low).toBeGreaterThan(popular.high);
+    expect(Math.max(personal.high, figures("last review", "coverage")[0].high)).toBeLessThanOrEqual(1);
   });
 
   test("the demo leaves a shop's own store alone", async () => {
