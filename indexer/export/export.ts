@@ -1,11 +1,12 @@
 import type { Writable } from "node:stream";
-import { checkRequest } from "../../plugin/api/check.js";
+import { z } from "zod";
+import { check, checkRequest } from "../../plugin/api/check.js";
 import type { Filter } from "../../plugin/api/requests.js";
 import type { StoreSettings } from "../../plugin/stores/settings.js";
 import { withCurrentView } from "../current.js";
 import { recommendationRows } from "./recommendations.js";
 import { type VectorKind, vectorRows } from "./vectors.js";
-import { type ExportFormat, writeRows } from "./write.js";
+import { type ExportFormat, exportFormat, writeRows } from "./write.js";
 
 export interface ExportOptions extends StoreSettings {
   format?: ExportFormat;
@@ -21,7 +22,8 @@ export interface ExportOptions extends StoreSettings {
  * have proved good, since it may empty the last export.
  */
 export async function exportTo(open: () => Writable, options: ExportOptions = {}): Promise<void> {
-  const { format = "jsonl", vectors, limit, filter, explain = false } = options;
+  const { vectors, limit, filter, explain = false } = options;
+  const { format } = check(z.object({ format: exportFormat.default("jsonl") }), options);
   const request = checkRequest("recommend", { limit, filter, explain });
   await withCurrentView(options, async (view) => {
     await view.catalogue.allowed(request);

@@ -1,9 +1,11 @@
 import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { stringify } from "csv-stringify";
+import { z } from "zod";
 import type { Sequence } from "../../plugin/stores/store.js";
 
-export type ExportFormat = "jsonl" | "csv";
+export const exportFormat = z.enum(["jsonl", "csv"]);
+export type ExportFormat = z.infer<typeof exportFormat>;
 
 const CHUNK_LENGTH = 2 ** 16;
 

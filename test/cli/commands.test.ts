@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Papa from "papaparse";
 import { beforeAll, describe, expect, test } from "vitest";
+import { exportTo } from "../../indexer/export/export.js";
 import { revector, startServer, toFlags, writeLines } from "../support/cli.js";
 import { plantedShop } from "../support/planted.js";
 import { scratchDirectory, storesUnderTest } from "../support/stores.js";
@@ -145,4 +146,8 @@ test("evaluate of files writes no store", async () => {
 test("a query without its index is refused, rather than every row of a file being read", async () => {
   const { code, stderr } = await revector(["reindex", "--reviews", "reviews.csv", "--reviews-query", "shop:eu"]);
   expect([code, stderr]).toEqual([1, expect.stringContaining("needs --reviews-index")]);
+});
+
+test("an export from code refuses a format that it does not have", async () => {
+  await expect(exportTo(() => process.stdout, { format: "json" })).rejects.toThrow(/format: .*"jsonl"/);
 });
