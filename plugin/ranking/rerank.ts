@@ -5,6 +5,9 @@ import { basisOf, type Consultation, consult } from "./consult.js";
 import { present } from "./present.js";
 import { standardised } from "./standardise.js";
 
+/** Two hits always standardise to ±1, so at equal weights they tie. The asker's taste then decides, not rounding. */
+const TIE_BREAK = 1 + 1e-9;
+
 /** Standardised over the hits. One that the model does not know is average, and a disliked one below all others. */
 function personalScores({ ranker, evidence, dislikes }: Consultation, modelled: Int32Array, hits: number[]): number[] {
   const scores = standardised(ranker.score(evidence, modelled));
@@ -29,7 +32,7 @@ export async function rerank(view: View, request: Request<"rerank">): Promise<Re
     new Set(numbers.filter((item) => item >= 0 && item < consultation.ranker.itemCount)),
   );
   const [own, personal] = [callerScores(hits), personalScores(consultation, modelled, numbers)];
-  const scores = personal.map((score, place) => weight * own[place] + (1 - weight) * score);
+  const scores = personal.map((score, place) => weight * own[place] + (1 - weight) * TIE_BREAK * score);
   const order = [...hits.keys()].sort((a, b) => scores[b] - scores[a]);
 
   const known = order.filter((place) => numbers[place] >= 0);

@@ -36,6 +36,17 @@ describe.each(storesUnderTest)("reranking on the $name store", (store) => {
     expect([await first(99), await first(2)]).toEqual(["tea-9", "bike-8"]);
   });
 
+  it.each([3.1, 7, 12.4, 100])(
+    "goes by taste between two hits at equal weights, the first scored %d",
+    async (score) => {
+      const items = [
+        { id: "bike-8", score },
+        { id: "tea-9", score: 2.9 },
+      ];
+      expect(idsOf(await engine.rerank({ history, items }))).toEqual(["tea-9", "bike-8"]);
+    },
+  );
+
   it("puts a predicted dislike last when the caller's scores do not count", async () => {
     const answer = await engine.rerank({ history, items: hits("tea-0", "bike-8", "unknown", "tea-9"), weight: 0 });
     expect(idsOf(answer).at(-1)).toBe("tea-0");
