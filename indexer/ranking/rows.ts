@@ -12,7 +12,7 @@ export interface LinkRows {
 
 export function emptyRows(count: number, width: number): LinkRows {
   const items = sharedArray(Int32Array, count * width);
-  const strengths = new Uint8Array(new SharedArrayBuffer(count * width * CHANNELS));
+  const strengths = sharedArray(Uint8Array, count * width * CHANNELS);
   return { width, sizes: new Int32Array(count), items, strengths };
 }
 

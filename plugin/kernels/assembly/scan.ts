@@ -1,9 +1,6 @@
 // Vector scans. Pointers are byte offsets, and vectors lie back to back, unpadded.
 
-function sumLanes(lanes: v128): f32 {
-  const pairs = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
-  return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
-}
+import { sumLanes } from "./simd/lanes";
 
 function squares(a: v128, b: v128): v128 {
   const gap = f32x4.sub(a, b);
