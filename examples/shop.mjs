@@ -19,7 +19,7 @@ await client.bulk({
 });
 
 // What it would run each night.
-await reindex({ ...store, reviews: [reviews], items: [items] });
+await reindex({ ...store, reviews, items });
 
 const engine = await Engine.open(store);
 const app = express();

@@ -21,15 +21,7 @@ export async function indexDemo(shop: ShopOptions, options: ReindexOptions): Pro
       );
     }
   });
-  const { reviews, items, documents } = generateShop(shop);
-  return reindex({
-    ...options,
-    reviews: [reviews],
-    items: [items],
-    documents: [documents],
-    notes: [LABEL],
-    force: true,
-  });
+  return reindex({ ...options, ...generateShop(shop), notes: [LABEL], force: true });
 }
 
 /** Returns the paths of the files, none of which may exist yet. */

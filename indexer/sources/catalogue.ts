@@ -7,6 +7,7 @@ import type { CorpusItem } from "../corpus.js";
 import { BadCell, detached, requiredId, single, toText } from "./cells.js";
 import { DecimalCommas } from "./decimals.js";
 import { Ids } from "./ids.js";
+import { sourcesOf } from "./inputs.js";
 import type { Mapping } from "./mapping.js";
 import { checkCount, type Reading, SourceReader } from "./reading.js";
 import type { Fields } from "./row.js";
@@ -121,7 +122,8 @@ async function readItems(
 }
 
 export async function readCatalogue(reading: Reading): Promise<Catalogue> {
-  const { items: sources = [], public: named = [] } = reading.inputs;
+  const { public: named = [] } = reading.inputs;
+  const sources = sourcesOf(reading.inputs, "items");
   const catalogue = new Catalogue();
   const shown = new Map<string, boolean>();
   const isShown = (name: string): boolean => {

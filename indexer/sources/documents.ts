@@ -4,6 +4,7 @@ import { pickTexts, TextColumnBuilder } from "../text/column.js";
 import type { Catalogue } from "./catalogue.js";
 import { BadCell, detached, requiredId, toId, toText } from "./cells.js";
 import { Ids } from "./ids.js";
+import { sourcesOf } from "./inputs.js";
 import { checkCount, type Reading, SourceReader } from "./reading.js";
 import type { Tally } from "./report.js";
 
@@ -31,7 +32,7 @@ export async function readDocuments(reading: Reading, catalogue: Catalogue): Pro
   const rowById = new Map<string, number>();
   const isItem = (id: string): boolean => catalogue.ids.find(id) !== undefined;
 
-  for (const source of reading.inputs.documents ?? []) {
+  for (const source of sourcesOf(reading.inputs, "documents")) {
     const reader = new SourceReader(reading, "documents", source, isItem);
     const { mapping, tally } = reader;
     await reader.each((fields) => {

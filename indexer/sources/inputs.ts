@@ -1,3 +1,4 @@
+import { RevectorError } from "../../plugin/errors.js";
 import type { Scale } from "../../plugin/generation/manifest.js";
 import type { Review } from "../../plugin/rows/review.js";
 import type { DateOrder } from "../../plugin/rows/time.js";
@@ -8,10 +9,27 @@ export type Kind = "reviews" | "items" | "documents";
 /** A file's path, or rows. Nested fields of a row go by dotted names. */
 export type Source = string | Sequence<object> | { name: string; rows: Sequence<object> };
 
+function isSource(value: unknown): value is Source {
+  if (typeof value !== "object" || value === null) return typeof value === "string";
+  return (
+    Symbol.iterator in value ||
+    Symbol.asyncIterator in value ||
+    ("name" in value && "rows" in value && isSource(value.rows))
+  );
+}
+
+/** An array is a list of sources when its first element is one, and else rows. */
+export function sourcesOf(inputs: Inputs, kind: Kind): Source[] {
+  const given = inputs[kind] ?? [];
+  const sources = Array.isArray(given) && (given.length === 0 || isSource(given[0])) ? given : [given];
+  if (sources.every(isSource)) return sources;
+  throw new RevectorError("invalid", `${kind} must be a path, an iterable of rows, or a list of those`);
+}
+
 export interface Inputs {
-  reviews?: Source[];
-  items?: Source[];
-  documents?: Source[];
+  reviews?: Source | Source[];
+  items?: Source | Source[];
+  documents?: Source | Source[];
   /** Columns by field: `user` or `rating` for reviews, else `items.id` or `documents.text`. "" leaves a field out. */
   columns?: Record<string, string>;
   scale?: Scale;

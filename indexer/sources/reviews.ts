@@ -9,6 +9,7 @@ import { BadCell, detached, requiredId, toId, toRating, toText } from "./cells.j
 import { DateColumn } from "./dates.js";
 import { type Draft, DraftBuilder, type Part } from "./draft.js";
 import { areOne, dropEchoes, type Written, wordsOf } from "./echoes.js";
+import { sourcesOf } from "./inputs.js";
 import { Moderation, UNPUBLISHED } from "./moderation.js";
 import { checkCount, type Reading, SourceReader } from "./reading.js";
 import { dropRepeatedRatings, dropRepeatedReviews } from "./repeats.js";
@@ -138,7 +139,8 @@ export async function readReviews(
   reading: Reading,
   catalogue: Catalogue,
 ): Promise<Pick<Corpus, "reviews" | "users" | "scale">> {
-  const { reviews: sources = [], scale: given, dateOrder } = reading.inputs;
+  const { scale: given, dateOrder } = reading.inputs;
+  const sources = sourcesOf(reading.inputs, "reviews");
   const builder = new DraftBuilder();
   const liveItems = new Set(reading.options.liveReviews?.map(({ item }) => item));
   const withdrawals: Withdrawals = { byId: new Map(), byWords: new Map(), liveItems };

@@ -9,11 +9,11 @@ function within(name: keyof typeof LIMITS): [number, string] {
 const NOT_AN_ID = "must be an id: a string, or a whole number of up to 15 digits (send longer ones as strings)";
 const idText = z.string().max(...within("idLength"));
 const id = z.union([idText.min(1), z.int(NOT_AN_ID)], NOT_AN_ID).transform(String);
-/** As in a file, an empty one is none. */
+/** As in a file, an empty one is none. So is null. */
 const optionalId = z
-  .union([idText, z.int(NOT_AN_ID)], NOT_AN_ID)
-  .transform((value) => `${value}` || undefined)
-  .nullish();
+  .union([idText, z.int(NOT_AN_ID), z.null()], NOT_AN_ID)
+  .transform((value) => `${value ?? ""}` || undefined)
+  .optional();
 
 const ids = z.array(id).max(...within("idsPerList"));
 const text = z.string().max(...within("textLength"));
@@ -52,25 +52,28 @@ export interface Filter {
 }
 
 const condition: z.ZodType<Condition, Condition> = z
-  .union([
-    value,
-    values,
-    z.strictObject({
-      anyOf: values.optional(),
-      allOf: z
-        .array(value)
-        .max(...within("filterConditions"))
-        .optional(),
-      gt: bound,
-      gte: bound,
-      lt: bound,
-      lte: bound,
-      exists: z.boolean().optional(),
-      get not() {
-        return condition.optional();
-      },
-    }),
-  ])
+  .union(
+    [
+      value,
+      values,
+      z.strictObject({
+        anyOf: values.optional(),
+        allOf: z
+          .array(value)
+          .max(...within("filterConditions"))
+          .optional(),
+        gt: bound,
+        gte: bound,
+        lt: bound,
+        lte: bound,
+        exists: z.boolean().optional(),
+        get not() {
+          return condition.optional();
+        },
+      }),
+    ],
+    'must be a value, a list of values, or operators such as {"exists": false}',
+  )
   .meta({ id: "Condition" });
 
 const filter: z.ZodType<Filter, Filter> = z
@@ -82,7 +85,7 @@ const filter: z.ZodType<Filter, Filter> = z
   .meta({ id: "Filter" });
 
 const asker = {
-  user: id.optional(),
+  user: optionalId,
   history: z
     .array(
       z.union([
@@ -132,7 +135,7 @@ export const requests = {
   search: z.strictObject({
     query: z.string().max(...within("queryLength")),
     domain: z.string().optional().describe("Rank in this domain's space alone"),
-    user: id.optional(),
+    user: optionalId,
     ...rules,
     limit,
     offset,

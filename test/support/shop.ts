@@ -3,15 +3,8 @@ import { Engine } from "../../plugin/engine.js";
 import { atEnd, storesUnderTest } from "./stores.js";
 
 /** Publishes rows (`{ reviews, items, documents }`, each any iterable) with any other reindex options. */
-export function publishRows(settings, { reviews, items, documents, ...options }) {
-  const source = (rows) => rows && [rows];
-  return reindex({
-    ...settings,
-    reviews: source(reviews),
-    items: source(items),
-    documents: source(documents),
-    ...options,
-  });
+export function publishRows(settings, rows) {
+  return reindex({ ...settings, ...rows });
 }
 
 /** An engine that is closed after the file's tests. */
