@@ -1,9 +1,10 @@
+import { UNQUOTABLE } from "../../plugin/search/model.js";
 import { groupRows } from "../groups.js";
 import { Growing, sharedArray } from "../growing.js";
 import { Spool } from "./spool.js";
 import { type Library, type Links, witnessOf } from "./texts.js";
 
-const MAX_DOCUMENTS = 2 ** 16 - 1;
+const MOST = 2 ** 16 - 1;
 
 /** A cell is all the text of one item in one field. Cells are in the order of their items, then fields. */
 export interface Cells {
@@ -22,11 +23,20 @@ export interface Counts {
   starts: Int32Array;
   /** Ascending within a term. */
   cell: Int32Array;
-  count: Float32Array;
+  /** Whole counts are narrow, and stop at their most: by then every score has saturated. */
+  count: Float32Array | Uint16Array;
   /** How many of the cell's documents have the term. */
   documents: Uint16Array;
-  /** The first of them. */
-  witness: Int32Array;
+  /** The place of the first of them among the cell's documents, or `MOST` if it is that far or further. */
+  first: Uint16Array;
+  /** The witness of each document, cell after cell, and where those of each cell start. */
+  witnesses: Int32Array;
+  cellStarts: Int32Array;
+}
+
+/** Where a posting's term can be quoted from. */
+export function witnessAt({ cell, first, witnesses, cellStarts }: Counts, posting: number): number {
+  return first[posting] === MOST ? UNQUOTABLE : witnesses[cellStarts[cell[posting]] + first[posting]];
 }
 
 export interface TermSource {
@@ -82,7 +92,7 @@ class Tally {
       spool.push(met[pair]);
       spool.push(met[pair + 1]);
       spool.push(marks[at + COUNT] >>> 0);
-      spool.push(Math.min(MAX_DOCUMENTS, marks[at + DOCUMENTS]));
+      spool.push(Math.min(MOST, marks[at + DOCUMENTS]));
       marks[at + COUNT] = marks[at + DOCUMENTS] = 0;
       marks[at + HOLDERS]++;
     }
@@ -135,17 +145,23 @@ export function countTerms(library: Library, links: Links, source: TermSource, w
     starts[term] = starts[term - 1] + (marks[MARKS * (term - 1) + HOLDERS] ?? 0);
   }
   const size = starts[starts.length - 1];
-  const [cell, witness] = [sharedArray(Int32Array, size), sharedArray(Int32Array, size)];
-  const [count, documents] = [sharedArray(Float32Array, size), sharedArray(Uint16Array, size)];
+  const [cell, cellStarts] = [sharedArray(Int32Array, size), sharedArray(Int32Array, cells.item.length + 1)];
+  const [first, documents] = [sharedArray(Uint16Array, size), sharedArray(Uint16Array, size)];
+  const count = worth ? sharedArray(Float32Array, size) : sharedArray(Uint16Array, size);
   const next = starts.slice();
-  for (let current = 0, first = 0; current < cells.item.length; first += cells.documents[current++]) {
+  for (let current = 0; current < cells.item.length; current++) {
+    cellStarts[current + 1] = cellStarts[current] + cells.documents[current];
     for (let left = spool.shift(); left > 0; left--) {
       const posting = next[spool.shift()]++;
       cell[posting] = current;
-      witness[posting] = witnessOf(library, links.text[order[first + spool.shift()]], cells.field[current]);
-      count[posting] = spool.shift() / (worth ? PARTS : 1);
+      first[posting] = Math.min(MOST, spool.shift());
+      count[posting] = worth ? spool.shift() / PARTS : Math.min(MOST, spool.shift());
       documents[posting] = spool.shift();
     }
   }
-  return { cells, starts, cell, count, documents, witness };
+  const witnesses = sharedArray(Int32Array, order.length);
+  for (let place = 0; place < order.length; place++) {
+    witnesses[place] = witnessOf(library, links.text[order[place]], links.field[order[place]]);
+  }
+  return { cells, starts, cell, count, documents, first, witnesses, cellStarts };
 }

@@ -4,7 +4,7 @@ import { loadKernel, reserve } from "../../plugin/kernels/load.js";
 export interface Sparse {
   width: number;
   starts: ArrayLike<number>;
-  columns: Int32Array;
+  columns: Int32Array | Uint16Array;
   values: Float32Array;
 }
 
@@ -16,7 +16,7 @@ export interface Dense {
 
 export class SparseBuilder {
   private readonly starts = [0];
-  private readonly columns: Int32Array;
+  private readonly columns: Sparse["columns"];
   private readonly values: Float32Array;
   private used = 0;
 
@@ -25,7 +25,7 @@ export class SparseBuilder {
     private readonly width: number,
     room: number | Sparse,
   ) {
-    this.columns = typeof room === "number" ? new Int32Array(room) : room.columns;
+    this.columns = typeof room === "number" ? new (width > 2 ** 16 ? Int32Array : Uint16Array)(room) : room.columns;
     this.values = typeof room === "number" ? new Float32Array(room) : room.values;
   }
 

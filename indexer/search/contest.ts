@@ -33,6 +33,12 @@ export function knowledgeFor({ name }: Scoring, knowledge: Knowledge, { itemCoun
   };
 }
 
+/** Whether one scoring's gains pass another's on the same requests by two standard errors. */
+export function leads(gains: number[], others: number[]): boolean {
+  const differences = gains.map((gain, at) => gain - others[at]);
+  return mean(differences) > 2 * standardError(differences);
+}
+
 /**
  * The place of the scoring to serve, from the gains of each on the same requests. The first, the learned one, stays
  * unless another beats it: by two standard errors, or at all when it is behind BM25.
@@ -40,6 +46,5 @@ export function knowledgeFor({ name }: Scoring, knowledge: Knowledge, { itemCoun
 export function winner(gains: number[][], baseline: number[]): number {
   const means = gains.map(mean);
   const best = means.indexOf(Math.max(...means));
-  const margin = 2 * standardError(gains[best].map((gain, at) => gain - gains[0][at]));
-  return means[0] < mean(baseline) || means[best] - means[0] > margin ? best : 0;
+  return means[0] < mean(baseline) || leads(gains[best], gains[0]) ? best : 0;
 }

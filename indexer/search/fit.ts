@@ -18,14 +18,32 @@ export interface Bounds {
 const PULL = 0.3;
 /** An answer that is far less likely than this is out of reach, and stops pulling at the weights. */
 const HOPELESS = 0.002;
+/** An item that is less likely than this is left out of the curvature. */
+const FAINT = 0.0004;
 const MAX_STEPS = 12;
 
-function softmax({ signals, offsets }: Lesson, weights: readonly number[]): Float64Array {
+const signalsUsed = new WeakMap<Lesson, Int32Array>();
+
+/** The signals that are not zero throughout a lesson. Most are, since they stand for domains that the data lacks. */
+function usedIn(lesson: Lesson): Int32Array {
+  const { signals, offsets } = lesson;
+  let used = signalsUsed.get(lesson);
+  if (used) return used;
+  const width = signals.length / offsets.length;
+  used = Int32Array.from({ length: width }, (_, signal) => signal).filter((signal) => {
+    for (let at = signal; at < signals.length; at += width) if (signals[at] !== 0) return true;
+    return false;
+  });
+  signalsUsed.set(lesson, used);
+  return used;
+}
+
+function softmax({ signals, offsets }: Lesson, weights: Float64Array, used: Int32Array): Float64Array {
   const chances = new Float64Array(offsets.length);
   let highest = Number.NEGATIVE_INFINITY;
-  for (let item = 0, at = 0; item < chances.length; item++) {
+  for (let item = 0, at = 0; item < chances.length; item++, at += weights.length) {
     let score = offsets[item];
-    for (let signal = 0; signal < weights.length; signal++) score += weights[signal] * signals[at++];
+    for (let place = 0; place < used.length; place++) score += weights[used[place]] * signals[at + used[place]];
     chances[item] = score;
     highest = Math.max(highest, score);
   }
@@ -46,7 +64,8 @@ interface Point {
 
 /** loss = −Σ mean over answers of log(P(answer) + ε) + pull/2 × ‖weights − centre‖² */
 function pointAt(lessons: readonly Lesson[], weights: number[], { centre }: Bounds): Point {
-  const chances = lessons.map((lesson) => softmax(lesson, weights));
+  const packed = Float64Array.from(weights);
+  const chances = lessons.map((lesson) => softmax(lesson, packed, usedIn(lesson)));
   let loss = weights.reduce((sum, weight, signal) => sum + (PULL / 2) * (weight - centre[signal]) ** 2, 0);
   lessons.forEach(({ answers }, lesson) => {
     for (let item = 0; item < answers; item++) loss -= Math.log(chances[lesson][item] + HOPELESS) / answers;
@@ -58,14 +77,21 @@ function pointAt(lessons: readonly Lesson[], weights: number[], { centre }: Boun
 function derivatives(lessons: readonly Lesson[], point: Point, { centre }: Bounds): [number[], number[][]] {
   const width = point.weights.length;
   const gradient = point.weights.map((weight, signal) => PULL * (weight - centre[signal]));
-  const spread = new Float32Array(lessons.reduce((sum, { signals }) => sum + signals.length, 0));
+  const likely = point.chances.reduce(
+    (sum, chances) => sum + chances.reduce((n, chance) => n + +(chance >= FAINT), 0),
+    0,
+  );
+  const spread = new Float32Array(likely * width);
   const mean = new Float64Array(width);
   let used = 0;
   lessons.forEach(({ signals, answers }, lesson) => {
     const chances = point.chances[lesson];
+    const present = usedIn(lessons[lesson]);
     mean.fill(0);
-    for (let item = 0, at = 0; item < chances.length; item++) {
-      for (let signal = 0; signal < width; signal++) mean[signal] += chances[item] * signals[at++];
+    for (const signal of present) {
+      let sum = 0;
+      for (let item = 0; item < chances.length; item++) sum += chances[item] * signals[item * width + signal];
+      mean[signal] = sum;
     }
     let reach = 0;
     for (let item = 0; item < answers; item++) {
@@ -75,10 +101,13 @@ function derivatives(lessons: readonly Lesson[], point: Point, { centre }: Bound
       reach += pull;
     }
     for (let item = 0; item < chances.length; item++) {
+      if (Math.min(1, reach) * chances[item] < FAINT) continue;
       const root = Math.sqrt(reach * chances[item]);
-      if (root < 0.02) continue;
-      for (let signal = 0; signal < width; signal++)
-        spread[used++] = root * (signals[item * width + signal] - mean[signal]);
+      for (let place = 0; place < present.length; place++) {
+        const signal = present[place];
+        spread[used + signal] = root * (signals[item * width + signal] - mean[signal]);
+      }
+      used += width;
     }
   });
   const rows = { width, values: spread.subarray(0, used) };

@@ -2,7 +2,7 @@ import { DESCRIPTION, REQUEST, REVIEW, SLOTS, slotOf } from "../../plugin/search
 import { emphasis, fieldFactor } from "../../plugin/search/matching.js";
 import { OWN_ROW, UNQUOTABLE } from "../../plugin/search/model.js";
 import { lowerBound } from "../../plugin/sorted.js";
-import type { Counts } from "../domains/counts.js";
+import { type Counts, witnessAt } from "../domains/counts.js";
 
 /** All that is known of one term in one item. */
 export class Match {
@@ -26,7 +26,8 @@ export class Match {
   }
 
   /** Takes in the postings of this item from `from` on, and returns the place after them. */
-  absorb({ cells, cell, count, documents, witness }: Counts, factors: Float32Array, from: number, end: number): number {
+  absorb(counts: Counts, factors: Float32Array, from: number, end: number): number {
+    const { cells, cell, count, documents } = counts;
     let at = from;
     for (; at < end && cells.item[cell[at]] === this.item; at++) {
       const field = cells.field[cell[at]];
@@ -40,9 +41,10 @@ export class Match {
         this.field = field;
         this.heaviest = emphasis(field) * frequency;
       }
-      const quotable = (field === REVIEW || field === DESCRIPTION) && witness[at] !== OWN_ROW;
-      if (quotable && (leads || this.witness === OWN_ROW)) this.witness = witness[at];
-      else if (witness[at] === UNQUOTABLE && this.witness === OWN_ROW) this.witness = UNQUOTABLE;
+      const witness = witnessAt(counts, at);
+      const quotable = (field === REVIEW || field === DESCRIPTION) && witness !== OWN_ROW;
+      if (quotable && (leads || this.witness === OWN_ROW)) this.witness = witness;
+      else if (witness === UNQUOTABLE && this.witness === OWN_ROW) this.witness = UNQUOTABLE;
     }
     return at;
   }

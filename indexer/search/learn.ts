@@ -12,7 +12,7 @@ import { permutation, seededRandom } from "../random.js";
 import { figure, mean, ndcgAtTen, standardError } from "../statistics.js";
 import { textAt } from "../text/column.js";
 import { bm25, inDomain, type Method } from "./baselines.js";
-import { FIXED, knowledgeFor, RESERVES, type Scoring, winner } from "./contest.js";
+import { FIXED, knowledgeFor, leads, RESERVES, type Scoring, winner } from "./contest.js";
 import { fitSoftmax, type Lesson } from "./fit.js";
 import { Fold, type Setting } from "./fold.js";
 import { indexOf, type Material, study } from "./knowledge.js";
@@ -98,7 +98,9 @@ export function learnWeights(course: Course): Learned {
   const termNumbers = new Map(course.terms.map((term, number) => [term, number]));
   const names = ["fusion", "BM25", ...domainsOf(library).map(({ name }) => name)].slice(0, 2 + MAX_COMPARED);
   const contest: number[][] = [[], ...RESERVES.map(() => [])];
-  const others: number[][] = names.slice(1).map(() => []);
+  /** BM25's gains on the requests of the contest. */
+  const par: number[] = [];
+  const gains: number[][] = names.map(() => []);
   const [lessons, blind]: Lesson[][] = [[], []];
   const random = seededRandom(seed);
   const bounds = { centre: flatten(FIXED_WEIGHTS), lowest: LOWEST_WEIGHTS };
@@ -110,10 +112,13 @@ export function learnWeights(course: Course): Learned {
   );
   let weights = FIXED_WEIGHTS;
 
-  for (let start = 0; start < Math.min(cases.length, folds * size); start += size) {
+  const end = Math.min(cases.length, folds * size);
+  for (let start = 0; start < end; start += size) {
     const held = cases.slice(start, start + size);
     const { setting, methods } = holdOut(course, termNumbers, held);
-    const reserves = RESERVES.map((scoring) => {
+    // Reserves that are clearly behind sit out until the last fold.
+    const isSettled = start + size < end && [par, ...contest.slice(1)].every((other) => leads(contest[0], other));
+    const reserves = (isSettled ? [] : RESERVES).map((scoring) => {
       const knowledge = knowledgeFor(scoring, setting.knowledge, setting.index);
       return new Fold({ ...setting, knowledge }, scoring.weights);
     });
@@ -131,16 +136,21 @@ export function learnWeights(course: Course): Learned {
         if (lessons.push(lesson) % BLIND_EVERY === 0)
           blind.push({ ...lesson, signals: withoutMeaning(lesson.signals) });
         if (!measured) continue;
+        const compared = gains[0].length * library.itemCount < MAX_DISTANCES ? methods : methods.slice(0, 1);
+        const own = [ranked, ...compared.map((method) => method(query, wording))].map((list) =>
+          ndcgAtTen(list, answers),
+        );
+        for (const [at, gain] of own.entries()) gains[at].push(gain);
+        if (isSettled) continue;
         const lists = [ranked, ...reserves.map((reserve) => reserve.rank(reserve.query(wording)))];
         for (const [at, list] of lists.entries()) contest[at].push(ndcgAtTen(list, answers));
-        const compared = others[0].length * library.itemCount < MAX_DISTANCES ? methods : methods.slice(0, 1);
-        for (const [at, method] of compared.entries()) others[at].push(ndcgAtTen(method(query, wording), answers));
+        par.push(own[1]);
       }
       weights = unflatten(fitSoftmax([...lessons, ...blind], flatten(weights), bounds));
     }
   }
-  const chosen = winner(contest, others[0]);
-  const gains = [contest[chosen], ...others];
+  const chosen = winner(contest, par);
+  if (chosen > 0) gains.splice(0, 2, contest[chosen], par);
   const quality = [figure({ task: "search", metric: "NDCG@10", baseline: "BM25" }, gains[0], gains[1])];
   const retrieval = gains.map((own, at) => ({
     method: names[at],

@@ -73,6 +73,7 @@ export function addCross(left: usize, right: usize, count: i32, width: i32, out:
   for (let row = 0; row < count; row++, left += bytes, right += bytes) {
     for (let end: usize = 4; end <= bytes; end += 4) {
       const factor = <f64>load<f32>(left + end - 4);
+      if (factor === 0) continue;
       const lanes = f64x2.splat(factor);
       let sum = out + ((bytes * (end - 4)) >> 1);
       let at: usize = 0;
