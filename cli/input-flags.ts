@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
 import type { ReindexOptions } from "../indexer/reindex.js";
 import type { Source } from "../indexer/sources/read.js";
+import { type TransRevOptions, transRevOptions } from "../indexer/transrev/options.js";
 import { RevectorError } from "../plugin/errors.js";
 import { addFlags, checkedFlag, flag, numeral, wholeFlag } from "./flags.js";
 import { interruption, progressLine } from "./terminal.js";
@@ -20,6 +21,10 @@ const scale = z
   .pipe(z.tuple([numeral, numeral]))
   .refine(([min, max]) => min < max)
   .transform(([min, max]) => ({ min, max }));
+
+function setting(name: Exclude<keyof TransRevOptions, "bigrams">): z.ZodType {
+  return numeral.pipe(transRevOptions.shape[name].unwrap());
+}
 
 function columnPair(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [field, ...name] = text.split("=");
@@ -58,16 +63,16 @@ export function addInputFlags(command: Command): Command {
   return addFlags(command, "Training (TransRev tunes what is not given):", [
     wholeFlag("--seed <n>", "the same input and seed give the same models (default: 1)", 0),
     wholeFlag("--threads <count>", "worker threads (default: one a core, up to 8)", 1, 256),
-    wholeFlag("--dimensions <k>", "the length of TransRev's vectors", 1, 256),
     checkedFlag(
-      "--lambda <weight>",
-      "the weight of the translation loss",
-      numeral.pipe(z.number().min(0)),
-      "0 or more",
+      "--dimensions <k>",
+      "the length of TransRev's vectors",
+      setting("dimensions"),
+      "a whole number from 1 to 128",
     ),
-    checkedFlag("--mu <weight>", "the weight of regularisation", numeral.pipe(z.number().min(0)), "0 or more"),
-    checkedFlag("--learning-rate <rate>", "the SGD step", numeral.pipe(z.number().positive()), "above 0"),
-    wholeFlag("--epochs <count>", "passes over the reviews", 1, 10_000),
+    checkedFlag("--lambda <weight>", "the weight of the translation loss", setting("lambda"), "above 0"),
+    checkedFlag("--mu <weight>", "the weight of regularisation", setting("mu"), "0 or more"),
+    checkedFlag("--learning-rate <rate>", "the SGD step", setting("learningRate"), "above 0"),
+    checkedFlag("--epochs <count>", "passes over the reviews", setting("epochs"), "a whole number from 1 to 10000"),
   ]).option("--no-bigrams", "read single words only");
 }
 

@@ -5,9 +5,10 @@ import type { Corpus } from "./corpus.js";
 import { catalogueTables, itemRecords } from "./publish/catalogue.js";
 import { reviewFacts, reviewParts } from "./publish/reviews.js";
 import { trainRanking } from "./ranking/train.js";
-import { type TransRevOptions, trainRatings } from "./ratings/train.js";
+import { trainRatings } from "./ratings/train.js";
 import { trainSearch } from "./search/train.js";
 import type { Training } from "./training.js";
+import type { TransRevOptions } from "./transrev/options.js";
 
 /** What a generation takes from outside its corpus. */
 export interface Origin extends Pick<Manifest, "catalogueTime" | "journalCursor"> {

@@ -1,6 +1,6 @@
 import type { Figure } from "../plugin/generation/manifest.js";
 import type { Draft, Space } from "../plugin/stores/store.js";
-import type { TransRevOptions } from "./ratings/train.js";
+import type { TransRevOptions } from "./transrev/options.js";
 import { Workers } from "./workers.js";
 
 /** What every trainer is given besides the data. */

@@ -1,3 +1,4 @@
+import { OVERALL, spaceName } from "../../plugin/domains/model.js";
 import type { LiveView } from "../../plugin/live/view.js";
 import { raterOf } from "../../plugin/ratings/checks.js";
 import { REVIEW_SPACE } from "../../plugin/reviews/tables.js";
@@ -9,7 +10,7 @@ const READ_AT_ONCE = 500;
 
 export type VectorKind = "user" | "item" | "review" | "word";
 
-/** `space` is "transrev", or names an item's text domain. */
+/** `space` is "transrev", "text" for all of an item's text, or "domain:" and a domain's name. */
 interface VectorRow {
   kind: VectorKind;
   space: string;
@@ -45,8 +46,9 @@ const SOURCES: Record<VectorKind, (view: LiveView) => AsyncIterable<VectorRow>> 
       const vector = rater?.itemVector(item);
       if (vector && !catalogue.isDeleted(item)) yield row("item", catalogue.idOf(item), vector);
     }
-    for (const space of generation.snapshot.spaceNames.filter((name) => name !== REVIEW_SPACE)) {
-      for await (const [item, vector] of entriesOf(view, space)) {
+    const domains = generation.manifest.domains.map(({ name }, place) => [place, `domain:${name}`] as const);
+    for (const [place, space] of [[OVERALL, "text"] as const, ...domains]) {
+      for await (const [item, vector] of entriesOf(view, spaceName(place))) {
         if (!catalogue.isDeleted(item)) yield row("item", catalogue.idOf(item), vector, space);
       }
     }

@@ -10,9 +10,10 @@ import { seededRandom } from "../random.js";
 import { byteLengthAt } from "../text/column.js";
 import type { Trained, Training } from "../training.js";
 import { examplesOf } from "../transrev/examples.js";
+import { type TransRevOptions, transRevOptions } from "../transrev/options.js";
 import { shrinkageOf } from "../transrev/settle.js";
 import { termRows } from "../transrev/terms.js";
-import { startingSettings, type TransRevOptions, transRevOptions, tune } from "../transrev/tune.js";
+import { startingSettings, tune } from "../transrev/tune.js";
 import { buildVocabulary, type Vocabulary } from "../transrev/vocabulary.js";
 import { tuneBiasesOnSample } from "./biases.js";
 import { type FittedBlend, fitBlend } from "./blend.js";
@@ -23,8 +24,6 @@ import { refit } from "./refit.js";
 import { fitSentiment, type Sentiment } from "./sentiment.js";
 import { type Evidence, learnSides, outOfFold } from "./sides.js";
 import { drawFolds, FEWEST_TO_VALIDATE, type Folds, foldsFor } from "./splits.js";
-
-export type { TransRevOptions };
 
 /** A tenth of the paper's cut-off, which reads held-out texts better. */
 const LEAST_SHARE = 1e-4;

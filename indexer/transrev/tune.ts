@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { seededRandom } from "../random.js";
 import type { BiasShrinkage } from "../ratings/biases.js";
 import { squaredErrors } from "../ratings/ratings.js";
@@ -7,18 +6,8 @@ import { mean, standardError } from "../statistics.js";
 import type { Training } from "../training.js";
 import { type Examples, pickExamples } from "./examples.js";
 import { type Fitted, fewestEpochs, fit, type Job, readingErrors, type Settings } from "./fit.js";
+import type { TransRevOptions } from "./options.js";
 import { settle } from "./settle.js";
-
-/** Hyperparameters that a user may fix. Those left out are tuned or have a default. */
-export const transRevOptions = z.strictObject({
-  dimensions: z.int().min(1).max(128).optional(),
-  lambda: z.number().positive().optional(),
-  mu: z.number().min(0).optional(),
-  learningRate: z.number().positive().optional(),
-  epochs: z.int().min(1).max(10_000).optional(),
-  bigrams: z.boolean().optional(),
-});
-export type TransRevOptions = z.infer<typeof transRevOptions>;
 
 const MODULE = "indexer/transrev/tune.js";
 const TUNING_REVIEWS = 40_000;

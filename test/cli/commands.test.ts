@@ -80,6 +80,12 @@ describe.each(storesUnderTest)("the command line on the $name store", (store) =>
     const vectorOf = (kind, id) =>
       rows.find((row) => row.kind === kind && row.id === id && row.space === "transrev").vector;
     const { user, item } = reviews[0];
+    expect(
+      rows
+        .filter(({ id }) => id === item)
+        .map(({ space }) => space)
+        .sort(),
+    ).toEqual(["domain:description", "domain:review", "text", "transrev"]);
     const server = await startServer(["serve", ...flags]);
     const [nearest] = (await (await fetch(`${server.url}/v1/users/${user}/items/${item}/reviews`)).json()).reviews;
     const gap = vectorOf("review", nearest.id).map((h, n) => vectorOf("user", user)[n] + h - vectorOf("item", item)[n]);
