@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Result } from "../api/answers.js";
 import type { Request } from "../api/requests.js";
 import { OVERALL, spaceOf } from "../domains/model.js";
@@ -15,6 +16,9 @@ import { leanToTaste } from "./taste.js";
 /** In cosine for each deviation. */
 const TASTE = 0.03;
 const EXPLAINED_AT_ONCE = 25;
+/** A query of more known words lets other requests have a turn between its steps, and is explained in smaller slices. */
+const LONG_QUERY = 150;
+const EXPLAINED_AT_ONCE_IF_LONG = 8;
 
 /** The paper's retrieval: the items nearest to the query in one domain's space. */
 async function searchDomain(view: View, space: number, asking: Asking): Promise<{ hits: Hit[]; query: Query }> {
@@ -43,15 +47,18 @@ export async function search(view: View, request: Request<"search">): Promise<Re
     view.catalogue.allowed(request),
     user === undefined ? undefined : view.profileOf({ user }),
   ]);
+  const isLong = asked.clauses.length > LONG_QUERY;
+  if (isLong) await setImmediate();
   const asking = { query: asked, allowed, wanted: offset + limit, profile: asker?.profile };
   const { hits, query } = await (space === OVERALL ? searchFused(view, asking) : searchDomain(view, space, asking));
   const page = hits.slice(offset);
   if (page.length === 0) return { items: [], note: whyEmpty(query, space, hits.length) };
+  if (isLong) await setImmediate();
+  const slice = isLong ? EXPLAINED_AT_ONCE_IF_LONG : EXPLAINED_AT_ONCE;
   const items = page.map(({ item }) => item);
   const [shown, why] = await Promise.all([
     view.catalogue.show(items),
-    explain &&
-      inSlices(page.length, EXPLAINED_AT_ONCE, (start, end) => reasons(view, query, page.slice(start, end), domain)),
+    explain && inSlices(page.length, slice, (start, end) => reasons(view, query, page.slice(start, end), domain)),
   ]);
   return { items: page.map(({ score }, place) => ({ ...shown[place], score, ...(why && { reason: why[place] }) })) };
 }
