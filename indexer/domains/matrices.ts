@@ -1,4 +1,5 @@
 import { loadKernel, reserve } from "../../plugin/kernels/load.js";
+import { collectGarbage } from "../garbage.js";
 
 /** Row r has the entries from `starts[r]` up to `starts[r + 1]`. */
 export interface Sparse {
@@ -71,6 +72,16 @@ interface MatrixKernel {
 const BLOCK = 2 ** 14;
 
 let kernel: ReturnType<typeof loadKernel<MatrixKernel>> | undefined;
+
+/** An index of fewer postings leaves too little behind to be worth a pause. */
+const LARGE = 2e6;
+
+/** Gives back the kernel's memory and all spent matrices, after a step of work on an index of so many postings. */
+export function releaseMatrices(postings: number): void {
+  if (postings < LARGE) return;
+  kernel = undefined;
+  collectGarbage();
+}
 
 /** Lays out the kernel's memory in floats: the zeroed result, then the inputs, then room for a block of entries. */
 function layOut(result: number, ...inputs: Float32Array[]): { run: MatrixKernel; floats: Float32Array; at: number[] } {

@@ -13,6 +13,7 @@ import {
 import { topPlaces } from "../../plugin/top.js";
 import type { Counts } from "../domains/counts.js";
 import { type Embedding, type TermVectors, vectorOfTerm } from "../domains/embedding.js";
+import { releaseMatrices } from "../domains/matrices.js";
 import type { Links } from "../domains/texts.js";
 import { type Counted, countRequests } from "../domains/vocabulary.js";
 import { seededRandom } from "../random.js";
@@ -51,12 +52,16 @@ export function indexOf({ library, catalogue }: Material, requests: Counts): Inv
 
 /** `links` are those of the requests that may be used. */
 export function study(material: Material, links: Links): Knowledge {
+  const postings = material.catalogue.cell.length;
+  releaseMatrices(postings);
   const requests = countRequests(material, links, true);
   const index = indexOf(material, requests);
   const statistics = weighTerms(index);
   const taught = { requests: material.requests, links };
   const { embedding: overall, facets } = embedOverall(index, statistics, taught, seededRandom(material.seed));
+  releaseMatrices(postings);
   const answers = learnAnswers(taught, { overall, traits: material.traits, weights: statistics.weights });
+  releaseMatrices(postings);
   const titles = titlesOf(material.library, material.catalogue, statistics.holders);
   return { requests, statistics, overall, facets, answers, titles };
 }

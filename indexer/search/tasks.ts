@@ -1,6 +1,7 @@
 // What the worker threads run.
 import { REQUEST } from "../../plugin/search/fields.js";
 import type { Embedding } from "../domains/embedding.js";
+import { releaseMatrices } from "../domains/matrices.js";
 import { nearestNeighbours, type TextNeighbours } from "../domains/neighbours.js";
 import { embedDomain } from "../domains/ppmi.js";
 import { domainsOf } from "../domains/texts.js";
@@ -20,8 +21,11 @@ export function studyAll(material: Material): { knowledge: Knowledge; neighbours
 
 export function embedDomains(material: Material): Embedding[] {
   const { library, catalogue, requests, seed } = material;
-  return domainsOf(library).map(({ field }, space) => {
+  const embeddings = domainsOf(library).map(({ field }, space) => {
+    releaseMatrices(catalogue.cell.length);
     const counts = field === REQUEST ? countRequests(material, requests.links, false) : catalogue;
     return embedDomain({ space, field, itemCount: library.itemCount, counts, links: library.links, seed });
   });
+  releaseMatrices(catalogue.cell.length);
+  return embeddings;
 }
