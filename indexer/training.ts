@@ -1,5 +1,6 @@
 import type { Figure } from "../plugin/generation/manifest.js";
 import type { Draft, Space } from "../plugin/stores/store.js";
+import { collectGarbage } from "./garbage.js";
 import type { TransRevOptions } from "./transrev/options.js";
 import { Workers } from "./workers.js";
 
@@ -42,10 +43,12 @@ export async function withTraining<Value>(
   job: (training: Training) => Promise<Value>,
 ): Promise<Value> {
   const { seed = DEFAULT_SEED, signal, threads, onProgress = () => undefined } = options;
+  collectGarbage();
   const workers = new Workers(signal, threads);
   try {
     return await job({ seed, workers, signal, progress: onProgress });
   } finally {
     await workers.close();
+    collectGarbage();
   }
 }

@@ -93,12 +93,12 @@ export interface Trial {
   scanned: number;
 }
 
-/** Each query mixes three vectors, with weights that keep the space's mean and variance. */
-export function runTrials(sorted: SortedVectors, trials: number): Trial[] {
+/** Each query is a mix of three vectors, with these weights. */
+export function runTrials(sorted: SortedVectors, trials: number, [x, y, z]: readonly number[]): Trial[] {
   const { count, axis, vectors } = sorted;
   return Array.from({ length: trials }, (_, trial) => {
     const [a, b, c] = [1, 2, 3].map((n) => Math.floor(((trial * Math.sqrt(n * n + 1)) % 1) * count) * axis.length);
-    const query = axis.map((_, at) => 0.8 * vectors[a + at] + 0.5 * vectors[b + at] - 0.3 * vectors[c + at]);
+    const query = axis.map((_, at) => x * vectors[a + at] + y * vectors[b + at] + z * vectors[c + at]);
     const top = new Top(10);
     const scanned = sorted.search(Float32Array.from(query), (row, squared) => {
       top.offer(row, -squared);

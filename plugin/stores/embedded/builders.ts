@@ -2,6 +2,7 @@ import { open } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
 import { builtFile } from "../../built.js";
+import type { Space } from "../store.js";
 import { emptyGraph } from "./addons.js";
 import { runTrials, type SortedVectors } from "./axis.js";
 import type { Source } from "./failures.js";
@@ -14,6 +15,11 @@ const GRAPH_FROM_ROWS = 30_000;
 /** A graph's costs grow with the whole space: minutes and a gigabyte for five million reviews. */
 const GRAPH_FROM_SHARE = 0.2;
 const TRIALS = 200;
+/**
+ * Trials resemble the questions. Items are mostly asked for by an item, and reviews by a point among them, here a mix
+ * that keeps their mean and variance.
+ */
+const TRIAL_MIX = { cosine: [1, 0, 0], euclidean: [0.8, 0.5, -0.3] };
 
 /** Builds the graphs that pay, in other threads, while this one writes the rows. */
 export class GraphBuilders {
@@ -26,9 +32,13 @@ export class GraphBuilders {
 
   readonly giveUp = (): void => void Atomics.store(this.stop, 0, 1);
 
-  async build(sorted: SortedVectors, file: string, source: Source): Promise<GraphLayout | undefined> {
+  async build(
+    { sorted, metric }: { sorted: SortedVectors; metric: Space["metric"] },
+    file: string,
+    source: Source,
+  ): Promise<GraphLayout | undefined> {
     if (sorted.count < GRAPH_FROM_ROWS) return undefined;
-    const trials = runTrials(sorted, TRIALS);
+    const trials = runTrials(sorted, TRIALS, TRIAL_MIX[metric]);
     if (meanScanned(trials) < Math.max(GRAPH_FROM_ROWS, GRAPH_FROM_SHARE * sorted.count)) return undefined;
     const dimensions = sorted.axis.length;
     // An error about a missing addon would lose its class on the way out of a worker.

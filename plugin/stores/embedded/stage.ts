@@ -25,9 +25,7 @@ export async function stage(directory: DataDirectory, draft: Draft, signal?: Abo
   });
   const graphs = new GraphBuilders(signal);
   try {
-    const building = spaces.map(({ sorted }, n) =>
-      graphs.build(sorted, graphFile(n), directory.file(id, graphFile(n))),
-    );
+    const building = spaces.map((space, n) => graphs.build(space, graphFile(n), directory.file(id, graphFile(n))));
     const [contents, ...built] = await allOrNone(
       [writeData(directory.file(id, DATA), draft, spaces, signal), ...building],
       graphs,
