@@ -29,6 +29,8 @@ export class Descent {
   readonly words: Float32Array;
   readonly shared: Float32Array;
   private readonly wordPenalties: Float32Array;
+  /** What a step of the current epoch leaves of each word. */
+  private readonly wordKeeps: Float32Array;
   private readonly reviews: Float32Array;
   private readonly tokens: Uint16Array;
   private readonly kernel = loadKernel<TransRevKernel>("transrev");
@@ -44,17 +46,20 @@ export class Descent {
     const stride = padded(objective.dimensions);
     const nodes = 1 + users + items;
     const tokens = rows.reduce((sum, row) => sum + starts[row + 1] - starts[row], 0);
-    const sizes = [nodes * stride, words * stride, 5 * stride + 4, 4 * rows.length, 2 * nodes, words];
+    // The kernel expects `shared` first. Vectors follow, so that each starts a cache line.
+    const sizes = [5 * stride, nodes * stride, words * stride, 4 * rows.length, 2 * nodes, words, words];
     reserve(
       this.kernel.memory,
       sizes.reduce((sum, size) => sum + 4 * size, 2 * tokens),
     );
     const { buffer } = this.kernel.memory;
     let used = 0;
-    [this.nodes, this.words, this.shared, this.reviews, this.biases, this.wordPenalties] = sizes.map((size) => {
-      used += size;
-      return new Float32Array(buffer, 4 * (used - size), size);
-    });
+    [this.shared, this.nodes, this.words, this.reviews, this.biases, this.wordPenalties, this.wordKeeps] = sizes.map(
+      (size) => {
+        used += size;
+        return new Float32Array(buffer, 4 * (used - size), size);
+      },
+    );
     this.tokens = new Uint16Array(buffer, 4 * used, tokens);
     this.stride = stride;
     this.load(rows);
@@ -75,13 +80,17 @@ export class Descent {
   }
 
   get b0(): number {
-    return this.shared[5 * this.stride];
+    return this.shared[4 * this.stride];
   }
 
   /** One pass over the reviews. Returns the mean of (g(h) − r)². */
   epoch(rates: Rates): number {
     const count = this.reviews.length / 4;
-    const parts = [this.tokens, this.nodes, this.biases, this.words, this.wordPenalties, this.shared];
+    const { wordKeeps, wordPenalties } = this;
+
+    for (let word = 0; word < wordKeeps.length; word++)
+      wordKeeps[word] = Math.max(0, 1 - Math.fround(Math.fround(rates.word) * wordPenalties[word]));
+    const parts = [this.tokens, this.nodes, this.biases, this.words, wordKeeps];
     const sum = this.kernel.epoch(
       this.reviews.byteOffset,
       count,
@@ -125,7 +134,7 @@ export class Descent {
       for (let at = 0; at < dimensions; at++) of[place * stride + at] = limit * (2 * random() - 1);
     };
     draw(this.shared, 0, 1);
-    this.shared[5 * stride + 1] = mu / (this.reviews.length / 4);
+    this.shared[4 * stride + 1] = mu / (this.reviews.length / 4);
     for (let word = 0; word < wordPenalties.length; word++) {
       if (wordPenalties[word] === 0) continue;
       draw(this.words, word, wordPenalties.length);

@@ -33,7 +33,7 @@ function parametersOf(descent, dimensions) {
     items: [0, 1, 2].map((item) => node(descent.itemNode(item))),
     words: [0, 1, 2, 3].map((word) => vector(descent.words, word)),
     shared: [vector(descent.shared, 0), vector(descent.shared, 1)],
-    b0: [[[descent.shared, 5 * descent.stride]]],
+    b0: [[[descent.shared, 4 * descent.stride]]],
   };
 }
 
