@@ -1,9 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import { RevectorError } from "../plugin/errors.js";
 import { LIMITS } from "../plugin/limits.js";
+import { giveWay } from "../plugin/slices.js";
 import { Problem } from "./problems.js";
 
 const MAX_PENDING_BYTES = 32 * LIMITS.bodyBytes;
+/** Parsing more than this has held other calls up, so they go first. */
+const LARGE_BODY_BYTES = 2 ** 17;
 
 /** Bounds the calls in progress. It counts calls and bytes, not time, so a slow machine is not an overloaded one. */
 export class Admission {
@@ -32,7 +35,7 @@ export class Admission {
       });
       // The embedded store answers without yielding. Letting the other sockets be read first brings their calls into
       // the count; otherwise they would queue unseen in the kernel.
-      await setImmediate();
+      await (held > LARGE_BODY_BYTES ? giveWay() : setImmediate());
       return await answer(input);
     } finally {
       this.pending--;

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { RevectorError } from "../errors.js";
+import { mapPaced } from "../slices.js";
 import type { RecordKind, Records, Snapshot } from "../stores/store.js";
 import type { Manifest } from "./manifest.js";
 import { type Table, WHOLE } from "./tables.js";
@@ -27,14 +28,14 @@ export class Generation {
   read<Value extends object>(table: Table<Value>, keys: ArrayLike<Key>): Promise<(Value | undefined)[]> {
     return this.cached(table, keys, async (missing) => {
       const rows = await this.snapshot.rows(table.name, missing.map(String));
-      return rows.map((bytes) => bytes && [table.decode(bytes), bytes.length]);
+      return mapPaced(rows, (bytes) => bytes && [table.decode(bytes), bytes.length]);
     });
   }
 
   records<Kind extends RecordKind>(kind: Kind, numbers: ArrayLike<number>): Promise<(Records[Kind] | undefined)[]> {
     return this.cached(kind, numbers, async (missing) => {
       const records = await this.snapshot.records(kind, missing);
-      return records.map((record) => record && [record, JSON.stringify(record).length]);
+      return mapPaced(records, (record) => record && [record, JSON.stringify(record).length]);
     });
   }
 

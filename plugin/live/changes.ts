@@ -1,5 +1,6 @@
 import { createHmac, hash } from "node:crypto";
 import type { Review } from "../rows/review.js";
+import { giveWay, mapPaced, Pace } from "../slices.js";
 import type { Attributes, Journal, JournalEntry } from "../stores/store.js";
 
 export type LiveReview = Review & { id: string; time: number; author?: string };
@@ -47,7 +48,9 @@ function subjectOf(change: Change): string[] {
 export async function record(journal: Journal, changes: readonly Change[]): Promise<void> {
   const at = Date.now();
   const entries = new Map<string, JournalEntry>();
+  const pace = new Pace();
   for (const change of changes) {
+    if (pace.isDue()) await giveWay();
     const key = hash("sha256", JSON.stringify(subjectOf(change)), "base64url");
     const owner = change.kind === "review" ? change.review.author : change.kind === "alias" ? change.author : undefined;
     entries.delete(key);
@@ -69,7 +72,8 @@ export class JournalReader {
   async next(apply: (changes: Recorded[]) => Promise<void> | void): Promise<void> {
     const { entries, cursor } = await this.journal.read(this.cursor);
     const fresh = entries.filter(({ sequence }) => !this.seen.has(sequence));
-    if (fresh.length > 0) await apply(fresh.map(({ body, sequence }) => ({ ...JSON.parse(body), sequence })));
+    if (fresh.length > 0)
+      await apply(await mapPaced(fresh, ({ body, sequence }) => ({ ...JSON.parse(body), sequence })));
     this.cursor = cursor;
     for (const { sequence } of fresh) this.seen.add(sequence);
     for (const sequence of this.seen) if (sequence < cursor) this.seen.delete(sequence);

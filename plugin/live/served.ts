@@ -6,6 +6,7 @@ import { loadRater } from "../ratings/load.js";
 import type { Opinion, Rater } from "../ratings/rater.js";
 import { LiveVectors } from "../reviews/live.js";
 import { loadSearch } from "../search/model.js";
+import { giveWay, Pace } from "../slices.js";
 import type { Store } from "../stores/store.js";
 import { isItemChange, JournalReader, type Recorded } from "./changes.js";
 import { LiveReviews } from "./reviews.js";
@@ -67,7 +68,11 @@ export class Served {
   private async apply(changes: readonly Recorded[]): Promise<void> {
     const reviewed = changes.flatMap((change) => (change.kind === "review" ? change.review.item : []));
     await this.items.apply(changes.filter(isItemChange), reviewed);
-    for (const change of changes) if (!isItemChange(change)) this.live.apply(change);
+    const pace = new Pace();
+    for (const change of changes) {
+      if (!isItemChange(change)) this.live.apply(change);
+      if (pace.isDue()) await giveWay();
+    }
 
     const { generation, liveVectors } = this.view;
     const catalogue = this.view.catalogue.isCurrent ? this.view.catalogue : new CurrentCatalogue(this.items);

@@ -10,6 +10,7 @@ import { plainText } from "../rows/markup.js";
 import { aliasOf, isGuest, type Review, reviewId } from "../rows/review.js";
 import { isPending, isPublished } from "../rows/status.js";
 import { parseTime } from "../rows/time.js";
+import { giveWay, mapPaced, Pace } from "../slices.js";
 import type { Journal } from "../stores/store.js";
 import { NOBODY, type Profile } from "../users/profile.js";
 import { authorOf, type Change, type ItemChange, record } from "./changes.js";
@@ -40,14 +41,16 @@ export async function addReviews(
 ): Promise<Result<"addReviews">> {
   const { scale } = raterOf(view);
   const secret = await journal.secret();
-  const reviews = rows.map((row, index) => toReview(row, `reviews[${index}]`, scale));
+  const reviews = await mapPaced(rows, (row, index) => toReview(row, `reviews[${index}]`, scale));
   const profiles = await view.profiles(reviews.map(({ user = "" }) => user));
   const now = Date.now();
-  const ids = reviews.map(reviewId);
+  const ids = await mapPaced(reviews, reviewId);
   const changes: Change[] = [];
   const latest = new Map<string, number>();
   let accepted = 0;
+  const pace = new Pace();
   for (const [index, review] of reviews.entries()) {
+    if (pace.isDue()) await giveWay();
     const [id, status] = [ids[index], rows[index].status ?? ""];
     const author = review.user === undefined ? undefined : authorOf(secret, review.user);
     const alias = aliasOf(review);

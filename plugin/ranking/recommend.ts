@@ -1,5 +1,6 @@
 import type { Result } from "../api/answers.js";
 import type { Request } from "../api/requests.js";
+import { giveWay, Pace } from "../slices.js";
 import type { View } from "../view.js";
 import { basisOf, consult } from "./consult.js";
 import { inOrder } from "./order.js";
@@ -19,7 +20,9 @@ export async function recommend(view: View, request: Request<"recommend">): Prom
 
   const page: Ranked = { items: [], scores: [] };
   let skipped = 0;
+  const pace = new Pace();
   for (const [item, score] of inOrder(consultation, pool, rules)) {
+    if (pace.isDue()) await giveWay();
     if ((admits && !admits(item)) || skipped++ < request.offset) continue;
     page.scores.push(score);
     if (page.items.push(item) === request.limit) break;

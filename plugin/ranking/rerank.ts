@@ -1,5 +1,6 @@
 import type { Result } from "../api/answers.js";
 import type { Request } from "../api/requests.js";
+import { giveWay } from "../slices.js";
 import type { View } from "../view.js";
 import { basisOf, type Consultation, consult } from "./consult.js";
 import { present } from "./present.js";
@@ -7,6 +8,8 @@ import { standardised } from "./standardise.js";
 
 /** Two hits always standardise to ±1, so at equal weights they tie. The asker's taste then decides, not rounding. */
 const TIE_BREAK = 1 + 1e-9;
+/** A request with more gives way to others between its steps. */
+const MANY_HITS = 200;
 
 /** Standardised over the hits. One that the model does not know is average, and a disliked one below all others. */
 function personalScores({ ranker, evidence, dislikes }: Consultation, modelled: Int32Array, hits: number[]): number[] {
@@ -25,12 +28,15 @@ function callerScores(hits: Request<"rerank">["items"]): Float64Array {
 /** Keeps every hit, listed or not, but those of deleted items. */
 export async function rerank(view: View, request: Request<"rerank">): Promise<Result<"rerank">> {
   const { weight, explain } = request;
+  const isLarge = request.items.length > MANY_HITS;
+  if (isLarge) await giveWay();
   const hits = request.items.filter(({ id }) => !view.catalogue.wasDeleted(id));
   const consultation = await consult(view, (await view.profileOf(request)).profile);
   const numbers = hits.map(({ id }) => view.catalogue.numberOf(id));
   const modelled = Int32Array.from(
     new Set(numbers.filter((item) => item >= 0 && item < consultation.ranker.itemCount)),
   );
+  if (isLarge) await giveWay();
   const [own, personal] = [callerScores(hits), personalScores(consultation, modelled, numbers)];
   const scores = personal.map((score, place) => weight * own[place] + (1 - weight) * TIE_BREAK * score);
   const order = [...hits.keys()].sort((a, b) => scores[b] - scores[a]);

@@ -1,4 +1,5 @@
 import { type Hit, nearestToQuery } from "../domains/nearest.js";
+import { giveWay } from "../slices.js";
 import type { View } from "../view.js";
 import { type Candidates, gather, majorClauses, POOL } from "./candidates.js";
 import { DESCRIPTION, FIELDS, REVIEW, TITLE } from "./fields.js";
@@ -6,7 +7,7 @@ import { type Asking, byScore, Listing } from "./listing.js";
 import { inFull } from "./look-up.js";
 import { meaningScores, meaningSignals } from "./meaning.js";
 import { loadSearch, PORTRAITS, type SearchModel } from "./model.js";
-import type { Clause, Query } from "./query.js";
+import { type Clause, isLong, type Query } from "./query.js";
 import { Rewritten } from "./rewritten.js";
 import { leanToTaste } from "./taste.js";
 import { itemsTitled, mentionsIn, titleHashes } from "./titles.js";
@@ -26,6 +27,7 @@ function hitsOf({ keys, scores }: Candidates): Hit[] {
 async function refine(view: View, model: SearchModel, { query, profile }: Asking, pool: Candidates): Promise<Hit[]> {
   const hits = hitsOf(pool);
   if (hits.length === 0) return hits;
+  if (isLong(query)) await giveWay();
   const mentions = mentionsIn(query, model.titles);
   const [portraits] = await Promise.all([
     view.generation.read(
@@ -34,6 +36,7 @@ async function refine(view: View, model: SearchModel, { query, profile }: Asking
     ),
     profile && leanToTaste(view, profile, hits, TASTE),
   ]);
+  if (isLong(query)) await giveWay();
   const added = meaningScores(meaningSignals(query, mentions, pool.keys, portraits), model.weights.meaning, portraits);
   for (let place = 0; place < hits.length; place++) hits[place].score += added[place];
   return hits.sort(byScore);
@@ -84,6 +87,7 @@ export async function searchFused(view: View, asking: Asking): Promise<{ hits: H
     pool = best(majorClauses(query.clauses), POOL);
   }
   const ranked = await refine(view, model, asking, pool);
+  if (isLong(query)) await giveWay();
   const listing = new Listing(wanted);
   listing.append(exactTitles(view, model, asking, ranked));
   listing.append(ranked);
@@ -92,6 +96,7 @@ export async function searchFused(view: View, asking: Asking): Promise<{ hits: H
   }
   if (!listing.full) {
     query = await inFull(view, asking.query);
+    if (isLong(query)) await giveWay();
     listing.append(hitsOf(best(query.clauses, wanted)));
   }
   if (!listing.full) listing.append(await related(view, asking));

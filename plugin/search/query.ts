@@ -7,6 +7,8 @@ import { termOf } from "./terms.js";
 
 /** Bounds the work of a very long query, of which the first words count. */
 const MAX_TERMS = 500;
+/** In known terms. */
+const LONG_QUERY = 150;
 
 export interface Wording {
   text: string;
@@ -39,6 +41,11 @@ export interface Clause {
 export interface Query extends Omit<Wording, "terms"> {
   /** One for each known term. */
   clauses: Clause[];
+}
+
+/** A long query gives way to other requests between its steps. */
+export function isLong({ clauses }: Query): boolean {
+  return clauses.length > LONG_QUERY;
 }
 
 /** `rows` holds what is known of each of the wording's terms, in order. */

@@ -1,23 +1,20 @@
-import { setImmediate } from "node:timers/promises";
 import type { Result } from "../api/answers.js";
 import type { Request } from "../api/requests.js";
 import { OVERALL, spaceOf } from "../domains/model.js";
 import { type Hit, nearestToQuery } from "../domains/nearest.js";
-import { inSlices } from "../slices.js";
+import { giveWay, inSlices } from "../slices.js";
 import type { View } from "../view.js";
 import { POOL } from "./candidates.js";
 import { searchFused } from "./fused.js";
 import { type Asking, byScore, Listing } from "./listing.js";
 import { readQuery } from "./look-up.js";
-import { projectQuery, type Query } from "./query.js";
+import { isLong, projectQuery, type Query } from "./query.js";
 import { reasons } from "./reasons.js";
 import { leanToTaste } from "./taste.js";
 
 /** In cosine for each deviation. */
 const TASTE = 0.03;
 const EXPLAINED_AT_ONCE = 25;
-/** A query of more known words lets other requests have a turn between its steps, and is explained in smaller slices. */
-const LONG_QUERY = 150;
 const EXPLAINED_AT_ONCE_IF_LONG = 8;
 
 /** The paper's retrieval: the items nearest to the query in one domain's space. */
@@ -47,14 +44,13 @@ export async function search(view: View, request: Request<"search">): Promise<Re
     view.catalogue.allowed(request),
     user === undefined ? undefined : view.profileOf({ user }),
   ]);
-  const isLong = asked.clauses.length > LONG_QUERY;
-  if (isLong) await setImmediate();
+  if (isLong(asked)) await giveWay();
   const asking = { query: asked, allowed, wanted: offset + limit, profile: asker?.profile };
   const { hits, query } = await (space === OVERALL ? searchFused(view, asking) : searchDomain(view, space, asking));
   const page = hits.slice(offset);
   if (page.length === 0) return { items: [], note: whyEmpty(query, space, hits.length) };
-  if (isLong) await setImmediate();
-  const slice = isLong ? EXPLAINED_AT_ONCE_IF_LONG : EXPLAINED_AT_ONCE;
+  if (isLong(asked)) await giveWay();
+  const slice = isLong(asked) ? EXPLAINED_AT_ONCE_IF_LONG : EXPLAINED_AT_ONCE;
   const items = page.map(({ item }) => item);
   const [shown, why] = await Promise.all([
     view.catalogue.show(items),

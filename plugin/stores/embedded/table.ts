@@ -1,5 +1,5 @@
-import { setImmediate } from "node:timers/promises";
 import { crc32 } from "node:zlib";
+import { giveWay, Pace } from "../../slices.js";
 import type { Sequence } from "../store.js";
 import { damaged } from "./failures.js";
 import { CHUNK_BYTES, type Section, type SectionReader, type SectionWriter } from "./sections.js";
@@ -8,8 +8,6 @@ import { CHUNK_BYTES, type Section, type SectionReader, type SectionWriter } fro
 //   | CRC-32 of the rest: 4 bytes | length of the key: 2 bytes | key, as JSON | value |
 // Each carries its own checksum, so it can be served before the whole file has been checked.
 const HEADER_BYTES = 6;
-/** Reading this many small rows takes a millisecond or two. */
-const ROWS_PER_TURN = 512;
 
 export interface TableLayout {
   /** Float64: where each row starts, and the last one ends. */
@@ -105,6 +103,7 @@ export class TableReader {
   async get(keys: readonly Key[]): Promise<(Buffer | undefined)[]> {
     const { slots, hashes } = this;
     const values = new Array<Buffer | undefined>(keys.length).fill(undefined);
+    const pace = new Pace();
     for (let asked = 0; asked < keys.length; asked++) {
       const hash = hashOf(keys[asked]);
       for (
@@ -117,7 +116,7 @@ export class TableReader {
         const [name, value] = reading instanceof Promise ? await reading : reading;
         if (name === JSON.stringify(keys[asked])) values[asked] = value;
       }
-      if ((asked + 1) % ROWS_PER_TURN === 0) await setImmediate();
+      if (pace.isDue()) await giveWay();
     }
     return values;
   }
@@ -125,10 +124,11 @@ export class TableReader {
   async *scan<K extends Key>(order: "written" | "numbered"): AsyncGenerator<readonly [K, Buffer]> {
     const places = this.hashes.map((_, place) => place);
     if (order === "numbered") places.sort((a, b) => this.hashes[a] - this.hashes[b]);
-    for (let done = 0; done < places.length; ) {
-      const [name, value] = await this.read(places[done]);
+    const pace = new Pace();
+    for (const place of places) {
+      const [name, value] = await this.read(place);
       yield [JSON.parse(name), value];
-      if (++done % ROWS_PER_TURN === 0) await setImmediate();
+      if (pace.isDue()) await giveWay();
     }
   }
 
