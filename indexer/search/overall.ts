@@ -17,6 +17,12 @@ import type { Inverted } from "./inverted.js";
 /** Past this many links from requests to items, words say enough, and facets would only slow a search down. */
 const MAX_REQUEST_FACETS = 50_000;
 
+/**
+ * A word that one item alone has, such as its model number, says nothing of likeness. Truncation drops such words from
+ * a large catalogue, but a small one has dimensions enough to keep them all, so there they weigh this much.
+ */
+const LONE_WORD = { weight: 0.1, upToItems: 4 * DIMENSIONS };
+
 /** The facets of item i are the rows from `starts[i]` up to `starts[i + 1]`. */
 export interface Facets {
   starts: Int32Array;
@@ -32,8 +38,9 @@ function termMatrix(
   room: number | Sparse,
 ): Sparse {
   const builder = new SparseBuilder(index.itemCount, room);
+  const loneWeight = index.itemCount <= LONE_WORD.upToItems ? LONE_WORD.weight : 1;
   for (const term of terms) {
-    const weight = Math.sqrt(statistics.weights[term]);
+    const weight = Math.sqrt(statistics.weights[term]) * (statistics.holders[term] === 1 ? loneWeight : 1);
     index.each(term, ({ item, frequencies }) => {
       const frequency = catalogueFrequency(frequencies) + requestEmphasis * frequencies[REQUEST];
       if (frequency > 0) builder.add(item, weight * saturate(frequency, 2));
