@@ -63,7 +63,7 @@ async function readExport(
   function withdraw(fields: Fields, id: string | undefined): void {
     const withdrawal = { id: id && detached(id), row: builder.count, source };
     if (withdrawal.id) withdrawals.byId.set(withdrawal.id, withdrawal);
-    if (withdrawals.liveItems.has(String(mapping.value(fields, "item")).trim())) {
+    if (withdrawals.liveItems.has(toId(mapping.value(fields, "item"), "item"))) {
       withdrawals.byWords.set(wordsOf(writtenIn(fields)), withdrawal);
     }
   }

@@ -125,5 +125,6 @@ test("any value in any field is read soundly or refused clearly", { timeout }, a
     const rows = filler(6).map((row, id) => ({ ...row, id, domain: "request", text: "Any", ...(id === 0 && odd) }));
     await expectSound({ [kind]: [rows] });
   });
-  await fc.assert(property, settings);
+  const examples = [["reviews", { item: [Object.create(null)], status: false }]];
+  await fc.assert(property, { ...settings, examples });
 });
