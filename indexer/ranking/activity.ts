@@ -1,4 +1,4 @@
-import { DAY_MS } from "../../plugin/ranking/model.js";
+import { DAY_MS } from "../../plugin/days.js";
 import { type Groups, groupRows, histories } from "../groups.js";
 
 interface Shop {

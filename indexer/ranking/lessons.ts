@@ -1,5 +1,5 @@
+import { DAY_MS } from "../../plugin/days.js";
 import { type Evidence, outline } from "../../plugin/ranking/evidence.js";
-import { DAY_MS } from "../../plugin/ranking/model.js";
 import { Ranker } from "../../plugin/ranking/ranker.js";
 import { topPlaces } from "../../plugin/top.js";
 import type { TextNeighbours } from "../domains/neighbours.js";

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../../plugin/days.js";
 import { type CoReviewed, FULL_STRENGTH } from "../../plugin/ratings/model.js";
 import { Top } from "../../plugin/top.js";
 import { type Groups, groupRows, rowsOf } from "../groups.js";
@@ -6,7 +7,7 @@ const NEIGHBOURS = 32;
 /** Two reviews are linked when at most this many places apart in their author's history. */
 const WINDOW = 12;
 /** Reviews that are this many milliseconds apart have lost half of their closeness. */
-const HALF_CLOSE = 10 * 86_400_000;
+const HALF_CLOSE = 10 * DAY_MS;
 /** The weight of a link between reviews that are far apart in time, or undated. */
 const DISTANT = 0.25;
 /** Links of this total weight move an item's company halfway from zero to their mean. */

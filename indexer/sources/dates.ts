@@ -1,16 +1,16 @@
+import { DAY_MS } from "../../plugin/days.js";
 import { RevectorError } from "../../plugin/errors.js";
 import { type DateOrder, fromDigits, fromEpoch, notATime, readTime } from "../../plugin/rows/time.js";
 import { quoted } from "../../plugin/rows/words.js";
 import { Growing } from "../growing.js";
 import { BadCell, single } from "./cells.js";
 
-const DAY = 86_400_000;
 /** Spreadsheets count days from 30 December 1899. These are 1 January of 1970, 1990 and 2100. */
 const SERIAL = { epoch: 25_569, first: 32_874, last: 73_051 };
 
 function fromSerial(days: number): number {
   return days >= SERIAL.first && days < SERIAL.last
-    ? Math.round(((days - SERIAL.epoch) * DAY) / 1e3) * 1e3
+    ? Math.round(((days - SERIAL.epoch) * DAY_MS) / 1e3) * 1e3
     : Number.NaN;
 }
 

@@ -1,6 +1,7 @@
+import { DAY_MS } from "../days.js";
 import type { Scale } from "../generation/manifest.js";
 import type { History } from "../users/profile.js";
-import { DAY_MS, type Links, type RankingModel } from "./model.js";
+import type { Links, RankingModel } from "./model.js";
 
 /** How many items of a history are followed: the latest that the model knows. */
 const MOST_ANCHORS = 32;

@@ -48,8 +48,6 @@ export const LINKS = new Table<Links>("links");
 export const TRENDS = new Table<Links>("trends");
 export const RANKING = new Table<RankingModel>("ranking");
 
-export const DAY_MS = 86_400_000;
-
 // A strength is stored as a float of one byte: three bits of mantissa, from 2⁻¹⁶ up to 2¹⁶.
 const SMALLEST_BITS = 111 << 23;
 const float = new Float32Array(1);
