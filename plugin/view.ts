@@ -45,8 +45,8 @@ export interface View {
   readonly hasRemovals: boolean;
   /** Known users, with live reviews folded in. Deleted items are left out of their histories. */
   profiles(users: readonly string[]): Promise<(Profile | undefined)[]>;
-  /** The user's history followed by the request's own. `known` tells whether the user had any. */
-  profileOf(asker: Asker): Promise<{ profile: Profile; known: boolean }>;
+  /** The user's history followed by the request's own. */
+  profileOf(asker: Asker): Promise<Profile>;
   /** Stored reviews by number, unmasked. One that was deleted, replaced or erased is undefined. */
   reviews(numbers: ArrayLike<number>): Promise<(StoredReview | undefined)[]>;
   /** For each item, the review that best explains its predicted rating to this user. */

@@ -1,5 +1,5 @@
 import { Engine } from "../../dist/index.js";
-import { FEATURES } from "../features.mjs";
+import { at, BATCH, FEATURES } from "../features.mjs";
 import { readCases } from "../inputs.mjs";
 import { timeCalls } from "../timing.mjs";
 
@@ -30,7 +30,14 @@ export default async function library({ settings, folder, feature, seconds, most
   const { method, request } = FEATURES[feature];
   const engine = await Engine.open(settings);
   try {
-    const timing = await timeCalls((turn) => engine[method](request(cases, turn)), seconds);
+    // A batch is made beforehand, as the peer's is.
+    const batches =
+      feature === "predictions" &&
+      Array.from({ length: cases.pairs.length / BATCH }, (_, turn) => request(cases, turn));
+    const timing = await timeCalls(
+      (turn) => engine[method](batches ? at(batches, turn) : request(cases, turn)),
+      seconds,
+    );
     return { ...timing, ...(await ANSWERS[feature]?.(engine, cases, mostCases)) };
   } finally {
     await engine.close();

@@ -38,7 +38,7 @@ export function fitWeights({ log, text, seed }: Material): {
   const [marks, baselines] = [exams.map((exam) => mark(network, exam)), exams.map((exam) => exam.baseline)];
   const names = { task: "ranking", metric: "NDCG@10", baseline: "popularity" } as const;
   const quality = exams.length ? [figure(names, marks, baselines)] : [];
-  return { weights: network.weights.slice(), quality, lessons: lessons.length };
+  return { weights: network.arrays.weights.slice(), quality, lessons: lessons.length };
 }
 
 /** Builds the signals that are served, from every review. */
@@ -46,7 +46,7 @@ export function fitSignals({ log, text, listed }: Material): { items: ItemModel;
   const activity = arrange(log);
   return {
     items: describeItems(activity),
-    links: new Linker(activity, text).all(listed),
+    links: new Linker(activity, text, listed).all(),
     trends: findTrends(activity),
   };
 }

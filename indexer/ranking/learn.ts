@@ -1,7 +1,7 @@
-import { CHANNELS, TRAIT } from "../../plugin/ranking/model.js";
-import { Network, softmax, UNITS, WEIGHTS } from "../../plugin/ranking/network.js";
-import { LINKED, OWN, SIGNALS } from "../../plugin/ranking/signals.js";
-import { topPlaces } from "../../plugin/top.js";
+import { type Loaded, loadKernelWith, type Room } from "../../plugin/kernels/load.js";
+import { CHANNELS, LINKED, OWN, SIGNALS, UNITS, WEIGHTS } from "../../plugin/kernels/shapes/ranking.js";
+import { TRAIT } from "../../plugin/ranking/model.js";
+import { NETWORK, type NetworkKernel } from "../../plugin/ranking/network.js";
 import { permutation, type Random } from "../random.js";
 import { ndcgAtTen } from "../statistics.js";
 import type { Lesson } from "./lessons.js";
@@ -17,6 +17,19 @@ const RATE = 0.02;
 const AMPLE_LESSONS = 1_000;
 /** The pull towards the prior, against the loss summed over all lessons. */
 const DECAY = 10;
+/** The signals' means are taken from about this many lessons. */
+const AVERAGED = 500;
+
+const LEARNER = {
+  ...NETWORK,
+  means: [Float32Array, SIGNALS],
+  gradient: [Float32Array, WEIGHTS],
+  drift: [Float32Array, WEIGHTS],
+  energy: [Float32Array, WEIGHTS],
+  prior: [Float32Array, WEIGHTS],
+} satisfies Record<string, Room>;
+
+type Network = Loaded<NetworkKernel, typeof LEARNER>;
 
 /** The weights that the data has to argue against: a linear mix of the blended links and of popularity. */
 function prior(): Float32Array {
@@ -27,72 +40,68 @@ function prior(): Float32Array {
   return weights;
 }
 
-/** Subtracts from each signal but the constant its mean, in place, and returns the means. */
-function centre(lessons: Lesson[]): Float64Array {
+/** Of each signal but the constant. */
+function meansOf(lessons: Lesson[]): Float64Array {
   const sums = new Float64Array(SIGNALS);
-  const add = (rows: Float32Array): void => {
+  for (let lesson = 0; lesson < lessons.length; lesson += Math.ceil(lessons.length / AVERAGED)) {
+    const { rows } = lessons[lesson];
     for (let at = 0; at < rows.length; at += SIGNALS)
       for (let signal = 0; signal < SIGNALS; signal++) sums[signal] += rows[at + signal];
-  };
-  for (const { rows } of lessons) add(rows);
-  const means = sums.map((sum, signal) => (signal < SIGNALS - 1 ? sum / sums[SIGNALS - 1] : 0));
-  const subtract = (rows: Float32Array): void => {
-    for (let at = 0; at < rows.length; at += SIGNALS)
-      for (let signal = 0; signal < SIGNALS; signal++) rows[at + signal] -= means[signal];
-  };
-  for (const { rows } of lessons) subtract(rows);
-  return means;
+  }
+  return sums.map((sum, signal) => (signal < SIGNALS - 1 ? sum / sums[SIGNALS - 1] : 0));
 }
 
-function scoresOf(network: Network, { rows }: Lesson): Float32Array {
-  network.rows.set(rows);
-  return network.forward(rows.length / SIGNALS);
+/** Leaves the chance of each of the lesson's candidates in `scores`, and returns how many there are. */
+function weigh({ run, arrays }: Network, { rows }: Lesson): number {
+  const count = rows.length / SIGNALS;
+  arrays.rows.set(rows);
+  run.centre(count);
+  run.forward(count);
+  run.softmax(count);
+  return count;
 }
 
 /** Adds the gradient of −weight × Σ log softmax(scores)[target]. */
 export function addGradient(network: Network, lesson: Lesson): void {
-  const slopes = softmax(scoresOf(network, lesson));
-  for (let place = 0; place < slopes.length; place++) slopes[place] *= lesson.weight * lesson.targets.length;
+  const count = weigh(network, lesson);
+  const slopes = network.arrays.scores;
+  for (let place = 0; place < count; place++) slopes[place] *= lesson.weight * lesson.targets.length;
   for (const target of lesson.targets) slopes[target] -= lesson.weight;
-  network.backward(slopes.length);
+  network.run.backward(count);
 }
 
 /** Adam, with a rate that falls evenly to zero. */
-function descend(network: Network, lessons: Lesson[], start: Float32Array, random: Random): void {
-  const { weights, gradient } = network;
-  const [drift, energy] = [new Float32Array(WEIGHTS), new Float32Array(WEIGHTS)];
+function descend(network: Network, lessons: Lesson[], random: Random): void {
   const order = Array.from({ length: EPOCHS }, () => [...permutation(lessons.length, random)]).flat();
   const steps = Math.ceil(order.length / BATCH);
-  const [fullRate, decay] = [RATE * Math.min(1, lessons.length / AMPLE_LESSONS), DECAY / lessons.length];
+  const fullRate = RATE * Math.min(1, lessons.length / AMPLE_LESSONS);
   for (let step = 1; step <= steps; step++) {
-    gradient.fill(0);
     for (const lesson of order.slice((step - 1) * BATCH, step * BATCH)) addGradient(network, lessons[lesson]);
     const rate = (fullRate * (1 - (step - 1) / steps) * Math.sqrt(1 - 0.99 ** step)) / (1 - 0.9 ** step);
-    for (let at = 0; at < WEIGHTS; at++) {
-      const slope = gradient[at] / BATCH + decay * (weights[at] - start[at]);
-      drift[at] = 0.9 * drift[at] + 0.1 * slope;
-      // The small term keeps an unused weight's figures out of the slow subnormal range.
-      energy[at] = 0.99 * energy[at] + 0.01 * slope * slope + 1e-10;
-      weights[at] -= (rate * drift[at]) / Math.sqrt(energy[at]);
-    }
+    network.run.step(rate, 1 / BATCH, DECAY / lessons.length);
   }
 }
 
-/** Fits the network to the lessons, whose rows it changes. With none, it is the prior. */
+/** Fits the network to the lessons. With none, it is the prior. */
 export function learn(lessons: Lesson[], random: Random): Network {
-  const network = new Network();
-  const { weights } = network;
+  const network = loadKernelWith<NetworkKernel>("ranking")(LEARNER);
+  const { weights, means } = network.arrays;
   weights.set(prior());
   if (lessons.length === 0) return network;
-  const means = centre(lessons);
+  network.arrays.prior.set(weights);
+  means.set(meansOf(lessons));
   for (let at = 0; at < OUTPUTS; at++) if (at % UNITS > 0) weights[at] = 0.3 * (random() - 0.5);
-  descend(network, lessons, prior(), random);
+  descend(network, lessons, random);
   // Serving does not centre its rows, so the biases take the means in.
   for (let at = 0; at < BIASES; at++) weights[BIASES + (at % UNITS)] -= weights[at] * means[Math.floor(at / UNITS)];
+  means.fill(0);
   return network;
 }
 
 /** NDCG@10 of the network's order, for a lesson with one hidden item. */
 export function mark(network: Network, lesson: Lesson): number {
-  return lesson.targets.length ? ndcgAtTen(Array.from(topPlaces(scoresOf(network, lesson), 10)), lesson.targets) : 0;
+  if (lesson.targets.length === 0) return 0;
+  const count = weigh(network, lesson);
+  network.run.sort(count);
+  return ndcgAtTen(Array.from(network.arrays.order.subarray(0, Math.min(10, count))), lesson.targets);
 }

@@ -77,15 +77,15 @@ class Rehearsal {
   lesson(user: number, wanted: number[], weight: number, options: { cart?: number; random?: Random }): Lesson {
     const { ranker, allowed } = this;
     const [evidence, excluded] = [this.evidenceOf(user, options.cart), this.seenBy(user)];
-    const pool = ranker.candidates.pool(evidence, { allowed, excluded });
+    const pool = ranker.pool(evidence, { allowed, excluded });
     const targets = wanted.map((item) => pool.indexOf(item)).filter((place) => place >= 0);
     if (targets.length === 0) return { rows: NO_ROWS, targets, weight };
-    const candidates = [...pool];
+    const candidates = Array.from(pool);
     for (let draw = 0; options.random && draw < STRANGERS; draw++) {
       const item = Math.floor(options.random() * allowed.length);
       if (!candidates.includes(item) && !excluded.includes(item)) candidates.push(item);
     }
-    return { rows: ranker.signals(evidence, Int32Array.from(candidates)).slice(), targets, weight };
+    return { rows: ranker.signals(evidence, candidates).slice(), targets, weight };
   }
 
   popularityMark(user: number, wanted: number[]): number {

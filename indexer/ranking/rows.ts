@@ -1,5 +1,6 @@
-import { CHANNELS, type Links, packStrength } from "../../plugin/ranking/model.js";
-import { keepStrongest } from "../../plugin/ranking/strongest.js";
+import type { Room } from "../../plugin/kernels/load.js";
+import { CHANNELS, MOST_LINKS } from "../../plugin/kernels/shapes/ranking.js";
+import type { Links } from "../../plugin/ranking/model.js";
 import { sharedArray } from "../growing.js";
 
 /** Rows of links in shared memory, each with room for `width`, so that a worker returns them without a copy. */
@@ -21,56 +22,30 @@ export function rowAt({ width, sizes, items, strengths }: LinkRows, row: number)
   return { items: items.subarray(start, end), strengths: strengths.subarray(start * CHANNELS, end * CHANNELS) };
 }
 
-/** Sums strengths by item and channel, for one row of links at a time. */
-export class Tally {
-  /** `CHANNELS` for each item met so far, in the order of `items`. */
-  readonly sums: Float32Array;
-  readonly items: Int32Array;
-  size = 0;
-  private readonly startOf: Int32Array;
-  private readonly chosen: Int32Array;
-  private readonly grades: Uint8Array;
+/** The row that the kernel wrote last. */
+export interface Written {
+  rowItems: Int32Array;
+  rowStrengths: Uint8Array;
+}
 
-  constructor(itemCount: number) {
-    this.sums = new Float32Array(itemCount * CHANNELS);
-    this.items = new Int32Array(itemCount);
-    this.startOf = new Int32Array(itemCount).fill(-1);
-    this.chosen = new Int32Array(itemCount);
-    this.grades = new Uint8Array(itemCount);
-  }
+export function keepRow(rows: LinkRows, row: number, size: number, { rowItems, rowStrengths }: Written): void {
+  rows.sizes[row] = size;
+  rows.items.set(rowItems.subarray(0, size), row * rows.width);
+  rows.strengths.set(rowStrengths.subarray(0, size * CHANNELS), row * rows.width * CHANNELS);
+}
 
-  /** Where the item's sums start. */
-  at(item: number): number {
-    if (this.startOf[item] < 0) {
-      this.startOf[item] = this.size * CHANNELS;
-      this.items[this.size++] = item;
-    }
-    return this.startOf[item];
-  }
+type Tally = Record<"sums" | "blends", Room<Float32Array>> &
+  Record<"tallies" | "met" | "chosen" | "rowItems", Room<Int32Array>> & { rowStrengths: Room<Uint8Array> };
 
-  /**
-   * Writes the items that are strongest in the first channel as a row. One with a 0 in `preferred` only gets room that
-   * is left over. The tally is then empty.
-   */
-  store(rows: LinkRows, row: number, preferred?: Uint8Array): void {
-    const { sums, items, chosen, grades, size } = this;
-    let count = 0;
-    for (let place = 0; place < size; place++) {
-      this.startOf[items[place]] = -1;
-      chosen[count] = place;
-      grades[count] = packStrength(sums[place * CHANNELS]);
-      if (grades[count] === 0) continue;
-      if (preferred && !preferred[items[place]]) grades[count] = 0;
-      count++;
-    }
-    rows.sizes[row] = keepStrongest(chosen, grades, count, rows.width);
-    for (let link = 0, at = row * rows.width; link < rows.sizes[row]; link++, at++) {
-      rows.items[at] = items[chosen[link]];
-      for (let channel = 0; channel < CHANNELS; channel++) {
-        rows.strengths[at * CHANNELS + channel] = packStrength(sums[chosen[link] * CHANNELS + channel]);
-      }
-    }
-    sums.fill(0, 0, size * CHANNELS);
-    this.size = 0;
-  }
+/** The arrays of `assembly/links/tally.ts`. */
+export function tallyFor(itemCount: number): Tally {
+  return {
+    tallies: [Int32Array, 256],
+    sums: [Float32Array, itemCount * CHANNELS],
+    met: [Int32Array, itemCount],
+    chosen: [Int32Array, itemCount],
+    blends: [Float32Array, itemCount],
+    rowItems: [Int32Array, MOST_LINKS],
+    rowStrengths: [Uint8Array, MOST_LINKS * CHANNELS],
+  };
 }

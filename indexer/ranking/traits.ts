@@ -1,4 +1,5 @@
-import { PORTRAIT, type RankingModel, SAMPLED_DAYS, TRAIT, TRAITS } from "../../plugin/ranking/model.js";
+import { PORTRAIT, SAMPLED_DAYS, TRAITS } from "../../plugin/kernels/shapes/ranking.js";
+import { type RankingModel, TRAIT } from "../../plugin/ranking/model.js";
 import { rowsOf } from "../groups.js";
 import { mean } from "../statistics.js";
 import { type Activity, datedDays } from "./activity.js";

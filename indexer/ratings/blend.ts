@@ -1,6 +1,7 @@
 import type { Figure } from "../../plugin/generation/manifest.js";
-import { type Blend, blender, FEATURE, FEATURES } from "../../plugin/ratings/blend.js";
-import { MARKS } from "../../plugin/ratings/marks.js";
+import { loadKernelWith } from "../../plugin/kernels/load.js";
+import { FEATURES, LINK_RESIDUAL, LINK_WEIGHT, MARKS, OF_ITEM, OF_USER } from "../../plugin/kernels/shapes/ratings.js";
+import { type Blend, blendArrays } from "../../plugin/ratings/blend.js";
 import { groupRows, rowsOf } from "../groups.js";
 import { figure, mean } from "../statistics.js";
 import { BASELINE } from "./biases.js";
@@ -16,14 +17,7 @@ const PENALTIES = [
   [1500, 5e4],
 ];
 /** Biases, residuals and the amounts of evidence for them. Any other feature multiplies a product's penalty. */
-const MAIN = [
-  FEATURE.user,
-  FEATURE.user + MARKS,
-  FEATURE.item,
-  FEATURE.item + MARKS,
-  FEATURE.linkResidual,
-  FEATURE.linkWeight,
-];
+const MAIN = [OF_USER, OF_USER + MARKS, OF_ITEM, OF_ITEM + MARKS, LINK_RESIDUAL, LINK_WEIGHT];
 const doubtOf = (feature: number): number => (MAIN.includes(feature) ? 1 : 4);
 /** Each term is the product of two features, and feature 0 is the constant 1. */
 const TERMS = Array.from({ length: FEATURES }, (_, i) => Array.from({ length: i + 1 }, (_, j) => [i, j])).flat();
@@ -123,10 +117,10 @@ function correct(ratings: Ratings, cases: Cases): Omit<FittedBlend, "leans"> {
 
   const blended = cases.uncorrected.slice();
   for (const [group, weights] of best.fits.entries()) {
-    const heldOut = blender(blendOf(weights));
+    const heldOut = loadKernelWith<{ quadratic(): number }>("blend")(blendArrays(blendOf(weights)));
     for (const place of rowsOf(groups, group)) {
-      heldOut.features.set(features.subarray(place * FEATURES, (place + 1) * FEATURES));
-      blended[place] += heldOut.correction();
+      heldOut.arrays.features.set(features.subarray(place * FEATURES, (place + 1) * FEATURES));
+      blended[place] += heldOut.run.quadratic();
     }
   }
   const [withBlend, uncorrected, alone, baseline] = [blended, cases.uncorrected, cases.transrev, cases.biases].map(

@@ -1,9 +1,9 @@
 import { DAY_MS } from "../../plugin/days.js";
-import { type CoReviewed, FULL_STRENGTH } from "../../plugin/ratings/model.js";
+import { FULL_STRENGTH, NEIGHBOURS } from "../../plugin/kernels/shapes/ratings.js";
+import type { CoReviewed } from "../../plugin/ratings/model.js";
 import { Top } from "../../plugin/top.js";
 import { type Groups, groupRows, rowsOf } from "../groups.js";
 
-const NEIGHBOURS = 32;
 /** Two reviews are linked when at most this many places apart in their author's history. */
 const WINDOW = 12;
 /** Reviews that are this many milliseconds apart have lost half of their closeness. */

@@ -1,4 +1,5 @@
-import { type Expectation, keepSurprise, MARKS, writeMarks } from "../../plugin/ratings/marks.js";
+import { MARKS } from "../../plugin/kernels/shapes/ratings.js";
+import { type Expectation, keepSurprise, writeMarks } from "../../plugin/ratings/marks.js";
 import { readsAs } from "../../plugin/ratings/sentiment.js";
 import { onScale } from "../../plugin/ratings/standard.js";
 import type { Regression } from "../../plugin/transrev/regressor.js";

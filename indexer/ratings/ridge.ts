@@ -1,6 +1,9 @@
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { loadKernel, reserve } from "../../plugin/kernels/load.js";
-import type { BlendKernel } from "../../plugin/ratings/blend.js";
+
+interface GramKernel {
+  addGram(columns: number, count: number, bytes: number, sums: number): void;
+}
 
 /** Cases are summed this many at a time, which keeps their columns in the processor's cache. */
 const BLOCK = 128;
@@ -14,7 +17,7 @@ export function gramOf(
   columns: number,
   write: (place: number, values: Float32Array, first: number, step: number) => void,
 ): Float64Array {
-  const kernel = loadKernel<BlendKernel>("blend");
+  const kernel = loadKernel<GramKernel>("blend");
   reserve(kernel.memory, 4 * columns * BLOCK + 8 * columns ** 2);
   const values = new Float32Array(kernel.memory.buffer, 0, columns * BLOCK);
   const sums = new Float64Array(kernel.memory.buffer, values.byteLength, columns ** 2);

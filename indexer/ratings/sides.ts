@@ -1,4 +1,4 @@
-import { FEATURE, FEATURES } from "../../plugin/ratings/blend.js";
+import { FEATURES, OF_ITEM, OF_USER } from "../../plugin/kernels/shapes/ratings.js";
 import type { Shrinkage } from "../../plugin/ratings/effects.js";
 import { residualsOf } from "../../plugin/ratings/factors.js";
 import { biasAt, surprise } from "../../plugin/ratings/marks.js";
@@ -129,15 +129,16 @@ export function outOfFold(job: { evidence: Evidence; folds: Folds; fold: number;
   };
   const features = new Float32Array(held.length * FEATURES);
   const [transrev, uncorrected, biases] = Array.from({ length: 3 }, () => new Float32Array(held.length));
-  const own = new Float32Array(FEATURES);
+  const { run, features: own } = predictor;
   for (const [place, row] of held.entries()) {
-    const profile = ratings.user[row] < 0 ? NOBODY : profileOf(ratings.user[row]);
-    predictor.describe(profile, ratings.item[row], own);
+    const seat = predictor.seatOf(ratings.user[row] < 0 ? NOBODY : profileOf(ratings.user[row]));
+    const item = predictor.rowOf(ratings.item[row]);
+    run.describe(seat, item);
     features.set(own, place * FEATURES);
-    transrev[place] = predictor.transrev(profile, ratings.item[row]);
-    uncorrected[place] = transrev[place] + predictor.leaning(profile, ratings.item[row]);
+    transrev[place] = run.transrev(seat, item);
+    uncorrected[place] = transrev[place] + run.leaning(seat, item);
     // The first mark is the rating, so its two effects are the tuned biases.
-    biases[place] = own[FEATURE.user] + own[FEATURE.item];
+    biases[place] = own[OF_USER] + own[OF_ITEM];
   }
   return { rows: held, features, transrev, uncorrected, biases };
 }

@@ -1,7 +1,7 @@
 import { check } from "../../plugin/api/check.js";
 import type { Manifest } from "../../plugin/generation/manifest.js";
 import { WHOLE } from "../../plugin/generation/tables.js";
-import { MARKS } from "../../plugin/ratings/marks.js";
+import { MARKS } from "../../plugin/kernels/shapes/ratings.js";
 import { RATING_MODEL } from "../../plugin/ratings/model.js";
 import type { Cutting } from "../../plugin/transrev/terms.js";
 import { WORDS } from "../../plugin/transrev/terms.js";

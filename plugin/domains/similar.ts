@@ -1,5 +1,6 @@
 import type { Result } from "../api/answers.js";
 import type { Request } from "../api/requests.js";
+import { scored } from "../catalogue/scored.js";
 import { RevectorError } from "../errors.js";
 import { ownTexts } from "../search/fields.js";
 import { readQuery } from "../search/look-up.js";
@@ -35,5 +36,5 @@ export async function similar(view: View, request: Request<"similar">): Promise<
   const hits = near.filter((hit) => hit.item !== item).slice(0, request.limit);
   if (hits.length === 0) return { items: [], note: "No other item with text passes the rules." };
   const shown = await catalogue.show(hits.map((hit) => hit.item));
-  return { items: hits.map(({ score }, place) => ({ ...shown[place], score })) };
+  return { items: hits.map(({ score }, place) => scored(shown[place], score)) };
 }

@@ -10,12 +10,15 @@ type Key = string | number;
 /** What a decoded value costs on the heap beyond its stored bytes. */
 const OVERHEAD_BYTES = 600;
 const ABSENT = {};
+/** Noting that a row was used costs as much as finding it, and a row that is used often is noted soon enough. */
+const NOTED_EVERY = 13;
 
 /** A snapshot with its rows decoded, behind bounded caches: nothing in a generation ever changes. */
 export class Generation {
   readonly manifest: Manifest;
   private readonly caches = new Map<object | RecordKind, LRUCache<Key, object>>();
   private readonly loaded = new Map<unknown, Promise<unknown>>();
+  private reads = 0;
 
   constructor(
     readonly snapshot: Snapshot,
@@ -71,7 +74,8 @@ export class Generation {
     let wanted: Map<K, number[]> | undefined;
     for (let place = 0; place < keys.length; place++) {
       const key = keys[place];
-      const value = cache.get(key);
+      this.reads = (this.reads + 1) % NOTED_EVERY;
+      const value = this.reads ? cache.peek(key) : cache.get(key);
       if (value) {
         values[place] = value === ABSENT ? undefined : (value as Value);
       } else {

@@ -31,7 +31,7 @@ export class LiveView implements View {
     return this.users.of(users);
   }
 
-  profileOf(asker: Asker): Promise<{ profile: Profile; known: boolean }> {
+  profileOf(asker: Asker): Promise<Profile> {
     return this.users.asking(asker);
   }
 

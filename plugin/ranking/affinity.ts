@@ -1,7 +1,7 @@
 import type { Profile } from "../users/profile.js";
 import type { View } from "../view.js";
 import { consult } from "./consult.js";
-import { CHANNELS, STRENGTHS } from "./model.js";
+import { strengthOf } from "./model.js";
 import { standardised } from "./standardise.js";
 
 /**
@@ -10,14 +10,16 @@ import { standardised } from "./standardise.js";
  */
 export async function affinity(view: View, profile: Profile, items: ArrayLike<number>): Promise<ArrayLike<number>> {
   if (profile.items.length === 0) return new Float64Array(items.length);
-  const { evidence, dislikes } = await consult(view, profile);
+  const { evidence, rate, middle } = await consult(view, profile);
   const pulls = new Map<number, number>();
   evidence.anchors.forEach(({ pull, disliked }, place) => {
     const links = evidence.links[place];
     if (!links || disliked) return;
     links.items.forEach((item, link) => {
-      pulls.set(item, (pulls.get(item) ?? 0) + pull * STRENGTHS[links.strengths[link * CHANNELS]]);
+      pulls.set(item, (pulls.get(item) ?? 0) + pull * strengthOf(links, link));
     });
   });
-  return standardised(Float64Array.from(items, (item) => (dislikes(item) ? -1 : Math.log1p(pulls.get(item) ?? 0))));
+  return standardised(
+    Float64Array.from(items, (item) => (rate(item) < middle ? -1 : Math.log1p(pulls.get(item) ?? 0))),
+  );
 }

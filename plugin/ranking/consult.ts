@@ -11,10 +11,10 @@ export interface Consultation {
   profile: Profile;
   ranker: Ranker;
   evidence: Evidence;
-  /** Absent when there is no rating model. */
-  rate: ((item: number) => number) | undefined;
-  /** Whether the predicted rating is below mid-scale. */
-  dislikes(item: number): boolean;
+  /** The predicted rating. NaN when there is no rating model. */
+  rate(item: number): number;
+  /** A rating below this is a dislike. */
+  middle: number;
 }
 
 export async function loadRanker(generation: Generation): Promise<Ranker> {
@@ -25,17 +25,11 @@ export async function loadRanker(generation: Generation): Promise<Ranker> {
 export async function consult({ generation, rater }: View, profile: Profile): Promise<Consultation> {
   const ranker = await generation.once(loadRanker);
   const middle = midScale(generation.manifest.scale);
-  const asker = outline(profile, ranker.model, middle);
-  const [links, [trend], rate] = await Promise.all([
-    generation.read(
-      LINKS,
-      asker.anchors.map(({ item }) => item),
-    ),
-    generation.read(TRENDS, [asker.day]),
-    rater?.ratingsBy(profile),
-  ]);
-  const dislikes = (item: number): boolean => rate !== undefined && rate(item) < middle;
-  return { profile, ranker, evidence: { ...asker, links, trend }, rate, dislikes };
+  const { anchors, day, seen, visit } = outline(profile, ranker.model, middle);
+  const anchored = anchors.map(({ item }) => item);
+  const [links, trends] = await Promise.all([generation.read(LINKS, anchored), generation.read(TRENDS, [day])]);
+  const rate = (item: number): number => (rater ? rater.rate(profile, item) : Number.NaN);
+  return { profile, ranker, evidence: { anchors, day, seen, visit, links, trend: trends[0] }, rate, middle };
 }
 
 /** Names the source of a ranking of these items. One that no item of the history leads to is not personal. */
@@ -43,10 +37,10 @@ export function basisOf(
   view: View,
   { history = [] }: Asker,
   { anchors, links }: Evidence,
-  items: Int32Array,
+  items: readonly number[],
 ): "user" | "history" | "popular" {
-  const requested = new Set(history.map(({ item }) => view.catalogue.numberOf(item)));
+  const requested = history.map(({ item }) => view.catalogue.numberOf(item));
   const leading = (place: number): boolean => items.some((item) => links[place]?.items.includes(item));
-  if (anchors.some(({ item }, place) => !requested.has(item) && leading(place))) return "user";
-  return anchors.some(({ item }, place) => requested.has(item) && leading(place)) ? "history" : "popular";
+  if (anchors.some(({ item }, place) => !requested.includes(item) && leading(place))) return "user";
+  return anchors.some(({ item }, place) => requested.includes(item) && leading(place)) ? "history" : "popular";
 }

@@ -1,14 +1,11 @@
 import { DAY_MS } from "../days.js";
 import type { Scale } from "../generation/manifest.js";
+import { MOST_ANCHORS } from "../kernels/shapes/ranking.js";
 import type { History } from "../users/profile.js";
 import type { Links, RankingModel } from "./model.js";
 
-/** How many items of a history are followed: the latest that the model knows. */
-const MOST_ANCHORS = 32;
 /** A disliked item still tells what kind of thing somebody shops for. */
 const DISLIKED_WEIGHT = 0.25;
-/** In how many ways the items of a history are weighted. */
-export const WEIGHTINGS = 4;
 
 /** An item of the history, whose links are followed. */
 export interface Anchor {
@@ -54,7 +51,9 @@ export function outline({ items, ratings, times }: History, model: RankingModel,
   const latest = dayAt(items.length - 1);
   const day = Number.isNaN(latest) ? today : latest;
   const anchors: Anchor[] = [];
-  let [visit, age, fading] = [0, 0, 1];
+  let visit = 0;
+  let age = 0;
+  let fading = 1;
   for (let place = items.length - 1; place >= 0 && anchors.length < MOST_ANCHORS; place--) {
     if (!Number.isNaN(times[place])) age = Math.max(0, day - dayAt(place));
     else if (age > 0 || !Number.isNaN(latest)) age += 365;

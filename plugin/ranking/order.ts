@@ -1,17 +1,17 @@
-import { topPlaces } from "../top.js";
-import type { Rules } from "./candidates.js";
 import type { Consultation } from "./consult.js";
-import { softmax } from "./network.js";
+import type { Ranked, Rules } from "./ranker.js";
 
-type Scored = [item: number, score: number];
-
-/** Most lists end within this many items, so the rest of the pool is sorted only when it is reached. */
-const FIRST_SORTED = 16;
+/** An item as it is listed. Its rating is NaN where there is no rating model. */
+export interface Entry {
+  item: number;
+  score: number;
+  rating: number;
+}
 
 /** The items outside the pool: other linked ones, then bestsellers, then those that came through live writes. */
-function* remainder({ ranker, evidence }: Consultation, pool: Int32Array, rules: Rules): Generator<number> {
+function* remainder({ ranker, evidence }: Consultation, pool: number[], rules: Rules): Generator<number, undefined> {
   const done = new Set([...pool, ...Array.from(rules.excluded)]);
-  for (const item of ranker.candidates.all(evidence, rules)) {
+  for (const item of ranker.candidates(evidence, rules)) {
     if (done.has(item)) continue;
     done.add(item);
     yield item;
@@ -21,29 +21,41 @@ function* remainder({ ranker, evidence }: Consultation, pool: Int32Array, rules:
   for (let item = ranker.itemCount; item < rules.allowed.length; item++) if (isLeft(item)) yield item;
 }
 
-/** The pool by the network's chances, which sum to 1, and then the remainder with chances that fade. */
-function* byChance(consultation: Consultation, pool: Int32Array, rules: Rules): Generator<Scored> {
-  const chances = softmax(consultation.ranker.score(consultation.evidence, pool));
-  let rank = 0;
-  let lowest = 1;
-  for (const count of [FIRST_SORTED, pool.length]) {
-    for (const order = topPlaces(chances, count); rank < order.length; rank++) {
-      lowest = chances[order[rank]];
-      yield [pool[order[rank]], lowest];
-    }
-  }
-  for (const item of remainder(consultation, pool, rules)) yield [item, (lowest * (pool.length + 1)) / (++rank + 1)];
-}
-
 /**
- * Every item that the rules pass, in one order that no page size changes, worked out only as far as it is read.
- * Items that are predicted to be disliked come last, with scores below zero.
+ * Every item that the rules pass, in one order that no page size changes, worked out only as far as it is read: the
+ * pool by its chances, the remainder with chances that fade, and last, below zero, the items predicted to be disliked.
  */
-export function* inOrder(consultation: Consultation, pool: Int32Array, rules: Rules): Generator<Scored> {
-  const disliked: Scored[] = [];
-  for (const scored of byChance(consultation, pool, rules)) {
-    if (consultation.dislikes(scored[0])) disliked.push(scored);
-    else yield scored;
+export class Order {
+  readonly pool: Ranked;
+  private rank = 0;
+  private remainder?: Generator<number, undefined>;
+  private readonly disliked: Entry[] = [];
+  private dislikedListed = 0;
+
+  constructor(
+    private readonly consultation: Consultation,
+    private readonly rules: Rules,
+  ) {
+    this.pool = consultation.ranker.rank(consultation.evidence, rules);
   }
-  for (const [item, chance] of disliked) yield [item, chance - 1];
+
+  next(): Entry | undefined {
+    for (let entry = this.byChance(); entry; entry = this.byChance()) {
+      if (!(entry.rating < this.consultation.middle)) return entry;
+      entry.score -= 1;
+      this.disliked.push(entry);
+    }
+    return this.disliked[this.dislikedListed++];
+  }
+
+  private byChance(): Entry | undefined {
+    const { items, scores } = this.pool;
+    const { rate } = this.consultation;
+    const rank = this.rank++;
+    if (rank < items.length) return { item: items[rank], score: scores[rank], rating: rate(items[rank]) };
+    this.remainder ??= remainder(this.consultation, items, this.rules);
+    const item = this.remainder.next().value;
+    if (item === undefined) return undefined;
+    return { item, score: ((scores.at(-1) ?? 1) * (items.length + 1)) / (rank + 2), rating: rate(item) };
+  }
 }

@@ -1,20 +1,17 @@
 import type { Result } from "../api/answers.js";
+import { scored } from "../catalogue/scored.js";
 import { inSlices } from "../slices.js";
 import type { View } from "../view.js";
 import type { Consultation } from "./consult.js";
 import type { Evidence } from "./evidence.js";
-import { CHANNELS, STRENGTHS } from "./model.js";
+import { strengthOf } from "./model.js";
+import type { Entry } from "./order.js";
 
-/** How many items are rated and explained before other requests get a turn. */
+/** How many items are explained before other requests get a turn. */
 const SLICE = 50;
 const MOST_REASONS = 3;
 /** A history item that adds less than this share of what the strongest adds is not worth naming. */
 const LEAST_SHARE = 0.2;
-
-export interface Ranked {
-  items: number[];
-  scores: number[];
-}
 
 type Listed = Result<"recommend">["items"][number];
 
@@ -24,8 +21,7 @@ function causesOf({ anchors, links }: Evidence, item: number): number[] {
   anchors.forEach((anchor, place) => {
     const row = links[place];
     const link = row && !anchor.disliked ? row.items.indexOf(item) : -1;
-    if (row && link >= 0)
-      causes.push({ item: anchor.item, share: anchor.pull * STRENGTHS[row.strengths[link * CHANNELS]] });
+    if (row && link >= 0) causes.push({ item: anchor.item, share: anchor.pull * strengthOf(row, link) });
   });
   causes.sort((a, b) => b.share - a.share);
   return causes
@@ -33,29 +29,36 @@ function causesOf({ anchors, links }: Evidence, item: number): number[] {
     .map((cause) => cause.item);
 }
 
-async function presentSlice(
-  view: View,
-  { profile, evidence, rate }: Consultation,
-  ranked: Ranked,
-  explain: boolean,
-): Promise<Listed[]> {
-  const { items, scores } = ranked;
-  const ratings = rate && items.map((item) => rate(item));
-  const causes = explain ? items.map((item) => causesOf(evidence, item)) : [];
-  const named = [...new Set(causes.flat())];
-  const [shown, reviews] = await Promise.all([
-    view.catalogue.show([...items, ...named]),
-    explain && ratings ? view.quote(profile, items, ratings) : undefined,
-  ]);
+async function explain(view: View, { profile, evidence }: Consultation, entries: Entry[]): Promise<Listed["reason"][]> {
+  const items = entries.map(({ item }) => item);
+  const causes = items.map((item) => causesOf(evidence, item));
+  const named = evidence.anchors.map(({ item }) => item).filter((item) => causes.some((own) => own.includes(item)));
+  const ratings = entries.map(({ rating }) => rating);
+  const [shown, reviews] = await Promise.all([view.catalogue.show(named), view.quote(profile, items, ratings)]);
   const nameOf = (item: number): { id: string; title?: string } => {
-    const { id, title } = shown[items.length + named.indexOf(item)];
+    const { id, title } = shown[named.indexOf(item)];
     return title === undefined ? { id } : { id, title };
   };
-  return items.map((_, place) => {
-    const listed: Listed = { ...shown[place], score: scores[place] };
-    if (ratings) listed.rating = ratings[place];
-    if (explain) listed.reason = { items: causes[place].map(nameOf) };
-    if (listed.reason && reviews?.[place]) listed.reason.review = reviews[place];
+  return causes.map((own, place) => {
+    const review = reviews[place];
+    return review ? { items: own.map(nameOf), review } : { items: own.map(nameOf) };
+  });
+}
+
+async function presentSlice(
+  view: View,
+  consultation: Consultation,
+  entries: Entry[],
+  explained: boolean,
+): Promise<Listed[]> {
+  const showing = view.catalogue.show(entries.map(({ item }) => item));
+  const [shown, reasons] = explained
+    ? await Promise.all([showing, explain(view, consultation, entries)])
+    : [await showing];
+  return entries.map(({ score, rating }, place) => {
+    const listed: Listed = scored(shown[place], score);
+    if (view.rater) listed.rating = rating;
+    if (reasons) listed.reason = reasons[place];
     return listed;
   });
 }
@@ -64,10 +67,10 @@ async function presentSlice(
 export function present(
   view: View,
   consultation: Consultation,
-  { items, scores }: Ranked,
-  explain: boolean,
+  entries: Entry[],
+  explained: boolean,
 ): Promise<Listed[]> {
-  return inSlices(items.length, SLICE, (start, end) =>
-    presentSlice(view, consultation, { items: items.slice(start, end), scores: scores.slice(start, end) }, explain),
+  return inSlices(entries.length, SLICE, (start, end) =>
+    presentSlice(view, consultation, entries.slice(start, end), explained),
   );
 }

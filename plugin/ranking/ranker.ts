@@ -1,50 +1,183 @@
-import { Candidates } from "./candidates.js";
+import { type Loaded, loadKernelWith, type Room } from "../kernels/load.js";
+import {
+  ASKER,
+  CHANNELS,
+  MOST_ANCHORS,
+  MOST_LINKS,
+  MOST_ROWS,
+  PORTRAIT,
+  SIGNALS,
+  SOURCE,
+  WEIGHTINGS,
+} from "../kernels/shapes/ranking.js";
 import type { Evidence } from "./evidence.js";
-import { PORTRAIT, type RankingModel, TRAIT } from "./model.js";
-import { MOST_ROWS, Network } from "./network.js";
-import { askerSignals, LINKED, SIGNALS, TRENDING } from "./signals.js";
+import { type Links, type RankingModel, TRAIT } from "./model.js";
+import { NETWORK, type NetworkKernel } from "./network.js";
+import { freshness, writeAsker } from "./signals.js";
 
-const ONCE = [1];
+/** How many candidates the network scores for a list. */
+const POOL = 80;
+/** The anchors, and the trend. */
+const MOST_SOURCES = MOST_ANCHORS + 1;
+const ONCE = [1, 0, 0, 0];
 
-/** Picks and scores candidates. Training and serving both go through it. It keeps nothing between calls. */
+/** Which items may be listed: those with a 1 in `allowed` that are not in `excluded`. */
+export interface Rules {
+  allowed: Uint8Array;
+  excluded: ArrayLike<number>;
+}
+
+export interface Ranked {
+  items: number[];
+  scores: number[];
+}
+
+/** The exports of `assembly/ranking.ts`. */
+interface RankingKernel extends NetworkKernel {
+  findAll(sourceCount: number, itemCount: number): number;
+  keepPool(size: number, count: number): number;
+  describe(count: number, anchors: number, day: number): void;
+}
+
+const SCRATCH = {
+  ...NETWORK,
+  tallies: [Int32Array, 256],
+  sources: [Float32Array, MOST_SOURCES * SOURCE],
+  linkItems: [Int32Array, MOST_SOURCES * MOST_LINKS],
+  linkStrengths: [Uint8Array, MOST_SOURCES * MOST_LINKS * CHANNELS],
+  asker: [Float32Array, SIGNALS - ASKER],
+  hits: [Int32Array, 2 * MOST_LINKS],
+} satisfies Record<string, Room>;
+
+type ByItem = Record<"portraits" | "freshness" | "sums" | "rough", Float32Array> &
+  Record<"bestsellers" | "found" | "rowOf", Int32Array> & { allowed: Uint8Array };
+
+/** Picks and scores candidates. Training and serving both go through it. */
 export class Ranker {
   readonly model: RankingModel;
   readonly itemCount: number;
-  readonly candidates: Candidates;
-  private readonly network: Network;
+  private readonly run: RankingKernel;
+  private readonly arrays: Loaded<RankingKernel, typeof SCRATCH>["arrays"] & ByItem;
+  /** What the kernel holds copies of. */
+  private evidence?: Evidence;
+  private allowed?: Uint8Array;
 
   constructor(model: RankingModel) {
-    this.itemCount = model.bestsellers.length;
-    this.candidates = new Candidates(model);
-    this.network = new Network(model.portraits);
-    this.network.weights.set(model.weights);
-    // The kernel's copy of the portraits is the only one kept.
-    this.model = { ...model, portraits: this.network.portraits };
+    const count = model.bestsellers.length;
+    const { run, arrays } = loadKernelWith<RankingKernel>("ranking")({
+      ...SCRATCH,
+      portraits: model.portraits,
+      bestsellers: model.bestsellers,
+      freshness: freshness(model),
+      allowed: [Uint8Array, count],
+      sums: [Float32Array, count],
+      rough: [Float32Array, count],
+      found: [Int32Array, Math.max(count, MOST_ROWS)],
+      rowOf: [Int32Array, count],
+    });
+    arrays.weights.set(model.weights);
+    [this.run, this.arrays, this.itemCount] = [run, arrays, count];
+    // The kernel's copies are the only ones kept.
+    this.model = { ...model, portraits: arrays.portraits, bestsellers: arrays.bestsellers };
+  }
+
+  /** The most promising candidates, in no order. The next call overwrites them. */
+  pool(evidence: Evidence, rules: Rules): Int32Array {
+    return this.arrays.found.subarray(0, this.run.keepPool(this.find(evidence, rules), POOL));
+  }
+
+  /** The pool, the likeliest first, with chances that sum to 1. */
+  rank(evidence: Evidence, rules: Rules): Ranked {
+    const { found, order, scores } = this.arrays;
+    const count = this.run.keepPool(this.find(evidence, rules), POOL);
+    this.scoreFound(evidence, count);
+    this.run.softmax(count);
+    this.run.sort(count);
+    const ranked: Ranked = { items: new Array(count), scores: new Array(count) };
+    for (let rank = 0; rank < count; rank++) {
+      ranked.items[rank] = found[order[rank]];
+      ranked.scores[rank] = scores[order[rank]];
+    }
+    return ranked;
+  }
+
+  /** Every candidate, the most promising first. */
+  candidates(evidence: Evidence, rules: Rules): Int32Array {
+    const { found, rough } = this.arrays;
+    const places = new Int32Array(this.find(evidence, rules)).map((_, place) => place);
+    return places.sort((a, b) => rough[b] - rough[a]).map((place) => found[place]);
   }
 
   /** A row of signals for each of up to `MOST_ROWS` distinct items. The next call overwrites them. */
-  signals(evidence: Evidence, items: Int32Array): Float32Array {
-    const { network } = this;
-    const { anchors, links, trend } = evidence;
-    network.open(items, evidence.day, askerSignals(this.model, evidence));
-    for (let place = 0; place < anchors.length; place++) network.gather(links[place], LINKED, anchors[place].weights);
-    network.gather(trend, TRENDING, ONCE);
-    network.close(items);
-    return network.rows.subarray(0, items.length * SIGNALS);
+  signals(evidence: Evidence, items: ArrayLike<number>): Float32Array {
+    this.arrays.found.set(items);
+    this.describe(evidence, items.length);
+    return this.arrays.rows.subarray(0, items.length * SIGNALS);
   }
 
   /** The logarithm, up to a constant, of the chance that each of these distinct items is the asker's next. */
-  score(evidence: Evidence, items: Int32Array): Float32Array {
-    // The network learned from askers with a history, and has nothing to say of others.
-    if (evidence.anchors.length === 0) {
-      return Float32Array.from(items, (item) => Math.log1p(this.model.portraits[item * PORTRAIT + TRAIT.demand]));
-    }
-    const scores = new Float32Array(items.length);
+  score(evidence: Evidence, items: readonly number[]): number[] {
+    const scores: number[] = [];
     for (let start = 0; start < items.length; start += MOST_ROWS) {
-      const batch = items.length > MOST_ROWS ? items.subarray(start, start + MOST_ROWS) : items;
-      this.signals(evidence, batch);
-      scores.set(this.network.forward(batch.length), start);
+      const batch = items.slice(start, start + MOST_ROWS);
+      this.arrays.found.set(batch);
+      this.scoreFound(evidence, batch.length);
+      for (let place = 0; place < batch.length; place++) scores.push(this.arrays.scores[place]);
     }
     return scores;
+  }
+
+  private find(evidence: Evidence, { allowed, excluded }: Rules): number {
+    const { length } = evidence.anchors;
+    this.hold(evidence);
+    if (allowed !== this.allowed) this.arrays.allowed.set(allowed.subarray(0, this.itemCount));
+    this.allowed = allowed;
+    this.mark(excluded, Number.NEGATIVE_INFINITY);
+    const size = this.run.findAll(length && length + 1, this.itemCount);
+    this.mark(excluded, 0);
+    return size;
+  }
+
+  private mark(items: ArrayLike<number>, value: number): void {
+    const { sums } = this.arrays;
+    for (let place = 0; place < items.length; place++) if (items[place] < sums.length) sums[items[place]] = value;
+  }
+
+  private scoreFound(evidence: Evidence, count: number): void {
+    const { found, scores, portraits } = this.arrays;
+    if (evidence.anchors.length > 0) {
+      this.describe(evidence, count);
+      this.run.forward(count);
+      return;
+    }
+    // The network learned from askers with a history, and has nothing to say of others.
+    for (let place = 0; place < count; place++)
+      scores[place] = Math.log1p(portraits[found[place] * PORTRAIT + TRAIT.demand]);
+  }
+
+  private describe(evidence: Evidence, count: number): void {
+    this.hold(evidence);
+    writeAsker(this.model, evidence, this.arrays.asker);
+    this.run.describe(count, evidence.anchors.length, evidence.day);
+  }
+
+  private hold(evidence: Evidence): void {
+    if (evidence === this.evidence) return;
+    this.evidence = evidence;
+    const { anchors, links, trend } = evidence;
+    for (let place = 0; place < anchors.length; place++) {
+      this.holdSource(place, links[place], anchors[place].pull, anchors[place].weights);
+    }
+    this.holdSource(anchors.length, trend, 1, ONCE);
+  }
+
+  private holdSource(source: number, links: Links | undefined, pull: number, weights: readonly number[]): void {
+    const { sources, linkItems, linkStrengths } = this.arrays;
+    sources[source * SOURCE] = links ? links.items.length : 0;
+    if (!links) return;
+    sources[source * SOURCE + 1] = pull;
+    for (let place = 0; place < WEIGHTINGS; place++) sources[source * SOURCE + 2 + place] = weights[place];
+    linkItems.set(links.items, source * MOST_LINKS);
+    linkStrengths.set(links.strengths, source * MOST_LINKS * CHANNELS);
   }
 }

@@ -3,30 +3,26 @@ import type { Request } from "../api/requests.js";
 import { giveWay, Pace } from "../slices.js";
 import type { View } from "../view.js";
 import { basisOf, consult } from "./consult.js";
-import { inOrder } from "./order.js";
-import { present, type Ranked } from "./present.js";
+import { type Entry, Order } from "./order.js";
+import { present } from "./present.js";
 import { quota } from "./quota.js";
 
 export async function recommend(view: View, request: Request<"recommend">): Promise<Result<"recommend">> {
   const { catalogue } = view;
-  const [consultation, allowed, admits] = await Promise.all([
-    view.profileOf(request).then(({ profile }) => consult(view, profile)),
-    catalogue.allowed(request),
-    request.maxPer && quota(catalogue, request.maxPer),
-  ]);
-  const { ranker, evidence } = consultation;
-  const rules = { allowed, excluded: request.includeSeen ? [] : evidence.seen };
-  const pool = ranker.candidates.pool(evidence, rules);
+  const allowed = await catalogue.allowed(request);
+  const admits = request.maxPer && (await quota(catalogue, request.maxPer));
+  const consultation = await consult(view, await view.profileOf(request));
+  const { evidence } = consultation;
+  const order = new Order(consultation, { allowed, excluded: request.includeSeen ? [] : evidence.seen });
 
-  const page: Ranked = { items: [], scores: [] };
+  const page: Entry[] = [];
   let skipped = 0;
   const pace = new Pace();
-  for (const [item, score] of inOrder(consultation, pool, rules)) {
+  for (let entry = order.next(); entry; entry = order.next()) {
     if (pace.isDue()) await giveWay();
-    if ((admits && !admits(item)) || skipped++ < request.offset) continue;
-    page.scores.push(score);
-    if (page.items.push(item) === request.limit) break;
+    if ((admits && !admits(entry.item)) || skipped++ < request.offset) continue;
+    if (page.push(entry) === request.limit) break;
   }
-  const basis = basisOf(view, request, evidence, pool);
+  const basis = basisOf(view, request, evidence, order.pool.items);
   return { basis, items: await present(view, consultation, page, request.explain) };
 }

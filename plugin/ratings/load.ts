@@ -1,31 +1,45 @@
 import type { Generation } from "../generation/generation.js";
+import { Regressor } from "../transrev/regressor.js";
 import { NOBODY } from "../users/profile.js";
 import { solveSide } from "./effects.js";
-import { explain, residualsOf, usersOn } from "./factors.js";
+import { explain, type Factor, residualsOf, usersOn } from "./factors.js";
 import { biasAt } from "./marks.js";
 import { RATING_MODEL, type RatingModel } from "./model.js";
 import { readTexts, signalsOf } from "./opinions.js";
 import { Predictor } from "./predictor.js";
 import type { Rater } from "./rater.js";
+import { ROSTER_BYTES, Roster } from "./roster.js";
 import { onScale, standardise } from "./standard.js";
 
-/** The rows of this many pairs fit in the processor's nearest cache. */
-const PRELOADED = 64;
-
-export async function loadRater(generation: Generation): Promise<Rater> {
-  const model = await generation.whole(RATING_MODEL);
-  return raterOf(generation, model, new Predictor(model));
+/** What all raters of one generation share. */
+interface Stored {
+  generation: Generation;
+  model: Omit<RatingModel, "items">;
+  factors: Factor[];
+  regressor: Regressor;
+  predictor: Predictor;
+  roster: Roster;
 }
 
-function raterOf(generation: Generation, model: RatingModel, predictor: Predictor): Rater {
+export async function loadRater(generation: Generation): Promise<Rater> {
+  const { items, ...model } = await generation.whole(RATING_MODEL);
+  const predictor = new Predictor({ ...model, items }, ROSTER_BYTES);
+  const [regressor, roster] = [new Regressor(model.regression), new Roster(predictor)];
+  return raterOf({ generation, model, factors: items.factors, regressor, predictor, roster }, new Map());
+}
+
+/** `newItems` has the rows of items that training saw no review of. */
+function raterOf(stored: Stored, newItems: ReadonlyMap<number, Float32Array>): Rater {
+  const { model, factors, predictor, roster } = stored;
   const { standard, shrinkage } = model;
-  const { regressor, stride, newItems } = predictor;
-  const reader = { generation, model, regressor };
-  const dimensions = regressor.h.length;
+  const { run, stride, batch } = predictor;
+  const dimensions = model.regression.w.length;
   const knowsItem = (item: number): boolean => predictor.wasTrainedOn(item) || newItems.has(item);
-  const expectedReview: Rater["expectedReview"] = (profile, item) => {
-    predictor.transrev(profile, item);
-    return regressor.h.slice();
+  const rowOf = (item: number): number => predictor.rowOf(item, newItems.size > 0 ? newItems.get(item) : undefined);
+  const expectedReview: Rater["expectedReview"] = ({ taste }, item) => {
+    const [vector, row] = [new Float32Array(dimensions), rowOf(item) * stride];
+    for (let at = 0; at < dimensions; at++) vector[at] = (taste ? taste[at] : 0) + predictor.effects[row + at];
+    return vector;
   };
   return {
     scale: { min: standard.min, max: standard.max },
@@ -34,32 +48,32 @@ function raterOf(generation: Generation, model: RatingModel, predictor: Predicto
     expectedReview,
     userVector: (profile) => expectedReview(profile, -1).map((value) => 0 - value),
     itemVector: (item) => (knowsItem(item) ? expectedReview(NOBODY, item) : undefined),
-    read: (texts) => readTexts(reader, texts),
-    ratingsBy: async (profile) => (item) => onScale(standard, predictor.blended(profile, item)),
+    read: (texts) => readTexts(stored, texts),
+    rate: (profile, item) => onScale(standard, run.blended(predictor.seatOf(profile), rowOf(item))),
 
-    async ratePairs(profiles, items, name) {
-      const ratings = new Float64Array(items.length);
-      for (let pair = 0; pair < ratings.length; pair++) {
-        if (pair % PRELOADED === 0) predictor.preload(profiles, items, pair, Math.min(pair + PRELOADED, items.length));
-        const profile = profiles[pair];
-        const value =
-          name === "blend" ? predictor.blended(profile, items[pair]) : predictor.transrev(profile, items[pair]);
-        ratings[pair] = onScale(standard, value);
-      }
-      return ratings;
-    },
+    rateAll: (users, items, name, describe) =>
+      roster.seat(users, () => {
+        for (let place = 0; place < items.length; place++) batch.items[place] = predictor.rowOf(items[place]);
+        run.rateAll(items.length, name === "blend");
+        const rateOne = name === "blend" ? run.blended : run.transrev;
+        return items.map((item, place) => {
+          const seat = batch.seats[place];
+          const value = newItems.size > 0 && newItems.has(item) ? rateOne(seat, rowOf(item)) : batch.ratings[place];
+          return describe(place, onScale(standard, value), seat !== roster.nobody);
+        });
+      }),
 
     async foldIn(opinions) {
       const user = { of: new Int32Array(opinions.length), effects: new Float32Array(stride) };
       const of = Int32Array.from(opinions, ({ item }) => (predictor.wasTrainedOn(item) ? item : -1));
-      const items = { of, effects: model.items.effects };
+      const items = { of, effects: predictor.effects };
       const rows = Int32Array.from(of.keys());
-      solveSide(user, shrinkage.user, items, await signalsOf(reader, opinions), rows);
+      solveSide(user, shrinkage.user, items, await signalsOf(stored, opinions), rows);
       const rating = Float32Array.from(opinions, (opinion) => standardise(standard, opinion.rating));
       const biases = (_: number, item: number): number =>
         biasAt(user.effects, 0, stride) + biasAt(items.effects, item, stride);
       let residuals = residualsOf({ user: user.of, item: of, rating }, rows, biases);
-      const leanings = model.items.factors.map((factor) => {
+      const leanings = factors.map((factor) => {
         const own = usersOn(factor, residuals, 1);
         residuals = explain(residuals, own, factor);
         return own[0];
@@ -69,15 +83,15 @@ function raterOf(generation: Generation, model: RatingModel, predictor: Predicto
 
     async withNewItems(all) {
       const opinions = all.filter(({ item }) => item >= 0 && !predictor.wasTrainedOn(item));
-      if (opinions.length === 0) return raterOf(generation, model, predictor);
+      if (opinions.length === 0) return raterOf(stored, newItems);
       const places = new Map([...new Set(opinions.map(({ item }) => item))].map((item, place) => [item, place]));
       const of = Int32Array.from(opinions, ({ item }) => places.get(item) as number);
       const effects = new Float32Array(places.size * stride);
       const guests = { of: of.map(() => -1), effects: new Float32Array() };
-      solveSide({ of, effects }, shrinkage.item, guests, await signalsOf(reader, opinions), Int32Array.from(of.keys()));
+      solveSide({ of, effects }, shrinkage.item, guests, await signalsOf(stored, opinions), Int32Array.from(of.keys()));
       const rows = new Map(newItems);
       for (const [item, place] of places) rows.set(item, effects.subarray(place * stride, (place + 1) * stride));
-      return raterOf(generation, model, new Predictor(model, rows));
+      return raterOf(stored, rows);
     },
   };
 }

@@ -1,7 +1,5 @@
+import { MARKS } from "../kernels/shapes/ratings.js";
 import { type Standard, standardise } from "./standard.js";
-
-/** What the blend notes of each review: its rating, whether that is a top or a low one, its length and its sentiment. */
-export const MARKS = 5;
 
 /** What to expect of a mark, given the rating: intercept + slope × rating. */
 export interface Expectation {

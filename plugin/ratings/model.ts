@@ -7,9 +7,6 @@ import type { Factor } from "./factors.js";
 import type { Expectation } from "./marks.js";
 import type { Standard } from "./standard.js";
 
-/** A link of this strength weighs 1. */
-export const FULL_STRENGTH = 2 ** 16 - 1;
-
 /** The items most often reviewed with item i are `items[starts[i]]` up to `items[starts[i + 1]]`. */
 export interface CoReviewed {
   starts: Int32Array;

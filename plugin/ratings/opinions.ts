@@ -14,13 +14,13 @@ const TEXTS_PER_READ = 1_000;
 
 interface Reader {
   generation: Generation;
-  model: RatingModel;
+  model: Omit<RatingModel, "items">;
   regressor: Regressor;
 }
 type Text = Pick<Opinion, "title" | "text">;
 
 /** TransRev reads the title, or the body where the title has no word. The sentiment model reads each of the two. */
-function termsOf({ title, text }: Text, model: RatingModel): { lead: string[]; parts: string[][] } {
+function termsOf({ title, text }: Text, model: Reader["model"]): { lead: string[]; parts: string[][] } {
   const words = [tokenize(title), tokenize(text)];
   return {
     lead: cut(words[words[0].length > 0 ? 0 : 1], model.cutting),

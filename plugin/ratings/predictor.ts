@@ -1,141 +1,131 @@
-import { Regressor } from "../transrev/regressor.js";
-import { NOBODY, type Profile } from "../users/profile.js";
-import { blender, FEATURE } from "./blend.js";
-import { biasAt, MARKS } from "./marks.js";
-import { FULL_STRENGTH, type Predictive } from "./model.js";
+import { loadKernelWith } from "../kernels/load.js";
+import { MARKS, NEIGHBOURS } from "../kernels/shapes/ratings.js";
+import { padded } from "../transrev/regressor.js";
+import type { Profile } from "../users/profile.js";
+import { blendArrays } from "./blend.js";
+import type { Predictive } from "./model.js";
 import { standardise } from "./standard.js";
 
-/** Only this many of the latest items of a history are compared with an item. A place among them fits in a byte. */
+/** Only this many of the latest items of a history are compared with an item. */
 const RECENT = 200;
-/** Co-review links of this total weight count as much as knowing nothing. */
-const LINK_SHRINKAGE = 0.3;
-/** A count n becomes the feature FEW / (FEW + n), which stays bounded. */
-const FEW = 5;
+/** The most pairs in a batch. */
+export const BATCH = 1_000;
 
-/** Predicts in standard units. Training and serving share it, so the blend is fitted on the features that it gets. */
+/** The exports of `assembly/predictor.ts`, which says what a seat holds. */
+interface PredictorKernel {
+  setUp(dimensions: number, factors: number, head: number, b0: number): void;
+  transrev(seat: number, item: number): number;
+  leaning(seat: number, item: number): number;
+  describe(seat: number, item: number): void;
+  blended(seat: number, item: number): number;
+  rateAll(count: number, blends: boolean): void;
+}
+
+/**
+ * Predicts in standard units. Training and serving share it, so the blend is fitted on the features that it gets.
+ * The kernel knows a user by a seat, and an item by `rowOf`.
+ */
 export class Predictor {
-  readonly regressor: Regressor;
+  readonly run: PredictorKernel;
+  readonly effects: Float32Array;
+  /** As `describe` left them. */
+  readonly features: Float32Array;
+  readonly batch: { seats: Int32Array; items: Int32Array; ratings: Float32Array };
   /** Of an item's row, and of a taste without its factors. */
   readonly stride: number;
-  private readonly unknown: Float32Array;
-  private readonly blend: ReturnType<typeof blender> | undefined;
-  /** By item: how far from the end of `placed`'s history it stands, or 0. */
-  private readonly places: Uint8Array;
-  private placed = NOBODY;
-  /** Written only so that the compiler keeps the reads of `preload`. */
-  private readonly preloaded = new Float64Array(1);
-  /** By item. A copy that is small enough to stay in the processor's cache. */
-  private readonly biases: Float32Array;
+  /** No seat is longer, in bytes. */
+  readonly longestSeat: number;
+  /** Where the seats that are the caller's to fill start, and end. */
+  readonly free: { start: number; end: number };
+  private readonly standard: Predictive["standard"];
+  private readonly trained: Uint8Array;
+  private readonly head: number;
+  private readonly floats: Float32Array;
+  private readonly integers: Int32Array;
+  private seated?: Profile;
 
-  constructor(
-    private readonly model: Predictive,
-    /** The rows of items that training saw no review of. */
-    readonly newItems: ReadonlyMap<number, Float32Array> = new Map(),
-  ) {
-    this.regressor = new Regressor(model.regression);
-    this.stride = model.regression.w.length + 1 + MARKS + 1;
-    this.unknown = new Float32Array(this.stride);
-    this.blend = model.blend && blender(model.blend);
-    this.places = new Uint8Array(model.items.company.length);
-    this.biases = model.items.company.map((_, item) => biasAt(model.items.effects, item, this.stride));
+  constructor({ standard, regression, items, blend }: Predictive, freeBytes = 0) {
+    const { coReviewed, factors } = items;
+    const [count, dimensions] = [items.company.length, regression.w.length];
+    const stride = dimensions + MARKS + 2;
+    this.head = 2 * Math.ceil((1 + stride + factors.length) / 2);
+    this.longestSeat = 4 * (this.head + 2 * RECENT);
+    // Two rows follow the items': one of zeros, and one for an item that is new.
+    const { run, arrays } = loadKernelWith<PredictorKernel>("predictor")({
+      ...blendArrays(blend),
+      effects: [Float32Array, (count + 2) * stride],
+      company: [Float32Array, count + 2],
+      leanings: [Float32Array, (count + 2) * factors.length],
+      linkStarts: [Int32Array, count + 3],
+      linkItems: coReviewed.items,
+      linkStrengths: coReviewed.strengths,
+      w: [Float32Array, padded(dimensions)],
+      scratch: [Float32Array, 2 * padded(dimensions)],
+      tags: [Uint16Array, (count + 2) * NEIGHBOURS],
+      pairSeats: [Int32Array, BATCH],
+      pairItems: [Int32Array, BATCH],
+      pairRatings: [Float32Array, BATCH],
+      seats: [Uint8Array, 2 * this.longestSeat + freeBytes],
+    });
+    run.setUp(dimensions, factors.length, this.head, regression.b0);
+    arrays.w.set(regression.w);
+    arrays.effects.set(items.effects);
+    arrays.company.set(items.company);
+    arrays.linkStarts.fill(coReviewed.items.length).set(coReviewed.starts);
+    for (let item = 0; item < count; item++) {
+      const [first, end] = [coReviewed.starts[item], coReviewed.starts[item + 1]];
+      for (let link = first; link < end; link++) arrays.tags[item * NEIGHBOURS + link - first] = coReviewed.items[link];
+    }
+    for (const [at, factor] of factors.entries()) {
+      for (let item = 0; item < count; item++) arrays.leanings[item * factors.length + at] = factor.items[item];
+    }
+    [this.run, this.effects, this.features, this.stride, this.standard] = [
+      run,
+      arrays.effects,
+      arrays.features,
+      stride,
+      standard,
+    ];
+    this.batch = { seats: arrays.pairSeats, items: arrays.pairItems, ratings: arrays.pairRatings };
+    this.trained = new Uint8Array(count).map((_, item) => Number(items.effects[(item + 1) * stride - 1] > 0));
+    this.floats = new Float32Array(arrays.seats.buffer);
+    this.integers = new Int32Array(arrays.seats.buffer);
+    const start = arrays.seats.byteOffset + this.longestSeat;
+    this.free = { start, end: start + freeBytes };
   }
 
   wasTrainedOn(item: number): boolean {
-    return item >= 0 && item < this.places.length && this.model.items.effects[(item + 1) * this.stride - 1] > 0;
+    return item >= 0 && item < this.trained.length && this.trained[item] === 1;
   }
 
-  /** g(e_i − e_u). Leaves e_i − e_u in `regressor.h`. */
-  transrev({ taste = this.unknown }: Profile, item: number): number {
-    return this.wasTrainedOn(item)
-      ? this.regressor.predict(taste, 0, this.model.items.effects, item * this.stride)
-      : this.regressor.predict(taste, 0, this.newItems.get(item) ?? this.unknown, 0);
+  /** The row of an item. `learned` stands in for one that training never saw, until the next call. */
+  rowOf(item: number, learned?: Float32Array): number {
+    if (!learned) return this.wasTrainedOn(item) ? item : this.trained.length;
+    this.effects.set(learned, (this.trained.length + 1) * this.stride);
+    return this.trained.length + 1;
   }
 
-  /**
-   * Reads a little of all that these pairs will need. A prediction mostly waits for memory, and in so short a loop the
-   * waits overlap, which saves a fifth of a batch's time.
-   */
-  preload(profiles: readonly Profile[], items: ArrayLike<number>, start: number, end: number): void {
-    const { effects, coReviewed } = this.model.items;
-    const { stride } = this;
-    let sum = 0;
-    for (let pair = start; pair < end; pair++) {
-      const { taste, items: history } = profiles[pair];
-      const item = items[pair];
-      if (taste && history.length > 0) sum += taste[0] + taste[stride - 1] + history[0];
-      if (item < 0 || item >= this.places.length) continue;
-      sum += effects[item * stride] + effects[(item + 1) * stride - 1];
-      const [first, last] = [coReviewed.starts[item], coReviewed.starts[item + 1] - 1];
-      if (last >= first)
-        sum += coReviewed.items[first] + coReviewed.items[(first + last) >> 1] + coReviewed.items[last];
+  /** The profile's seat, until the next call with another. */
+  seatOf(profile: Profile): number {
+    const seat = this.free.start - this.longestSeat;
+    if (profile !== this.seated) this.write(profile, seat);
+    this.seated = profile;
+    return seat;
+  }
+
+  /** Writes a seat, and returns its end. */
+  write({ taste, items, ratings }: Profile, seat: number): number {
+    const { floats, integers } = this;
+    const first = seat / 4 + this.head;
+    if (taste) floats.set(taste, seat / 4 + 1);
+    else floats.fill(0, seat / 4, first);
+    let next = first;
+    for (let place = Math.max(0, items.length - RECENT); place < items.length; place++) {
+      if (!this.wasTrainedOn(items[place]) || Number.isNaN(ratings[place])) continue;
+      integers[next++] = items[place];
+      floats[next++] = standardise(this.standard, ratings[place]);
     }
-    this.preloaded[0] = sum;
-  }
-
-  /** Σ p_u × q_i */
-  leaning({ taste }: Profile, item: number): number {
-    const { factors } = this.model.items;
-    if (factors.length === 0 || !taste || !this.wasTrainedOn(item)) return 0;
-    let sum = 0;
-    for (let at = 0; at < factors.length; at++) sum += taste[this.stride + at] * factors[at].items[item];
-    return sum;
-  }
-
-  blended(profile: Profile, item: number): number {
-    const rating = this.transrev(profile, item) + this.leaning(profile, item);
-    if (!this.blend) return rating;
-    this.describe(profile, item, this.blend.features);
-    return rating + this.blend.correction();
-  }
-
-  /** Writes the blend's features. */
-  describe(profile: Profile, item: number, features: Float32Array): void {
-    const { effects, company } = this.model.items;
-    const trained = this.wasTrainedOn(item);
-    features[0] = 1;
-    this.describeSide(profile.taste ?? this.unknown, 0, features, FEATURE.user);
-    if (trained) this.describeSide(effects, item * this.stride, features, FEATURE.item);
-    else this.describeSide(this.newItems.get(item) ?? this.unknown, 0, features, FEATURE.item);
-    features[FEATURE.company] = trained ? company[item] : 0;
-    features[FEATURE.linkResidual] = features[FEATURE.linkWeight] = 0;
-    if (trained) this.describeLinks(profile, item, features);
-  }
-
-  private describeSide(rows: Float32Array, start: number, features: Float32Array, first: number): void {
-    const marks = start + this.stride - 1 - MARKS;
-    for (let mark = 0; mark < MARKS; mark++) features[first + mark] = rows[marks + mark];
-    features[first + MARKS] = FEW / (FEW + rows[marks + MARKS]);
-  }
-
-  private describeLinks(profile: Profile, item: number, features: Float32Array): void {
-    const { places, biases } = this;
-    const { starts, items, strengths } = this.model.items.coReviewed;
-    if (profile !== this.placed) {
-      this.place(this.placed, 0);
-      this.place(profile, 1);
-      this.placed = profile;
-    }
-    const userBias = features[FEATURE.user];
-    let residuals = 0;
-    let weights = 0;
-    for (let link = starts[item], end = starts[item + 1]; link < end; link++) {
-      const other = items[link];
-      if (places[other] === 0) continue;
-      const rating = standardise(this.model.standard, profile.ratings[profile.items.length - places[other]]);
-      if (Number.isNaN(rating)) continue;
-      const weight = strengths[link] / FULL_STRENGTH;
-      residuals += weight * (rating - userBias - biases[other]);
-      weights += weight;
-    }
-    features[FEATURE.linkResidual] = residuals / (weights + LINK_SHRINKAGE);
-    features[FEATURE.linkWeight] = weights / (weights + LINK_SHRINKAGE);
-  }
-
-  private place({ items }: Profile, present: 0 | 1): void {
-    const { places } = this;
-    for (let back = Math.min(RECENT, items.length); back > 0; back--) {
-      const item = items[items.length - back];
-      if (item >= 0 && item < places.length) places[item] = present * back;
-    }
+    integers[seat / 4] = (next - first) / 2;
+    return 4 * next;
   }
 }

@@ -1,5 +1,6 @@
 import type { Scale } from "../generation/manifest.js";
 import type { Profile } from "../users/profile.js";
+import type { Users } from "./roster.js";
 
 export type RatingModelName = "blend" | "transrev";
 
@@ -28,10 +29,14 @@ export interface Rater {
   /** Of review, user and item vectors. */
   readonly dimensions: number;
   knowsItem(item: number): boolean;
-  /** The predicted rating of `items[n]` by `profiles[n]`. */
-  ratePairs(profiles: readonly Profile[], items: ArrayLike<number>, model: RatingModelName): Promise<ArrayLike<number>>;
-  /** The same figures as `ratePairs` with the blend, cheap enough to ask of a whole catalogue. */
-  ratingsBy(profile: Profile): Promise<(item: number) => number>;
+  rate(profile: Profile, item: number): number;
+  /** Rates `items[n]` for the user of pair n, of `BATCH` at most, and returns what `describe` makes of each. */
+  rateAll<Entry>(
+    users: Users,
+    items: readonly number[],
+    model: RatingModelName,
+    describe: (place: number, rating: number, isKnown: boolean) => Entry,
+  ): Promise<Entry[]>;
   /** e_i − e_u: the vector of the review that this user would write. */
   expectedReview(profile: Profile, item: number): Float32Array;
   /** e_u. Zero for a profile without a taste. */

@@ -66,8 +66,7 @@ export async function nearestReviews(
   const target = rater.expectedReview(profile ?? NOBODY, item);
   const written =
     scope === "all" ? live.all().filter((review) => !catalogue.wasDeleted(review.item)) : live.ofItem(request.item);
-  const [ratings, stored, fresh] = await Promise.all([
-    rater.ratePairs([profile ?? NOBODY], [item], "blend"),
+  const [stored, fresh] = await Promise.all([
     different(view, scope === "all" ? amongAll(view, target) : amongItem(view, target, item), limit),
     view.liveVectors.nearest(rater, written, target),
   ]);
@@ -75,7 +74,7 @@ export async function nearestReviews(
   const nearer = fresh.filter(({ distance }) => distance <= farthest).slice(0, MOST_CANDIDATES);
   const reviews = [...stored, ...nearer.map(({ review, distance }) => toQuoted(review, distance))];
   return {
-    rating: ratings[0],
+    rating: rater.rate(profile ?? NOBODY, item),
     known: { user: profile !== undefined, item: rater.knowsItem(item) },
     reviews: withoutRepeats(reviews.sort((a, b) => a.distance - b.distance)).slice(0, limit),
   };

@@ -1,5 +1,6 @@
 import type { Result } from "../api/answers.js";
 import type { Request } from "../api/requests.js";
+import { scored } from "../catalogue/scored.js";
 import { OVERALL, spaceOf } from "../domains/model.js";
 import { type Hit, nearestToQuery } from "../domains/nearest.js";
 import { giveWay, inSlices } from "../slices.js";
@@ -39,13 +40,13 @@ function whyEmpty(query: Query, space: number, matches: number): string {
 export async function search(view: View, request: Request<"search">): Promise<Result<"search">> {
   const { domain, user, offset, limit, explain } = request;
   const space = spaceOf(view.generation.manifest, domain);
-  const [asked, allowed, asker] = await Promise.all([
+  const [asked, allowed, profile] = await Promise.all([
     readQuery(view, request.query),
     view.catalogue.allowed(request),
     user === undefined ? undefined : view.profileOf({ user }),
   ]);
   if (isLong(asked)) await giveWay();
-  const asking = { query: asked, allowed, wanted: offset + limit, profile: asker?.profile };
+  const asking = { query: asked, allowed, wanted: offset + limit, profile };
   const { hits, query } = await (space === OVERALL ? searchFused(view, asking) : searchDomain(view, space, asking));
   const page = hits.slice(offset);
   if (page.length === 0) return { items: [], note: whyEmpty(query, space, hits.length) };
@@ -56,5 +57,6 @@ export async function search(view: View, request: Request<"search">): Promise<Re
     view.catalogue.show(items),
     explain && inSlices(page.length, slice, (start, end) => reasons(view, query, page.slice(start, end), domain)),
   ]);
-  return { items: page.map(({ score }, place) => ({ ...shown[place], score, ...(why && { reason: why[place] }) })) };
+  const listed = page.map(({ score }, place) => scored(shown[place], score));
+  return { items: why ? listed.map((entry, place) => Object.assign(entry, { reason: why[place] })) : listed };
 }

@@ -78,9 +78,9 @@ export class Profiles {
   }
 
   /** The user's history followed by the request's own. */
-  async asking({ user, history = [] }: Asker): Promise<{ profile: Profile; known: boolean }> {
+  async asking({ user, history = [] }: Asker): Promise<Profile> {
     const own = user === undefined ? undefined : (await this.of([user]))[0];
-    if (history.length === 0) return { profile: own ?? NOBODY, known: own !== undefined };
+    if (history.length === 0) return own ?? NOBODY;
     const { catalogue, rater } = this.view;
     const byItem = new Map(stepsOf(own ?? NOBODY).map((step) => [step.item, step]));
     for (const [place, step] of history.entries()) {
@@ -93,7 +93,7 @@ export class Profiles {
     const steps = [...byItem.values()];
     const rated = steps.filter(({ rating }) => !Number.isNaN(rating)).map((step) => ({ ...step, title: "", text: "" }));
     const taste = own?.taste ?? (rated.length > 0 ? await rater?.foldIn(rated) : undefined);
-    return { profile: toProfile(steps, taste), known: own !== undefined };
+    return toProfile(steps, taste);
   }
 
   private current(id: string, user: StoredUser | undefined): Profile | undefined | Promise<Profile | undefined> {

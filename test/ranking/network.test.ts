@@ -1,15 +1,42 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { seededRandom } from "../../indexer/random.js";
-import { addGradient } from "../../indexer/ranking/learn.js";
-import { CHANNELS, PORTRAIT, packStrength, STRENGTHS, TRAIT, TRAITS } from "../../plugin/ranking/model.js";
-import { Network, UNITS, WEIGHTS } from "../../plugin/ranking/network.js";
-import { ASKER, LATELY, OWN, SIGNALS } from "../../plugin/ranking/signals.js";
-import { keepStrongest } from "../../plugin/ranking/strongest.js";
+import { addGradient, learn } from "../../indexer/ranking/learn.js";
+import { tallyFor } from "../../indexer/ranking/rows.js";
+import { loadKernelWith } from "../../plugin/kernels/load.js";
+import {
+  ASKER,
+  CHANNELS,
+  OWN,
+  PORTRAIT,
+  SIGNALS,
+  TRAITS,
+  UNITS,
+  WEIGHTS,
+} from "../../plugin/kernels/shapes/ranking.js";
+import { strengthOf, TRAIT } from "../../plugin/ranking/model.js";
+import { NETWORK } from "../../plugin/ranking/network.js";
+import { Ranker } from "../../plugin/ranking/ranker.js";
 
 const runs = { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 200) };
 
-const ASKING = [1, 2, 3, 4, 5, 6, 12, 1];
+/** The bytes that stand for strengths of 1 and 5. */
+const [ONE, FIVE] = [128, 146];
+
+function rankerOf(portraits) {
+  const bestsellers = new Int32Array(portraits.length / PORTRAIT).map((_, item) => item);
+  return new Ranker({ today: 200, portraits, bestsellers, weights: new Float32Array() });
+}
+
+function evidenceOf(day, weights, links) {
+  return { anchors: [{ item: 0, pull: 1, weights }], day, seen: [0], visit: 1, links: [links] };
+}
+
+/** The logarithm that the network takes: linear between powers of two. */
+function compressed(value) {
+  const power = Math.floor(Math.log2(1 + value));
+  return power + (1 + value) / 2 ** power - 1;
+}
 
 function plainScore(weights, row) {
   let score = 0;
@@ -30,54 +57,85 @@ it("follows the gradient that finite differences give", () => {
     const total = odds.reduce((sum, value) => sum + value);
     return -lesson.weight * lesson.targets.reduce((sum, target) => sum + Math.log(odds[target] / total), 0);
   };
-  const network = new Network();
-  network.weights.set(weights);
+  const network = learn([], random);
+  network.arrays.weights.set(weights);
   addGradient(network, lesson);
   weights.forEach((weight, at) => {
     const slope = (loss(weights.with(at, weight + 1e-6)) - loss(weights.with(at, weight - 1e-6))) / 2e-6;
-    expect(network.gradient[at]).toBeCloseTo(slope, 4);
+    expect(network.arrays.gradient[at]).toBeCloseTo(slope, 4);
   });
 });
 
-it("gathers weighted strengths into the rows of open items alone", () => {
-  const network = new Network(new Float32Array(10 * PORTRAIT));
-  const [open, strengths] = [Int32Array.of(7, 2), new Uint8Array(2 * CHANNELS).fill(packStrength(1))];
-  strengths[CHANNELS + 5] = packStrength(5);
-  network.open(open, 0, ASKING);
-  network.gather({ items: Int32Array.of(4, 2), strengths }, 0, [1, 3]);
-  network.close(open);
-  expect([...network.rows.subarray(0, OWN)]).toEqual(Array(OWN).fill(0));
+it("gathers weighted strengths into the rows of the items asked for alone", () => {
+  const strengths = new Uint8Array(2 * CHANNELS).fill(ONE).with(CHANNELS + 5, FIVE);
+  const evidence = evidenceOf(0, [1, 3, 0, 0], { items: Int32Array.of(4, 2), strengths });
+  const rows = rankerOf(new Float32Array(10 * PORTRAIT)).signals(evidence, [7, 2]);
+  expect([...rows.subarray(0, OWN)]).toEqual(Array(OWN).fill(0));
   // log₂(1 + x) for x = 1, 3 × 1 and 3 × 5.
-  expect([0, CHANNELS, CHANNELS + 5].map((signal) => network.rows[SIGNALS + signal])).toEqual([1, 2, 4]);
+  expect([0, CHANNELS, CHANNELS + 5].map((signal) => rows[SIGNALS + signal])).toEqual([1, 2, 4]);
 });
 
 it("counts an item's reviews up to the asker's day, and none after it", () => {
-  const portrait = new Float32Array(PORTRAIT).fill(Number.POSITIVE_INFINITY).fill(0, 0, TRAITS);
-  portrait[TRAIT.reviews] = 6;
-  portrait[TRAIT.reviewerLength] = 3;
-  portrait.set([40, 100, 101], TRAITS);
-  const network = new Network(portrait);
-  network.open(Int32Array.of(0), 100, ASKING);
-  expect(network.rows.slice(OWN, LATELY)).toEqual(portrait.slice(0, TRAITS));
+  const portraits = new Float32Array(2 * PORTRAIT).fill(Number.POSITIVE_INFINITY, PORTRAIT + TRAITS);
+  portraits[TRAIT.reviewerLength] = 15;
+  portraits[PORTRAIT + TRAIT.reviews] = 6;
+  portraits[PORTRAIT + TRAIT.reviewerLength] = 3;
+  portraits.set([40, 100, 101], PORTRAIT + TRAITS);
+  const row = rankerOf(portraits).signals(evidenceOf(100, [1, 1, 1, 1]), [1]);
   // Each sampled day stands for two reviews. Those of day 40 are 60 days old.
   const lately = [4 * 2 * (1 + 1 / 37), 2 * 2 * (1 + 1 / 2), 2 * 2, 60 / 10];
-  expect([...network.rows.subarray(LATELY, ASKER)]).toEqual(lately.map((value) => expect.closeTo(value, 4)));
-  expect([...network.rows.subarray(ASKER, SIGNALS)]).toEqual(ASKING.with(6, (4 * (12 - 4)) / (12 + 4)));
+  const own = [...portraits.subarray(PORTRAIT, PORTRAIT + TRAITS), ...lately];
+  expect([...row.subarray(OWN, ASKER)]).toEqual(own.map((value) => expect.closeTo(compressed(value), 4)));
+  const asker = [Math.log1p(100), Math.log1p(1), Math.log1p(1), 0, 4, 0, (4 * (16 - 4)) / (16 + 4), 1];
+  expect([...row.subarray(ASKER)]).toEqual(asker.map((value) => expect.closeTo(value, 4)));
 });
 
 it("stores a strength to within a sixteenth", () => {
-  const property = fc.property(fc.double({ min: 1e-4, max: 6e4, noNaN: true }), (strength) => {
-    expect(Math.abs(STRENGTHS[packStrength(strength)] / strength - 1)).toBeLessThan(1 / 16);
+  const { run, arrays } = loadKernelWith("links")({
+    ...tallyFor(1),
+    counts: [Float32Array, CHANNELS],
+    reviewed: [Int32Array, 4000],
+  });
+  const property = fc.property(fc.integer({ min: 1, max: 4000 }), (reviews) => {
+    arrays.counts.fill(0);
+    run.trend(0, 0, reviews, 0, 1);
+    // On its own day a review counts 2 in each channel, and their blend is 0.37 of that.
+    expect(Math.abs(strengthOf({ strengths: arrays.rowStrengths }, 0) / (0.74 * reviews) - 1)).toBeLessThan(1 / 16);
   });
   fc.assert(property, runs);
 });
 
 it("keeps the strongest candidates, the earlier of equal ones", () => {
-  const property = fc.property(fc.array(fc.constantFrom(0, 1, 7, 255)), fc.nat(12), (grades, count) => {
-    const items = Int32Array.from(grades.keys());
-    const kept = items.subarray(0, keepStrongest(items, Uint8Array.from(grades), items.length, count));
-    const best = [...grades.keys()].sort((a, b) => grades[b] - grades[a]).slice(0, count);
-    expect([...kept]).toEqual(best.sort((a, b) => a - b));
+  const plan = { found: [Int32Array, 40], rough: [Float32Array, 40], tallies: [Int32Array, 256] };
+  const { run, arrays } = loadKernelWith("ranking")(plan);
+  const property = fc.property(
+    fc.array(fc.constantFrom(0, 1, 7, 1e9), { maxLength: 40, size: "max" }),
+    fc.nat(12),
+    (strengths, count) => {
+      arrays.found.set([...strengths.keys()]);
+      arrays.rough.set(strengths);
+      const kept = arrays.found.subarray(0, run.keepPool(strengths.length, count));
+      const best = [...strengths.keys()].sort((a, b) => strengths[b] - strengths[a]).slice(0, count);
+      expect([...kept]).toEqual(best.sort((a, b) => a - b));
+    },
+  );
+  fc.assert(property, runs);
+});
+
+it("turns scores into chances, and orders them with the earlier of equal ones first", () => {
+  const { run, arrays } = loadKernelWith("ranking")(NETWORK);
+  const score = fc.integer({ min: -12, max: 12 }).map((quarters) => 1.25 * quarters);
+  const property = fc.property(fc.array(score, { maxLength: 128, size: "max" }), (scores) => {
+    arrays.scores.set(scores);
+    run.softmax(scores.length);
+    run.sort(scores.length);
+    const total = scores.reduce((sum, value) => sum + Math.exp(value), 0);
+    expect(scores.map((value, place) => (arrays.scores[place] * total) / Math.exp(value))).toEqual(
+      scores.map(() => expect.closeTo(1, 4)),
+    );
+    expect([...arrays.order.subarray(0, scores.length)]).toEqual(
+      [...scores.keys()].sort((a, b) => scores[b] - scores[a]),
+    );
   });
   fc.assert(property, runs);
 });

@@ -36,12 +36,12 @@ describe("the default rating", () => {
 
   test("a pair has one rating however it is asked for, also when users take turns", async () => {
     const pairs = [hidden[0], hidden[9], hidden[1], hidden[8]];
-    const raters = await Promise.all(pairs.map(({ user }) => shop.rater.ratingsBy(shop.profileOf(user))));
-    expect(pairs.map(({ item }, place) => raters[place](item))).toEqual(await shop.predict(pairs));
-    expect(await shop.predict([pairs[2]])).toEqual([raters[2](pairs[2].item)]);
+    const ratings = pairs.map(({ user, item }) => shop.rater.rate(shop.profileOf(user), item));
+    expect(ratings).toEqual(await shop.predict(pairs));
+    expect(await shop.predict([pairs[2]])).toEqual([ratings[2]]);
   });
 
-  test("items that were only viewed change no rating", async () => {
+  test("items that were only viewed change no rating", () => {
     const { user, item } = hidden[0];
     const profile = shop.profileOf(user);
     const browsing = {
@@ -49,8 +49,7 @@ describe("the default rating", () => {
       items: [...profile.items, hidden[1].item, 9999],
       ratings: [...profile.ratings, Number.NaN, Number.NaN],
     };
-    const [plain, viewed] = await shop.rater.ratePairs([profile, browsing], [item, item], "blend");
-    expect(viewed).toBe(plain);
+    expect(shop.rater.rate(browsing, item)).toBe(shop.rater.rate(profile, item));
   });
 
   test("an unknown user gets about the item's mean, and an unknown item about the user's", async () => {
@@ -81,7 +80,8 @@ describe("live reviews", () => {
   test("a newcomer's bare ratings move their predictions, most for the same series", async () => {
     const by = async (opinions) => {
       const [items, ratings] = [opinions.map(({ item }) => item), opinions.map(({ rating }) => rating)];
-      return shop.rater.ratingsBy({ items, ratings, times: [], taste: await shop.rater.foldIn(opinions) });
+      const profile = { items, ratings, times: [], taste: await shop.rater.foldIn(opinions) };
+      return (item) => shop.rater.rate(profile, item);
     };
     const [fan, critic] = await Promise.all([4, 2].map((rating) => by([0, 1, 2].map((item) => bare(item, rating)))));
     expect(fan(40) - critic(40)).toBeGreaterThan(0.3);
@@ -91,7 +91,7 @@ describe("live reviews", () => {
   test("new items are rated by their first reviews, and nothing else changes", async () => {
     const opinions = [bare(500, 5), bare(501, 1), bare(500, 5), bare(501, 1), bare(0, 1)];
     const grown = await shop.rater.withNewItems(opinions);
-    const [before, after] = await Promise.all([shop.rater, grown].map((rater) => rater.ratingsBy(NOBODY)));
+    const [before, after] = [shop.rater, grown].map((rater) => (item) => rater.rate(NOBODY, item));
     expect([500, 502].map((item) => [shop.rater.knowsItem(item), grown.knowsItem(item)])).toEqual([
       [false, true],
       [false, false],
@@ -99,7 +99,7 @@ describe("live reviews", () => {
     expect(after(500)).toBeGreaterThan(before(500) + 0.2);
     expect(after(501)).toBeLessThan(before(501) - 0.2);
     expect(after(0)).toBe(before(0));
-    const revised = await (await grown.withNewItems([bare(500, 1), bare(500, 1)])).ratingsBy(NOBODY);
-    expect([revised(500), revised(501)]).toEqual([after(501), after(501)]);
+    const revised = await grown.withNewItems([bare(500, 1), bare(500, 1)]);
+    expect([revised.rate(NOBODY, 500), revised.rate(NOBODY, 501)]).toEqual([after(501), after(501)]);
   });
 });

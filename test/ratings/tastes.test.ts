@@ -46,7 +46,7 @@ test("live ratings put a newcomer on their side of the board, as training would"
     [1, 5, 1, 5, 3],
   ];
   const taste = await rater.foldIn(items.map((item, at) => ({ item, rating: ratings[at], title: "", text: "" })));
-  const rate = await rater.ratingsBy({ items, ratings, times: [], taste });
+  const rate = (item) => rater.rate({ items, ratings, times: [], taste }, item);
   expect(rate(10)).toBeLessThan(2.2);
   expect(rate(11)).toBeGreaterThan(3.8);
   expect(rate(999)).toBeCloseTo(3, 0);

@@ -3,6 +3,8 @@ import { trainRatings } from "../../indexer/ratings/train.js";
 import { TextColumnBuilder } from "../../indexer/text/column.js";
 import { Generation } from "../../plugin/generation/generation.js";
 import { loadRater } from "../../plugin/ratings/load.js";
+import { BATCH } from "../../plugin/ratings/predictor.js";
+import { inSlices } from "../../plugin/slices.js";
 
 /** Runs each task in this thread, which is quicker for small sets. */
 export const inline = { run: async (_module, task, input) => task(input) };
@@ -49,16 +51,13 @@ export async function train(rows, { scale = undefined, workers = inline, seed = 
     const [items, ratings] = [own.map(({ item }) => item), own.map(({ rating }) => rating)];
     return { items, ratings, times: [], taste: own.length > 0 ? trained.taste(user) : undefined };
   };
-  const predict = async (pairs, model = "blend") => {
-    const profiles = pairs.map(({ user }) => profileOf(user));
-    return Array.from(
-      await rater.ratePairs(
-        profiles,
-        pairs.map(({ item }) => item),
-        model,
-      ),
-    );
-  };
+  const source = { profiles: async (users) => users.map((user) => profileOf(Number(user))) };
+  const predict = (all, model = "blend") =>
+    inSlices(all.length, BATCH, (start, end) => {
+      const pairs = all.slice(start, end).map(({ user, item }) => ({ user: `${user}`, item }));
+      const items = pairs.map(({ item }) => item);
+      return rater.rateAll({ source, pairs }, items, model, (_, rating) => rating);
+    });
   const reads = async (text) => (await rater.read([{ title: "", text }]))[0].rating;
   return { trained, tables, generation, rater, opinionsOf, profileOf, predict, reads };
 }

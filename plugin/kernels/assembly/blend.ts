@@ -1,24 +1,7 @@
-// The rating blend: a quadratic form over up to sixteen features, and the sums that fit it. Pointers are byte offsets.
+// What fitting the rating blend needs. Pointers are byte offsets.
 import { mulAdd, sumLanes } from "./simd/lanes";
 
-/** zᵀWz for z = clamp(x, low, high) − centre. From address 0 lie x, low, high and centre, then W by rows. */
-export function quadratic(): f32 {
-  for (let at: usize = 0; at < 64; at += 16) {
-    const held = f32x4.pmin(f32x4.pmax(v128.load(at), v128.load(at, 64)), v128.load(at, 128));
-    v128.store(at, f32x4.sub(held, v128.load(at, 192)));
-  }
-  const a = v128.load(0);
-  const b = v128.load(16);
-  const c = v128.load(32);
-  const d = v128.load(48);
-  let lanes = f32x4.splat(0);
-  for (let at: usize = 0, row: usize = 256; at < 64; at += 4, row += 64) {
-    const left = mulAdd(a, v128.load(row), f32x4.mul(b, v128.load(row, 16)));
-    const right = mulAdd(c, v128.load(row, 32), f32x4.mul(d, v128.load(row, 48)));
-    lanes = mulAdd(f32x4.add(left, right), v128.load32_splat(at), lanes);
-  }
-  return sumLanes(lanes);
-}
+export * from "./ratings/quadratic";
 
 /** Adds the dot product of columns i and j ≤ i to the doubles `sums[i × count + j]`. `bytes` is a multiple of 64. */
 export function addGram(columns: usize, count: usize, bytes: usize, sums: usize): void {

@@ -1,4 +1,5 @@
 // Twelve linear sentiment models, trained side by side: a term has a weight in each. Pointers are byte offsets.
+import { addTo } from "./simd/lanes";
 
 const BYTES: usize = 48;
 
@@ -26,7 +27,7 @@ export function epoch(texts: usize, count: i32, tokens: usize, weights: usize, r
     b = f32x4.mul(b, scale);
     c = f32x4.mul(c, scale);
     if (rate === 0) {
-      inline.always(addTo(load<usize>(texts, 16), a, b, c));
+      inline.always(addTwelve(load<usize>(texts, 16), a, b, c));
     } else {
       const rating = v128.load32_splat(texts);
       const step = f32x4.mul(scale, f32x4.splat(rate));
@@ -35,15 +36,15 @@ export function epoch(texts: usize, count: i32, tokens: usize, weights: usize, r
       b = f32x4.mul(f32x4.sub(rating, b), f32x4.mul(step, v128.load(mask, 16)));
       c = f32x4.mul(f32x4.sub(rating, c), f32x4.mul(step, v128.load(mask, 32)));
       for (let token = tokens; token < end; token += 2) {
-        inline.always(addTo(weights + <usize>load<u16>(token) * BYTES, a, b, c));
+        inline.always(addTwelve(weights + <usize>load<u16>(token) * BYTES, a, b, c));
       }
     }
     tokens = end;
   }
 }
 
-function addTo(sums: usize, a: v128, b: v128, c: v128): void {
-  v128.store(sums, f32x4.add(v128.load(sums), a));
-  v128.store(sums, f32x4.add(v128.load(sums, 16), b), 16);
-  v128.store(sums, f32x4.add(v128.load(sums, 32), c), 32);
+function addTwelve(sums: usize, a: v128, b: v128, c: v128): void {
+  addTo(sums, a);
+  addTo(sums + 16, b);
+  addTo(sums + 32, c);
 }

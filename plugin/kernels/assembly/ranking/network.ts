@@ -1,0 +1,119 @@
+// A network with one hidden layer that scores rows of signals.
+import { SIGNALS, UNITS, WEIGHTS } from "../../shapes/ranking";
+import { addTo, mulAdd, sumLanes } from "../simd/lanes";
+
+export let weights: usize = 0;
+export let rows: usize = 0;
+export let hidden: usize = 0;
+export let scores: usize = 0;
+/** For training: the signals' means, the gradient, Adam's two running means of it, and the weights that decay leads to. */
+export let means: usize = 0;
+export let gradient: usize = 0;
+export let drift: usize = 0;
+export let energy: usize = 0;
+export let prior: usize = 0;
+
+/** The bytes in a row of the hidden layer. */
+const LAYER = 4 * UNITS;
+
+/**
+ * out += a × b, where b and out have a column for each unit, and a is read with the given steps in bytes. Two rows at
+ * a time share their loads of b, so an odd last row is followed by a spare one.
+ */
+function multiply(a: usize, rowStep: usize, innerStep: usize, count: i32, inner: i32, b: usize, out: usize): void {
+  for (let row = 0; row < count; row += 2, a += 2 * rowStep, out += 2 * LAYER) {
+    let first = f32x4.splat(0);
+    let second = first;
+    let third = first;
+    let fourth = first;
+    let fifth = first;
+    let sixth = first;
+    let seventh = first;
+    let eighth = first;
+    for (let left = a, right = b, end = b + LAYER * inner; right < end; left += innerStep, right += LAYER) {
+      const upper = v128.load32_splat(left);
+      const lower = v128.load32_splat(left + rowStep);
+      let units = v128.load(right);
+      first = mulAdd(upper, units, first);
+      fifth = mulAdd(lower, units, fifth);
+      units = v128.load(right, 16);
+      second = mulAdd(upper, units, second);
+      sixth = mulAdd(lower, units, sixth);
+      units = v128.load(right, 32);
+      third = mulAdd(upper, units, third);
+      seventh = mulAdd(lower, units, seventh);
+      units = v128.load(right, 48);
+      fourth = mulAdd(upper, units, fourth);
+      eighth = mulAdd(lower, units, eighth);
+    }
+    inline.always(addLayer(out, first, second, third, fourth));
+    inline.always(addLayer(out + LAYER, fifth, sixth, seventh, eighth));
+  }
+}
+
+function addLayer(out: usize, first: v128, second: v128, third: v128, fourth: v128): void {
+  addTo(out, first);
+  addTo(out + 16, second);
+  addTo(out + 32, third);
+  addTo(out + 48, fourth);
+}
+
+/** Which of four units pass their input on: those above zero, and always the very first, which is linear. */
+function passing(inputs: v128, at: i32): v128 {
+  return v128.or(f32x4.gt(inputs, f32x4.splat(0)), i32x4.replace_lane(i32x4.splat(0), 0, at ? 0 : -1));
+}
+
+/** scores = relu(rows × W) · v, where `weights` holds W and then v. Leaves rows × W in `hidden`. */
+export function forward(count: i32): void {
+  memory.fill(hidden, 0, (count + 1) * LAYER);
+  inline.always(multiply(rows, 4 * SIGNALS, 4, count, SIGNALS, weights, hidden));
+  const outputs = weights + SIGNALS * LAYER;
+  for (let own = hidden, score = scores, end = score + 4 * count; score < end; own += LAYER, score += 4) {
+    let sum = f32x4.splat(0);
+    for (let at = 0; at < LAYER; at += 16) {
+      const inputs = v128.load(own + at);
+      sum = mulAdd(v128.and(inputs, inline.always(passing(inputs, at))), v128.load(outputs + at), sum);
+    }
+    store<f32>(score, sumLanes(sum));
+  }
+}
+
+/** After `forward`, once each score has been replaced by the loss's slope there: adds to the gradient. */
+export function backward(count: i32): void {
+  const outputs = weights + SIGNALS * LAYER;
+  const sums = gradient + SIGNALS * LAYER;
+  for (let own = hidden, score = scores, end = score + 4 * count; score < end; own += LAYER, score += 4) {
+    for (let at = 0; at < LAYER; at += 16) {
+      const inputs = v128.load(own + at);
+      const slope = v128.and(v128.load32_splat(score), inline.always(passing(inputs, at)));
+      addTo(sums + at, f32x4.mul(slope, inputs));
+      v128.store(own + at, f32x4.mul(slope, v128.load(outputs + at)));
+    }
+  }
+  inline.always(multiply(rows, 4, 4 * SIGNALS, SIGNALS, count, hidden, gradient));
+}
+
+/** Subtracts each signal's mean from the first rows. */
+export function centre(count: i32): void {
+  for (let row = rows, end = row + count * (4 * SIGNALS); row < end; row += 4 * SIGNALS) {
+    for (let at = 0; at < 4 * SIGNALS; at += 16)
+      v128.store(row + at, f32x4.sub(v128.load(row + at), v128.load(means + at)));
+  }
+}
+
+/** A step of Adam on `share` of the gradient, which it then clears. */
+export function step(rate: f32, share: f32, decay: f32): void {
+  for (let at: usize = 0; at < <usize>(4 * WEIGHTS); at += 16) {
+    const weight = v128.load(weights + at);
+    const pull = f32x4.mul(f32x4.splat(decay), f32x4.sub(weight, v128.load(prior + at)));
+    const slope = mulAdd(v128.load(gradient + at), f32x4.splat(share), pull);
+    const mean = mulAdd(v128.load(drift + at), f32x4.splat(0.9), f32x4.mul(slope, f32x4.splat(0.1)));
+    // The small term keeps an unused weight's figures out of the slow subnormal range.
+    const fresh = mulAdd(f32x4.mul(slope, slope), f32x4.splat(0.01), f32x4.splat(1e-10));
+    const square = mulAdd(v128.load(energy + at), f32x4.splat(0.99), fresh);
+    v128.store(drift + at, mean);
+    v128.store(energy + at, square);
+    v128.store(gradient + at, f32x4.splat(0));
+    v128.store(weights + at, f32x4.sub(weight, f32x4.div(f32x4.mul(f32x4.splat(rate), mean), f32x4.sqrt(square))));
+  }
+}

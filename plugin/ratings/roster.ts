@@ -1,0 +1,62 @@
+import { NOBODY, type Profile } from "../users/profile.js";
+import { BATCH, type Predictor } from "./predictor.js";
+
+/** Room for about 150,000 users. */
+export const ROSTER_BYTES = 40 * 2 ** 20;
+/** What an id costs on the heap beyond its letters. */
+const ENTRY_BYTES = 80;
+
+/** Who a batch of predictions is for, and where their profiles come from. */
+export interface Users {
+  /** Whatever this gives for an id never changes. */
+  source: { profiles(users: readonly string[]): Promise<(Profile | undefined)[]> };
+  pairs: readonly { user: string }[];
+}
+
+/** Keeps users seated in the predictor's memory from one batch to the next, which spares most of a prediction's time. */
+export class Roster {
+  /** The seat of every unknown user. */
+  readonly nobody: number;
+  private readonly seats = new Map<string, number>();
+  private source?: Users["source"];
+  private next = 0;
+  private spent = 0;
+
+  constructor(private readonly predictor: Predictor) {
+    this.nobody = predictor.free.start;
+  }
+
+  /** Puts the pairs' seats in the predictor's batch, and calls `use` while they are there. */
+  async seat<Value>({ source, pairs }: Users, use: () => Value): Promise<Value> {
+    const { seats } = this.predictor.batch;
+    let place = 0;
+    while (source === this.source && place < pairs.length) {
+      const seat = this.seats.get(pairs[place].user);
+      if (seat === undefined) break;
+      seats[place++] = seat;
+    }
+    if (place === pairs.length) return use();
+    const users = pairs.map(({ user }) => user);
+    const profiles = await source.profiles(users);
+    if (source !== this.source || this.spent + BATCH * this.predictor.longestSeat > ROSTER_BYTES) this.clear(source);
+    for (place = 0; place < users.length; place++) {
+      seats[place] = this.seats.get(users[place]) ?? this.add(users[place], profiles[place]);
+    }
+    return use();
+  }
+
+  private add(user: string, profile: Profile | undefined): number {
+    const start = this.next;
+    if (profile) this.next = this.predictor.write(profile, start);
+    this.spent += this.next - start + ENTRY_BYTES + 2 * user.length;
+    this.seats.set(user, profile ? start : this.nobody);
+    return profile ? start : this.nobody;
+  }
+
+  private clear(source: Users["source"]): void {
+    this.seats.clear();
+    this.source = source;
+    this.next = this.predictor.write(NOBODY, this.nobody);
+    this.spent = this.next - this.nobody;
+  }
+}
