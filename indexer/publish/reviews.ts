@@ -15,11 +15,13 @@ import { type Corpus, reviewAt } from "../corpus.js";
 import { groupRows, histories, rowsOf } from "../groups.js";
 import { sharedArray } from "../growing.js";
 import type { TrainedRatings } from "../ratings/train.js";
+import { type TextColumn, TextColumnBuilder, textAt } from "../text/column.js";
 import { arrangeReviews } from "./item-reviews.js";
 
 /** What can be known of each review and user without a model, and so is worked out beside the training. */
 export interface ReviewFacts {
   authors: string[];
+  ids: TextColumn;
   idFingerprints: Int32Array;
   /** 1 where `saysSomething`. */
   telling: Uint8Array;
@@ -41,13 +43,16 @@ export function reviewFacts({
 }): ReviewFacts {
   const { count, item, rating } = corpus.reviews;
   const idFingerprints = sharedArray(Int32Array, count);
+  const ids = new TextColumnBuilder();
   const telling = new Uint8Array(count);
   const quotableItem = new Int32Array(count).fill(-1);
   const firstWith = new Map<number, number>();
   const copies = new Map<string, number>();
   for (let row = 0; row < count; row++) {
     const review = reviewAt(corpus, row);
-    idFingerprints[row] = fingerprint(reviewId(review));
+    const id = reviewId(review);
+    ids.push(id);
+    idFingerprints[row] = fingerprint(id);
     const words = wording(review);
     if (!words) continue;
     telling[row] = Number(saysSomething(review));
@@ -63,7 +68,14 @@ export function reviewFacts({
     quotableItem[row] = item[row];
   }
   const authors = corpus.users.map((user) => authorOf(secret, user));
-  return { authors, idFingerprints, telling, original: Int32Array.from(firstWith.values()), quotableItem };
+  return {
+    authors,
+    ids: ids.build(),
+    idFingerprints,
+    telling,
+    original: Int32Array.from(firstWith.values()),
+    quotableItem,
+  };
 }
 
 function* users(
@@ -105,16 +117,15 @@ function* itemReviews(
 
 function* records(
   corpus: Corpus,
-  { authors }: ReviewFacts,
+  { authors, ids }: ReviewFacts,
   { sentiments }: TrainedRatings,
 ): Iterable<[number, StoredReview]> {
   for (let row = 0; row < corpus.reviews.count; row++) {
-    const review = reviewAt(corpus, row);
-    const { item, title, text, rating, time } = review;
+    const { item, title, text, rating, time } = reviewAt(corpus, row);
     const sentiment = Number.isNaN(sentiments[row]) ? undefined : Math.round(1000 * sentiments[row]) / 1000;
     yield [
       row,
-      { id: reviewId(review), item, author: authors[corpus.reviews.user[row]], title, text, rating, sentiment, time },
+      { id: textAt(ids, row), item, author: authors[corpus.reviews.user[row]], title, text, rating, sentiment, time },
     ];
   }
 }

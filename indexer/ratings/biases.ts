@@ -2,7 +2,7 @@ import { onScale } from "../../plugin/ratings/standard.js";
 import type { Corpus } from "../corpus.js";
 import { seededRandom } from "../random.js";
 import { mean } from "../statistics.js";
-import { fitEffects } from "./effects.js";
+import { effectsFitter } from "./effects.js";
 import { type Predict, type Ratings, ratingsOf, squaredErrors } from "./ratings.js";
 import { FEWEST_TO_VALIDATE, foldOf, foldsFor, sampleRows } from "./splits.js";
 
@@ -18,20 +18,24 @@ export interface BiasShrinkage {
 }
 
 /** mean + b_u + b_i */
-export function fitBiases(ratings: Ratings, rows: Int32Array, shrinkage: BiasShrinkage): Predict {
-  const effects = fitEffects(ratings, rows, ratings.rating, { user: [shrinkage.user], item: [shrinkage.item] });
-  return (user, item) => (user < 0 ? 0 : effects.user[2 * user]) + (item < 0 ? 0 : effects.item[2 * item]);
+export function biasFitter(ratings: Ratings, rows: Int32Array): (shrinkage: BiasShrinkage) => Predict {
+  const fit = effectsFitter(ratings, rows, ratings.rating, 1);
+  return (shrinkage) => {
+    const effects = fit({ user: [shrinkage.user], item: [shrinkage.item] });
+    return (user, item) => (user < 0 ? 0 : effects.user[2 * user]) + (item < 0 ? 0 : effects.item[2 * item]);
+  };
 }
 
 /** Walks the grid one side at a time, for as long as the error on held-out folds of the shuffled rows falls. */
 export function tuneBiases(ratings: Ratings, rows: Int32Array): BiasShrinkage {
   let best = { user: 4, item: 5.6 };
   if (rows.length < FEWEST_TO_VALIDATE) return best;
-  const splits = Array.from({ length: foldsFor(rows.length, CASES) }, (_, fold) => foldOf(rows, fold));
+  const splits = Array.from({ length: foldsFor(rows.length, CASES) }, (_, fold) => {
+    const { training, held } = foldOf(rows, fold);
+    return { fit: biasFitter(ratings, training), held };
+  });
   const errorOf = (shrinkage: BiasShrinkage): number =>
-    mean(
-      splits.map(({ training, held }) => mean(squaredErrors(ratings, held, fitBiases(ratings, training, shrinkage)))),
-    );
+    mean(splits.map(({ fit, held }) => mean(squaredErrors(ratings, held, fit(shrinkage)))));
   let least = errorOf(best);
   for (const side of ["item", "user", "item"] as const) {
     for (const step of [1, -1]) {
@@ -54,6 +58,6 @@ export function tuneBiasesOnSample({ ratings, seed }: { ratings: Ratings; seed: 
 export function tunedBiases(corpus: Corpus, seed: number): (user: number, item: number) => number {
   const ratings = ratingsOf(corpus);
   const rows = ratings.user.map((_, row) => row);
-  const predict = fitBiases(ratings, rows, tuneBiasesOnSample({ ratings, seed }));
+  const predict = biasFitter(ratings, rows)(tuneBiasesOnSample({ ratings, seed }));
   return (user, item) => onScale(ratings.standard, predict(user, item));
 }

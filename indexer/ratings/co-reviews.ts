@@ -1,15 +1,9 @@
 import { DAY_MS } from "../../plugin/days.js";
+import { loadKernelWith } from "../../plugin/kernels/load.js";
 import { FULL_STRENGTH, NEIGHBOURS } from "../../plugin/kernels/shapes/ratings.js";
 import type { CoReviewed } from "../../plugin/ratings/model.js";
-import { Top } from "../../plugin/top.js";
-import { type Groups, groupRows, rowsOf } from "../groups.js";
+import { type Groups, groupRows } from "../groups.js";
 
-/** Two reviews are linked when at most this many places apart in their author's history. */
-const WINDOW = 12;
-/** Reviews that are this many milliseconds apart have lost half of their closeness. */
-const HALF_CLOSE = 10 * DAY_MS;
-/** The weight of a link between reviews that are far apart in time, or undated. */
-const DISTANT = 0.25;
 /** Links of this total weight move an item's company halfway from zero to their mean. */
 const COMPANY_SHRINKAGE = 0.3;
 
@@ -46,47 +40,31 @@ export function timelinesOf(reviews: Columns, histories: Groups, hidden: Uint8Ar
   return { starts, user, item, time, rating };
 }
 
-/** Each item's nearest by cosine over shared reviewers, who count more when close in time and less when prolific. */
+/** `assembly/co-reviews.ts` says which items these are. */
 export function coReviewed({ starts, user, item, time }: Timelines, itemCount: number): CoReviewed {
   const byItem = groupRows(item, itemCount);
-  const norms = new Float32Array(itemCount).map((_, own) => 1 / Math.sqrt(rowsOf(byItem, own).length));
-  const room = Math.min(NEIGHBOURS * itemCount, 2 * WINDOW * item.length);
-  const links = {
-    starts: new Int32Array(itemCount + 1),
-    items: new Int32Array(room),
-    strengths: new Uint16Array(room),
-  };
-  const sums = new Float32Array(itemCount);
-  const touched = new Int32Array(itemCount);
-  const top = new Top(NEIGHBOURS);
-  let next = 0;
-  for (let own = 0; own < itemCount; own++) {
-    let count = 0;
-    for (let at = byItem.starts[own]; at < byItem.starts[own + 1]; at++) {
-      const place = byItem.rows[at];
-      const first = starts[user[place]];
-      const end = starts[user[place] + 1];
-      const share = 1 / Math.sqrt(end - first);
-      for (let other = Math.max(first, place - WINDOW); other < Math.min(end, place + WINDOW + 1); other++) {
-        if (other === place) continue;
-        const closeness = HALF_CLOSE / (HALF_CLOSE + Math.abs(time[other] - time[place])) || 0;
-        if (sums[item[other]] === 0) touched[count++] = item[other];
-        sums[item[other]] += share * (DISTANT + closeness);
-      }
-    }
-    for (let at = 0; at < count; at++) {
-      const other = touched[at];
-      top.offer(other, sums[other] * norms[other] * norms[own]);
-      sums[other] = 0;
-    }
-    const { keys, scores } = top.take();
-    for (let at = 0; at < keys.length; at++, next++) {
-      links.items[next] = keys[at];
-      links.strengths[next] = Math.ceil(Math.min(1, scores[at]) * FULL_STRENGTH);
-    }
-    links.starts[own + 1] = next;
-  }
-  return { starts: links.starts, items: links.items.slice(0, next), strengths: links.strengths.slice(0, next) };
+  const { run, arrays } = loadKernelWith<{ link(item: number, next: number): number }>("co-reviews")({
+    userStarts: starts,
+    users: user,
+    items: item,
+    days: [Float32Array, time.length],
+    itemStarts: byItem.starts,
+    itemReviews: byItem.rows,
+    norms: new Float32Array(itemCount).map((_, own) => 1 / Math.sqrt(byItem.starts[own + 1] - byItem.starts[own])),
+    sums: [Float32Array, itemCount],
+    met: [Int32Array, itemCount],
+    cosines: [Float32Array, itemCount],
+    chosen: [Int32Array, itemCount],
+    tallies: [Int32Array, 256],
+    linkItems: [Int32Array, NEIGHBOURS * itemCount],
+    linkStrengths: [Uint16Array, NEIGHBOURS * itemCount],
+  });
+  const { days } = arrays;
+  for (let place = 0; place < time.length; place++) days[place] = time[place] / DAY_MS;
+  const linkStarts = new Int32Array(itemCount + 1);
+  for (let own = 0; own < itemCount; own++) linkStarts[own + 1] = run.link(own, linkStarts[own]);
+  const end = linkStarts[itemCount];
+  return { starts: linkStarts, items: arrays.linkItems.slice(0, end), strengths: arrays.linkStrengths.slice(0, end) };
 }
 
 /** For each item, the shrunk mean bias of the items that are reviewed with it. */

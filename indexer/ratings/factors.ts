@@ -8,7 +8,7 @@ import {
 } from "../../plugin/ratings/factors.js";
 import { seededRandom } from "../random.js";
 import { mean, standardError } from "../statistics.js";
-import { type BiasShrinkage, fitBiases } from "./biases.js";
+import { type BiasShrinkage, biasFitter } from "./biases.js";
 import type { Ratings } from "./ratings.js";
 import { foldOf, foldsFor, sampleRows } from "./splits.js";
 
@@ -59,7 +59,7 @@ export function tuneFactors(job: { ratings: Ratings; biases: BiasShrinkage; seed
   const rows = sampleRows(ratings, SAMPLE, seededRandom(seed));
   let splits = Array.from({ length: foldsFor(rows.length, CASES) }, (_, fold) => {
     const { training, held } = foldOf(rows, fold);
-    const predict = fitBiases(ratings, training, biases);
+    const predict = biasFitter(ratings, training)(biases);
     return [training, held].map((part) => residualsOf(ratings, part, predict));
   });
   const errorsOf = (all: Residuals[][]): number[] => all.flatMap(([, { left }]) => Array.from(left, (at) => at ** 2));

@@ -16,10 +16,12 @@ const TASKS = "indexer/search/tasks.js";
 
 type TrainedSearch = Trained & { domains: Manifest["domains"] };
 
-async function count(
-  corpus: Corpus,
-  { workers, seed, progress }: Training,
-): Promise<{ material: Material; terms: string[] }> {
+interface Counted {
+  material: Material;
+  terms: string[];
+}
+
+async function count(corpus: Corpus, { workers, seed, progress }: Training): Promise<Counted> {
   progress("Counting words");
   const counting = workers.run(TASKS, countLibrary, libraryOf(corpus));
   const traits = traitsOf(corpus);
@@ -30,7 +32,8 @@ async function count(
 async function finish(
   corpus: Corpus,
   { workers, seed, progress }: Training,
-  { material, terms, knowledge }: { material: Material; terms: string[]; knowledge: Knowledge },
+  { material, terms }: Counted,
+  studied: Promise<{ knowledge: Knowledge }>,
 ): Promise<TrainedSearch> {
   const domains = domainsOf(material.library).map(({ name, documents, items }) => ({ name, documents, items }));
   progress("Learning item vectors for each domain");
@@ -38,9 +41,10 @@ async function finish(
   const listable = Uint8Array.from(corpus.items, (item) => Number(item.inCatalogue && !item.deleted));
   const taught = material.requests.texts.length >= MIN_REQUESTS;
   if (taught) progress("Learning to search from requests");
-  const [{ scoring, lessons, quality, retrieval }, agreement] = await Promise.all([
+  const [{ scoring, lessons, quality, retrieval }, agreement, { knowledge }] = await Promise.all([
     workers.run(TASKS, learnWeights, { material, terms: taught ? terms : [], listable, domains: embeddings }),
     workers.run(TASKS, compareDomains, { embeddings, names: domains.map(({ name }) => name), seed }),
+    studied,
   ]);
   const fixed = `With fewer than ${MIN_REQUESTS} requests to learn from, search mixes its signals by fixed weights.`;
   return {
@@ -74,12 +78,10 @@ export function trainSearch(
   corpus: Corpus,
   training: Training,
 ): { textNeighbours: Promise<TextNeighbours>; trained: Promise<TrainedSearch> } {
-  const studied = count(corpus, training).then(async (counted) => ({
-    ...counted,
-    ...(await training.workers.run(TASKS, studyAll, counted.material)),
-  }));
+  const counted = count(corpus, training);
+  const studied = counted.then(({ material }) => training.workers.run(TASKS, studyAll, material));
   return {
     textNeighbours: studied.then(({ neighbours }) => neighbours),
-    trained: studied.then((ready) => finish(corpus, training, ready)),
+    trained: counted.then((ready) => finish(corpus, training, ready, studied)),
   };
 }

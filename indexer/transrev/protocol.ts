@@ -1,6 +1,6 @@
 import type { Corpus } from "../corpus.js";
 import { permutation, seededRandom } from "../random.js";
-import { fitBiases, tuneBiases } from "../ratings/biases.js";
+import { biasFitter, tuneBiases } from "../ratings/biases.js";
 import { ratingsOf, squaredErrors } from "../ratings/ratings.js";
 import { FEWEST_TO_VALIDATE } from "../ratings/splits.js";
 import { mean } from "../statistics.js";
@@ -70,5 +70,5 @@ export async function paperProtocol(
     );
     models.push({ dimensions, lambda, mu, errors });
   }
-  return { baseline: squaredErrors(ratings, test, fitBiases(ratings, training, biases)), models };
+  return { baseline: squaredErrors(ratings, test, biasFitter(ratings, training)(biases)), models };
 }

@@ -15,50 +15,48 @@ export interface Shrinkage {
   item: readonly number[];
 }
 
-/** sums += left − right, over `width` floats from these places. Four at a time, they share the loop's checks. */
-function addDifferences(
-  sums: Float32Array,
-  s: number,
-  left: Float32Array,
-  l: number,
-  right: Float32Array,
-  r: number,
-  width: number,
-): void {
+/** sums += sign × values, over `width` floats from these places. Four at a time, they share the loop's checks. */
+function add(sums: Float32Array, to: number, sign: number, values: Float32Array, from: number, width: number): void {
   let at = 0;
   for (; at + 4 <= width; at += 4) {
-    const a = sums[s + at] + (left[l + at] - right[r + at]);
-    const b = sums[s + at + 1] + (left[l + at + 1] - right[r + at + 1]);
-    const c = sums[s + at + 2] + (left[l + at + 2] - right[r + at + 2]);
-    const d = sums[s + at + 3] + (left[l + at + 3] - right[r + at + 3]);
-    sums[s + at] = a;
-    sums[s + at + 1] = b;
-    sums[s + at + 2] = c;
-    sums[s + at + 3] = d;
+    const a = sums[to + at] + sign * values[from + at];
+    const b = sums[to + at + 1] + sign * values[from + at + 1];
+    const c = sums[to + at + 2] + sign * values[from + at + 2];
+    const d = sums[to + at + 3] + sign * values[from + at + 3];
+    sums[to + at] = a;
+    sums[to + at + 1] = b;
+    sums[to + at + 2] = c;
+    sums[to + at + 3] = d;
   }
-  for (; at < width; at++) sums[s + at] += left[l + at] - right[r + at];
+  for (; at < width; at++) sums[to + at] += sign * values[from + at];
 }
 
-/** Overwrites the effects of one side with the best for these rows of `signals`, holding the other side fixed. */
-export function solveSide(
-  { of, effects }: Side,
-  shrinkage: readonly number[],
-  other: Side,
+/** Rows like those of `effects`, of Σ signal. Review n has the signals of `rows[n]`. */
+export function totalsOf(
+  of: Int32Array,
+  count: number,
   signals: Float32Array,
+  width: number,
   rows: Int32Array,
-): void {
+): Float32Array {
+  const totals = new Float32Array(count * (width + 1));
+  for (let review = 0; review < of.length; review++) {
+    if (of[review] < 0) continue;
+    add(totals, of[review] * (width + 1), 1, signals, rows[review] * width, width);
+    totals[of[review] * (width + 1) + width]++;
+  }
+  return totals;
+}
+
+/** Turns the totals that one side holds into its best effects, holding the other side fixed. Without one, that is zero. */
+export function solveSide({ of, effects }: Side, shrinkage: readonly number[], other?: Side): void {
   const width = shrinkage.length;
-  const { of: otherOf, effects: known } = other;
-  effects.fill(0);
-  for (let place = 0; place < rows.length; place++) {
-    const row = rows[place];
-    const own = of[row] * (width + 1);
-    if (own < 0) continue;
-    const signal = row * width;
-    const theirs = otherOf[row] * (width + 1);
-    if (theirs < 0) for (let at = 0; at < width; at++) effects[own + at] += signals[signal + at];
-    else addDifferences(effects, own, signals, signal, known, theirs, width);
-    effects[own + width]++;
+  if (other) {
+    const { of: otherOf, effects: known } = other;
+    for (let review = 0; review < of.length; review++) {
+      if ((of[review] | otherOf[review]) < 0) continue;
+      add(effects, of[review] * (width + 1), -1, known, otherOf[review] * (width + 1), width);
+    }
   }
   for (let own = 0; own < effects.length; own += width + 1) {
     const reviews = effects[own + width];

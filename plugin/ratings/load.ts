@@ -1,13 +1,13 @@
 import type { Generation } from "../generation/generation.js";
 import { Regressor } from "../transrev/regressor.js";
 import { NOBODY } from "../users/profile.js";
-import { solveSide } from "./effects.js";
+import { type Side, solveSide, totalsOf } from "./effects.js";
 import { explain, type Factor, residualsOf, usersOn } from "./factors.js";
 import { biasAt } from "./marks.js";
 import { RATING_MODEL, type RatingModel } from "./model.js";
 import { readTexts, signalsOf } from "./opinions.js";
 import { Predictor } from "./predictor.js";
-import type { Rater } from "./rater.js";
+import type { Opinion, Rater } from "./rater.js";
 import { ROSTER_BYTES, Roster } from "./roster.js";
 import { onScale, standardise } from "./standard.js";
 
@@ -41,6 +41,10 @@ function raterOf(stored: Stored, newItems: ReadonlyMap<number, Float32Array>): R
     for (let at = 0; at < dimensions; at++) vector[at] = (taste ? taste[at] : 0) + predictor.effects[row + at];
     return vector;
   };
+  const sideOf = async (of: Int32Array, count: number, opinions: readonly Opinion[]): Promise<Side> => ({
+    of,
+    effects: totalsOf(of, count, await signalsOf(stored, opinions), stride - 1, Int32Array.from(of.keys())),
+  });
   return {
     scale: { min: standard.min, max: standard.max },
     dimensions,
@@ -64,11 +68,11 @@ function raterOf(stored: Stored, newItems: ReadonlyMap<number, Float32Array>): R
       }),
 
     async foldIn(opinions) {
-      const user = { of: new Int32Array(opinions.length), effects: new Float32Array(stride) };
+      const user = await sideOf(new Int32Array(opinions.length), 1, opinions);
       const of = Int32Array.from(opinions, ({ item }) => (predictor.wasTrainedOn(item) ? item : -1));
       const items = { of, effects: predictor.effects };
       const rows = Int32Array.from(of.keys());
-      solveSide(user, shrinkage.user, items, await signalsOf(stored, opinions), rows);
+      solveSide(user, shrinkage.user, items);
       const rating = Float32Array.from(opinions, (opinion) => standardise(standard, opinion.rating));
       const biases = (_: number, item: number): number =>
         biasAt(user.effects, 0, stride) + biasAt(items.effects, item, stride);
@@ -86,11 +90,10 @@ function raterOf(stored: Stored, newItems: ReadonlyMap<number, Float32Array>): R
       if (opinions.length === 0) return raterOf(stored, newItems);
       const places = new Map([...new Set(opinions.map(({ item }) => item))].map((item, place) => [item, place]));
       const of = Int32Array.from(opinions, ({ item }) => places.get(item) as number);
-      const effects = new Float32Array(places.size * stride);
-      const guests = { of: of.map(() => -1), effects: new Float32Array() };
-      solveSide({ of, effects }, shrinkage.item, guests, await signalsOf(stored, opinions), Int32Array.from(of.keys()));
+      const items = await sideOf(of, places.size, opinions);
+      solveSide(items, shrinkage.item);
       const rows = new Map(newItems);
-      for (const [item, place] of places) rows.set(item, effects.subarray(place * stride, (place + 1) * stride));
+      for (const [item, place] of places) rows.set(item, items.effects.subarray(place * stride, (place + 1) * stride));
       return raterOf(stored, rows);
     },
   };

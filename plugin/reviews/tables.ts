@@ -37,8 +37,10 @@ const VERDICT = /^(?:\d+|one|two|three|four|five|stars?)$/;
 
 /** False for "Five Stars", "Great!" and the like. */
 export function saysSomething({ title, text }: Written): boolean {
-  const words = new Set(tokenize(`${title.slice(0, 60)} ${text.slice(0, 60)}`));
-  return [...words].filter((word) => !VERDICT.test(word)).length >= 3;
+  const said: string[] = [];
+  return tokenize(`${title.slice(0, 60)} ${text.slice(0, 60)}`).some(
+    (word) => !VERDICT.test(word) && !said.includes(word) && said.push(word) === 3,
+  );
 }
 
 /** The vectors at these rows, back to back. */
