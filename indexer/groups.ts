@@ -17,12 +17,6 @@ export function groupRows(keys: ArrayLike<number>, groupCount: number): Groups {
   return { starts, rows };
 }
 
-export function picked(column: Int32Array, rows: Int32Array): Int32Array {
-  const values = new Int32Array(rows.length);
-  for (let place = 0; place < rows.length; place++) values[place] = column[rows[place]];
-  return values;
-}
-
 export function rowsOf({ starts, rows }: Groups, group: number): Int32Array {
   return rows.subarray(starts[group], starts[group + 1]);
 }

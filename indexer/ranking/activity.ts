@@ -84,10 +84,11 @@ export function without(activity: Activity, hidden: Uint8Array): Activity {
 }
 
 /** The days of the dated reviews, oldest first. */
-export function datedDays(day: Float32Array): Float32Array {
-  // NaN sorts last.
-  const sorted = day.slice().sort();
-  return sorted.subarray(0, sorted.findLastIndex((value) => !Number.isNaN(value)) + 1);
+export function datedDays(day: Float32Array): Int32Array {
+  const dated = new Int32Array(day.length);
+  let count = 0;
+  for (let place = 0; place < day.length; place++) if (!Number.isNaN(day[place])) dated[count++] = day[place];
+  return dated.subarray(0, count).sort();
 }
 
 export function reviewCount({ byItem }: Activity, item: number): number {

@@ -19,7 +19,7 @@ export interface BiasShrinkage {
 
 /** mean + b_u + b_i */
 export function biasFitter(ratings: Ratings, rows: Int32Array): (shrinkage: BiasShrinkage) => Predict {
-  const fit = effectsFitter(ratings, rows, ratings.rating, 1);
+  const fit = effectsFitter(ratings, rows, ratings.rating);
   return (shrinkage) => {
     const effects = fit({ user: [shrinkage.user], item: [shrinkage.item] });
     return (user, item) => (user < 0 ? 0 : effects.user[2 * user]) + (item < 0 ? 0 : effects.item[2 * item]);

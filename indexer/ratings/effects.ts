@@ -1,5 +1,4 @@
-import { type Shrinkage, solveSide, totalsOf } from "../../plugin/ratings/effects.js";
-import { picked } from "../groups.js";
+import { type Shrinkage, solveSide } from "../../plugin/ratings/effects.js";
 import type { Ratings } from "./ratings.js";
 
 const SWEEPS = 3;
@@ -10,32 +9,31 @@ export interface Effects {
   item: Float32Array;
 }
 
+/** The column with −1 in all other rows. */
+function only(column: Int32Array, rows: Int32Array): Int32Array {
+  const kept = new Int32Array(column.length).fill(-1);
+  for (let place = 0; place < rows.length; place++) kept[rows[place]] = column[rows[place]];
+  return kept;
+}
+
 /**
- * Fits these rows of `width` signals under any shrinkage, by alternating least squares. Users are solved last, so
- * folding one in later gives the same effects.
+ * Fits the signals of these rows under any shrinkage, by alternating least squares. Users are solved last, so folding
+ * one in later gives the same effects.
  */
 export function effectsFitter(
   ratings: Ratings,
   rows: Int32Array,
   signals: Float32Array,
-  width: number,
 ): (shrinkage: Shrinkage) => Effects {
-  const [user, item] = [picked(ratings.user, rows), picked(ratings.item, rows)];
-  const userTotals = totalsOf(user, ratings.users, signals, width, rows);
-  const itemTotals = totalsOf(item, ratings.items, signals, width, rows);
+  const [user, item] = [only(ratings.user, rows), only(ratings.item, rows)];
   return (shrinkage) => {
-    const users = { of: user, effects: new Float32Array(userTotals.length) };
-    const items = { of: item, effects: new Float32Array(itemTotals.length) };
+    const stride = shrinkage.user.length + 1;
+    const users = { of: user, effects: new Float32Array(ratings.users * stride) };
+    const items = { of: item, effects: new Float32Array(ratings.items * stride) };
     for (let sweep = 0; sweep < SWEEPS; sweep++) {
-      items.effects.set(itemTotals);
-      solveSide(items, shrinkage.item, sweep > 0 ? users : undefined);
-      users.effects.set(userTotals);
-      solveSide(users, shrinkage.user, items);
+      solveSide(items, shrinkage.item, users, signals);
+      solveSide(users, shrinkage.user, items, signals);
     }
     return { user: users.effects, item: items.effects };
   };
-}
-
-export function fitEffects(ratings: Ratings, rows: Int32Array, signals: Float32Array, shrinkage: Shrinkage): Effects {
-  return effectsFitter(ratings, rows, signals, shrinkage.user.length)(shrinkage);
 }

@@ -9,7 +9,7 @@ import { NOBODY, type Profile } from "../../plugin/users/profile.js";
 import type { Reviews } from "../corpus.js";
 import type { Groups } from "../groups.js";
 import { companyOf, coReviewed, type Timelines, timelinesOf } from "./co-reviews.js";
-import { type Effects, fitEffects } from "./effects.js";
+import { type Effects, effectsFitter } from "./effects.js";
 import { expectationOf } from "./expectation.js";
 import { fitFactors } from "./factors.js";
 import type { Ratings } from "./ratings.js";
@@ -51,7 +51,7 @@ function replaceSentiment(
   for (let at = 0; at < rows.length; at++) marks[rows[at]] = readings[rows[at]];
   const expectation = expectationOf(rating, (row) => marks[row]);
   for (let row = 0; row < marks.length; row++) marks[row] = surprise(expectation, rating[row], marks[row]);
-  const own = fitEffects(ratings, rows, marks, { user: shrinkage.user.slice(-1), item: shrinkage.item.slice(-1) });
+  const own = effectsFitter(ratings, rows, marks)({ user: shrinkage.user.slice(-1), item: shrinkage.item.slice(-1) });
   const stride = shrinkage.item.length + 1;
   for (const side of ["user", "item"] as const) {
     const [from, to] = [own[side], all[side]];
@@ -82,7 +82,7 @@ function learn(evidence: Evidence, held: Int32Array, readings?: Float32Array): S
   for (const row of held) hidden[row] = 1;
   const rows = new Int32Array(hidden.length - held.length);
   for (let row = 0, next = 0; row < hidden.length; row++) if (!hidden[row]) rows[next++] = row;
-  const effects = fitEffects(ratings, rows, signals, shrinkage);
+  const effects = effectsFitter(ratings, rows, signals)(shrinkage);
   if (readings) replaceSentiment(evidence, rows, readings, effects);
   const timelines = timelinesOf(reviews, histories, hidden);
   const links = coReviewed(timelines, ratings.items);

@@ -2,7 +2,7 @@ import type { Shrinkage } from "../../plugin/ratings/effects.js";
 import type { Regressor } from "../../plugin/transrev/regressor.js";
 import { writeSignals } from "../../plugin/transrev/signals.js";
 import { sharedArray } from "../growing.js";
-import { fitEffects } from "../ratings/effects.js";
+import { effectsFitter } from "../ratings/effects.js";
 import type { Predict } from "../ratings/ratings.js";
 import type { Objective } from "./descent.js";
 import { type Examples, tokensAt } from "./examples.js";
@@ -26,7 +26,7 @@ export function shrinkageOf({ dimensions, lambda, userMu, itemMu }: Objective): 
 /** g(e_i − e_u), with the exact users and items for the learned words in place of the noisy ones that SGD leaves. */
 export function settle(examples: Examples, rows: Int32Array, regressor: Regressor, objective: Objective): Predict {
   const width = objective.dimensions + 1;
-  const effects = fitEffects(examples, rows, signalsOf(examples, regressor, width), shrinkageOf(objective));
+  const effects = effectsFitter(examples, rows, signalsOf(examples, regressor, width))(shrinkageOf(objective));
   const guest = new Float32Array(width);
   return (user, item) =>
     regressor.predict(

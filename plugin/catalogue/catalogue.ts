@@ -15,6 +15,7 @@ const NO_COLUMN: AttributeColumn = { values: [], items: new Int32Array(), codes:
 /** The items as they stand between two live changes. */
 export class CurrentCatalogue implements Catalogue {
   readonly size: number;
+  readonly version: number;
   readonly rewritten: ReadonlyMap<number, StoredItem>;
   readonly hasDeletions: boolean;
   private readonly states: Uint8Array;
@@ -28,6 +29,7 @@ export class CurrentCatalogue implements Catalogue {
     const { states } = source;
     this.states = states;
     this.size = states.length;
+    this.version = source.version;
     this.rewritten = source.rewritten;
     this.hasDeletions = states.some(isDeleted);
     this.listed = states.map((state) => Number(state === LISTED));
@@ -35,7 +37,7 @@ export class CurrentCatalogue implements Catalogue {
 
   /** False once a later live change has been applied to the items. */
   get isCurrent(): boolean {
-    return this.states === this.source.states;
+    return this.version === this.source.version;
   }
 
   numberOf(id: string): number {

@@ -14,6 +14,8 @@ export class Items {
   /** Replaced, never changed, so that a request keeps the state that it started with. */
   rewritten: ReadonlyMap<number, StoredItem> = new Map();
   states: Uint8Array;
+  /** How often `states` has been replaced. */
+  version = 0;
   private readonly shown = new WeakMap<StoredItem, ShownItem>();
 
   private constructor(
@@ -59,6 +61,7 @@ export class Items {
     const states = new Uint8Array(this.ids.length);
     states.set(this.states);
     this.states = states;
+    this.version++;
     for (const [item, record] of after) {
       this.edited.set(item, record);
       states[item] = toState(record);

@@ -20,7 +20,7 @@ export function spaceOf({ domains }: Manifest, domain: string | undefined): numb
 }
 
 /** By item number: its unit vector in each space that has it. */
-export const ITEM_VECTORS = new Table<{ space: number; vector: Float32Array }[]>("item-vectors");
+export const ITEM_VECTORS = new Table<{ space: number; vector: Float32Array }[]>("item-vectors", 16);
 
 export type Comparison = Pick<Result<"domains">, "agreement" | "retrieval">;
 export const COMPARISON = new Table<Comparison>("domain-comparison");

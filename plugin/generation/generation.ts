@@ -3,9 +3,10 @@ import { RevectorError } from "../errors.js";
 import { mapPaced } from "../slices.js";
 import type { RecordKind, Records, Snapshot } from "../stores/store.js";
 import type { Manifest } from "./manifest.js";
-import { type Table, WHOLE } from "./tables.js";
+import { CACHE_MIB, type Table, WHOLE } from "./tables.js";
 
 type Key = string | number;
+type Part = Table<unknown> | RecordKind;
 
 /** What a decoded value costs on the heap beyond its stored bytes. */
 const OVERHEAD_BYTES = 600;
@@ -13,17 +14,21 @@ const ABSENT = {};
 /** Noting that a row was used costs as much as finding it, and a row that is used often is noted soon enough. */
 const NOTED_EVERY = 13;
 
+/** About its size in bytes. A review's long fields are known, which spares writing it out. */
+function weightOf(record: Records[RecordKind]): number {
+  return "text" in record
+    ? record.id.length + record.item.length + record.title.length + record.text.length
+    : JSON.stringify(record).length;
+}
+
 /** A snapshot with its rows decoded, behind bounded caches: nothing in a generation ever changes. */
 export class Generation {
   readonly manifest: Manifest;
-  private readonly caches = new Map<object | RecordKind, LRUCache<Key, object>>();
+  private readonly caches = new Map<Part, LRUCache<Key, object>>();
   private readonly loaded = new Map<unknown, Promise<unknown>>();
   private reads = 0;
 
-  constructor(
-    readonly snapshot: Snapshot,
-    private readonly cacheBytesPerTable = 48 * 2 ** 20,
-  ) {
+  constructor(readonly snapshot: Snapshot) {
     this.manifest = snapshot.manifest;
   }
 
@@ -38,7 +43,7 @@ export class Generation {
   records<Kind extends RecordKind>(kind: Kind, numbers: ArrayLike<number>): Promise<(Records[Kind] | undefined)[]> {
     return this.cached(kind, numbers, async (missing) => {
       const records = await this.snapshot.records(kind, missing);
-      return mapPaced(records, (record) => record && [record, JSON.stringify(record).length]);
+      return mapPaced(records, (record) => record && [record, weightOf(record)]);
     });
   }
 
@@ -46,7 +51,7 @@ export class Generation {
   async whole<Value>(table: Table<Value>): Promise<Value> {
     const [bytes] = await this.snapshot.rows(table.name, [WHOLE]);
     if (!bytes) throw new RevectorError("damaged", `Generation ${this.manifest.id} has lost its "${table.name}".`);
-    return table.decode(bytes);
+    return table.decodeApart(bytes);
   }
 
   /** Calls `load` once and keeps its result as long as the generation. A failure is not kept. */
@@ -61,13 +66,13 @@ export class Generation {
   }
 
   private async cached<K extends Key, Value extends object>(
-    part: object | RecordKind,
+    part: Part,
     keys: ArrayLike<K>,
     fetch: (missing: K[]) => Promise<([value: Value, bytes: number] | undefined)[]>,
   ): Promise<(Value | undefined)[]> {
     let cache = this.caches.get(part);
     if (!cache) {
-      cache = new LRUCache({ maxSize: this.cacheBytesPerTable });
+      cache = new LRUCache({ maxSize: (typeof part === "string" ? CACHE_MIB : part.cacheMib) * 2 ** 20 });
       this.caches.set(part, cache);
     }
     const values = new Array<Value | undefined>(keys.length);

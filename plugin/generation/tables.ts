@@ -1,18 +1,32 @@
-import { Encoder } from "cbor-x";
+import { Decoder, Encoder } from "cbor-x";
 import type { Row } from "../stores/store.js";
 
-const cbor = new Encoder({ useRecords: false, mapsAsObjects: true, copyBuffers: true });
+const OPTIONS = { useRecords: false, mapsAsObjects: true };
+const cbor = new Encoder(OPTIONS);
+const copying = new Decoder({ ...OPTIONS, copyBuffers: true });
+
+/** How much of a table, or of a kind of record, a server keeps decoded unless the table says otherwise. */
+export const CACHE_MIB = 48;
 
 /** A named part of a generation whose rows are plain objects, arrays and typed arrays, stored as CBOR. */
 export class Table<Value> {
-  constructor(readonly name: string) {}
+  constructor(
+    readonly name: string,
+    readonly cacheMib = CACHE_MIB,
+  ) {}
 
   encode(value: Value): Uint8Array {
     return cbor.encode(value);
   }
 
+  /** The value's arrays may be views of the bytes. */
   decode(bytes: Uint8Array): Value {
     return cbor.decode(bytes);
+  }
+
+  /** For a large row, which a small part of it should not keep in memory. */
+  decodeApart(bytes: Uint8Array): Value {
+    return copying.decode(bytes);
   }
 
   /** The table's content for a draft, encoded only as the store asks for it. */

@@ -28,7 +28,7 @@ export class LiveReviews {
   private readonly byPair = new Index();
   /** Ids whose stored review no longer counts, with the change that said so last. */
   private readonly retired = new Map<string, number>();
-  private readonly retiredFingerprints = new Set<number>();
+  private readonly retirements = new Map<number, number>();
   private readonly erasures = new Map<string, number>();
   readonly aliases = new Map<string, { alias: string; sequence: number }>();
   /** The items that have gained or lost a live review since this was last cleared. */
@@ -74,9 +74,9 @@ export class LiveReviews {
     return author !== undefined && this.erasures.has(author);
   }
 
-  /** False when no stored review with this fingerprint of its id has been deleted or rewritten. */
-  mayHaveRetired(idFingerprint: number): boolean {
-    return this.retiredFingerprints.has(idFingerprint);
+  /** How often a review with this fingerprint of its id has been deleted or written. */
+  retirementsOf(idFingerprint: number): number {
+    return this.retirements.get(idFingerprint) ?? 0;
   }
 
   /** Whether a stored review was deleted, erased, or replaced by a live one. */
@@ -91,7 +91,8 @@ export class LiveReviews {
   private retire(id: string, sequence: number): boolean {
     if (sequence < (this.retired.get(id) ?? -1)) return false;
     this.retired.set(id, sequence);
-    this.retiredFingerprints.add(fingerprint(id));
+    const print = fingerprint(id);
+    this.retirements.set(print, this.retirementsOf(print) + 1);
     const earlier = this.byId.get(id);
     if (earlier) this.remove(earlier);
     return true;

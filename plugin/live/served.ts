@@ -8,6 +8,7 @@ import { LiveVectors } from "../reviews/live.js";
 import { loadSearch } from "../search/model.js";
 import { giveWay, Pace } from "../slices.js";
 import type { Store } from "../stores/store.js";
+import { FoldedUsers } from "../users/folded.js";
 import { isItemChange, JournalReader, type Recorded } from "./changes.js";
 import { LiveReviews } from "./reviews.js";
 import { LiveView } from "./view.js";
@@ -29,7 +30,14 @@ export class Served {
     private readonly items: Items,
     private readonly storedRater: Rater | undefined,
   ) {
-    this.view = new LiveView(items.generation, new CurrentCatalogue(items), storedRater, this.live, new LiveVectors());
+    this.view = new LiveView(
+      items.generation,
+      new CurrentCatalogue(items),
+      storedRater,
+      this.live,
+      new LiveVectors(),
+      new FoldedUsers(),
+    );
   }
 
   /** `warm` also loads the models that requests would otherwise wait for. */
@@ -74,9 +82,9 @@ export class Served {
       if (pace.isDue()) await giveWay();
     }
 
-    const { generation, liveVectors } = this.view;
+    const { generation, liveVectors, folded } = this.view;
     const catalogue = this.view.catalogue.isCurrent ? this.view.catalogue : new CurrentCatalogue(this.items);
-    this.view = new LiveView(generation, catalogue, await this.currentRater(), this.live, liveVectors);
+    this.view = new LiveView(generation, catalogue, await this.currentRater(), this.live, liveVectors, folded);
     this.live.touched.clear();
   }
 

@@ -6,21 +6,21 @@ import type { Rater } from "../ratings/rater.js";
 import type { LiveVectors } from "../reviews/live.js";
 import { quote } from "../reviews/quote.js";
 import type { StoredReview } from "../stores/store.js";
+import type { FoldedUsers } from "../users/folded.js";
 import type { Profile } from "../users/profile.js";
-import { Profiles } from "../users/profiles.js";
+import { askerOf, profilesOf } from "../users/profiles.js";
 import type { View } from "../view.js";
 import type { LiveReviews } from "./reviews.js";
 
 /** A generation as it stands between two live changes. */
 export class LiveView implements View {
-  private readonly users = new Profiles(this);
-
   constructor(
     readonly generation: Generation,
     readonly catalogue: CurrentCatalogue,
     readonly rater: Rater | undefined,
     readonly live: LiveReviews,
     readonly liveVectors: LiveVectors,
+    readonly folded: FoldedUsers,
   ) {}
 
   get hasRemovals(): boolean {
@@ -28,11 +28,11 @@ export class LiveView implements View {
   }
 
   profiles(users: readonly string[]): Promise<(Profile | undefined)[]> {
-    return this.users.of(users);
+    return profilesOf(this, users);
   }
 
   profileOf(asker: Asker): Promise<Profile> {
-    return this.users.asking(asker);
+    return askerOf(this, asker);
   }
 
   async reviews(numbers: ArrayLike<number>): Promise<(StoredReview | undefined)[]> {

@@ -1,3 +1,5 @@
+import { loadKernel, reserve } from "../kernels/load.js";
+
 /**
  * Every model here explains some numbers of each review, its signals, as an effect of its user plus an effect of its
  * item. Given one side, the other has an exact answer: Σ (signal − other side's effect) / (reviews + shrinkage).
@@ -15,51 +17,65 @@ export interface Shrinkage {
   item: readonly number[];
 }
 
-/** sums += sign × values, over `width` floats from these places. Four at a time, they share the loop's checks. */
-function add(sums: Float32Array, to: number, sign: number, values: Float32Array, from: number, width: number): void {
-  let at = 0;
-  for (; at + 4 <= width; at += 4) {
-    const a = sums[to + at] + sign * values[from + at];
-    const b = sums[to + at + 1] + sign * values[from + at + 1];
-    const c = sums[to + at + 2] + sign * values[from + at + 2];
-    const d = sums[to + at + 3] + sign * values[from + at + 3];
-    sums[to + at] = a;
-    sums[to + at + 1] = b;
-    sums[to + at + 2] = c;
-    sums[to + at + 3] = d;
-  }
-  for (; at < width; at++) sums[to + at] += sign * values[from + at];
+interface EffectsKernel {
+  addReviews(
+    sums: number,
+    owners: number,
+    known: number,
+    others: number,
+    signals: number,
+    count: number,
+    width: number,
+  ): void;
 }
 
-/** Rows like those of `effects`, of Σ signal. Review n has the signals of `rows[n]`. */
-export function totalsOf(
-  of: Int32Array,
-  count: number,
+/** Reviews pass through the kernel this many at a time. */
+const BLOCK = 2 ** 12;
+
+let kernel: ReturnType<typeof loadKernel<EffectsKernel>> | undefined;
+
+/** Overwrites the effects of one side with the best for its reviews' `signals`, holding the other side fixed. */
+export function solveSide(
+  { of, effects }: Side,
+  shrinkage: readonly number[],
+  other: Side,
   signals: Float32Array,
-  width: number,
-  rows: Int32Array,
-): Float32Array {
-  const totals = new Float32Array(count * (width + 1));
-  for (let review = 0; review < of.length; review++) {
-    if (of[review] < 0) continue;
-    add(totals, of[review] * (width + 1), 1, signals, rows[review] * width, width);
-    totals[of[review] * (width + 1) + width]++;
-  }
-  return totals;
-}
-
-/** Turns the totals that one side holds into its best effects, holding the other side fixed. Without one, that is zero. */
-export function solveSide({ of, effects }: Side, shrinkage: readonly number[], other?: Side): void {
+): void {
+  kernel ??= loadKernel<EffectsKernel>("effects");
   const width = shrinkage.length;
-  if (other) {
-    const { of: otherOf, effects: known } = other;
-    for (let review = 0; review < of.length; review++) {
-      if ((of[review] | otherOf[review]) < 0) continue;
-      add(effects, of[review] * (width + 1), -1, known, otherOf[review] * (width + 1), width);
-    }
+  // In floats: the sums, a row of zeros, the other side, then a block of signals and of the rows on both sides.
+  const known = effects.length + width + 1;
+  const block = known + other.effects.length;
+  const [owners, others] = [block + width * BLOCK, block + (width + 1) * BLOCK];
+  reserve(kernel.memory, 4 * (others + BLOCK));
+  const [floats, integers] = [new Float32Array(kernel.memory.buffer), new Int32Array(kernel.memory.buffer)];
+  floats.fill(0, 0, known).set(other.effects, known);
+  for (let first = 0; first < of.length; first += BLOCK) {
+    const end = Math.min(first + BLOCK, of.length);
+    floats.set(signals.subarray(first * width, end * width), block);
+    integers.set(of.subarray(first, end), owners);
+    integers.set(other.of.subarray(first, end), others);
+    kernel.addReviews(0, 4 * owners, 4 * known, 4 * others, 4 * block, end - first, width);
   }
   for (let own = 0; own < effects.length; own += width + 1) {
-    const reviews = effects[own + width];
-    if (reviews > 0) for (let at = 0; at < width; at++) effects[own + at] /= reviews + shrinkage[at];
+    const reviews = floats[own + width];
+    for (let at = 0; at < width; at++) effects[own + at] = reviews && floats[own + at] / (reviews + shrinkage[at]);
+    effects[own + width] = reviews;
   }
+}
+
+/** The effects of one user's reviews and of those `added`, less those `removed`, from the effects of each lot. */
+export function revised(
+  shrinkage: readonly number[],
+  own: Float32Array,
+  added: Float32Array,
+  removed: Float32Array,
+): number[] {
+  const width = shrinkage.length;
+  const reviews = own[width] + added[width] - removed[width];
+  const effects = shrinkage.map((pull, at) => {
+    const sumOf = (lot: Float32Array): number => lot[at] * (lot[width] + pull);
+    return (sumOf(own) + sumOf(added) - sumOf(removed)) / (reviews + pull) || 0;
+  });
+  return [...effects, reviews];
 }

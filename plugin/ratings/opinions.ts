@@ -12,7 +12,7 @@ import { onScale, standardise } from "./standard.js";
 /** Bounds the terms that are in memory at once, however long a history is. */
 const TEXTS_PER_READ = 1_000;
 
-interface Reader {
+export interface Reader {
   generation: Generation;
   model: Omit<RatingModel, "items">;
   regressor: Regressor;

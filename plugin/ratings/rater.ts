@@ -12,6 +12,13 @@ export interface Opinion {
   text: string;
 }
 
+/** A trained user, some of whose reviews may no longer count. */
+export interface Revision {
+  taste: Float32Array;
+  kept: readonly Pick<Opinion, "item" | "rating">[];
+  removed: readonly Opinion[];
+}
+
 /** What the models make of a text. */
 export interface Reading {
   /** h, in the space of the review vectors. */
@@ -44,8 +51,8 @@ export interface Rater {
   /** e_i. Undefined for an item that the model does not know. */
   itemVector(item: number): Float32Array | undefined;
   read(texts: readonly { title: string; text: string }[]): Promise<Reading[]>;
-  /** The taste that these reviews, oldest first, give their author without retraining. */
-  foldIn(opinions: readonly Opinion[]): Promise<Float32Array>;
+  /** The taste that these reviews, with any that were kept of an `earlier` taste, give their author without retraining. */
+  foldIn(opinions: readonly Opinion[], earlier?: Revision): Promise<Float32Array>;
   /** This model, with each of the opinions' items that training never saw learned afresh from them alone. */
   withNewItems(opinions: readonly Opinion[]): Promise<Rater>;
 }

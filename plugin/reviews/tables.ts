@@ -17,7 +17,7 @@ export interface ItemReviews {
 }
 
 /** By item number. */
-export const ITEM_REVIEWS = new Table<ItemReviews>("item-reviews");
+export const ITEM_REVIEWS = new Table<ItemReviews>("item-reviews", 112);
 
 interface Written {
   title: string;

@@ -74,6 +74,7 @@ export interface Snapshot {
   readonly manifest: Manifest;
   readonly tableNames: string[];
   readonly spaceNames: string[];
+  /** Each value keeps no memory alive but its own row, so that it can be cached. */
   rows(table: string, keys: readonly string[]): Promise<(Uint8Array | undefined)[]>;
   records<Kind extends RecordKind>(kind: Kind, numbers: readonly number[]): Promise<(Records[Kind] | undefined)[]>;
   /** Nearest first; ties by key. */

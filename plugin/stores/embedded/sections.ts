@@ -76,10 +76,10 @@ export class SectionReader {
   }
 
   /** Unchecked, and quicker than a trip to the thread pool. */
-  readSmall(start: number, bytes: number): Buffer {
+  readSmall(start: number, buffer: Buffer): Buffer {
     this.assertUsable();
-    const buffer = Buffer.allocUnsafe(bytes);
-    if (readSync(this.file.fd, buffer, 0, bytes, start) < bytes) throw damaged(this.source, "is cut short");
+    if (readSync(this.file.fd, buffer, 0, buffer.length, start) < buffer.length)
+      throw damaged(this.source, "is cut short");
     return buffer;
   }
 

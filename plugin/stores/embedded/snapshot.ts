@@ -64,14 +64,14 @@ export class EmbeddedSnapshot implements Snapshot {
 
   async rows(table: string, keys: readonly string[]): Promise<(Uint8Array | undefined)[]> {
     const layout = this.contents.tables[this.tableNames.indexOf(table)];
-    return layout ? (await this.table(layout)).get(keys) : keys.map(() => undefined);
+    return layout ? (await this.table(layout)).get(keys, true) : keys.map(() => undefined);
   }
 
   async records<Kind extends RecordKind>(
     kind: Kind,
     numbers: readonly number[],
   ): Promise<(Records[Kind] | undefined)[]> {
-    const values = await (await this.table(this.contents.records[kind])).get(numbers);
+    const values = await (await this.table(this.contents.records[kind])).get(numbers, false);
     return values.map((value) => value && JSON.parse(value.toString()));
   }
 

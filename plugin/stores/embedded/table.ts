@@ -100,7 +100,8 @@ export class TableReader {
     return new TableReader(data, new Float64Array(offsets), new Int32Array(hashes), new Int32Array(slots));
   }
 
-  async get(keys: readonly Key[]): Promise<(Buffer | undefined)[]> {
+  /** Rows that the caller will keep are read `apart` from Node's shared pool, which any slice of it keeps alive. */
+  async get(keys: readonly Key[], apart: boolean): Promise<(Buffer | undefined)[]> {
     const { slots, hashes } = this;
     const values = new Array<Buffer | undefined>(keys.length).fill(undefined);
     const pace = new Pace();
@@ -112,7 +113,7 @@ export class TableReader {
         slot = (slot + 1) & (slots.length - 1)
       ) {
         if (hashes[slots[slot] - 1] !== hash) continue;
-        const reading = this.read(slots[slot] - 1);
+        const reading = this.read(slots[slot] - 1, apart);
         const [name, value] = reading instanceof Promise ? await reading : reading;
         if (name === JSON.stringify(keys[asked])) values[asked] = value;
       }
@@ -126,24 +127,24 @@ export class TableReader {
     if (order === "numbered") places.sort((a, b) => this.hashes[a] - this.hashes[b]);
     const pace = new Pace();
     for (const place of places) {
-      const [name, value] = await this.read(place);
+      const [name, value] = await this.read(place, false);
       yield [JSON.parse(name), value];
       if (pace.isDue()) await giveWay();
     }
   }
 
-  private read(place: number): Named | Promise<Named> {
+  private read(place: number, apart: boolean): Named | Promise<Named> {
     const start = this.offsets[place];
     const bytes = this.offsets[place + 1] - start;
     if (bytes > CHUNK_BYTES) return this.readLarge(start, bytes);
-    const row = this.data.readSmall(start, bytes);
+    const row = this.data.readSmall(start, apart ? Buffer.allocUnsafeSlow(bytes) : Buffer.allocUnsafe(bytes));
     if (row.readUInt32LE() !== crc32(row.subarray(4))) throw damaged(this.data.source);
     return split(row);
   }
 
   private async readLarge(start: number, bytes: number): Promise<Named> {
     const row = Buffer.allocUnsafe(bytes);
-    const checksum = this.data.readSmall(start, 4).readUInt32LE();
+    const checksum = this.data.readSmall(start, Buffer.allocUnsafe(4)).readUInt32LE();
     await this.data.verify({ start: start + 4, bytes: bytes - 4, checksum }, row.subarray(4));
     return split(row);
   }
