@@ -49,7 +49,7 @@ export class LiveWrites {
     return writes;
   }
 
-  get liveReviews(): ArrivedReview[] {
+  get liveReviews(): readonly ArrivedReview[] {
     return this.reviews.all();
   }
 

@@ -4,6 +4,7 @@ import type { Engine } from "../plugin/engine.js";
 import type { Guard } from "./access.js";
 import type { Admission } from "./admission.js";
 import { readBody } from "./body.js";
+import { toJson } from "./json.js";
 import type { Handler, Monitor } from "./monitor.js";
 import { Problem } from "./problems.js";
 import { queryParameters, readQuery } from "./query.js";
@@ -42,7 +43,7 @@ function apiHandler(route: Route, { engine, guard, admission, monitor }: Service
       const body = await readBody(request, response, hold);
       return bodyAs ? { ...fromUrl, [bodyAs]: body } : body;
     }, ask);
-    reply(response, 200, JSON.stringify(answer));
+    reply(response, 200, await toJson(answer));
     void monitor.instruments().then(({ metrics }) => metrics.countAnswer(operation, answer));
   };
 }

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { RevectorError } from "../errors.js";
-import { mapPaced } from "../slices.js";
+import { giveWay, mapPaced } from "../slices.js";
 import type { RecordKind, Records, Snapshot } from "../stores/store.js";
 import type { Manifest } from "./manifest.js";
 import { CACHE_MIB, type Table, WHOLE } from "./tables.js";
@@ -47,11 +47,19 @@ export class Generation {
     });
   }
 
+  /** The keys of a table's, or of a kind of record's, cached rows, the last used first. */
+  *cachedKeys(part: Part): Generator<Key> {
+    yield* this.caches.get(part)?.keys() ?? [];
+  }
+
   /** The single row of a table, past the cache: for use inside `once`. */
   async whole<Value>(table: Table<Value>): Promise<Value> {
     const [bytes] = await this.snapshot.rows(table.name, [WHOLE]);
     if (!bytes) throw new RevectorError("damaged", `Generation ${this.manifest.id} has lost its "${table.name}".`);
-    return table.decodeApart(bytes);
+    const value = table.decodeApart(bytes);
+    // Decoding a model takes a while, and so does what the caller makes of it.
+    await giveWay();
+    return value;
   }
 
   /** Calls `load` once and keeps its result as long as the generation. A failure is not kept. */

@@ -131,7 +131,7 @@ export class Follower {
     // A large generation takes seconds to open, and other servers' deletions must not wait for that.
     const following = setInterval(() => this.catchUp().catch(this.onError), POLL_MS);
     try {
-      const [stale, opened] = [this.incoming, await Served.open(this.store, id, this.served !== undefined)];
+      const [stale, opened] = [this.incoming, await Served.open(this.store, id, this.served)];
       if (stale === this.incoming) await stale?.release();
       this.incoming = opened;
     } catch (error) {

@@ -5,13 +5,33 @@ import type { LiveReview, Recorded, ReviewChange } from "./changes.js";
 /** `at` is when it arrived. */
 type Held = LiveReview & { at: number; sequence: number };
 
-class Index extends Map<string, Set<Held>> {
-  add(key: string | undefined, review: Held): void {
-    if (key !== undefined && !this.get(key)?.add(review)) this.set(key, new Set([review]));
+const NONE: readonly Held[] = [];
+const ALL = "all";
+
+/** Reviews by a key. */
+class Index {
+  private readonly sets = new Map<string, Set<Held>>();
+  private readonly lists = new Map<string, readonly Held[]>();
+
+  get(key = ""): Iterable<Held> {
+    return this.sets.get(key) ?? NONE;
   }
 
-  remove(key: string | undefined, review: Held): void {
-    if (key !== undefined && this.get(key)?.delete(review) && this.get(key)?.size === 0) this.delete(key);
+  /** Those that `isListed`, which may look at no others. It is the same list until one of them comes or goes. */
+  list(key: string, isListed: (review: Held) => boolean): readonly Held[] {
+    if (!this.sets.has(key)) return NONE;
+    if (!this.lists.has(key)) this.lists.set(key, [...this.get(key)].filter(isListed));
+    return this.lists.get(key) as Held[];
+  }
+
+  add(key: string, review: Held): void {
+    this.lists.delete(key);
+    if (!this.sets.get(key)?.add(review)) this.sets.set(key, new Set([review]));
+  }
+
+  remove(key: string, review: Held): void {
+    this.lists.delete(key);
+    if (this.sets.get(key)?.delete(review) && this.sets.get(key)?.size === 0) this.sets.delete(key);
   }
 }
 
@@ -22,6 +42,7 @@ function pairOf({ author, item }: { author?: string; item: string }): string | u
 /** The reviews, deletions and erasures that a generation does not hold yet. */
 export class LiveReviews {
   private readonly byId = new Map<string, Held>();
+  private readonly everyone = new Index();
   private readonly byUser = new Index();
   private readonly byAuthor = new Index();
   private readonly byItem = new Index();
@@ -42,7 +63,7 @@ export class LiveReviews {
     const { at, sequence } = change;
     if (change.kind === "erasure") {
       this.erasures.set(change.author, Math.max(sequence, this.erasures.get(change.author) ?? -1));
-      for (const review of this.byAuthor.get(change.author) ?? []) if (review.sequence < sequence) this.remove(review);
+      for (const review of this.byAuthor.get(change.author)) if (review.sequence < sequence) this.remove(review);
     } else if (change.kind === "alias") {
       this.aliases.set(change.id, { alias: change.alias, sequence });
     } else if (change.kind === "review-deleted") {
@@ -58,16 +79,16 @@ export class LiveReviews {
     }
   }
 
-  all(): Held[] {
-    return this.standing(this.byId.values());
+  all(): readonly Held[] {
+    return this.everyone.list(ALL, this.stands);
   }
 
-  ofUser(user: string): LiveReview[] {
-    return this.standing(this.byUser.get(user));
+  ofUser(user: string): readonly LiveReview[] {
+    return this.byUser.list(user, this.stands);
   }
 
-  ofItem(item: string): LiveReview[] {
-    return this.standing(this.byItem.get(item));
+  ofItem(item: string): readonly LiveReview[] {
+    return this.byItem.list(item, this.stands);
   }
 
   isErased(author: string | undefined): boolean {
@@ -100,23 +121,22 @@ export class LiveReviews {
 
   private latestOfPair(review: { author?: string; item: string }): Held | undefined {
     let latest: Held | undefined;
-    for (const other of this.byPair.get(pairOf(review) ?? "") ?? [])
-      if (!latest || replaces(other, latest.time)) latest = other;
+    for (const other of this.byPair.get(pairOf(review))) if (!latest || replaces(other, latest.time)) latest = other;
     return latest;
   }
 
   /** Where a user has rated an item twice, the later review alone. */
-  private standing(reviews: Iterable<Held> = []): Held[] {
-    return [...reviews].filter((review) => (this.latestOfPair(review) ?? review) === review);
-  }
+  private readonly stands = (review: Held): boolean => (this.latestOfPair(review) ?? review) === review;
 
-  private placesOf(review: Held): [Index, string | undefined][] {
-    return [
+  private placesOf(review: Held): [Index, string][] {
+    const places: [Index, string | undefined][] = [
+      [this.everyone, ALL],
       [this.byUser, review.user],
       [this.byAuthor, review.author],
       [this.byItem, review.item],
       [this.byPair, pairOf(review)],
     ];
+    return places.filter((place): place is [Index, string] => place[1] !== undefined);
   }
 
   private add(review: Held): void {

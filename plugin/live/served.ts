@@ -1,17 +1,16 @@
 import { CurrentCatalogue } from "../catalogue/catalogue.js";
 import { Items } from "../catalogue/items.js";
 import { Generation } from "../generation/generation.js";
-import { loadRanker } from "../ranking/consult.js";
 import { loadRater } from "../ratings/load.js";
 import type { Opinion, Rater } from "../ratings/rater.js";
 import { LiveVectors } from "../reviews/live.js";
-import { loadSearch } from "../search/model.js";
 import { giveWay, Pace } from "../slices.js";
 import type { Store } from "../stores/store.js";
 import { FoldedUsers } from "../users/folded.js";
 import { isItemChange, JournalReader, type Recorded } from "./changes.js";
 import { LiveReviews } from "./reviews.js";
 import { LiveView } from "./view.js";
+import { warm } from "./warm.js";
 
 /** A new item's rating is settled well before it has this many reviews. */
 const REVIEWS_PER_NEW_ITEM = 100;
@@ -40,14 +39,14 @@ export class Served {
     );
   }
 
-  /** `warm` also loads the models that requests would otherwise wait for. */
-  static async open(store: Store, id: string, warm = false): Promise<Served> {
+  /** With a `predecessor`, it also loads what requests would otherwise wait for. */
+  static async open(store: Store, id: string, predecessor?: Served): Promise<Served> {
     const generation = new Generation(await store.open(id));
     try {
       const { scale, journalCursor } = generation.manifest;
       const [items, rater] = await Promise.all([Items.load(generation), scale && loadRater(generation)]);
       const served = new Served(new JournalReader(store.journal, journalCursor), items, rater);
-      if (warm) await Promise.all([generation.once(loadRanker), generation.once(loadSearch)]);
+      if (predecessor) await warm(items, predecessor.items);
       await served.catchUp();
       return served;
     } catch (error) {

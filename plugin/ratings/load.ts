@@ -6,12 +6,12 @@ import { RATING_MODEL } from "./model.js";
 import { readTexts } from "./opinions.js";
 import { Predictor } from "./predictor.js";
 import type { Rater } from "./rater.js";
-import { ROSTER_BYTES, Roster } from "./roster.js";
+import { Roster, rosterBytes } from "./roster.js";
 import { onScale } from "./standard.js";
 
 export async function loadRater(generation: Generation): Promise<Rater> {
   const { items, ...model } = await generation.whole(RATING_MODEL);
-  const predictor = new Predictor({ ...model, items }, ROSTER_BYTES);
+  const predictor = new Predictor({ ...model, items }, rosterBytes(generation.manifest.counts));
   const stored = { generation, model, factors: items.factors, regressor: new Regressor(model.regression), predictor };
   return raterOf(stored, new Roster(predictor), new Map());
 }

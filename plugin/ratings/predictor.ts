@@ -33,10 +33,10 @@ export class Predictor {
   readonly batch: { seats: Int32Array; items: Int32Array; ratings: Float32Array };
   /** Of an item's row, and of a taste without its factors. */
   readonly stride: number;
+  /** The seats that are the caller's to fill. There is room for a batch more after them. */
+  readonly free: { start: number; bytes: number };
   /** No seat is longer, in bytes. */
-  readonly longestSeat: number;
-  /** Where the seats that are the caller's to fill start, and end. */
-  readonly free: { start: number; end: number };
+  private readonly longestSeat: number;
   private readonly standard: Predictive["standard"];
   private readonly trained: Uint8Array;
   private readonly head: number;
@@ -65,7 +65,7 @@ export class Predictor {
       pairSeats: [Int32Array, BATCH],
       pairItems: [Int32Array, BATCH],
       pairRatings: [Float32Array, BATCH],
-      seats: [Uint8Array, 2 * this.longestSeat + freeBytes],
+      seats: [Uint8Array, this.longestSeat + (freeBytes && freeBytes + BATCH * this.longestSeat)],
     });
     run.setUp(dimensions, factors.length, this.head, regression.b0);
     arrays.w.set(regression.w);
@@ -73,8 +73,10 @@ export class Predictor {
     arrays.company.set(items.company);
     arrays.linkStarts.fill(coReviewed.items.length).set(coReviewed.starts);
     for (let item = 0; item < count; item++) {
-      const [first, end] = [coReviewed.starts[item], coReviewed.starts[item + 1]];
-      for (let link = first; link < end; link++) arrays.tags[item * NEIGHBOURS + link - first] = coReviewed.items[link];
+      arrays.tags.set(
+        coReviewed.items.subarray(coReviewed.starts[item], coReviewed.starts[item + 1]),
+        item * NEIGHBOURS,
+      );
     }
     for (const [at, factor] of factors.entries()) {
       for (let item = 0; item < count; item++) arrays.leanings[item * factors.length + at] = factor.items[item];
@@ -91,7 +93,7 @@ export class Predictor {
     this.floats = new Float32Array(arrays.seats.buffer);
     this.integers = new Int32Array(arrays.seats.buffer);
     const start = arrays.seats.byteOffset + this.longestSeat;
-    this.free = { start, end: start + freeBytes };
+    this.free = { start, bytes: freeBytes };
   }
 
   wasTrainedOn(item: number): boolean {

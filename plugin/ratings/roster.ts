@@ -1,10 +1,16 @@
+import type { Manifest } from "../generation/manifest.js";
 import { NOBODY, type Profile } from "../users/profile.js";
-import { BATCH, type Predictor } from "./predictor.js";
+import type { Predictor } from "./predictor.js";
 
 /** Room for about 150,000 users. */
-export const ROSTER_BYTES = 40 * 2 ** 20;
+const MOST_BYTES = 40 * 2 ** 20;
 /** What an id costs on the heap beyond its letters. */
 const ENTRY_BYTES = 80;
+
+/** Room for all of a shop's users, as far as that goes. */
+export function rosterBytes({ users, reviews }: Manifest["counts"]): number {
+  return Math.min(MOST_BYTES, 2 ** 20 + 300 * users + 8 * reviews);
+}
 
 /** Who a batch of predictions is for, and where their profiles come from. */
 export interface Users {
@@ -38,7 +44,7 @@ export class Roster {
     if (place === pairs.length) return use();
     const users = pairs.map(({ user }) => user);
     const profiles = await source.profiles(users);
-    if (source !== this.source || this.spent + BATCH * this.predictor.longestSeat > ROSTER_BYTES) this.clear(source);
+    if (source !== this.source || this.spent > this.predictor.free.bytes) this.clear(source);
     for (place = 0; place < users.length; place++) {
       seats[place] = this.seats.get(users[place]) ?? this.add(users[place], profiles[place]);
     }

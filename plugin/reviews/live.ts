@@ -1,25 +1,54 @@
 import { squaredDistances } from "../kernels/scan.js";
 import type { LiveReview } from "../live/changes.js";
 import type { Rater } from "../ratings/rater.js";
-import { wording } from "./tables.js";
+import { inSlices } from "../slices.js";
+import { saysSomething, wording } from "./tables.js";
 
-export interface LiveMatch {
+/** How many texts are read before other requests get a turn. */
+const READ_AT_ONCE = 32;
+
+interface Placed {
   review: LiveReview;
-  distance: number;
+  vector: Float32Array;
+  /** Whether it `saysSomething`. */
+  telling: boolean;
 }
 
 /** Places live reviews in one generation's space, each when it is first needed. */
 export class LiveVectors {
-  private readonly vectors = new WeakMap<LiveReview, Float32Array>();
+  private readonly placed = new WeakMap<LiveReview, Placed>();
+  private readonly lists = new WeakMap<readonly LiveReview[], Promise<{ placed: Placed[]; vectors: Float32Array }>>();
 
-  /** Those of the reviews that have text, nearest first. */
-  async nearest(rater: Rater, reviews: readonly LiveReview[], target: Float32Array): Promise<LiveMatch[]> {
-    const unread = reviews.filter((review) => !this.vectors.has(review) && wording(review));
-    for (const [place, { vector }] of (await rater.read(unread)).entries()) this.vectors.set(unread[place], vector);
-    const matches = reviews.flatMap((review) => {
-      const vector = this.vectors.get(review);
-      return vector ? { review, distance: Math.sqrt(squaredDistances(target, vector)[0]) } : [];
-    });
-    return matches.sort((a, b) => a.distance - b.distance);
+  /** Calls `visit` for each of the reviews that has text. They are one of the lists that `LiveReviews` gives. */
+  async measure(
+    rater: Rater,
+    reviews: readonly LiveReview[],
+    target: Float32Array,
+    visit: (review: LiveReview, distance: number, telling: boolean) => void,
+  ): Promise<void> {
+    let list = this.lists.get(reviews);
+    if (!list) {
+      list = this.place(rater, reviews);
+      this.lists.set(reviews, list);
+      list.catch(() => this.lists.delete(reviews));
+    }
+    const { placed, vectors } = await list;
+    const squares = squaredDistances(target, vectors);
+    for (let at = 0; at < placed.length; at++) visit(placed[at].review, Math.sqrt(squares[at]), placed[at].telling);
+  }
+
+  private async place(
+    rater: Rater,
+    reviews: readonly LiveReview[],
+  ): Promise<{ placed: Placed[]; vectors: Float32Array }> {
+    const unread = reviews.filter((review) => !this.placed.has(review) && wording(review));
+    const read = await inSlices(unread.length, READ_AT_ONCE, (start, end) => rater.read(unread.slice(start, end)));
+    for (const [at, review] of unread.entries()) {
+      this.placed.set(review, { review, vector: read[at].vector, telling: saysSomething(review) });
+    }
+    const placed = reviews.flatMap((review) => this.placed.get(review) ?? []);
+    const vectors = new Float32Array(placed.length * rater.dimensions);
+    for (const [at, { vector }] of placed.entries()) vectors.set(vector, at * rater.dimensions);
+    return { placed, vectors };
   }
 }

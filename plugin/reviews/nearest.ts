@@ -1,6 +1,7 @@
 import type { QuotedReview, Result } from "../api/answers.js";
 import type { Request } from "../api/requests.js";
 import { RevectorError } from "../errors.js";
+import type { LiveReview } from "../live/changes.js";
 import type { LiveView } from "../live/view.js";
 import { raterOf } from "../ratings/checks.js";
 import type { Neighbour } from "../stores/store.js";
@@ -64,14 +65,18 @@ export async function nearestReviews(
   const item = catalogue.numberOf(request.item);
   const [profile] = await view.profiles([request.user]);
   const target = rater.expectedReview(profile ?? NOBODY, item);
-  const written =
-    scope === "all" ? live.all().filter((review) => !catalogue.wasDeleted(review.item)) : live.ofItem(request.item);
-  const [stored, fresh] = await Promise.all([
-    different(view, scope === "all" ? amongAll(view, target) : amongItem(view, target, item), limit),
-    view.liveVectors.nearest(rater, written, target),
-  ]);
+  const stored = await different(view, scope === "all" ? amongAll(view, target) : amongItem(view, target, item), limit);
   const farthest = stored[limit - 1]?.distance ?? Number.POSITIVE_INFINITY;
-  const nearer = fresh.filter(({ distance }) => distance <= farthest).slice(0, MOST_CANDIDATES);
+  const fresh: { review: LiveReview; distance: number }[] = [];
+  await view.liveVectors.measure(
+    rater,
+    scope === "all" ? live.all() : live.ofItem(request.item),
+    target,
+    (review, distance) => {
+      if (distance <= farthest && !catalogue.wasDeleted(review.item)) fresh.push({ review, distance });
+    },
+  );
+  const nearer = fresh.sort((a, b) => a.distance - b.distance).slice(0, MOST_CANDIDATES);
   const reviews = [...stored, ...nearer.map(({ review, distance }) => toQuoted(review, distance))];
   return {
     rating: rater.rate(profile ?? NOBODY, item),

@@ -1,9 +1,10 @@
 import type { QuotedReview } from "../api/answers.js";
+import type { LiveReview } from "../live/changes.js";
 import type { LiveView } from "../live/view.js";
 import type { Profile } from "../users/profile.js";
 import { toQuoted } from "./quoted.js";
 import { scanOutwards } from "./scan.js";
-import { ITEM_REVIEWS, type ItemReviews, saysSomething } from "./tables.js";
+import { ITEM_REVIEWS, type ItemReviews } from "./tables.js";
 
 interface Wanted {
   target: Float32Array;
@@ -91,12 +92,12 @@ export async function quote(
   for (const place of wanted.keys()) {
     const live = view.live.ofItem(view.catalogue.idOf(items[place]));
     if (live.length === 0) continue;
-    for (const { review, distance } of await view.liveVectors.nearest(rater, live, wanted[place].target)) {
-      const tier = tierOf(wanted[place], review.rating, saysSomething(review));
-      if (!beats(tier, distance, chosen[place])) continue;
-      quotes[place] = toQuoted(review, distance);
-      chosen[place] = { tier, distance };
-    }
+    let best: LiveReview | undefined;
+    await view.liveVectors.measure(rater, live, wanted[place].target, (review, distance, telling) => {
+      const tier = tierOf(wanted[place], review.rating, telling);
+      if (beats(tier, distance, chosen[place])) [best, chosen[place]] = [review, { tier, distance }];
+    });
+    if (best) quotes[place] = toQuoted(best, chosen[place].distance);
   }
   return quotes;
 }

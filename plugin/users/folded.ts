@@ -11,13 +11,17 @@ export interface Touched {
   id: string;
   /** Absent for a new or an erased user. */
   stored: StoredUser | undefined;
-  written: LiveReview[];
+  written: readonly LiveReview[];
   /** Grows whenever one of the stored reviews may have been deleted or rewritten. */
   retirements: number;
 }
 
 /** By item: the stored reviews that no longer count. Only those that may be such are read. */
-async function removedReviews(view: LiveView, user: StoredUser, written: LiveReview[]): Promise<Map<number, Opinion>> {
+async function removedReviews(
+  view: LiveView,
+  user: StoredUser,
+  written: readonly LiveReview[],
+): Promise<Map<number, Opinion>> {
   const { live, catalogue, generation } = view;
   const rewritten = new Set(written.map(({ item }) => catalogue.numberOf(item)));
   const places = [...user.reviews.keys()].filter(
@@ -54,7 +58,7 @@ async function foldIn(view: LiveView, { stored, written }: Touched): Promise<Pro
 interface Folded {
   profile: Profile | undefined;
   wasStored: boolean;
-  written: LiveReview[];
+  written: readonly LiveReview[];
   retirements: number;
   catalogueVersion: number;
 }
@@ -72,8 +76,7 @@ export class FoldedUsers {
       folded?.catalogueVersion === catalogue.version &&
       folded.wasStored === (stored !== undefined) &&
       folded.retirements === retirements &&
-      folded.written.length === written.length &&
-      folded.written.every((review, place) => review === written[place]);
+      folded.written === written;
     return holds ? folded : undefined;
   }
 

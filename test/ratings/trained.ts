@@ -41,6 +41,7 @@ export async function train(rows, { scale = undefined, workers = inline, seed = 
     ]),
   );
   const generation = new Generation({
+    manifest: { counts: { users: 0, reviews: rows.length } },
     rows: async (table, keys) => keys.map((key) => tables.get(table).get(key)),
     scanRows: (table) => tables.get(table),
   });
