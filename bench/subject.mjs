@@ -35,14 +35,16 @@ export class Subject {
   }
 
   /** One run gives both times: the command's, and that of the library call inside it. */
-  reindex = shared(async () => {
+  reindex = shared(() => this.runReindex(this.isEmbedded ? ["peak"] : ["peak", "bulk"]));
+
+  async runReindex(probes) {
     const files = ["reviews", "items", "documents"].flatMap((kind) => {
       const file = join(this.input.folder, `${kind}.jsonl`);
       return existsSync(file) ? [`--${kind}`, file] : [];
     });
     mkdirSync(this.recording, { recursive: true });
     const command = this.cli(["reindex", "--json", ...files], {
-      probes: this.isEmbedded ? ["peak"] : ["peak", "bulk"],
+      probes,
       env: { BENCH_RECORDING: this.recording },
     });
     const [result, publishing, ended] = await Promise.all([
@@ -51,7 +53,7 @@ export class Subject {
       command.ended,
     ]);
     return { ...ended, library: result.seconds, publishing: ended.seconds - publishing.seconds };
-  });
+  }
 
   async job(name, input) {
     await this.reindex();

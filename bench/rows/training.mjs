@@ -54,7 +54,8 @@ export async function publish({ elasticsearch: subject }, report) {
   await report.target({ work: "Publishing", subject, against: "bare bulk load", unit: "s", most: 1.25 }, async () => {
     const { seconds, count } = await subject.job("elasticsearch", { task: "bulk", recording: subject.recording });
     return {
-      ours: (await subject.reindex()).publishing,
+      // Again, so that both find the node warmed up, and neither records its requests.
+      ours: (await subject.runReindex(["peak"])).publishing,
       peer: seconds,
       note: `${count.toLocaleString("en")} documents`,
     };

@@ -41,6 +41,18 @@ describe("the default rating", () => {
     expect(await shop.predict([pairs[2]])).toEqual([ratings[2]]);
   });
 
+  test("a batch has the same ratings after more users have been asked for than are kept at hand", async () => {
+    const before = await shop.predict(hidden);
+    const strangers = Array.from({ length: 30_000 }, (_, place) => ({ user: -1 - place, item: 0 }));
+    const mixed = strangers.flatMap((stranger, place) =>
+      place % 100 ? [stranger] : [hidden[(place / 100) % hidden.length]],
+    );
+    expect(await shop.predict(mixed)).toEqual(
+      mixed.map(({ user, item }) => shop.rater.rate(shop.profileOf(user), item)),
+    );
+    expect(await shop.predict(hidden)).toEqual(before);
+  });
+
   test("items that were only viewed change no rating", () => {
     const { user, item } = hidden[0];
     const profile = shop.profileOf(user);
@@ -75,6 +87,14 @@ describe("live reviews", () => {
       const taste = await mixed.rater.foldIn(mixed.opinionsOf(user));
       expect([...taste]).toEqual(Array.from(mixed.trained.taste(user), (value) => expect.closeTo(value, 4)));
     }
+  });
+
+  test("adding and removing reviews gives the taste of those that remain", async () => {
+    const [first, second, ...kept] = shop.opinionsOf(17);
+    const added = shop.opinionsOf(18).filter(({ item }) => !kept.some((own) => own.item === item));
+    const taste = await shop.rater.foldIn(added, { taste: shop.trained.taste(17), kept, removed: [first, second] });
+    const afresh = await shop.rater.foldIn([...kept, ...added]);
+    expect([...taste]).toEqual(Array.from(afresh, (value) => expect.closeTo(value, 4)));
   });
 
   test("a newcomer's bare ratings move their predictions, most for the same series", async () => {

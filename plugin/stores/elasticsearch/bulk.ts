@@ -4,15 +4,53 @@ import type { Sequence } from "../store.js";
 import type { Call, Cluster } from "./cluster.js";
 import { refusal } from "./failure.js";
 
-/** In characters. */
-const BATCH_SIZE = 2 * 2 ** 20;
+const BATCH_BYTES = 2 ** 20;
 const BATCHES_IN_FLIGHT = 2;
 
-export type Document = readonly [id: string, source: object];
+/** A source that is text is JSON already. */
+export type Document = readonly [id: string, source: object | string];
 
 /** The lines of a bulk request that write one document. */
 export function indexing([id, source]: Document): string {
-  return `{"index":{"_id":${JSON.stringify(id)}}}\n${JSON.stringify(source)}\n`;
+  return `{"index":{"_id":${JSON.stringify(id)}}}\n${typeof source === "string" ? source : JSON.stringify(source)}\n`;
+}
+
+/** The body of a bulk request. It is kept as bytes: as strings, the collector would copy it again and again. */
+export class Batch {
+  private bytes = Buffer.alloc(0);
+  /** Where each operation starts, and the last one ends. */
+  private readonly edges = [0];
+
+  constructor(operations: readonly string[] = []) {
+    for (const lines of operations) this.add(lines);
+  }
+
+  get count(): number {
+    return this.edges.length - 1;
+  }
+
+  get length(): number {
+    return this.edges[this.count];
+  }
+
+  get body(): Buffer {
+    return this.bytes.subarray(0, this.length);
+  }
+
+  add(lines: string): void {
+    const most = this.length + 3 * lines.length;
+    if (most > this.bytes.length) {
+      const { body } = this;
+      // Pages that are never written cost nothing.
+      this.bytes = Buffer.allocUnsafe(most + (body.length > 0 ? BATCH_BYTES : 0));
+      this.bytes.set(body);
+    }
+    this.edges.push(this.length + this.bytes.write(lines, this.length));
+  }
+
+  only(places: readonly number[]): Batch {
+    return new Batch(places.map((place) => this.bytes.toString("utf8", this.edges[place], this.edges[place + 1])));
+  }
 }
 
 /**
@@ -22,7 +60,7 @@ export function indexing([id, source]: Document): string {
 export function sending(
   cluster: Cluster,
   request: { index: string; refresh?: boolean },
-  operations: string[],
+  operations: Batch,
   harmless?: string,
 ): Call<number> {
   let waiting = operations;
@@ -37,7 +75,7 @@ export function sending(
           require_alias: true,
           filter_path: "items.*.status,items.*.error,items.*._seq_no",
         },
-        bulkBody: waiting.join(""),
+        bulkBody: waiting.body,
       },
       options,
     );
@@ -45,7 +83,7 @@ export function sending(
     const failed = (result: estypes.BulkResponseItem): boolean =>
       Boolean(result.error) && result.error?.type !== harmless;
     highest = results.reduce((most, result) => Math.max(most, result._seq_no ?? -1), highest);
-    waiting = waiting.filter((_, place) => failed(results[place]));
+    waiting = waiting.only([...results.keys()].filter((place) => failed(results[place])));
     const failures = results.filter(failed).map(({ status, error }) => refusal(cluster.description, status, error));
     if (failures.length > 0) throw failures.find(({ transient }) => !transient) ?? failures[0];
     return highest;
@@ -53,19 +91,15 @@ export function sending(
 }
 
 /** Documents as the operations of one bulk request after another. */
-export async function* batches(documents: Sequence<Document>): AsyncIterable<string[]> {
-  let batch: string[] = [];
-  let size = 0;
+export async function* batches(documents: Sequence<Document>): AsyncIterable<Batch> {
+  let batch = new Batch();
   for await (const document of documents) {
-    const lines = indexing(document);
-    batch.push(lines);
-    size += lines.length;
-    if (size < BATCH_SIZE) continue;
+    batch.add(indexing(document));
+    if (batch.length < BATCH_BYTES) continue;
     yield batch;
-    batch = [];
-    size = 0;
+    batch = new Batch();
   }
-  if (batch.length > 0) yield batch;
+  if (batch.count > 0) yield batch;
 }
 
 /** Writes documents, reading them no faster than the cluster takes them. Resolves to how many there were. */
@@ -76,9 +110,9 @@ export async function load(
   signal?: AbortSignal,
 ): Promise<number> {
   let count = 0;
-  const send = async (batch: string[]): Promise<void> => {
+  const send = async (batch: Batch): Promise<void> => {
     await cluster.patiently(sending(cluster, { index: alias }, batch), signal);
-    count += batch.length;
+    count += batch.count;
   };
   await pMap(batches(documents), send, { concurrency: BATCHES_IN_FLIGHT, signal });
   return count;

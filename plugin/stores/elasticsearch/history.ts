@@ -1,5 +1,5 @@
 import type { Manifest } from "../../generation/manifest.js";
-import { type Document, indexing, sending } from "./bulk.js";
+import { Batch, type Document, indexing, sending } from "./bulk.js";
 import type { Indexes, Layout } from "./indexes.js";
 
 export const HISTORY_LENGTH = 50;
@@ -41,7 +41,7 @@ function documentsOf(manifest: Manifest): Document[] {
 }
 
 export async function recordHistory({ cluster, names }: Indexes, manifest: Manifest): Promise<void> {
-  const operations = documentsOf(manifest).map(indexing);
+  const operations = new Batch(documentsOf(manifest).map(indexing));
   await cluster.patiently(sending(cluster, { index: names.of("generations"), refresh: true }, operations));
 }
 

@@ -44,6 +44,11 @@ export function rowId(table: string, key: string, piece = 0): string {
   return `${name}#${createHash("sha256").update(key, "utf16le").digest("base64url")}`;
 }
 
+/** As JSON. Base64 has nothing to escape, and looking for it would take most of the time. */
+function withValue(source: Omit<RowSource, "value">, base64: string): string {
+  return `${JSON.stringify(source).slice(0, -1)},"value":"${base64}"}`;
+}
+
 /** Adds each table's size to `sizes` as its rows go by. */
 export async function* rowDocuments(
   tables: Record<string, Sequence<Row>>,
@@ -56,13 +61,15 @@ export async function* rowDocuments(
       const pieces = Math.ceil(value.length / PIECE_BYTES);
       // An encoder may reuse its buffer, so all pieces are copied before anything else runs.
       const bytes = Buffer.from(value.buffer, value.byteOffset, value.length);
-      const [first, ...rest] = Array.from({ length: Math.max(1, pieces) }, (_, piece) =>
-        bytes.toString("base64", piece * PIECE_BYTES, (piece + 1) * PIECE_BYTES),
-      );
+      const texts: string[] = [];
+      do texts.push(bytes.toString("base64", texts.length * PIECE_BYTES, (texts.length + 1) * PIECE_BYTES));
+      while (texts.length < pieces);
       const position = size.rows++;
       size.bytes += value.length;
-      yield [rowId(table, key), { table, key, position, pieces: pieces > 1 ? pieces : undefined, value: first }];
-      for (const [place, text] of rest.entries()) yield [rowId(table, key, place + 1), { table, key, value: text }];
+      for (const [piece, text] of texts.entries()) {
+        const source = piece > 0 ? { table, key } : { table, key, position, pieces: pieces > 1 ? pieces : undefined };
+        yield [rowId(table, key, piece), withValue(source, text)];
+      }
     }
   }
 }

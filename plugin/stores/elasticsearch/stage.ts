@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { RevectorError } from "../../errors.js";
 import { type DistinctVectors, distinctVectors } from "../distinct.js";
 import type { Draft, Sequence, Space } from "../store.js";
-import { type Document, indexing, load, sending } from "./bulk.js";
+import { Batch, type Document, indexing, load, sending } from "./bulk.js";
 import { HEADER_ID, type Header, type HeaderSource } from "./header.js";
 import { type Indexes, type Layout, PARTS, type Part } from "./indexes.js";
 import { RECORD_LAYOUTS, recordDocuments } from "./records.js";
@@ -112,5 +112,5 @@ export async function writeGeneration(indexes: Indexes, draft: Draft, signal?: A
   const header: Header = { manifest, records: { reviews: written.reviews, items: written.items }, tables, spaces };
   const source: HeaderSource = { generation: manifest.id, header: JSON.stringify(header) };
   const request = { index: aliasOf("tables"), refresh: true };
-  await cluster.patiently(sending(cluster, request, [indexing([HEADER_ID, source])]), signal);
+  await cluster.patiently(sending(cluster, request, new Batch([indexing([HEADER_ID, source])])), signal);
 }

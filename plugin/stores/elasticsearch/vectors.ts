@@ -64,16 +64,39 @@ function base64(words: Int32Array): string {
   return Buffer.from(words.buffer, words.byteOffset, words.byteLength).toString("base64");
 }
 
+/** As JSON, to nine digits of the largest value. Whole numbers with an exponent are far quicker to write than decimals. */
+function vectorJson(vector: Float32Array): string {
+  let largest = 0;
+  for (let at = 0; at < vector.length; at++) largest = Math.max(largest, Math.abs(vector[at]));
+  const exponent = largest > 0 ? Math.floor(Math.log10(largest)) - 8 : 0;
+  const scale = 10 ** -exponent;
+  const digits = new Array<number>(vector.length);
+  for (let at = 0; at < vector.length; at++) digits[at] = Math.round(vector[at] * scale) | 0;
+  return `${JSON.stringify(digits).slice(0, -1).replaceAll(",", `e${exponent},`)}e${exponent}]`;
+}
+
+/** Reused, as each document would otherwise leave a buffer to be collected. */
+let words = new Int32Array();
+let floats = new Float32Array();
+
 /** `point` holds 32-bit words: the number, the count of keys, the vector, the leading keys. */
 export function pointDocument(entry: SpaceEntry, place: number, vector: Float32Array, keys: Int32Array): Document {
   const number = entry.first + place;
   const leading = keys.subarray(0, LEADING_KEYS);
-  const words = new Int32Array(2 + vector.length + leading.length);
-  words.set([number, keys.length]);
-  new Float32Array(words.buffer).set(vector, 2);
+  if (words.length < 2 + vector.length + LEADING_KEYS) {
+    words = new Int32Array(2 + vector.length + LEADING_KEYS);
+    floats = new Float32Array(words.buffer);
+  }
+  words[0] = number;
+  words[1] = keys.length;
+  floats.set(vector, 2);
   words.set(leading, 2 + vector.length);
-  const allKeys = keys.length > leading.length ? base64(keys) : undefined;
-  return [`${number}`, { number, keys: [...keys], point: base64(words), allKeys, [entry.field]: [...vector] }];
+  const point = base64(words.subarray(0, 2 + vector.length + leading.length));
+  const allKeys = keys.length > leading.length ? `,"allKeys":"${base64(keys)}"` : "";
+  return [
+    `${number}`,
+    `{"number":${number},"keys":[${keys.join()}],"point":"${point}"${allKeys},"${entry.field}":${vectorJson(vector)}}`,
+  ];
 }
 
 /** What a search must ask for, so that `pointOf` can read its hits. */

@@ -1,0 +1,66 @@
+import { describe, expect, test, vi } from "vitest";
+import { seededRandom } from "../../indexer/random.js";
+import { checkRequest } from "../../plugin/api/check.js";
+import { Engine } from "../../plugin/engine.js";
+import { Follower } from "../../plugin/live/follower.js";
+import { recommend } from "../../plugin/ranking/recommend.js";
+import { withStore } from "../../plugin/stores/open.js";
+import { plantedShop } from "../support/planted.js";
+import { openShop } from "../support/shop.js";
+import { storesUnderTest } from "../support/stores.js";
+
+const rows = plantedShop({ fans: 6 });
+
+describe.each(storesUnderTest)("what a server keeps, on the $name store", (store) => {
+  test("after each of many writes, it answers as one that has just started", async () => {
+    const { engine, settings } = await openShop(rows, store);
+    const random = seededRandom(1);
+    const pick = (list) => list[Math.floor(random() * list.length)];
+    const users = [...new Set(rows.reviews.map(({ user }) => user))].slice(0, 2).concat("newcomer");
+    const stored = rows.reviews.filter(({ user }) => users.includes(user));
+    const items = [...stored.slice(0, 4).map(({ item }) => item), "kettle"];
+    const ids = [...stored.map(({ id }) => id), "live-1", "live-2"];
+    const review = () => ({ user: pick(users), item: pick(items), rating: pick([1, 3, 5]), text: pick(stored).text });
+    const writes = [
+      () => engine.addReviews({ reviews: [review()] }),
+      () => engine.addReviews({ reviews: [{ ...review(), id: pick(ids) }] }),
+      () => engine.deleteReview({ id: pick(ids) }),
+      () => engine.putItem({ item: pick(items), fields: {} }),
+      () => (random() < 0.4 ? engine.deleteUser({ user: pick(users) }) : engine.deleteItem({ item: pick(items) })),
+    ];
+    const pairs = users.flatMap((user) => items.map((item) => ({ user, item })));
+    const answersOf = async (asked) => ({
+      predictions: (await asked.predict({ pairs })).predictions,
+      lists: await Promise.all(users.map((user) => asked.recommend({ user, limit: 20 }))),
+    });
+    await answersOf(engine);
+    for (let turn = 0; turn < 30; turn++) {
+      await pick(writes)();
+      const fresh = await Engine.open(settings);
+      expect(await answersOf(engine)).toEqual(await answersOf(fresh).finally(() => fresh.close()));
+    }
+  }, 120_000);
+
+  test("a new generation starts with the items that were last asked for", async () => {
+    const { settings, republish } = await openShop(rows, store);
+    await withStore(settings, async (opened) => {
+      const follower = new Follower(opened, () => undefined);
+      const request = checkRequest("recommend", { history: ["tea-1"], explain: false });
+      const ask = () => follower.run((view) => recommend(view, request));
+      await follower.start();
+      try {
+        await ask();
+        const old = follower.view.generation;
+        await republish();
+        await follower.refresh();
+        const { snapshot } = follower.view.generation;
+        const reads = [vi.spyOn(snapshot, "rows"), vi.spyOn(snapshot, "records")];
+        expect(snapshot).not.toBe(old.snapshot);
+        expect((await ask()).items).toHaveLength(10);
+        for (const read of reads) expect(read).not.toHaveBeenCalled();
+      } finally {
+        await follower.close();
+      }
+    });
+  });
+});
