@@ -76,7 +76,7 @@ export function addInputFlags(command: Command): Command {
   ]).option("--no-bigrams", "read single words only");
 }
 
-async function sourcesOf(flags: InputFlags, kind: Kind): Promise<Source[] | undefined> {
+async function namedSources(flags: InputFlags, kind: Kind): Promise<Source[] | undefined> {
   const index = flags[`${kind}Index`];
   if (index === undefined) {
     if (flags[`${kind}Query`] === undefined) return flags[kind];
@@ -92,7 +92,7 @@ async function sourcesOf(flags: InputFlags, kind: Kind): Promise<Source[] | unde
 
 export async function toReindexOptions(flags: InputFlags): Promise<ReindexOptions> {
   const { dimensions, lambda, mu, learningRate, epochs, bigrams } = flags;
-  const [reviews, items, documents] = await Promise.all(KINDS.map((kind) => sourcesOf(flags, kind)));
+  const [reviews, items, documents] = await Promise.all(KINDS.map((kind) => namedSources(flags, kind)));
   return {
     ...flags,
     reviews,

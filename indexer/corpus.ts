@@ -1,7 +1,8 @@
 import type { CatalogueItem } from "../plugin/catalogue/tables.js";
 import type { Scale } from "../plugin/generation/manifest.js";
 import type { Review } from "../plugin/rows/review.js";
-import { type TextColumn, textAt } from "./text/column.js";
+import { sharedArray } from "./growing.js";
+import { pickTexts, type TextColumn, textAt } from "./text/column.js";
 
 /** Reviews as columns, in the order of the input. A review's number is its row. Each user has rated an item once. */
 export interface Reviews {
@@ -26,14 +27,12 @@ export interface Documents {
   text: TextColumn;
 }
 
-export type CorpusItem = CatalogueItem;
-
 /** All that a generation learns from, clean and numbered. */
 export interface Corpus {
   /** Ids by user number. Every user has a review. */
   users: string[];
   /** By item number: every item that the catalogue, a review or a document names. */
-  items: CorpusItem[];
+  items: CatalogueItem[];
   reviews: Reviews;
   documents: Documents;
   /** Absent when there are no reviews. */
@@ -42,7 +41,10 @@ export interface Corpus {
   publicAttributes: string[];
 }
 
-export function reviewAt(corpus: Pick<Corpus, "users" | "reviews"> & { items: { id: string }[] }, row: number): Review {
+/** Reviews with the ids of their users and items. */
+export type NamedReviews = Pick<Corpus, "users" | "reviews"> & { items: { id: string }[] };
+
+export function reviewAt(corpus: NamedReviews, row: number): Review {
   const { id, user, item, rating, title, text, time } = corpus.reviews;
   return {
     id: textAt(id, row) || undefined,
@@ -53,4 +55,29 @@ export function reviewAt(corpus: Pick<Corpus, "users" | "reviews"> & { items: { 
     text: textAt(text, row),
     time: Number.isNaN(time[row]) ? undefined : time[row],
   };
+}
+
+/** The reviews of these rows, which ascend, and only the users who wrote one, numbered afresh. Item numbers stay. */
+export function pickReviews(
+  { reviews: all, users: everyone }: NamedReviews,
+  rows: Int32Array,
+): Pick<Corpus, "users" | "reviews"> {
+  const count = rows.length;
+  const [user, item] = [sharedArray(Int32Array, count), sharedArray(Int32Array, count)];
+  const [rating, time] = [sharedArray(Float64Array, count), sharedArray(Float64Array, count)];
+  const numbers = new Int32Array(everyone.length).fill(-1);
+  const users: string[] = [];
+  for (let place = 0; place < count; place++) {
+    const row = rows[place];
+    const author = all.user[row];
+    if (author >= 0 && numbers[author] < 0) numbers[author] = users.push(everyone[author]) - 1;
+    user[place] = author < 0 ? -1 : numbers[author];
+    item[place] = all.item[row];
+    rating[place] = all.rating[row];
+    time[place] = all.time[row];
+  }
+  const [id, title, text] = [all.id, all.title, all.text].map((column) =>
+    count === all.count ? column : pickTexts(column, rows),
+  );
+  return { reviews: { count, user, item, rating, time, id, title, text }, users };
 }

@@ -8,7 +8,6 @@ import { Workers } from "./workers.js";
 export interface Training {
   seed: number;
   workers: Workers;
-  signal?: AbortSignal;
   /** Says, in a few words, what is being done now. */
   progress(message: string): void;
 }
@@ -46,7 +45,7 @@ export async function withTraining<Value>(
   collectGarbage();
   const workers = new Workers(signal, threads);
   try {
-    return await job({ seed, workers, signal, progress: onProgress });
+    return await job({ seed, workers, progress: onProgress });
   } finally {
     await workers.close();
     collectGarbage();

@@ -1,5 +1,5 @@
+import { groupRows } from "../../plugin/groups.js";
 import { UNQUOTABLE } from "../../plugin/search/model.js";
-import { groupRows } from "../groups.js";
 import { Growing, sharedArray } from "../growing.js";
 import { Spool } from "./spool.js";
 import { type Library, type Links, witnessOf } from "./texts.js";

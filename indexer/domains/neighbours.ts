@@ -1,8 +1,8 @@
 import { normalise, rowOf } from "../../plugin/domains/vectors.js";
+import { type Groups, groupRows } from "../../plugin/groups.js";
 import { byteDots } from "../../plugin/kernels/bytes.js";
 import { STEPS } from "../../plugin/search/model.js";
 import { Top, topPlaces } from "../../plugin/top.js";
-import { type Groups, groupRows } from "../groups.js";
 import { sharedArray } from "../growing.js";
 import { permutation, type Random } from "../random.js";
 import { type Embedding, toByte } from "./embedding.js";

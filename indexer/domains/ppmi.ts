@@ -1,5 +1,5 @@
+import { groupRows, rowsOf } from "../../plugin/groups.js";
 import { DIMENSIONS } from "../../plugin/search/model.js";
-import { groupRows, rowsOf } from "../groups.js";
 import { seededRandom } from "../random.js";
 import type { Counts } from "./counts.js";
 import { commonTerms, type Embedding, embeddingOf, packTerms } from "./embedding.js";

@@ -1,8 +1,9 @@
 import { LISTED, toState } from "../../plugin/catalogue/tables.js";
 import type { Engine } from "../../plugin/engine.js";
 import type { Scale } from "../../plugin/generation/manifest.js";
+import { rowsOf } from "../../plugin/groups.js";
 import type { Corpus } from "../corpus.js";
-import { histories, rowsOf } from "../groups.js";
+import { histories } from "../histories.js";
 import { permutation, type Random } from "../random.js";
 import { ndcgAtTen } from "../statistics.js";
 import { type Comparison, estimate, MOST_CASES } from "./measures.js";

@@ -1,10 +1,10 @@
 import type { Engine } from "../../plugin/engine.js";
+import { groupRows, rowsOf } from "../../plugin/groups.js";
 import { LIMITS } from "../../plugin/limits.js";
 import type { RatingModelName } from "../../plugin/ratings/rater.js";
 import { wording } from "../../plugin/reviews/tables.js";
 import { inBatches } from "../batches.js";
 import { type Corpus, reviewAt } from "../corpus.js";
-import { groupRows, rowsOf } from "../groups.js";
 import { permutation, type Random } from "../random.js";
 import { BASELINE, tunedBiases } from "../ratings/biases.js";
 import { mean } from "../statistics.js";

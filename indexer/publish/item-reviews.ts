@@ -1,5 +1,6 @@
+import { pickVectors } from "../../plugin/groups.js";
 import { squaredDistances } from "../../plugin/kernels/scan.js";
-import { type ItemReviews, pickVectors } from "../../plugin/reviews/tables.js";
+import type { ItemReviews } from "../../plugin/reviews/tables.js";
 import { topPlaces } from "../../plugin/top.js";
 
 type Columns = Omit<ItemReviews, "ratings" | "positions"> & { ratings: ArrayLike<number> };

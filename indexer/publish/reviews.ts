@@ -1,9 +1,9 @@
+import { groupRows, pickVectors, rowsOf } from "../../plugin/groups.js";
 import { authorOf } from "../../plugin/live/changes.js";
 import {
   fingerprint,
   ITEM_REVIEWS,
   type ItemReviews,
-  pickVectors,
   REVIEW_SPACE,
   saysSomething,
   wording,
@@ -11,9 +11,9 @@ import {
 import { reviewId } from "../../plugin/rows/review.js";
 import type { Draft, Space, StoredReview } from "../../plugin/stores/store.js";
 import { type StoredUser, USERS } from "../../plugin/users/profile.js";
-import { type Corpus, reviewAt } from "../corpus.js";
-import { groupRows, histories, rowsOf } from "../groups.js";
+import { type Corpus, type NamedReviews, reviewAt } from "../corpus.js";
 import { sharedArray } from "../growing.js";
+import { histories } from "../histories.js";
 import type { TrainedRatings } from "../ratings/train.js";
 import { type TextColumn, TextColumnBuilder, textAt } from "../text/column.js";
 import { arrangeReviews } from "./item-reviews.js";
@@ -34,13 +34,7 @@ export interface ReviewFacts {
 /** Of equal reviews of one item, one is kept in reserve in case the first is deleted. */
 const COPIES_KEPT = 2;
 
-export function reviewFacts({
-  corpus,
-  secret,
-}: {
-  corpus: Pick<Corpus, "users" | "reviews"> & { items: { id: string }[] };
-  secret: string;
-}): ReviewFacts {
+export function reviewFacts({ corpus, secret }: { corpus: NamedReviews; secret: string }): ReviewFacts {
   const { count, item, rating } = corpus.reviews;
   const idFingerprints = sharedArray(Int32Array, count);
   const ids = new TextColumnBuilder();

@@ -1,4 +1,5 @@
-import { ITEM_REVIEWS, pickVectors, REVIEW_SPACE } from "../../plugin/reviews/tables.js";
+import { pickVectors } from "../../plugin/groups.js";
+import { ITEM_REVIEWS, REVIEW_SPACE } from "../../plugin/reviews/tables.js";
 import { termsOf } from "../../plugin/search/terms.js";
 import type { Draft, Row, Snapshot, Space } from "../../plugin/stores/store.js";
 import { tokenize } from "../../plugin/text/tokens.js";

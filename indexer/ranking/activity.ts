@@ -1,5 +1,6 @@
 import { DAY_MS } from "../../plugin/days.js";
-import { type Groups, groupRows, histories } from "../groups.js";
+import { type Groups, groupRows } from "../../plugin/groups.js";
+import { histories } from "../histories.js";
 
 interface Shop {
   userCount: number;

@@ -1,6 +1,6 @@
+import { rowsOf } from "../../plugin/groups.js";
 import { PORTRAIT, SAMPLED_DAYS, TRAITS } from "../../plugin/kernels/shapes/ranking.js";
 import { type RankingModel, TRAIT } from "../../plugin/ranking/model.js";
-import { rowsOf } from "../groups.js";
 import { mean } from "../statistics.js";
 import { type Activity, datedDays } from "./activity.js";
 

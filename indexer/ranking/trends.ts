@@ -1,7 +1,7 @@
+import { groupRows } from "../../plugin/groups.js";
 import { loadKernelWith } from "../../plugin/kernels/load.js";
 import { CHANNELS } from "../../plugin/kernels/shapes/ranking.js";
 import type { Links } from "../../plugin/ranking/model.js";
-import { groupRows } from "../groups.js";
 import type { Activity } from "./activity.js";
 import { emptyRows, keepRow, type LinkRows, rowAt, tallyFor } from "./rows.js";
 

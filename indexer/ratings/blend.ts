@@ -1,8 +1,8 @@
 import type { Figure } from "../../plugin/generation/manifest.js";
+import { groupRows, rowsOf } from "../../plugin/groups.js";
 import { loadKernelWith } from "../../plugin/kernels/load.js";
 import { FEATURES, LINK_RESIDUAL, LINK_WEIGHT, MARKS, OF_ITEM, OF_USER } from "../../plugin/kernels/shapes/ratings.js";
 import { type Blend, blendArrays } from "../../plugin/ratings/blend.js";
-import { groupRows, rowsOf } from "../groups.js";
 import { figure, mean } from "../statistics.js";
 import { BASELINE } from "./biases.js";
 import { type Ratings, squaredError } from "./ratings.js";

@@ -1,8 +1,8 @@
 import { DAY_MS } from "../../plugin/days.js";
+import { type Groups, groupRows } from "../../plugin/groups.js";
 import { loadKernelWith } from "../../plugin/kernels/load.js";
 import { FULL_STRENGTH, NEIGHBOURS } from "../../plugin/kernels/shapes/ratings.js";
 import type { CoReviewed } from "../../plugin/ratings/model.js";
-import { type Groups, groupRows } from "../groups.js";
 
 /** Links of this total weight move an item's company halfway from zero to their mean. */
 const COMPANY_SHRINKAGE = 0.3;

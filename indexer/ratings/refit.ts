@@ -1,11 +1,12 @@
+import type { Groups } from "../../plugin/groups.js";
 import { MARKS } from "../../plugin/kernels/shapes/ratings.js";
 import { type Expectation, keepSurprise, writeMarks } from "../../plugin/ratings/marks.js";
 import { readsAs } from "../../plugin/ratings/sentiment.js";
 import { onScale } from "../../plugin/ratings/standard.js";
 import type { Regression } from "../../plugin/transrev/regressor.js";
 import type { Reviews } from "../corpus.js";
-import { type Groups, histories } from "../groups.js";
 import { sharedArray } from "../growing.js";
+import { histories } from "../histories.js";
 import { permutation, seededRandom } from "../random.js";
 import { byteLengthAt } from "../text/column.js";
 import type { Examples } from "../transrev/examples.js";

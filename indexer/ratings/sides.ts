@@ -1,3 +1,4 @@
+import type { Groups } from "../../plugin/groups.js";
 import { FEATURES, OF_ITEM, OF_USER } from "../../plugin/kernels/shapes/ratings.js";
 import type { Shrinkage } from "../../plugin/ratings/effects.js";
 import { residualsOf } from "../../plugin/ratings/factors.js";
@@ -7,7 +8,6 @@ import { Predictor } from "../../plugin/ratings/predictor.js";
 import type { Regression } from "../../plugin/transrev/regressor.js";
 import { NOBODY, type Profile } from "../../plugin/users/profile.js";
 import type { Reviews } from "../corpus.js";
-import type { Groups } from "../groups.js";
 import { companyOf, coReviewed, type Timelines, timelinesOf } from "./co-reviews.js";
 import { type Effects, effectsFitter } from "./effects.js";
 import { expectationOf } from "./expectation.js";

@@ -5,7 +5,7 @@ import { lowerBound } from "../../plugin/sorted.js";
 import { type Counts, witnessAt } from "../domains/counts.js";
 
 /** All that is known of one term in one item. */
-export class Match {
+class Match {
   item = 0;
   /** By slot, normalised for length. */
   readonly frequencies = new Float32Array(SLOTS);
@@ -75,12 +75,6 @@ export class Inverted {
     this.factors = parts.map(({ cells }) =>
       Float32Array.from(cells.field, (field, cell) => fieldFactor(field, cells.words[cell] / this.usualLengths[field])),
     );
-  }
-
-  /** At least as many as the items that have the term. */
-  postingCount(term: number): number {
-    const [catalogue, requests] = this.parts;
-    return catalogue.starts[term + 1] - catalogue.starts[term] + requests.starts[term + 1] - requests.starts[term];
   }
 
   /** Visits the items that have a term, ascending. The match is one object, used again for each. */

@@ -1,5 +1,6 @@
 import { OVERALL } from "../../plugin/domains/model.js";
 import { normalise, rowOf } from "../../plugin/domains/vectors.js";
+import { groupRows, rowsOf } from "../../plugin/groups.js";
 import { REQUEST } from "../../plugin/search/fields.js";
 import { catalogueFrequency, emphasis, saturate } from "../../plugin/search/matching.js";
 import { DIMENSIONS, STEPS } from "../../plugin/search/model.js";
@@ -8,7 +9,6 @@ import { type Dense, type Sparse, SparseBuilder, times, transposedTimes } from "
 import { truncatedSvd } from "../domains/svd.js";
 import { type Links, selectLinks } from "../domains/texts.js";
 import { type Requests, requestFactor, termsOfRequest } from "../domains/vocabulary.js";
-import { groupRows, rowsOf } from "../groups.js";
 import { sharedArray } from "../growing.js";
 import type { Random } from "../random.js";
 import type { TermStatistics } from "./burstiness.js";

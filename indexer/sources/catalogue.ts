@@ -1,9 +1,9 @@
+import type { CatalogueItem } from "../../plugin/catalogue/tables.js";
 import { isPublicAttribute, toAttributes } from "../../plugin/rows/attributes.js";
 import { fromLiteral } from "../../plugin/rows/literal.js";
 import { plainText } from "../../plugin/rows/markup.js";
 import { plainName, toFlag } from "../../plugin/rows/words.js";
 import type { Attributes, AttributeValue } from "../../plugin/stores/store.js";
-import type { CorpusItem } from "../corpus.js";
 import { BadCell, detached, requiredId, single, toText } from "./cells.js";
 import { DecimalCommas } from "./decimals.js";
 import { Ids } from "./ids.js";
@@ -15,7 +15,7 @@ import type { Fields } from "./row.js";
 /** The items that were given. They take the first numbers of `ids`, and other sources add theirs after them. */
 export class Catalogue {
   readonly ids = new Ids();
-  readonly items: CorpusItem[] = [];
+  readonly items: CatalogueItem[] = [];
   /** When it was saved, in ms. Absent where no catalogue was given. */
   time?: number;
   publicAttributes: string[] = [];
@@ -29,7 +29,7 @@ export class Catalogue {
   }
 
   /** Every item that any source has named, by number. */
-  allItems(): CorpusItem[] {
+  allItems(): CatalogueItem[] {
     return this.ids.list.map(
       (id, item) => this.items[item] ?? { id, attributes: {}, inCatalogue: !this.isOutside(item) },
     );
@@ -50,7 +50,7 @@ function cleaned(name: string, written: string, isShown: boolean): AttributeValu
   return !text || (name === "price" && /[<{]/.test(text)) ? [] : [detached(text)];
 }
 
-function toItem(fields: Fields, mapping: Mapping<"items">, isShown: (attribute: string) => boolean): CorpusItem {
+function toItem(fields: Fields, mapping: Mapping<"items">, isShown: (attribute: string) => boolean): CatalogueItem {
   const [title, description] = (["title", "description"] as const).map((field) => {
     const cell = mapping.value(fields, field);
     const paragraphs = typeof cell === "string" && /^\[(?:["']|\]$)/.test(cell) ? fromLiteral(cell) : cell;
@@ -79,7 +79,7 @@ function toItem(fields: Fields, mapping: Mapping<"items">, isShown: (attribute: 
 }
 
 /** The product with the values of its variants and images, which Shopify writes as further rows of its handle. */
-function withVariants([product, ...variants]: CorpusItem[]): CorpusItem {
+function withVariants([product, ...variants]: CatalogueItem[]): CatalogueItem {
   const values = new Map<string, Attributes[string][]>();
   for (const [name, value] of [product, ...variants].flatMap(({ attributes }) => Object.entries(attributes))) {
     values
@@ -100,7 +100,7 @@ async function readItems(
   isShown: (attribute: string) => boolean,
 ): Promise<void> {
   const { mapping, tally } = reader;
-  const rowsByHandle = new Map<number, CorpusItem[]>();
+  const rowsByHandle = new Map<number, CatalogueItem[]>();
   const decimals = new DecimalCommas();
   await reader.each((fields) => {
     if (fields.Type === "variation" && fields.Parent) return tally.drop("variant of a product");

@@ -1,8 +1,8 @@
+import { groupRows, rowsOf } from "../../plugin/groups.js";
 import type { Review } from "../../plugin/rows/review.js";
-import type { Reviews } from "../corpus.js";
-import { groupRows, rowsOf } from "../groups.js";
-import { Growing, sharedArray } from "../growing.js";
-import { pickTexts, TextColumnBuilder, textAt } from "../text/column.js";
+import { type NamedReviews, pickReviews, type Reviews, reviewAt } from "../corpus.js";
+import { Growing } from "../growing.js";
+import { TextColumnBuilder } from "../text/column.js";
 import { Ids } from "./ids.js";
 import type { Tally } from "./report.js";
 
@@ -62,14 +62,16 @@ export interface Part {
 /** Every well-formed review, before those are dropped that only the whole input can show to be wrong or repeated. */
 export class Draft {
   private readonly dropped: Uint8Array;
+  private readonly named: NamedReviews;
 
   constructor(
     readonly reviews: Reviews,
     readonly lines: Uint32Array,
     readonly parts: Part[],
-    private readonly users: string[],
-    private readonly items: string[],
+    users: string[],
+    items: string[],
   ) {
+    this.named = { reviews, users, items: items.map((id) => ({ id })) };
     this.dropped = new Uint8Array(reviews.count);
   }
 
@@ -92,41 +94,18 @@ export class Draft {
   }
 
   reviewAt(row: number): Review {
-    const { id, user, item, rating, title, text, time } = this.reviews;
-    return {
-      id: textAt(id, row) || undefined,
-      user: user[row] < 0 ? undefined : this.users[user[row]],
-      item: this.items[item[row]],
-      rating: rating[row],
-      title: textAt(title, row),
-      text: textAt(text, row),
-      time: Number.isNaN(time[row]) ? undefined : time[row],
-    };
+    return reviewAt(this.named, row);
   }
 
   /** The kept reviews, numbered afresh so that a dropped row leaves no user or item behind. */
   finish(items: Ids): { reviews: Reviews; users: string[] } {
-    const all = this.reviews;
-    const kept = rowsOf(groupRows(this.dropped, 2), 0);
-    const count = kept.length;
-    const [user, item] = [sharedArray(Int32Array, count), sharedArray(Int32Array, count)];
-    const [rating, time] = [sharedArray(Float64Array, count), sharedArray(Float64Array, count)];
-    const userNumbers = new Int32Array(this.users.length).fill(-1);
-    const itemNumbers = new Int32Array(this.items.length).fill(-1);
-    const users: string[] = [];
-    for (let place = 0; place < count; place++) {
-      const row = kept[place];
-      const [author, subject] = [all.user[row], all.item[row]];
-      if (author >= 0 && userNumbers[author] < 0) userNumbers[author] = users.push(this.users[author]) - 1;
-      if (itemNumbers[subject] < 0) itemNumbers[subject] = items.add(this.items[subject]);
-      user[place] = author < 0 ? -1 : userNumbers[author];
-      item[place] = itemNumbers[subject];
-      rating[place] = all.rating[row];
-      time[place] = all.time[row];
+    const kept = pickReviews(this.named, rowsOf(groupRows(this.dropped, 2), 0));
+    const { item } = kept.reviews;
+    const numbers = new Int32Array(this.named.items.length).fill(-1);
+    for (let row = 0; row < item.length; row++) {
+      if (numbers[item[row]] < 0) numbers[item[row]] = items.add(this.named.items[item[row]].id);
+      item[row] = numbers[item[row]];
     }
-    const [id, title, text] = [all.id, all.title, all.text].map((column) =>
-      count === all.count ? column : pickTexts(column, kept),
-    );
-    return { reviews: { count, user, item, rating, time, id, title, text }, users };
+    return kept;
   }
 }

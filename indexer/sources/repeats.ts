@@ -1,7 +1,7 @@
 import { RevectorError } from "../../plugin/errors.js";
+import { groupRows, rowsOf } from "../../plugin/groups.js";
 import { reviewId } from "../../plugin/rows/review.js";
 import { quoted } from "../../plugin/rows/words.js";
-import { groupRows, rowsOf } from "../groups.js";
 import { byteLengthAt, textAt } from "../text/column.js";
 import type { Draft } from "./draft.js";
 import { badRowsAllowed } from "./limits.js";

@@ -1,5 +1,6 @@
 import { RevectorError } from "../../plugin/errors.js";
 import type { Scale } from "../../plugin/generation/manifest.js";
+import { firstAfter, lowerBound } from "../../plugin/sorted.js";
 import { badRowsAllowed } from "./limits.js";
 
 /** The first that fits is taken, so only 4s and 5s are on 1 to 5. */
@@ -25,17 +26,8 @@ const LOWEST_MARK_SHARE = 0.01;
 export function inferScale(ratings: Float64Array): Scale {
   const sorted = ratings.slice().sort();
   const total = sorted.length;
-  function countWhile(holds: (rating: number) => boolean): number {
-    let [low, high] = [0, total];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (holds(sorted[middle])) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  }
-  const below = (bound: number): number => countWhile((rating) => rating < bound);
-  const above = (bound: number): number => total - countWhile((rating) => rating <= bound);
+  const below = (bound: number): number => lowerBound(sorted, bound);
+  const above = (bound: number): number => total - firstAfter((place) => sorted[place] <= bound, 0, total);
   const strays = badRowsAllowed(total);
   const hasHalves = sorted.some((rating) => rating > 1 && rating < 5 && rating % 1 === 0.5);
 

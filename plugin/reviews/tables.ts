@@ -42,12 +42,3 @@ export function saysSomething({ title, text }: Written): boolean {
     (word) => !VERDICT.test(word) && !said.includes(word) && said.push(word) === 3,
   );
 }
-
-/** The vectors at these rows, back to back. */
-export function pickVectors(vectors: Float32Array, dimensions: number, rows: Int32Array): Float32Array {
-  const picked = new Float32Array(rows.length * dimensions);
-  for (let place = 0, at = 0; place < rows.length; place++) {
-    for (let from = rows[place] * dimensions, end = from + dimensions; from < end; from++) picked[at++] = vectors[from];
-  }
-  return picked;
-}

@@ -1,4 +1,5 @@
 import { RevectorError } from "../errors.js";
+import { groupRows, pickVectors } from "../groups.js";
 import type { Space } from "./store.js";
 
 /** A space with each vector once, in the order of their lowest keys. */
@@ -18,18 +19,16 @@ export function distinctVectors(space: Space): DistinctVectors {
   const { groups, firstRows } = groupEqual(space, rows);
   const count = firstRows.length;
 
-  const starts = new Int32Array(count + 1);
-  for (const group of groups) starts[group + 1]++;
-  for (let group = 0; group < count; group++) starts[group + 1] += starts[group];
-  const next = starts.slice();
-  const grouped = new Int32Array(keys.length);
-  for (const row of rows) grouped[next[groups[row]]++] = keys[row];
-
-  const distinct = new Float32Array(count * dimensions);
-  for (let group = 0, to = 0; group < count; group++) {
-    for (let at = 0; at < dimensions; at++) distinct[to++] = vectors[firstRows[group] * dimensions + at];
-  }
-  return { count, vectors: distinct, starts, keys: grouped };
+  const { starts, rows: places } = groupRows(
+    rows.map((row) => groups[row]),
+    count,
+  );
+  return {
+    count,
+    vectors: pickVectors(vectors, dimensions, firstRows),
+    starts,
+    keys: places.map((place) => keys[rows[place]]),
+  };
 }
 
 /** The way back: a vector for every key, with the keys ascending. */
@@ -41,13 +40,11 @@ export function vectorsByKey(
   const groups = new Int32Array(keys.length);
   for (let group = 0; group + 1 < starts.length; group++) groups.fill(group, starts[group], starts[group + 1]);
   const rows = rowsByKey(keys);
-  const vectors = new Float32Array(keys.length * dimensions);
-  rows.forEach((row, place) => {
-    vectors.set(
-      distinct.vectors.subarray(groups[row] * dimensions, (groups[row] + 1) * dimensions),
-      place * dimensions,
-    );
-  });
+  const vectors = pickVectors(
+    distinct.vectors,
+    dimensions,
+    rows.map((row) => groups[row]),
+  );
   return { keys: rows.map((row) => keys[row]), vectors };
 }
 

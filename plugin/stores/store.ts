@@ -131,13 +131,15 @@ export interface Publisher {
   release(): Promise<void>;
 }
 
+export const HISTORY_LENGTH = 50;
+
 export interface Store {
   /** Where the store is, without credentials. */
   readonly description: string;
   readonly journal: Journal;
   /** Cheap enough to poll. Undefined before the first publish. */
   pointer(): Promise<Pointer | undefined>;
-  /** The manifests of the last 50 generations that were activated, newest first. */
+  /** The manifests of the last `HISTORY_LENGTH` generations that were activated, newest first. */
   history(): Promise<Manifest[]>;
   open(generation: string): Promise<Snapshot>;
   /** Fails with `locked` while another process holds the lock. A dead process's lock frees itself. */

@@ -80,7 +80,7 @@ function matches(sixteen: usize, wanted: v128): i32 {
   );
 }
 
-/** Writes the blend's features. */
+/** Writes the blend's features, four at a time, in the order that shapes/ratings.ts gives. */
 export function describe(seat: usize, item: i32): void {
   const user = seat + 4 * (dimensions + 2);
   const own = rowOf(item) + 4 * (dimensions + 1);

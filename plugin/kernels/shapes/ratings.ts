@@ -5,7 +5,7 @@ export const MARKS = 5;
 /** For each side: an effect for each mark, the rating's first, and then how few reviews they rest on. */
 export const OF_USER = 1;
 export const OF_ITEM = OF_USER + MARKS + 1;
-export const COMPANY = OF_ITEM + MARKS + 1;
+const COMPANY = OF_ITEM + MARKS + 1;
 /** How far above their biases the user rated the items that are reviewed with this one. */
 export const LINK_RESIDUAL = COMPANY + 1;
 /** How much evidence that is, from 0 to 1. */

@@ -1,8 +1,7 @@
 import type { Manifest } from "../../generation/manifest.js";
+import { HISTORY_LENGTH } from "../store.js";
 import { Batch, type Document, indexing, sending } from "./bulk.js";
 import type { Indexes, Layout } from "./indexes.js";
-
-export const HISTORY_LENGTH = 50;
 
 /** A document for each generation, each of its figures and each of its domains, flat for Kibana. And the lease. */
 export const HISTORY_LAYOUT: Layout = {

@@ -76,7 +76,7 @@ interface Plan {
 }
 
 /** The layout and the documents of each index. */
-export function planGeneration({ manifest, records, ...draft }: Draft): Plan {
+function planGeneration({ manifest, records, ...draft }: Draft): Plan {
   const planned = planSpaces(draft.spaces);
   const spaces = planned.map(({ entry }) => entry);
   const tables: TableSize[] = [];

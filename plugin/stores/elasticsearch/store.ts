@@ -1,11 +1,11 @@
 import { hasCode } from "../../errors.js";
 import type { Manifest } from "../../generation/manifest.js";
 import type { ElasticsearchSettings } from "../settings.js";
-import type { Journal, Pointer, Publisher, Snapshot, Store } from "../store.js";
+import { HISTORY_LENGTH, type Journal, type Pointer, type Publisher, type Snapshot, type Store } from "../store.js";
 import { Cluster } from "./cluster.js";
 import { NO_INDEX } from "./failure.js";
 import { HEADER_ID } from "./header.js";
-import { HISTORY_LENGTH, readHistory } from "./history.js";
+import { readHistory } from "./history.js";
 import { Indexes } from "./indexes.js";
 import { ElasticsearchJournal } from "./journal.js";
 import { Lock } from "./lock.js";

@@ -1,5 +1,6 @@
+import { pickVectors } from "../../groups.js";
 import { ResidentVectors } from "../../kernels/scan.js";
-import { Top } from "../../top.js";
+import { firstAfter } from "../../sorted.js";
 import type { DistinctVectors } from "../distinct.js";
 
 // Review vectors lie close to one line, from praise to complaint. Two vectors are at least as far apart as their
@@ -21,7 +22,7 @@ type Visit = (row: number, squared: number) => number;
 export class SortedVectors extends ResidentVectors {
   constructor(
     readonly count: number,
-    readonly axis: number[],
+    readonly axis: Float64Array,
   ) {
     super(count, axis.length);
   }
@@ -31,12 +32,8 @@ export class SortedVectors extends ResidentVectors {
     const { count, axis, vectors } = this;
     const position = positionOf(query, 0, axis);
     const gapTo = (row: number): number => positionOf(vectors, row, axis) - position;
-    let [low, high] = [0, count];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (gapTo(middle) < 0) low = middle + 1;
-      else high = middle;
-    }
+    let low = firstAfter((row) => gapTo(row) < 0, 0, count);
+    let high = low;
     this.aim(query);
     for (let limit = Infinity; low > 0 || high < count; ) {
       const below = low > 0 ? gapTo(low - 1) ** 2 : Infinity;
@@ -77,61 +74,39 @@ export function sortAlongAxis(distinct: DistinctVectors, dimensions: number): So
   const sorted = new SortedVectors(count, axis);
   const starts = new Int32Array(count + 1);
   const keys = new Int32Array(distinct.keys.length);
-  order.forEach((row, place) => {
-    for (let at = 0; at < dimensions; at++) sorted.vectors[place * dimensions + at] = vectors[row * dimensions + at];
-    let end = starts[place];
+  pickVectors(vectors, dimensions, order, sorted.vectors);
+  for (let place = 0, end = 0; place < count; place++) {
+    const row = order[place];
     for (let at = distinct.starts[row]; at < distinct.starts[row + 1]; at++) keys[end++] = distinct.keys[at];
     starts[place + 1] = end;
-  });
+  }
   return { sorted, starts, keys };
 }
 
-/** A query with its true ten nearest rows, and how many rows the scan went over to find them. */
-export interface Trial {
-  query: number[];
-  nearest: Int32Array;
-  scanned: number;
-}
-
-/** Each query is a mix of three vectors, with these weights. */
-export function runTrials(sorted: SortedVectors, trials: number, [x, y, z]: readonly number[]): Trial[] {
-  const { count, axis, vectors } = sorted;
-  return Array.from({ length: trials }, (_, trial) => {
-    const [a, b, c] = [1, 2, 3].map((n) => Math.floor(((trial * Math.sqrt(n * n + 1)) % 1) * count) * axis.length);
-    const query = axis.map((_, at) => x * vectors[a + at] + y * vectors[b + at] + z * vectors[c + at]);
-    const top = new Top(10);
-    const scanned = sorted.search(Float32Array.from(query), (row, squared) => {
-      top.offer(row, -squared);
-      return -top.floor;
-    });
-    return { query, nearest: top.take().keys, scanned };
-  });
-}
-
-function positionOf(vectors: Float32Array, row: number, axis: number[]): number {
+function positionOf(vectors: Float32Array, row: number, axis: Float64Array): number {
   let position = 0;
   for (let at = 0; at < axis.length; at++) position += axis[at] * vectors[row * axis.length + at];
   return position;
 }
 
 /** The direction of greatest variance, by power iteration on a sample. Any other would be slower, but as exact. */
-function mainAxis({ count, vectors }: DistinctVectors, dimensions: number): number[] {
+function mainAxis({ count, vectors }: DistinctVectors, dimensions: number): Float64Array {
   const size = Math.min(count, AXIS_SAMPLE);
   const rows = Array.from({ length: size }, (_, n) => Math.floor((n * count) / size));
-  let axis = unit(Array.from({ length: dimensions }, (_, at) => Math.sin(at + 1)));
+  let axis = unit(new Float64Array(dimensions).map((_, at) => Math.sin(at + 1)));
   for (let round = 0; round < AXIS_ROUNDS; round++) {
     const positions = rows.map((row) => positionOf(vectors, row, axis));
     const mean = positions.reduce((sum, position) => sum + position, 0) / size;
-    const next = axis.map(() => 0);
-    for (const [n, row] of rows.entries()) {
-      for (let at = 0; at < dimensions; at++) next[at] += (positions[n] - mean) * vectors[row * dimensions + at];
+    const next = new Float64Array(dimensions);
+    for (let n = 0; n < size; n++) {
+      for (let at = 0; at < dimensions; at++) next[at] += (positions[n] - mean) * vectors[rows[n] * dimensions + at];
     }
     if (next.some(Boolean)) axis = unit(next);
   }
   return axis;
 }
 
-function unit(vector: number[]): number[] {
+function unit(vector: Float64Array): Float64Array {
   const length = Math.hypot(...vector);
   return vector.map((value) => value / length);
 }

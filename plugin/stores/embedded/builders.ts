@@ -4,11 +4,12 @@ import type { Piscina } from "piscina";
 import { builtFile } from "../../built.js";
 import type { Space } from "../store.js";
 import { emptyGraph } from "./addons.js";
-import { runTrials, type SortedVectors } from "./axis.js";
+import type { SortedVectors } from "./axis.js";
 import type { Source } from "./failures.js";
-import { buildGraph, type GraphResult, type GraphTask, meanScanned } from "./graph.js";
+import { buildGraph, type GraphResult, type GraphTask } from "./graph.js";
 import type { GraphLayout } from "./layout.js";
 import { type Section, SectionReader } from "./sections.js";
+import { meanScanned, runTrials } from "./trials.js";
 
 /** A scan that goes over fewer rows than this is as quick as a graph, and costs nothing to build. */
 const GRAPH_FROM_ROWS = 30_000;

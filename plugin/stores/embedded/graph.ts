@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import type { HierarchicalNSW } from "hnswlib-node";
 import { emptyGraph } from "./addons.js";
-import type { Trial } from "./axis.js";
 import { createPrivately } from "./files.js";
+import { meanScanned, type Trial } from "./trials.js";
 
 const LINKS = 16;
 const BUILD_CANDIDATES = 48;
@@ -58,10 +58,6 @@ function chooseEf(graph: HierarchicalNSW, trials: Trial[]): number | undefined {
     if (hits.length >= TARGET_RECALL * trials[0].nearest.length * trials.length) return Math.round(MARGIN * ef);
   }
   return undefined;
-}
-
-export function meanScanned(trials: Trial[]): number {
-  return trials.reduce((sum, { scanned }) => sum + scanned, 0) / trials.length;
 }
 
 /** hnswlib reports success whatever the disk says, but refuses to load a file whose tail is missing. */

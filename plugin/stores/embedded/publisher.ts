@@ -1,13 +1,11 @@
 import { RevectorError } from "../../errors.js";
-import type { Pointer, Publisher } from "../store.js";
+import { HISTORY_LENGTH, type Pointer, type Publisher } from "../store.js";
 import { sqlite } from "./addons.js";
 import { codeOf, damaged, explained } from "./failures.js";
 import { createPrivately, readSealed, writeSealed } from "./files.js";
 import type { DataDirectory, Published } from "./layout.js";
 import { EmbeddedSnapshot } from "./snapshot.js";
 import { stage } from "./stage.js";
-
-const HISTORY_LENGTH = 50;
 
 export async function lockForPublishing(directory: DataDirectory): Promise<Publisher> {
   const lock = takeLock(directory);

@@ -110,7 +110,7 @@ export class SpaceReader {
   /** A graph holds its own copy, so with one these are loaded only when a query needs a scan. */
   private vectors(): Promise<SortedVectors> {
     this.sorted ??= (async () => {
-      const sorted = new SortedVectors(this.size, this.layout.axis);
+      const sorted = new SortedVectors(this.size, Float64Array.from(this.layout.axis));
       await this.data.verify(this.layout.vectors, bytesOf(sorted.vectors));
       return sorted;
     })();

@@ -73,7 +73,7 @@ async function writeData(file: Source, draft: Draft, spaces: GroupedSpace[], sig
         name,
         metric,
         dimensions,
-        axis: sorted.axis,
+        axis: [...sorted.axis],
         vectors: await out.section(sorted.vectors),
         starts: await out.section(starts),
         keys: await out.section(keys),

@@ -1,5 +1,3 @@
-import { oldestFirst } from "../plugin/users/profile.js";
-
 /** The rows of group g are `rows[starts[g]]` up to `rows[starts[g + 1]]`. */
 export interface Groups {
   starts: Int32Array;
@@ -21,10 +19,15 @@ export function rowsOf({ starts, rows }: Groups, group: number): Int32Array {
   return rows.subarray(starts[group], starts[group + 1]);
 }
 
-/** Each user's reviews, oldest first. Undated ones come before dated ones, and ties keep the input's order. */
-export function histories({ user, time }: { user: Int32Array; time: Float64Array }, userCount: number): Groups {
-  const groups = groupRows(user, userCount);
-  for (let group = 0; group < userCount; group++)
-    rowsOf(groups, group).sort((a, b) => oldestFirst(time[a], time[b]) || a - b);
-  return groups;
+/** The vectors at these rows, back to back. */
+export function pickVectors(
+  vectors: Float32Array,
+  dimensions: number,
+  rows: Int32Array,
+  picked: Float32Array = new Float32Array(rows.length * dimensions),
+): Float32Array {
+  for (let place = 0, at = 0; place < rows.length; place++) {
+    for (let from = rows[place] * dimensions, end = from + dimensions; from < end; from++) picked[at++] = vectors[from];
+  }
+  return picked;
 }
