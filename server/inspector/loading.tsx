@@ -4,7 +4,7 @@ import type { Answer } from "../../plugin/api/answers.js";
 import type { Input, Operation } from "../../plugin/api/requests.js";
 import { ask } from "./api.js";
 
-export interface Loading<Value> {
+interface Loading<Value> {
   /** While `busy`, the previous value. */
   value?: Value;
   error?: Error;

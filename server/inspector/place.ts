@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 /** The page and what is chosen on it. It lives in the URL's fragment, so Back works and a view can be linked to. */
-export interface Place {
+interface Place {
   page: string;
   choices: URLSearchParams;
 }

@@ -25,7 +25,7 @@ export function ItemPicker({ label, onPick }: { label: string; onPick(id: string
     onPick(id);
   }
   return (
-    <div class="picker">
+    <div>
       <Form onSend={(field) => setText(field("item"))}>
         <input name="item" type="search" aria-label={label} placeholder={label} />
         <button type="submit">Find</button>
