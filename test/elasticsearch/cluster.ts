@@ -1,8 +1,7 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { describe } from "vitest";
-import { atEnd, elasticsearchUrl, storesUnderTest } from "../support/stores.js";
+import { listening } from "../support/http.js";
+import { elasticsearchUrl, storesUnderTest } from "../support/stores.js";
 
 export const onElasticsearch = describe.skipIf(!elasticsearchUrl);
 
@@ -18,14 +17,6 @@ export async function call(method, path, body?) {
   const answer = await response.json();
   if (!response.ok) throw new Error(`${method} ${path}: ${JSON.stringify(answer)}`);
   return answer;
-}
-
-/** Resolves to the server's URL. */
-export async function listening(handle) {
-  const server = createServer(handle).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  atEnd(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
 }
 
 /**

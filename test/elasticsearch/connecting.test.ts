@@ -2,7 +2,8 @@ import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
 import { openElasticsearchStore } from "../../plugin/stores/elasticsearch/store.js";
 import { draft, failure, opened, publish } from "../stores/drafts.js";
-import { fresh, listening, onElasticsearch, proxy } from "./cluster.js";
+import { listening } from "../support/http.js";
+import { fresh, onElasticsearch, proxy } from "./cluster.js";
 
 const shown = (error) => inspect(error, { depth: 20, showHidden: true });
 const basic = (text) => `Basic ${Buffer.from(text).toString("base64")}`;

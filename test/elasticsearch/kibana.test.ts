@@ -6,8 +6,9 @@ import { importIntoKibana } from "../../indexer/kibana/import.js";
 import { savedObjects } from "../../indexer/kibana/objects.js";
 import { draft, failure, opened, publish, review } from "../stores/drafts.js";
 import { revector } from "../support/cli.js";
+import { listening } from "../support/http.js";
 import { scratchDirectory } from "../support/stores.js";
-import { call, fresh, listening, onElasticsearch } from "./cluster.js";
+import { call, fresh, onElasticsearch } from "./cluster.js";
 
 const parsed = (prefix) =>
   savedObjects(prefix)

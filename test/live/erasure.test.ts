@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { withCurrentView } from "../../indexer/current.js";
 import { rollback } from "../../indexer/publish/publish.js";
+import { DAY_MS } from "../../plugin/days.js";
 import { deleteUser } from "../../plugin/live/writes.js";
-import { DAY, OPENING, plantedShop } from "../support/planted.js";
+import { idsOf, OPENING, plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
 import { elasticsearchUrl, indexesOf, storesUnderTest } from "../support/stores.js";
 
@@ -33,7 +34,7 @@ describe.each(storesUnderTest)("erasure on the $name store", (store) => {
     rating: 5,
     title: "zanzibar memories",
     text: `I love it, like my zanzibar flat, number ${n}`,
-    time: OPENING + n * DAY,
+    time: OPENING + n * DAY_MS,
   }));
   const rows = { ...planted, reviews: [...planted.reviews, ...own] };
   let shop;
@@ -92,7 +93,7 @@ describe.each(storesUnderTest)("erasure on the $name store", (store) => {
 
   test("the same person can write again, through the API or a later export", async () => {
     await shop.engine.addReviews({ reviews: [{ user, item: "bike-5", rating: 5 }] });
-    const history = async () => (await shop.engine.history({ user })).items.map(({ id }) => id);
+    const history = async () => idsOf(await shop.engine.history({ user }));
     expect(await history()).toEqual(["bike-5"]);
     await shop.republish({
       ...rows,

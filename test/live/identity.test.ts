@@ -1,8 +1,9 @@
 import { utimesSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { reindex } from "../../indexer/reindex.js";
+import { DAY_MS } from "../../plugin/days.js";
 import { writeLines } from "../support/cli.js";
-import { DAY, OPENING, plantedShop } from "../support/planted.js";
+import { OPENING, plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";
 
@@ -18,7 +19,7 @@ describe.each(storesUnderTest)("a review that comes both by API and in an export
 
   beforeAll(async () => {
     const stored = ["deleted-at-once", "spam-at-once", "spam-without-id"].map((name) => review(name, { time }));
-    const ahead = review("ahead", { time: Date.now() + DAY / 2 });
+    const ahead = review("ahead", { time: Date.now() + DAY_MS / 2 });
     shop = await openShop({ reviews: [...planted.reviews, ...stored, ahead] }, store);
     const { ids } = await post(
       review("id-in-export"),
@@ -45,8 +46,8 @@ describe.each(storesUnderTest)("a review that comes both by API and in an export
       review("approved", { id: "w4" }),
       review("rejected", { id: "w5" }),
       review("guest", { user: null, time }),
-      review("shifted", { time: time + DAY }),
-      review("twice", { id: "w8", time: time + DAY }),
+      review("shifted", { time: time + DAY_MS }),
+      review("twice", { id: "w8", time: time + DAY_MS }),
     ];
     result = await reindex({ ...shop.settings, reviews: [[...planted.reviews, ...stored, ahead, ...exported], stale] });
     await shop.engine.refresh();

@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { rollback } from "../../indexer/publish/publish.js";
-import { DAY, idsOf, OPENING, plantedShop } from "../support/planted.js";
+import { DAY_MS } from "../../plugin/days.js";
+import { idsOf, OPENING, plantedShop } from "../support/planted.js";
 import { openEngine, openShop, publishRows } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";
 
@@ -69,7 +70,9 @@ describe.each(storesUnderTest)("live reviews on the $name store", (store) => {
 
   test("of two ratings of one item, the later wins, whichever arrives first", async () => {
     const { user, item, rating, id } = rows.reviews[20];
-    await engine.addReviews({ reviews: [{ user, item, rating: 1.5, time: OPENING - DAY, text: "An older opinion" }] });
+    await engine.addReviews({
+      reviews: [{ user, item, rating: 1.5, time: OPENING - DAY_MS, text: "An older opinion" }],
+    });
     expect(await historyOf(user)).toContainEqual([item, rating]);
     expect((await reviewsOf(item)).map(({ text }) => text)).not.toContain("An older opinion");
     await engine.addReviews({ reviews: [{ user, item, rating: 2.5, text: "Changed my mind" }] });

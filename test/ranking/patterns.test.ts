@@ -1,21 +1,22 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
 import { seededRandom } from "../../indexer/random.js";
-import { DAY, idsOf, OPENING, plantedShop } from "../support/planted.js";
+import { DAY_MS } from "../../plugin/days.js";
+import { idsOf, OPENING, plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
 
 const VOLUMES = 300;
 
 /** Each reader goes through five volumes of a long series in order. Every tenth volume is bad. */
-function series({ readers = 900, dated = true } = {}) {
+function series({ dated = true } = {}) {
   const random = seededRandom(1);
-  return Array.from({ length: readers }).flatMap((_, reader) => {
+  return Array.from({ length: 900 }).flatMap((_, reader) => {
     const [first, day] = [Math.floor(random() * (VOLUMES - 5)), Math.floor(random() * 600)];
     return [0, 1, 2, 3, 4].map((step) => ({
       user: `reader-${reader}`,
       item: `volume-${first + step}`,
       rating: (first + step) % 10 ? 5 : 1,
-      ...(dated && { time: OPENING + (day + 7 * step) * DAY }),
+      ...(dated && { time: OPENING + (day + 7 * step) * DAY_MS }),
     }));
   });
 }
@@ -119,7 +120,7 @@ describe("bestsellers", () => {
       user: `${item}-buyer-${n}`,
       item,
       rating: 5,
-      time: OPENING + day * DAY,
+      time: OPENING + day * DAY_MS,
     }));
   const reviews = [...sales("faded", 40, 0), ...sales("niche", 5, 900), ...sales("rising", 20, 900)];
 
@@ -129,7 +130,7 @@ describe("bestsellers", () => {
   });
 
   it("stay the same when one review has a mistyped year", async () => {
-    const mistyped = { user: "late", item: "niche", rating: 5, time: OPENING + 9_000 * DAY };
+    const mistyped = { user: "late", item: "niche", rating: 5, time: OPENING + 9_000 * DAY_MS };
     const { engine } = await openShop({ reviews: [...reviews, mistyped] });
     expect(idsOf(await engine.recommend({ limit: 1 }))).toEqual(["rising"]);
   });

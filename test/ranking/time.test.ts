@@ -3,7 +3,7 @@ import { seededRandom } from "../../indexer/random.js";
 import { arrange, without } from "../../indexer/ranking/activity.js";
 import { holdouts } from "../../indexer/ranking/holdouts.js";
 import { findTrends, trendOn } from "../../indexer/ranking/trends.js";
-import { DAY } from "../support/planted.js";
+import { DAY_MS } from "../../plugin/days.js";
 
 const random = seededRandom(1);
 const rows = Array.from({ length: 600 }, (_, row) => row);
@@ -16,7 +16,7 @@ const activity = arrange({
   user: Int32Array.from(rows, (row) => row % 150),
   item: Int32Array.from(rows, (row) => 20 * Math.floor(row / 150) + Math.floor(20 * random())),
   rating: Float64Array.from(rows, () => 1 + Math.floor(5 * random())),
-  time: Float64Array.from(rows, () => Math.floor(60 * random()) * DAY),
+  time: Float64Array.from(rows, () => Math.floor(60 * random()) * DAY_MS),
 });
 
 it("gives a day the trend that it had before any later review was written", () => {

@@ -75,8 +75,9 @@ const TITLES = [
  * Items come in series of six, and a user reviews five from each of two. A rating is the user's generosity plus the
  * item's quality plus, times `loyalty`, what the user thinks of that series. The sixth items are `hidden`.
  */
-export function plantedRatings({ users = 300, series = 12, loyalty = 1, seed = 1 } = {}) {
-  const random = seededRandom(seed);
+export function plantedRatings({ users = 300, loyalty = 1 } = {}) {
+  const series = 12;
+  const random = seededRandom(1);
   const around = () => 2 * random() - 1;
   const qualities = Array.from({ length: 6 * series }, around);
   const [rows, hidden] = [[], []];

@@ -3,6 +3,7 @@ import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { expect } from "vitest";
 import { serve } from "../../server/serve.js";
+import { listening } from "../support/http.js";
 import { atEnd } from "../support/stores.js";
 
 /** Unlike `fetch`, this sends any Host header and leaves the path as it is. `json` is sent as JSON, `raw` as it is. */
@@ -33,10 +34,7 @@ export async function startServer(engine, options = {}) {
 }
 
 export async function startApp(app) {
-  const server = app.listen(0, "127.0.0.1");
-  await once(server, "listening");
-  atEnd(() => server.close().closeAllConnections());
-  return clientOf(`http://127.0.0.1:${server.address().port}`);
+  return clientOf(await listening(app));
 }
 
 export function expectProblem(answer, status, detail) {

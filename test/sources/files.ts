@@ -1,12 +1,10 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll } from "vitest";
 import { type Inputs, type ReadOptions, readCorpus } from "../../indexer/sources/read.js";
 import { textAt } from "../../indexer/text/column.js";
+import { scratchDirectory } from "../support/stores.js";
 
-export const folder = mkdtempSync(join(tmpdir(), "revector-sources-"));
-afterAll(() => rmSync(folder, { recursive: true }));
+export const folder = scratchDirectory();
 
 export function file(content: string | Uint8Array, name = "export") {
   const path = join(mkdtempSync(join(folder, "file-")), name);

@@ -1,6 +1,7 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { builtFile } from "../../plugin/built.js";
@@ -79,7 +80,7 @@ test("kills at any moment lose no acknowledged write, and leave a generation tha
        }`,
     );
     for (let n = 0; n < 1 + (round % 20) * 3; n++) await store.journal.write([{ key: "rival", body: "1" }]);
-    await new Promise((resolve) => setTimeout(resolve, (round * 7) % 40));
+    await sleep((round * 7) % 40);
     await child.kill();
     const { current } = await store.pointer();
     const snapshot = await store.open(current);

@@ -15,8 +15,8 @@ export function toFlags(settings) {
   ]);
 }
 
-export function writeLines(rows, name = "rows.jsonl") {
-  const path = join(scratchDirectory(), name);
+export function writeLines(rows) {
+  const path = join(scratchDirectory(), "rows.jsonl");
   writeFileSync(path, Array.from(rows, (row) => `${JSON.stringify(row)}\n`).join(""));
   return path;
 }

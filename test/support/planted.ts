@@ -1,4 +1,5 @@
 import { seededRandom } from "../../indexer/random.js";
+import { DAY_MS } from "../../plugin/days.js";
 
 const TITLES = {
   1: ["terrible quality", "broke at once", "not good at all"],
@@ -11,7 +12,6 @@ const GOODS = {
   tea: ["oolong", "jasmine", "teapot", "steeping", "brew"],
   bike: ["pedal", "saddle", "chain", "gravel", "ride"],
 };
-export const DAY = 86_400_000;
 export const OPENING = Date.UTC(2024, 0, 1);
 
 /**
@@ -47,7 +47,7 @@ export function plantedShop({ fans = 30, seed = 1 } = {}) {
           rating,
           title: pick(TITLES[rating]),
           text: `The ${pick(words)} and the ${pick(words)} are as described, order ${reviews.length}`,
-          time: OPENING + (reviews.length % 300) * DAY,
+          time: OPENING + (reviews.length % 300) * DAY_MS,
         });
       }
     }
