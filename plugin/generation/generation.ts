@@ -21,6 +21,15 @@ function weightOf(record: Records[RecordKind]): number {
     : JSON.stringify(record).length;
 }
 
+/** The bytes of a decoded row's arrays that are no views of the row, which the others keep alive beside them. */
+function copiedBytes(value: object, row: ArrayBufferLike): number {
+  if (ArrayBuffer.isView(value)) return value.buffer === row ? 0 : value.byteLength;
+  if (Array.isArray(value) && typeof value[0] !== "object") return 0;
+  let bytes = 0;
+  for (const part of Object.values(value)) if (part && typeof part === "object") bytes += copiedBytes(part, row);
+  return bytes;
+}
+
 /** A snapshot with its rows decoded, behind bounded caches: nothing in a generation ever changes. */
 export class Generation {
   readonly manifest: Manifest;
@@ -36,7 +45,11 @@ export class Generation {
   read<Value extends object>(table: Table<Value>, keys: ArrayLike<Key>): Promise<(Value | undefined)[]> {
     return this.cached(table, keys, async (missing) => {
       const rows = await this.snapshot.rows(table.name, missing.map(String));
-      return mapPaced(rows, (bytes) => bytes && [table.decode(bytes), bytes.length]);
+      return mapPaced(rows, (bytes) => {
+        if (!bytes) return undefined;
+        const value = table.decode(bytes);
+        return [value, bytes.length + copiedBytes(value, bytes.buffer)];
+      });
     });
   }
 

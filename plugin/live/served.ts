@@ -81,7 +81,10 @@ export class Served {
       if (pace.isDue()) await giveWay();
     }
 
-    const { generation, liveVectors, folded } = this.view;
+    const { generation, liveVectors } = this.view;
+    // Folded users hold their live reviews, and what was deleted must leave memory too.
+    const hasDeleted = changes.some(({ kind }) => kind === "erasure" || kind === "review-deleted");
+    const folded = hasDeleted ? new FoldedUsers() : this.view.folded;
     const catalogue = this.view.catalogue.isCurrent ? this.view.catalogue : new CurrentCatalogue(this.items);
     this.view = new LiveView(generation, catalogue, await this.currentRater(), this.live, liveVectors, folded);
     this.live.touched.clear();

@@ -34,7 +34,7 @@ export interface RankingModel {
 }
 
 /** By item number. */
-export const LINKS = new Table<Links>("links", 80);
+export const LINKS = new Table<Links>("links", 88);
 /** By day: what was most reviewed up to and on that day. */
 export const TRENDS = new Table<Links>("trends");
 export const RANKING = new Table<RankingModel>("ranking");

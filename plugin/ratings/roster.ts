@@ -23,8 +23,8 @@ export interface Users {
 export class Roster {
   /** The seat of every unknown user. */
   readonly nobody: number;
-  private readonly seats = new Map<string, number>();
-  private source?: Users["source"];
+  /** For one source at a time. Its ids go with it, so that an erased user's does not stay behind. */
+  private seatsOf = new WeakMap<Users["source"], Map<string, number>>();
   private next = 0;
   private spent = 0;
 
@@ -35,34 +35,37 @@ export class Roster {
   /** Puts the pairs' seats in the predictor's batch, and calls `use` while they are there. */
   async seat<Value>({ source, pairs }: Users, use: () => Value): Promise<Value> {
     const { seats } = this.predictor.batch;
+    const known = this.seatsOf.get(source);
     let place = 0;
-    while (source === this.source && place < pairs.length) {
-      const seat = this.seats.get(pairs[place].user);
+    while (known && place < pairs.length) {
+      const seat = known.get(pairs[place].user);
       if (seat === undefined) break;
       seats[place++] = seat;
     }
     if (place === pairs.length) return use();
     const users = pairs.map(({ user }) => user);
     const profiles = await source.profiles(users);
-    if (source !== this.source || this.spent > this.predictor.free.bytes) this.clear(source);
+    const seated = (this.spent <= this.predictor.free.bytes && this.seatsOf.get(source)) || this.startAfresh(source);
     for (place = 0; place < users.length; place++) {
-      seats[place] = this.seats.get(users[place]) ?? this.add(users[place], profiles[place]);
+      seats[place] = seated.get(users[place]) ?? this.add(seated, users[place], profiles[place]);
     }
     return use();
   }
 
-  private add(user: string, profile: Profile | undefined): number {
+  private add(seated: Map<string, number>, user: string, profile: Profile | undefined): number {
     const start = this.next;
     if (profile) this.next = this.predictor.write(profile, start);
     this.spent += this.next - start + ENTRY_BYTES + 2 * user.length;
-    this.seats.set(user, profile ? start : this.nobody);
-    return profile ? start : this.nobody;
+    const seat = profile ? start : this.nobody;
+    seated.set(user, seat);
+    return seat;
   }
 
-  private clear(source: Users["source"]): void {
-    this.seats.clear();
-    this.source = source;
+  private startAfresh(source: Users["source"]): Map<string, number> {
+    const seated = new Map<string, number>();
+    this.seatsOf = new WeakMap([[source, seated]]);
     this.next = this.predictor.write(NOBODY, this.nobody);
     this.spent = this.next - this.nobody;
+    return seated;
   }
 }

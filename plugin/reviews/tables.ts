@@ -17,7 +17,7 @@ export interface ItemReviews {
 }
 
 /** By item number. */
-export const ITEM_REVIEWS = new Table<ItemReviews>("item-reviews", 112);
+export const ITEM_REVIEWS = new Table<ItemReviews>("item-reviews", 144);
 
 interface Written {
   title: string;

@@ -1,3 +1,6 @@
+import { setImmediate } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { describe, expect, test, vi } from "vitest";
 import { seededRandom } from "../../indexer/random.js";
 import { checkRequest } from "../../plugin/api/check.js";
@@ -5,6 +8,7 @@ import { Engine } from "../../plugin/engine.js";
 import { Follower } from "../../plugin/live/follower.js";
 import { recommend } from "../../plugin/ranking/recommend.js";
 import { withStore } from "../../plugin/stores/open.js";
+import { FoldedUsers } from "../../plugin/users/folded.js";
 import { plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";
@@ -63,4 +67,18 @@ describe.each(storesUnderTest)("what a server keeps, on the $name store", (store
       }
     });
   });
+});
+
+test("an erased user's live review leaves the server's memory", async () => {
+  setFlagsFromString("--expose-gc");
+  const { engine } = await openShop(rows);
+  const folding = vi.spyOn(FoldedUsers.prototype, "fold");
+  await engine.addReviews({ reviews: [{ user: "leaver", item: "tea-1", rating: 5, text: "Kept nowhere" }] });
+  await engine.predict({ pairs: [{ user: "leaver", item: "tea-2" }] });
+  const review = new WeakRef(folding.mock.lastCall[1].written[0]);
+  folding.mockRestore();
+  await engine.deleteUser({ user: "leaver" });
+  await setImmediate();
+  runInNewContext("gc")();
+  expect(review.deref()).toBeUndefined();
 });
