@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Generation } from "../generation/generation.js";
 import type { ItemChange, Recorded } from "../live/changes.js";
 import { isPublicAttribute } from "../rows/attributes.js";
@@ -17,6 +18,10 @@ export class Items {
   /** How often `states` has been replaced. */
   version = 0;
   private readonly shown = new WeakMap<StoredItem, ShownItem>();
+  private readonly isPublic = new LRUCache<string, boolean>({
+    max: 1_000,
+    memoMethod: (name) => isPublicAttribute(name, this.generation.manifest.publicAttributes),
+  });
 
   private constructor(
     readonly generation: Generation,
@@ -80,10 +85,7 @@ export class Items {
   show(record: StoredItem): ShownItem {
     let shown = this.shown.get(record);
     if (!shown) {
-      const { publicAttributes } = this.generation.manifest;
-      const attributes = Object.entries(record.attributes).filter(([name]) =>
-        isPublicAttribute(name, publicAttributes),
-      );
+      const attributes = Object.entries(record.attributes).filter(([name]) => this.isPublic.memo(name));
       shown = { id: record.id };
       if (record.title) shown.title = record.title;
       if (attributes.length > 0) shown.attributes = Object.freeze(Object.fromEntries(attributes));

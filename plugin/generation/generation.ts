@@ -14,11 +14,11 @@ const ABSENT = {};
 /** Noting that a row was used costs as much as finding it, and a row that is used often is noted soon enough. */
 const NOTED_EVERY = 13;
 
-/** About its size in bytes. A review's long fields are known, which spares writing it out. */
+/** About its size in bytes. */
 function weightOf(record: Records[RecordKind]): number {
-  return "text" in record
-    ? record.id.length + record.item.length + record.title.length + record.text.length
-    : JSON.stringify(record).length;
+  const own = record.id.length + (record.title?.length ?? 0);
+  if ("text" in record) return own + record.item.length + record.text.length;
+  return own + (record.description?.length ?? 0) + JSON.stringify(record.attributes).length;
 }
 
 /** The bytes of a decoded row's arrays that are no views of the row, which the others keep alive beside them. */
