@@ -2,12 +2,13 @@ import { randomBytes } from "node:crypto";
 import { FORMAT, type Manifest } from "../plugin/generation/manifest.js";
 import type { Draft } from "../plugin/stores/store.js";
 import type { Corpus } from "./corpus.js";
+import { collectGarbage } from "./garbage.js";
 import { catalogueTables, itemRecords } from "./publish/catalogue.js";
 import { reviewFacts, reviewParts } from "./publish/reviews.js";
 import { trainRanking } from "./ranking/train.js";
-import { trainRatings } from "./ratings/train.js";
+import { type TrainedRatings, trainRatings } from "./ratings/train.js";
 import { trainSearch } from "./search/train.js";
-import type { Training } from "./training.js";
+import { awaitedLater, type Training } from "./training.js";
 import type { TransRevOptions } from "./transrev/options.js";
 
 /** What a generation takes from outside its corpus. */
@@ -27,41 +28,54 @@ export function countsOf({ users, items, reviews, documents }: Corpus, catalogue
   return { users: users.length, items: items.length, catalogue, reviews: reviews.count, documents: documents.count };
 }
 
-/** Trains every model and gathers what they give into one generation. */
-export async function buildGeneration(corpus: Corpus, training: Training, origin: Origin): Promise<Draft> {
+/** With fewer threads, the ranking's weights are learned last, on the core that publishing leaves idle. */
+const THREADS_TO_SPARE = 3;
+
+/** Trains every model and gathers what they give into one generation. The workers must last until it is `finished`. */
+export async function buildGeneration(corpus: Corpus, training: Training, origin: Origin): Promise<Required<Draft>> {
   const { users, items, reviews } = corpus;
+  const { workers } = training;
   const { textNeighbours, trained: searching } = trainSearch(corpus, training);
+  let rating: Promise<TrainedRatings> | undefined;
+  const mostlyRated = new Promise<void>((resolve) => {
+    if (reviews.count > 0) rating = trainRatings(corpus, training, origin.transrev, resolve);
+    else resolve();
+  });
+  const mayWeigh = workers.threads < THREADS_TO_SPARE ? awaitedLater(Promise.all([searching, mostlyRated])) : undefined;
   const [search, ratings, ranking, facts] = await Promise.all([
     searching,
-    reviews.count > 0 ? trainRatings(corpus, training, origin.transrev) : undefined,
-    trainRanking(corpus, training, { textNeighbours }),
-    training.workers.run("indexer/publish/reviews.js", reviewFacts, {
+    rating,
+    trainRanking(corpus, training, { textNeighbours, mayWeigh }),
+    workers.run("indexer/publish/reviews.js", reviewFacts, {
       corpus: { users, reviews, items: items.map(({ id }) => ({ id })) },
       secret: origin.secret,
     }),
   ]);
-  const models = ratings ? [ratings, ranking, search] : [ranking, search];
+  collectGarbage();
   const reviewed = ratings && reviewParts(corpus, facts, ratings);
   const createdAt = new Date();
+  const id = generationId(createdAt);
+  const manifestWith = (weighed?: Awaited<typeof ranking.weighed>): Manifest => ({
+    format: FORMAT,
+    id,
+    createdAt: createdAt.toISOString(),
+    seed: training.seed,
+    scale: ratings && corpus.scale,
+    counts: countsOf(corpus, origin.catalogueSize),
+    domains: search.domains,
+    publicAttributes: corpus.publicAttributes,
+    catalogueTime: origin.catalogueTime,
+    journalCursor: origin.journalCursor,
+    quality: [ratings, weighed, search].flatMap((model) => model?.quality ?? []),
+    trainingCurve: ratings?.trainingCurve ?? [],
+    settings: { ratings: ratings?.settings, ranking: weighed?.settings, search: search.settings },
+    notes: [origin, ratings, weighed, search].flatMap((model) => model?.notes ?? []),
+  });
   return {
-    manifest: {
-      format: FORMAT,
-      id: generationId(createdAt),
-      createdAt: createdAt.toISOString(),
-      seed: training.seed,
-      scale: ratings && corpus.scale,
-      counts: countsOf(corpus, origin.catalogueSize),
-      domains: search.domains,
-      publicAttributes: corpus.publicAttributes,
-      catalogueTime: origin.catalogueTime,
-      journalCursor: origin.journalCursor,
-      quality: models.flatMap(({ quality }) => quality),
-      trainingCurve: ratings?.trainingCurve ?? [],
-      settings: { ratings: ratings?.settings, ranking: ranking.settings, search: search.settings },
-      notes: [origin, ...models].flatMap(({ notes }) => notes ?? []),
-    },
+    manifest: manifestWith(),
+    finished: awaitedLater(ranking.weighed.then(manifestWith)),
     records: { reviews: reviewed?.records ?? [], items: itemRecords(items) },
-    tables: Object.assign(catalogueTables(items), reviewed?.tables, ...models.map(({ tables }) => tables)),
-    spaces: [...(reviewed?.spaces ?? []), ...models.flatMap(({ spaces }) => spaces)],
+    tables: { ...catalogueTables(items), ...reviewed?.tables, ...ratings?.tables, ...search.tables, ...ranking.tables },
+    spaces: [...(reviewed?.spaces ?? []), ...search.spaces],
   };
 }

@@ -7,7 +7,7 @@ import { LiveWrites } from "./live.js";
 import { checkQuality, checkSize } from "./publish/checks.js";
 import { publish, withLock } from "./publish/publish.js";
 import { type Inputs, type ReadReport, readCorpus } from "./sources/read.js";
-import { type TrainingOptions, withTraining } from "./training.js";
+import { awaitedLater, type TrainingOptions, withTraining } from "./training.js";
 
 export interface ReindexOptions extends StoreSettings, Inputs, TrainingOptions {
   /** Publish even when the input has shrunk by half or a model is clearly worse than its baseline. */
@@ -40,22 +40,29 @@ export async function reindex(options: ReindexOptions): Promise<ReindexResult> {
     if (!force) checkSize(countsOf(corpus, catalogue.length), current);
 
     const origin = { secret, journalCursor, catalogueTime, catalogueSize: catalogue.length, transrev, notes };
-    const draft = await withTraining(options, (training) => buildGeneration(corpus, training, origin));
-
-    if (!force) checkQuality(draft.manifest);
-
-    // Before the switch, after which a later reindex would take these erasures as done.
     const erased = live.erasedSince(current?.journalCursor ?? 0);
-    if (erased.size > 0) {
-      progress?.("Purging what erased users left in freed storage");
-      await store.journal.purge();
-    }
-    progress?.(`Publishing to ${store.description}`);
-    await publish(locked, draft, { current, erased, signal });
+    const checked = (manifest: Manifest): Manifest => {
+      if (!force) checkQuality(manifest);
+      return manifest;
+    };
+    const generation = await withTraining(options, async (training) => {
+      const draft = await buildGeneration(corpus, training, origin);
+      checked(draft.manifest);
+      const finished = awaitedLater(draft.finished.then(checked));
+
+      // Before the switch, after which a later reindex would take these erasures as done.
+      if (erased.size > 0) {
+        progress?.("Purging what erased users left in freed storage");
+        await store.journal.purge();
+      }
+      progress?.(`Publishing to ${store.description}`);
+      await publish(locked, { ...draft, finished }, { current, erased, signal });
+      return finished;
+    });
     await record(store.journal, live.handOver(catalogue));
     return {
       store: store.description,
-      generation: draft.manifest,
+      generation,
       input: report,
       seconds: (Date.now() - startedAt) / 1000,
     };

@@ -9,7 +9,7 @@ export class Workers {
 
   constructor(
     private readonly signal?: AbortSignal,
-    threads = Math.min(8, availableParallelism()),
+    readonly threads = Math.min(8, availableParallelism()),
   ) {
     this.pool = new Piscina({
       filename: builtFile("indexer/task.js"),

@@ -27,10 +27,9 @@ export async function trial<Value>(
         catalogueSize: 0,
         transrev: options.transrev,
       };
-      const draft = await withTraining({ ...options, onProgress: undefined }, (training) =>
-        buildGeneration(corpus, training, origin),
+      await withTraining({ ...options, onProgress: undefined }, async (training) =>
+        publish(locked, await buildGeneration(corpus, training, origin), { erased: new Set(), signal: options.signal }),
       );
-      await publish(locked, draft, { erased: new Set(), signal: options.signal });
     });
     const engine = await Engine.open(settings);
     return await measure(engine).finally(() => engine.close());

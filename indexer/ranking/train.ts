@@ -1,9 +1,8 @@
-import { WHOLE } from "../../plugin/generation/tables.js";
 import { midScale } from "../../plugin/ranking/evidence.js";
 import { LINKS, type Links, RANKING, TRENDS } from "../../plugin/ranking/model.js";
 import type { Corpus } from "../corpus.js";
 import type { TextNeighbours } from "../domains/neighbours.js";
-import type { Trained, Training } from "../training.js";
+import { awaitedLater, type Trained, type Training } from "../training.js";
 import type { Log } from "./activity.js";
 import { fitSignals, fitWeights } from "./fit.js";
 import { type LinkRows, rowAt } from "./rows.js";
@@ -25,32 +24,39 @@ function* filled(rows: LinkRows, keys: Iterable<[key: number, row: number]>): Ge
   for (const [key, row] of keys) if (rows.sizes[row] > 0) yield [key, rowAt(rows, row)];
 }
 
+/** The weights are a small part of what is stored, and take the longest. So the rest need not wait for them. */
+export interface TrainedRanking {
+  /** The last waits for the weights. */
+  tables: Trained["tables"];
+  weighed: Promise<Pick<Trained, "quality" | "settings" | "notes">>;
+}
+
+/** The weights are learned once `mayWeigh` has resolved. */
 export async function trainRanking(
   corpus: Corpus,
   { workers, seed, progress }: Training,
-  inputs: { textNeighbours: Promise<TextNeighbours> },
-): Promise<Trained> {
+  inputs: { textNeighbours: Promise<TextNeighbours>; mayWeigh?: Promise<unknown> },
+): Promise<TrainedRanking> {
   const listed = Uint8Array.from(corpus.items, ({ inCatalogue, deleted }) => Number(inCatalogue && !deleted));
   const material = { log: logOf(corpus), listed, text: await inputs.textNeighbours, seed };
   progress("Learning what to recommend");
-  const [{ weights, quality, lessons }, { items, links, trends }] = await Promise.all([
-    workers.run(TASKS, fitWeights, material),
-    workers.run(TASKS, fitSignals, material),
-  ]);
-  const notes: string[] = [];
-  if (lessons < FEW_LESSONS)
-    notes.push("Few users have several reviews, so recommendations mix their signals by default weights.");
-  if (corpus.reviews.count > 0 && trends.rowOfDay.size === 0)
-    notes.push("No review has a time, so recommendations take each user's later rows as the more recent.");
+  const fitting = awaitedLater(Promise.resolve(inputs.mayWeigh).then(() => workers.run(TASKS, fitWeights, material)));
+  const { items, links, trends } = await workers.run(TASKS, fitSignals, material);
+  const isUndated = corpus.reviews.count > 0 && trends.rowOfDay.size === 0;
+  const weighed = fitting.then(({ quality, lessons }) => {
+    const notes: string[] = [];
+    if (lessons < FEW_LESSONS)
+      notes.push("Few users have several reviews, so recommendations mix their signals by default weights.");
+    if (isUndated)
+      notes.push("No review has a time, so recommendations take each user's later rows as the more recent.");
+    return { quality, settings: { ranking: { lessons } }, notes };
+  });
   return {
     tables: {
-      ...RANKING.fill([[WHOLE, { ...items, weights }]]),
       ...LINKS.fill(filled(links, links.sizes.map((_, item) => item).entries())),
       ...TRENDS.fill(filled(trends.rows, trends.rowOfDay)),
+      ...RANKING.fillLater(awaitedLater(fitting.then(({ weights }) => ({ ...items, weights })))),
     },
-    spaces: [],
-    quality,
-    settings: { ranking: { lessons } },
-    notes,
+    weighed: awaitedLater(weighed),
   };
 }

@@ -73,6 +73,8 @@ export async function trainRatings(
   corpus: Corpus,
   training: Training,
   given: TransRevOptions = {},
+  /** Called once the bulk of the work has been handed to the workers. */
+  onLastStretch?: () => void,
 ): Promise<TrainedRatings> {
   const options = check(transRevOptions, given);
   const { seed, workers } = training;
@@ -136,10 +138,9 @@ export async function trainRatings(
   };
   const blending = validated ? trainBlend(evidence, folds, sentiment, training) : undefined;
   const factors = candidates.length > 0 && (await blending)?.leans ? candidates : [];
-  const [fitted, { tastes, items }] = await Promise.all([
-    blending,
-    workers.run("indexer/ratings/sides.js", learnSides, { ...evidence, factors }),
-  ]);
+  const sides = workers.run("indexer/ratings/sides.js", learnSides, { ...evidence, factors });
+  onLastStretch?.();
+  const [fitted, { tastes, items }] = await Promise.all([blending, sides]);
   const blend = fitted?.blend;
   const model = {
     standard: ratings.standard,

@@ -34,6 +34,15 @@ export class Table<Value> {
     return { [this.name]: this.rows(entries) };
   }
 
+  /** The same for a single row that is still being worked out. */
+  fillLater(whole: Promise<Value>): Record<string, AsyncIterable<Row>> {
+    return { [this.name]: this.laterRow(whole) };
+  }
+
+  private async *laterRow(whole: Promise<Value>): AsyncIterable<Row> {
+    yield [WHOLE, this.encode(await whole)];
+  }
+
   private *rows(entries: Iterable<readonly [string | number, Value]>): Iterable<Row> {
     for (const [key, value] of entries) yield [`${key}`, this.encode(value)];
   }

@@ -63,6 +63,8 @@ export interface NearestQuery {
 /** A whole generation on its way into a store. Each sequence is read once. */
 export interface Draft {
   manifest: Manifest;
+  /** Where a model is still being trained: the manifest with its figures, to be stored. If it fails, so does `stage`. */
+  finished?: Promise<Manifest>;
   records: { [Kind in RecordKind]: Sequence<readonly [number, Records[Kind]]> };
   /** By table name, which is made of lower-case letters and hyphens. */
   tables: Record<string, Sequence<Row>>;

@@ -109,7 +109,8 @@ export async function writeGeneration(indexes: Indexes, draft: Draft, signal?: A
     await verify(indexes, index, written[part], stop);
   });
 
-  const header: Header = { manifest, records: { reviews: written.reviews, items: written.items }, tables, spaces };
+  const records = { reviews: written.reviews, items: written.items };
+  const header: Header = { manifest: await (draft.finished ?? manifest), records, tables, spaces };
   const source: HeaderSource = { generation: manifest.id, header: JSON.stringify(header) };
   const request = { index: aliasOf("tables"), refresh: true };
   await cluster.patiently(sending(cluster, request, new Batch([indexing([HEADER_ID, source])])), signal);

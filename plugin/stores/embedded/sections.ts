@@ -19,10 +19,14 @@ export function bytesOf(array: ArrayBufferView): Uint8Array {
   return new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 }
 
+/** The disk works beside the writer, and little is left for the end. */
+const FLUSHED_EVERY = 2 ** 24;
+
 /** Appends to a new file. */
 export class SectionWriter {
   /** All that has been written. */
   readonly whole: Section = { start: 0, bytes: 0, checksum: 0 };
+  private flushed = { bytes: 0, done: Promise.resolve() };
 
   private constructor(
     readonly file: FileHandle,
@@ -39,6 +43,16 @@ export class SectionWriter {
     this.whole.bytes += bytes.length;
     this.whole.checksum = crc32(bytes, this.whole.checksum);
     await this.file.appendFile(bytes);
+    if (this.whole.bytes - this.flushed.bytes < FLUSHED_EVERY) return;
+    const done = this.flushed.done.then(() => this.file.datasync());
+    // `sync` reports a failure.
+    done.catch(() => undefined);
+    this.flushed = { bytes: this.whole.bytes, done };
+  }
+
+  async sync(): Promise<void> {
+    await this.flushed.done;
+    await this.file.sync();
   }
 
   async section(array: ArrayBufferView): Promise<Section> {

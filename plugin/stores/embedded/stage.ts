@@ -30,6 +30,7 @@ export async function stage(directory: DataDirectory, draft: Draft, signal?: Abo
       [writeData(directory.file(id, DATA), draft, spaces, signal), ...building],
       graphs,
     );
+    contents.manifest = await (draft.finished ?? draft.manifest);
     signal?.throwIfAborted();
     for (const [n, graph] of built.entries()) contents.spaces[n].graph = graph;
     await writeSealed(directory.file(id, CONTENTS).path, contents);
@@ -66,8 +67,6 @@ async function writeData(file: Source, draft: Draft, spaces: GroupedSpace[], sig
       reviews: await writeTable(out, draft.records.reviews),
     };
     const contents: Contents = { manifest: draft.manifest, data: out.whole, records, tables: [], spaces: [] };
-    for (const [name, rows] of Object.entries(draft.tables))
-      contents.tables.push({ name, ...(await writeTable(out, rows)) });
     for (const { name, metric, dimensions, sorted, starts, keys } of spaces) {
       contents.spaces.push({
         name,
@@ -79,7 +78,9 @@ async function writeData(file: Source, draft: Draft, spaces: GroupedSpace[], sig
         keys: await out.section(keys),
       });
     }
-    await out.file.sync();
+    for (const [name, rows] of Object.entries(draft.tables))
+      contents.tables.push({ name, ...(await writeTable(out, rows)) });
+    await out.sync();
     return contents;
   } finally {
     await out.file.close();
