@@ -49,6 +49,7 @@ describe("a shop whose customers read a series", () => {
 
   it("reports held-out quality far above popularity's", () => {
     const figure = shop.result.generation.quality.find(({ task }) => task === "ranking");
+    expect(shop.engine.manifest.quality).toContainEqual(figure);
     expect(figure.cases).toBeGreaterThan(50);
     expect(figure.value).toBeGreaterThan(0.9);
     expect(figure.baselineValue).toBeLessThan(0.1);
