@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import type { Engine } from "../../plugin/engine.js";
 import type { StoreSettings } from "../../plugin/stores/settings.js";
@@ -24,6 +25,8 @@ export async function serveUntilStopped(
   greeting: (url: string, engine: Engine) => Promise<string[]>,
 ): Promise<void> {
   const stop = interruption();
+  // Rows that leave the caches are garbage, and V8 would let the heap grow fourfold before it collects them.
+  setFlagsFromString("--heap-growing-percent=30");
   const [{ Engine }, { serve }] = await Promise.all([
     import("../../plugin/engine.js"),
     import("../../server/serve.js"),
