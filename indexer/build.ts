@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { FORMAT, type Manifest } from "../plugin/generation/manifest.js";
+import { awaitedLater } from "../plugin/later.js";
 import type { Draft } from "../plugin/stores/store.js";
 import type { Corpus } from "./corpus.js";
 import { collectGarbage } from "./garbage.js";
@@ -8,7 +9,7 @@ import { reviewFacts, reviewParts } from "./publish/reviews.js";
 import { trainRanking } from "./ranking/train.js";
 import { type TrainedRatings, trainRatings } from "./ratings/train.js";
 import { trainSearch } from "./search/train.js";
-import { awaitedLater, type Training } from "./training.js";
+import type { Training } from "./training.js";
 import type { TransRevOptions } from "./transrev/options.js";
 
 /** What a generation takes from outside its corpus. */

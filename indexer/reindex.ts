@@ -1,4 +1,5 @@
 import type { Manifest } from "../plugin/generation/manifest.js";
+import { awaitedLater } from "../plugin/later.js";
 import { record } from "../plugin/live/changes.js";
 import type { StoreSettings } from "../plugin/stores/settings.js";
 import { currentManifest } from "../plugin/stores/status.js";
@@ -7,7 +8,7 @@ import { LiveWrites } from "./live.js";
 import { checkQuality, checkSize } from "./publish/checks.js";
 import { publish, withLock } from "./publish/publish.js";
 import { type Inputs, type ReadReport, readCorpus } from "./sources/read.js";
-import { awaitedLater, type TrainingOptions, withTraining } from "./training.js";
+import { type TrainingOptions, withTraining } from "./training.js";
 
 export interface ReindexOptions extends StoreSettings, Inputs, TrainingOptions {
   /** Publish even when the input has shrunk by half or a model is clearly worse than its baseline. */

@@ -23,12 +23,6 @@ export interface Trained {
   notes: string[];
 }
 
-/** For a promise that is awaited later, or never if something else fails first: its failure then ends no process. */
-export function awaitedLater<Value>(promise: Promise<Value>): Promise<Value> {
-  promise.catch(() => undefined);
-  return promise;
-}
-
 export const DEFAULT_SEED = 1;
 
 export interface TrainingOptions {

@@ -1,8 +1,9 @@
+import { awaitedLater } from "../../plugin/later.js";
 import { midScale } from "../../plugin/ranking/evidence.js";
 import { LINKS, type Links, RANKING, TRENDS } from "../../plugin/ranking/model.js";
 import type { Corpus } from "../corpus.js";
 import type { TextNeighbours } from "../domains/neighbours.js";
-import { awaitedLater, type Trained, type Training } from "../training.js";
+import type { Trained, Training } from "../training.js";
 import type { Log } from "./activity.js";
 import { fitSignals, fitWeights } from "./fit.js";
 import { type LinkRows, rowAt } from "./rows.js";

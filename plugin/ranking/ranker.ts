@@ -89,7 +89,7 @@ export class Ranker {
   /** The pool, the likeliest first, with chances that sum to 1. */
   rank(evidence: Evidence, rules: Rules): Ranked {
     const { found, order, scores } = this.arrays;
-    const count = this.run.keepPool(this.find(evidence, rules), POOL);
+    const count = this.pool(evidence, rules).length;
     this.scoreFound(evidence, count);
     this.run.softmax(count);
     this.run.sort(count);

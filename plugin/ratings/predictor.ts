@@ -81,13 +81,11 @@ export class Predictor {
     for (const [at, factor] of factors.entries()) {
       for (let item = 0; item < count; item++) arrays.leanings[item * factors.length + at] = factor.items[item];
     }
-    [this.run, this.effects, this.features, this.stride, this.standard] = [
-      run,
-      arrays.effects,
-      arrays.features,
-      stride,
-      standard,
-    ];
+    this.run = run;
+    this.effects = arrays.effects;
+    this.features = arrays.features;
+    this.stride = stride;
+    this.standard = standard;
     this.batch = { seats: arrays.pairSeats, items: arrays.pairItems, ratings: arrays.pairRatings };
     this.trained = new Uint8Array(count).map((_, item) => Number(items.effects[(item + 1) * stride - 1] > 0));
     this.floats = new Float32Array(arrays.seats.buffer);

@@ -51,6 +51,11 @@ function addCoReviews(item: i32): i32 {
   return size;
 }
 
+/** After `addCoReviews(item)`. */
+function cosineOf(item: i32, other: i32): f32 {
+  return float(sums, other) * float(norms, other) * float(norms, item);
+}
+
 /**
  * Writes an item's nearest by cosine over shared reviewers, who count more when close in time and less when prolific.
  * Its links start at `next`, and their end is returned.
@@ -61,13 +66,13 @@ export function link(item: i32, next: i32): i32 {
   for (let place = 0; place < size; place++) {
     const other = int(met, place);
     setInt(chosen, count, other);
-    setFloat(cosines, count, float(sums, other) * float(norms, other) * float(norms, item));
+    setFloat(cosines, count, cosineOf(item, other));
     count += <i32>(other !== item);
   }
   const kept = keepStrongest(chosen, cosines, count, NEIGHBOURS);
   for (let place = 0; place < kept; place++, next++) {
     const other = int(chosen, place);
-    const cosine = min<f32>(1, float(sums, other) * float(norms, other) * float(norms, item));
+    const cosine = min<f32>(1, cosineOf(item, other));
     setInt(linkItems, next, other);
     store<u16>(linkStrengths + 2 * next, <u16>ceil(cosine * <f32>FULL_STRENGTH));
   }

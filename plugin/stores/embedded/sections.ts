@@ -2,6 +2,7 @@ import { readSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { crc32 } from "node:zlib";
 import { RevectorError } from "../../errors.js";
+import { awaitedLater } from "../../later.js";
 import { damaged, type Source } from "./failures.js";
 import { PRIVATE_FILE } from "./files.js";
 
@@ -44,9 +45,8 @@ export class SectionWriter {
     this.whole.checksum = crc32(bytes, this.whole.checksum);
     await this.file.appendFile(bytes);
     if (this.whole.bytes - this.flushed.bytes < FLUSHED_EVERY) return;
-    const done = this.flushed.done.then(() => this.file.datasync());
     // `sync` reports a failure.
-    done.catch(() => undefined);
+    const done = awaitedLater(this.flushed.done.then(() => this.file.datasync()));
     this.flushed = { bytes: this.whole.bytes, done };
   }
 

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Manifest } from "../../generation/manifest.js";
+import { awaitedLater } from "../../later.js";
 import type { Pointer, Publisher, Snapshot, Store } from "../store.js";
 import { explained } from "./failures.js";
 import { readSealed } from "./files.js";
@@ -39,9 +40,8 @@ class EmbeddedStore implements Store {
     const snapshot = await EmbeddedSnapshot.open(this.directory, generation).catch(this.explain);
     this.snapshots = [...this.snapshots.filter(({ closed }) => !closed), snapshot];
     const verified = snapshot.verify();
-    const warmed = verified.then(() => snapshot.warm());
     // What fails in the background fails again for the first read that needs it.
-    warmed.catch(() => {});
+    const warmed = awaitedLater(verified.then(() => snapshot.warm()));
     try {
       if (this.snapshots.length > 1) await warmed;
       else if (snapshot.contents.data.bytes <= CHECKED_AT_START_BYTES) await verified;
