@@ -11,7 +11,7 @@ export function readCases(folder) {
 
 /** Changes with whatever an input is made from, so that a stale one is never reused. */
 function fingerprint(origin) {
-  const generator = pathOf("../dist/indexer/demo");
+  const generator = pathOf("../dist/cli/demo");
   const code = readdirSync(generator).filter((name) => name.endsWith(".js"));
   const hash = createHash("sha256").update(JSON.stringify([origin, origin.file && statSync(origin.file).mtimeMs]));
   for (const file of [pathOf("jobs/prepare.mjs"), ...code.map((name) => join(generator, name))]) {

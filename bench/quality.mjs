@@ -1,4 +1,4 @@
-import { mean, ndcgAtTen } from "../dist/indexer/statistics.js";
+import { mean, ndcgAtTen } from "../dist/indexer/numeric/statistics.js";
 
 /** Scores each contestant's answers on the cases that all of them answered. */
 function scored(metric, score, cases, answers) {

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
-import { RevectorError } from "../plugin/errors.js";
+import { RevectorError } from "../plugin/common/errors.js";
 import { demoCommand } from "./commands/demo.js";
 import { evaluateCommand } from "./commands/evaluate.js";
 import { exportCommand } from "./commands/export.js";
@@ -10,7 +10,7 @@ import { reindexCommand } from "./commands/reindex.js";
 import { rollbackCommand } from "./commands/rollback.js";
 import { serveCommand } from "./commands/serve.js";
 import { statusCommand } from "./commands/status.js";
-import { warn } from "./terminal.js";
+import { warn } from "./output/terminal.js";
 
 const EXIT = { failed: 1, usage: 2, interrupted: 130 };
 

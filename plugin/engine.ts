@@ -1,24 +1,21 @@
-import type { Answer, Result } from "./api/answers.js";
-import { checkRequest } from "./api/check.js";
-import type { Input, Operation, Request } from "./api/requests.js";
-import { describeItem } from "./catalogue/describe.js";
-import { domains } from "./domains/agreement.js";
-import { similar } from "./domains/similar.js";
-import type { Manifest } from "./generation/manifest.js";
-import { Follower } from "./live/follower.js";
-import type { LiveView } from "./live/view.js";
+import { checkCall } from "./api/check.js";
+import type { Answer, Call, Input, Operation, Result } from "./api/operations.js";
+import { domains } from "./domains/spaces.js";
+import { nearestReviews } from "./explain/nearest.js";
+import { describeHistory, describeItem, listUsers, statusOf, words } from "./inspect/inspect.js";
+import type { View } from "./live/view.js";
 import { addReviews, deleteItem, deleteReview, deleteUser, putItem } from "./live/writes.js";
-import { recommend } from "./ranking/recommend.js";
-import { rerank } from "./ranking/rerank.js";
 import { predict, sentiment } from "./ratings/predict.js";
-import { nearestReviews } from "./reviews/nearest.js";
+import { affinityOf } from "./recommend/affinity.js";
+import { recommend } from "./recommend/recommend.js";
+import { rerank } from "./recommend/rerank.js";
+import { similar } from "./recommend/similar.js";
 import { search } from "./search/search.js";
+import { Follower } from "./serving/follower.js";
+import type { Manifest } from "./stores/contract/manifest.js";
+import type { StoreSettings } from "./stores/contract/settings.js";
+import type { Journal, Store } from "./stores/contract/store.js";
 import { openStore } from "./stores/open.js";
-import type { StoreSettings } from "./stores/settings.js";
-import { statusOf } from "./stores/status.js";
-import type { Journal, Store } from "./stores/store.js";
-import { words } from "./transrev/words.js";
-import { describeHistory, listUsers } from "./users/describe.js";
 
 export interface EngineSettings extends StoreSettings {
   /** Hears of failures between requests: a store out of reach, or a new generation that will not open. */
@@ -30,7 +27,7 @@ export type Method<Name extends Operation> = (
   ...input: Record<string, never> extends Input<Name> ? [request?: Input<Name>] : [request: Input<Name>]
 ) => Promise<Answer<Name>>;
 
-type Feature<Name extends Operation> = (view: LiveView, request: Request<Name>) => Promise<Result<Name>>;
+type Feature<Name extends Operation> = (view: View, call: Call<Name>) => Promise<Result<Name>>;
 
 /** Answers from a store's current generation, and follows the store as it changes. */
 export class Engine {
@@ -39,7 +36,7 @@ export class Engine {
   readonly sentiment = this.reading("sentiment", sentiment);
   readonly recommend = this.reading("recommend", recommend);
   readonly rerank = this.reading("rerank", rerank);
-  readonly search = this.reading("search", search);
+  readonly search = this.reading("search", (view, call) => search(view, call, affinityOf));
   readonly similar = this.reading("similar", similar);
   readonly domains = this.reading("domains", domains);
   readonly item = this.reading("item", describeItem);
@@ -95,9 +92,9 @@ export class Engine {
 
   private reading<Name extends Operation>(operation: Name, feature: Feature<Name>): Method<Name> {
     return async (...[input]) => {
-      const request = checkRequest(operation, input);
+      const call = checkCall(operation, input);
       return this.follower.run(async (view) => {
-        const answer = (await feature(view, request)) as Answer<Name>;
+        const answer = (await feature(view, call)) as Answer<Name>;
         answer.generation = view.generation.manifest.id;
         return answer;
       });

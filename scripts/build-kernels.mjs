@@ -1,21 +1,26 @@
-// Compiles each file directly under plugin/kernels/assembly to dist/kernels, unless it is up to date.
-import { readdirSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+// Compiles each NAME.kernel.ts to dist/kernels/NAME.wasm, unless it is newer than all that it imports.
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 
-const SOURCES = "plugin/kernels/assembly";
-const SHAPES = "plugin/kernels/shapes";
+const SUFFIX = ".kernel.ts";
 const FLAGS = ["-O3", "--noAssert", "--enable", "simd", "--runtime", "stub", "--use", "abort="];
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-const files = [SOURCES, SHAPES].flatMap((folder) =>
-  readdirSync(folder, { recursive: true }).map((file) => join(folder, file)),
-);
-const newest = Math.max(...files.map(changedAt));
 
-for (const file of readdirSync(SOURCES).filter((name) => name.endsWith(".ts"))) {
-  const target = `dist/kernels/${basename(file, ".ts")}.wasm`;
-  if (changedAt(target) > newest) continue;
+function newestSource(file) {
+  const imports = Array.from(readFileSync(file, "utf8").matchAll(/from "(\..*)"/g), ([, path]) => `${path}.ts`);
+  return Math.max(changedAt(file), ...imports.map((path) => newestSource(join(dirname(file), path))));
+}
+
+const kernels = ["plugin", "indexer"]
+  .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
+  .filter((file) => file.endsWith(SUFFIX));
+const targets = kernels.map((file) => `dist/kernels/${basename(file, SUFFIX)}.wasm`);
+if (new Set(targets).size < targets.length) throw new Error("Two kernels have the same name.");
+
+for (const [index, file] of kernels.entries()) {
+  if (changedAt(targets[index]) > newestSource(file)) continue;
   const { main } = await import("assemblyscript/asc");
-  const { error } = await main([join(SOURCES, file), "--outFile", target, ...FLAGS], { stderr: process.stderr });
+  const { error } = await main([file, "--outFile", targets[index], ...FLAGS], { stderr: process.stderr });
   if (error) throw error;
 }

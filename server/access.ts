@@ -1,6 +1,6 @@
 import { hash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
-import { RevectorError } from "../plugin/errors.js";
+import { RevectorError } from "../plugin/common/errors.js";
 import { Problem } from "./problems.js";
 import type { Permission } from "./routes.js";
 

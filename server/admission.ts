@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
-import { RevectorError } from "../plugin/errors.js";
-import { LIMITS } from "../plugin/limits.js";
-import { giveWay } from "../plugin/slices.js";
+import { yieldToEventLoop } from "../plugin/common/async.js";
+import { RevectorError } from "../plugin/common/errors.js";
+import { LIMITS } from "../plugin/common/limits.js";
 import { Problem } from "./problems.js";
 
 const MAX_PENDING_BYTES = 32 * LIMITS.bodyBytes;
@@ -35,7 +35,7 @@ export class Admission {
       });
       // The embedded store answers without yielding. Letting the other sockets be read first brings their calls into
       // the count; otherwise they would queue unseen in the kernel.
-      await (held > LARGE_BODY_BYTES ? giveWay() : setImmediate());
+      await (held > LARGE_BODY_BYTES ? yieldToEventLoop() : setImmediate());
       return await answer(input);
     } finally {
       this.pending--;

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { ServerResponse } from "node:http";
 import express from "express";
-import { LIMITS } from "../plugin/limits.js";
+import { LIMITS } from "../plugin/common/limits.js";
 import type { RoutedRequest } from "./monitor.js";
 import { Problem } from "./problems.js";
 

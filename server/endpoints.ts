@@ -1,5 +1,4 @@
-import type { Answer } from "../plugin/api/answers.js";
-import type { Operation } from "../plugin/api/requests.js";
+import type { Answer, Operation } from "../plugin/api/operations.js";
 import type { Engine } from "../plugin/engine.js";
 import type { Guard } from "./access.js";
 import type { Admission } from "./admission.js";
@@ -7,7 +6,7 @@ import { readBody } from "./body.js";
 import { toJson } from "./json.js";
 import type { Handler, Monitor } from "./monitor.js";
 import { Problem } from "./problems.js";
-import { queryParameters, readQuery } from "./query.js";
+import { parseQueryString, queryParameters } from "./query.js";
 import { reply } from "./reply.js";
 import { hasBody, ROUTES, type Route } from "./routes.js";
 
@@ -37,7 +36,7 @@ function apiHandler(route: Route, { engine, guard, admission, monitor }: Service
   const ask = (input: unknown): Promise<Answer<Operation>> => engine[operation](input as never);
   return async (request, response) => {
     guard(request, route.needs);
-    const fromUrl = Object.assign(readQuery(request.url, parameters), request.params);
+    const fromUrl = Object.assign(parseQueryString(request.url, parameters), request.params);
     const answer = await admission.run(async (hold) => {
       if (!hasBody(route)) return fromUrl;
       const body = await readBody(request, response, hold);

@@ -1,4 +1,4 @@
-import { inSlices } from "../plugin/slices.js";
+import { inSlices } from "../plugin/common/async.js";
 
 /** About a millisecond's work, for predictions and for items with their reasons. */
 const ENTRIES_AT_ONCE = { predictions: 1_000, items: 100 };

@@ -9,7 +9,7 @@ export interface LogOptions {
 }
 
 /** All that is recorded of a call. `route` is the pattern, never the URL, which holds ids and queries. */
-export interface Call {
+export interface CallRecord {
   method: string;
   route: string;
   status: number;
@@ -24,7 +24,7 @@ export class Log {
     this.logger = pino({ name: "revector", level: logLevel }, logStream);
   }
 
-  call(call: Call, error: unknown): void {
+  call(call: CallRecord, error: unknown): void {
     // An overloaded server has no time to spare for a line a refusal; the metrics count them.
     if (call.status < 400 || call.code === "overloaded") this.logger.debug(call, "answered");
     else if (call.status < 500) this.logger.info(call, "refused");

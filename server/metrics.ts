@@ -1,9 +1,8 @@
 import { Counter, Gauge, Histogram, Registry } from "prom-client";
-import type { Answer } from "../plugin/api/answers.js";
-import type { Operation } from "../plugin/api/requests.js";
+import type { Answer, Operation } from "../plugin/api/operations.js";
 import type { Engine } from "../plugin/engine.js";
 import type { Admission } from "./admission.js";
-import type { Call } from "./log.js";
+import type { CallRecord } from "./log.js";
 
 const LATENCY_SECONDS = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10];
 
@@ -37,7 +36,7 @@ export class Metrics {
     );
   }
 
-  countCall({ method, route, status, ms }: Call): void {
+  countCall({ method, route, status, ms }: CallRecord): void {
     this.latency.observe({ method, route, status }, ms / 1000);
   }
 

@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { RevectorError } from "../plugin/common/errors.js";
 import type { Engine } from "../plugin/engine.js";
-import { RevectorError } from "../plugin/errors.js";
 import type { Admission } from "./admission.js";
-import type { Call, Log, LogOptions } from "./log.js";
+import type { CallRecord, Log, LogOptions } from "./log.js";
 import type { Metrics } from "./metrics.js";
 import { Problem } from "./problems.js";
 
@@ -54,7 +54,7 @@ export class Monitor {
         problem.send(response);
       }
       const ms = Math.round((performance.now() - start) * 1000) / 1000;
-      const call: Call = { method: request.method, route, status: response.statusCode, ms, code: problem?.code };
+      const call: CallRecord = { method: request.method, route, status: response.statusCode, ms, code: problem?.code };
       const { metrics, log } = await this.instruments();
       metrics.countCall(call);
       log.call(call, failure);

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { z } from "zod";
-import { answers } from "../plugin/api/answers.js";
-import { requests } from "../plugin/api/requests.js";
+
+import { operations } from "../plugin/api/operations.js";
 import { PROBLEM_TYPE, problemSchema } from "./problems.js";
 import { queryParameters } from "./query.js";
 import { hasBody, pathParameters, ROUTES, type Route } from "./routes.js";
@@ -63,15 +63,15 @@ export function describeApi(): object {
 }
 
 function describeRoute(route: Route, convert: Convert): object {
-  const request = convert(requests[route.operation], "input");
+  const request = convert(operations[route.operation].input, "input");
   const field = (name: string): Schema => request.properties?.[name] as Schema;
-  const parameter = (name: string, place: "path" | "query", json = false): object => {
+  const parameter = (name: string, index: "path" | "query", json = false): object => {
     const schema = field(name);
     const isPlain = !json || ["integer", "number", "boolean"].includes(`${schema.type}`);
     return {
       name,
-      in: place,
-      required: place === "path" || (request.required?.includes(name) ?? false),
+      in: index,
+      required: index === "path" || (request.required?.includes(name) ?? false),
       description: schema.description,
       // An id may be a number in a body, but in a URL it is always text.
       ...(isPlain ? { schema: schema.anyOf?.[0] ?? schema } : { content: asJson(schema) }),
@@ -87,7 +87,7 @@ function describeRoute(route: Route, convert: Convert): object {
     requestBody: hasBody(route)
       ? { required: true, content: asJson(route.bodyAs ? field(route.bodyAs) : request) }
       : undefined,
-    responses: responses(asJson(convert(answers[route.operation], "output"))),
+    responses: responses(asJson(convert(operations[route.operation].answer, "output"))),
   };
 }
 

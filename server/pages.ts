@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
-import { builtFile } from "../plugin/built.js";
+import { builtFile } from "../plugin/common/built.js";
 import type { Endpoint } from "./endpoints.js";
 import type { Handler, Monitor } from "./monitor.js";
 import { reply } from "./reply.js";

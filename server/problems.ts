@@ -1,6 +1,6 @@
 import { type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from "node:http";
 import { z } from "zod";
-import { type ErrorCode, RevectorError } from "../plugin/errors.js";
+import { type ErrorCode, RevectorError } from "../plugin/common/errors.js";
 import { reply } from "./reply.js";
 
 const ENGINE_STATUSES: Record<ErrorCode, number> = {

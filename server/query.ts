@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { requests } from "../plugin/api/requests.js";
+import { operations } from "../plugin/api/operations.js";
 import { badEncoding, Problem } from "./problems.js";
 import { hasBody, pathParameters, type Route } from "./routes.js";
 
@@ -8,7 +8,7 @@ type QueryParameters = ReadonlyMap<string, { json: boolean }>;
 
 export function queryParameters(route: Route): QueryParameters {
   const inPath = pathParameters(route);
-  const fields = hasBody(route) ? [] : Object.entries(requests[route.operation].shape);
+  const fields = hasBody(route) ? [] : Object.entries(operations[route.operation].input.shape);
   return new Map(
     fields.filter(([name]) => !inPath.includes(name)).map(([name, schema]) => [name, { json: !isText(schema) }]),
   );
@@ -22,7 +22,7 @@ function isText(schema: z.core.$ZodType): boolean {
 }
 
 /** Reads the URL itself, since `request.query` depends on the host app's choice of parser. */
-export function readQuery(url: string, parameters: QueryParameters): Record<string, unknown> {
+export function parseQueryString(url: string, parameters: QueryParameters): Record<string, unknown> {
   const input: Record<string, unknown> = {};
   const start = url.indexOf("?");
   if (start < 0) return input;

@@ -1,4 +1,8 @@
-import type { Operation } from "../plugin/api/requests.js";
+import type { Operation } from "../plugin/api/operations.js";
+import type { Engine } from "../plugin/engine.js";
+
+/** An operation that the engine has a method for. */
+type EngineOperation = Operation & keyof Engine;
 
 /** Which key a call needs. */
 export type Permission = "read" | "write";
@@ -10,18 +14,18 @@ export type Permission = "read" | "write";
 export interface Route {
   method: "GET" | "POST" | "PUT" | "DELETE";
   path: string;
-  operation: Operation;
+  operation: EngineOperation;
   needs: Permission;
   summary: string;
   /** The one parameter that the whole body stands for. */
   bodyAs?: string;
 }
 
-function read(method: Route["method"], path: string, operation: Operation, summary: string): Route {
+function read(method: Route["method"], path: string, operation: EngineOperation, summary: string): Route {
   return { method, path, operation, summary, needs: "read" };
 }
 
-function write(method: Route["method"], path: string, operation: Operation, summary: string): Route {
+function write(method: Route["method"], path: string, operation: EngineOperation, summary: string): Route {
   return { method, path, operation, summary, needs: "write" };
 }
 

@@ -1,4 +1,4 @@
-import { generationId } from "../../dist/indexer/build.js";
+import { generationId } from "../../dist/indexer/publish/draft.js";
 import { withLock } from "../../dist/indexer/publish/publish.js";
 import { withSnapshot } from "../../dist/plugin/stores/open.js";
 

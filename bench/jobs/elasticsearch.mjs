@@ -2,7 +2,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Client } from "@elastic/elasticsearch";
 import pMap from "p-map";
-import { seededRandom } from "../../dist/indexer/random.js";
+import { seededRandom } from "../../dist/indexer/numeric/random.js";
 import { timeCalls } from "../timing.mjs";
 
 const TASKS = {

@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { permutation, seededRandom } from "../../dist/indexer/random.js";
-import { ratingsOf } from "../../dist/indexer/ratings/ratings.js";
+import { permutation, seededRandom } from "../../dist/indexer/numeric/random.js";
 import { readCorpus } from "../../dist/indexer/sources/read.js";
-import { Descent } from "../../dist/indexer/transrev/descent.js";
-import { examplesOf } from "../../dist/indexer/transrev/examples.js";
-import { ratesAt } from "../../dist/indexer/transrev/fit.js";
-import { startingSettings } from "../../dist/indexer/transrev/tune.js";
-import { buildVocabulary } from "../../dist/indexer/transrev/vocabulary.js";
+import { ratingsOf } from "../../dist/indexer/train/ratings/baseline/ratings.js";
+import { Descent } from "../../dist/indexer/train/ratings/transrev/descent.js";
+import { examplesOf } from "../../dist/indexer/train/ratings/transrev/examples.js";
+import { ratesAt } from "../../dist/indexer/train/ratings/transrev/fit.js";
+import { startingSettings } from "../../dist/indexer/train/ratings/transrev/tune.js";
+import { buildVocabulary } from "../../dist/indexer/train/ratings/transrev/vocabulary.js";
 import { timeCalls } from "../timing.mjs";
 
 /** Times TransRev's epochs on one thread: 16 dimensions, with words and bigrams as a reindex has them. */

@@ -2,9 +2,9 @@ import { createWriteStream } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { generateShop } from "../../dist/index.js";
-import { reviewAt } from "../../dist/indexer/corpus.js";
+import { reviewAt } from "../../dist/indexer/corpus/corpus.js";
 import { writeRows } from "../../dist/indexer/export/write.js";
-import { permutation, seededRandom } from "../../dist/indexer/random.js";
+import { permutation, seededRandom } from "../../dist/indexer/numeric/random.js";
 import { readCorpus } from "../../dist/indexer/sources/read.js";
 
 const MOST_HIDDEN = 5_000;

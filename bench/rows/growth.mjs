@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { INPUT_LIMITS } from "../../dist/indexer/sources/limits.js";
+import { INPUT_LIMITS } from "../../dist/indexer/sources/formats/row.js";
 import { job } from "../children.mjs";
 import { FEATURES } from "../features.mjs";
 import { figure, MIB } from "../report.mjs";

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { LIMITS } from "../../dist/plugin/limits.js";
+import { LIMITS } from "../../dist/plugin/common/limits.js";
 import { startNode } from "../children.mjs";
 import { at, FEATURES, pairsFrom, post } from "../features.mjs";
 import { p99During, sendOnce } from "../load.mjs";

@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
 import type { Engine } from "../../plugin/engine.js";
-import { flag, wholeFlag } from "../flags.js";
-import { describeGeneration } from "../summaries.js";
-import { interruption, print, progressLine } from "../terminal.js";
+import { flag, wholeFlag } from "../options/flags.js";
+import { describeGeneration } from "../output/summaries.js";
+import { interruption, print, progressLine } from "../output/terminal.js";
 import { addServerFlags, type ServeFlags, serveUntilStopped } from "./serve.js";
 
 type DemoFlags = ServeFlags & { seed: number; size: number; save?: string };
@@ -39,7 +39,7 @@ export const demoCommand: Command = addServerFlags(new Command("demo"))
     "\nUnless a store is named, the demo uses a temporary one. It never replaces a shop's own generation.",
   )
   .action(async (flags: DemoFlags, command: Command) => {
-    const { indexDemo, saveDemo } = await import("../../indexer/demo/run.js");
+    const { indexDemo, saveDemo } = await import("../demo/run.js");
     const shop = { seed: flags.seed, reviews: flags.size };
     if (flags.save) return print(["Wrote a synthetic shop:", ...(await saveDemo(shop, flags.save))]);
     const scratch = await mkdtemp(join(tmpdir(), "revector-demo-"));

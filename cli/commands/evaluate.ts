@@ -1,10 +1,10 @@
 import { Command } from "commander";
 import type { Evaluation } from "../../indexer/evaluate/evaluate.js";
 import type { Comparison, Estimate } from "../../indexer/evaluate/measures.js";
-import { addStoreFlags, JSON_FLAG } from "../flags.js";
-import { addInputFlags, type InputFlags, toReindexOptions } from "../input-flags.js";
-import { describeInput } from "../summaries.js";
-import { columns, count, report } from "../terminal.js";
+import { addStoreFlags, JSON_FLAG } from "../options/flags.js";
+import { addInputFlags, type InputFlags, toReindexOptions } from "../options/input-flags.js";
+import { describeInput } from "../output/summaries.js";
+import { columns, countOf, report } from "../output/terminal.js";
 
 const HEADINGS: Record<Comparison["test"], string> = {
   ratings: "Predicted ratings of a hidden tenth; lower is better",
@@ -23,7 +23,7 @@ function describeComparison({ test, cases, methods }: Comparison): string[] {
   const rows = methods.map(({ method, metrics }) => [method, ...Object.values(metrics).map(withInterval)]);
   return [
     "",
-    `${HEADINGS[test]} (${count(cases)} cases)`,
+    `${HEADINGS[test]} (${countOf(cases)} cases)`,
     ...columns([["", ...Object.keys(methods[0].metrics)], ...rows]),
   ];
 }
@@ -32,7 +32,7 @@ function describeAgreement(agreement: Evaluation["agreement"]): string[] {
   if (agreement.length === 0) return [];
   const rows = agreement.map(({ a, b, items, same, different, differentWithinA, differentWithinB }) => [
     `${a} vs ${b}`,
-    count(items),
+    countOf(items),
     ...[same, different, differentWithinA, differentWithinB].map((overlap) => overlap.toFixed(2)),
   ]);
   const header = ["", "items", "same item", "different items", "within the first", "within the second"];

@@ -2,8 +2,8 @@ import { createWriteStream } from "node:fs";
 import { Argument, Command, Option } from "commander";
 import type { ExportOptions } from "../../indexer/export/export.js";
 import type { VectorKind } from "../../indexer/export/vectors.js";
-import { LIMITS } from "../../plugin/limits.js";
-import { addStoreFlags, jsonFlag, wholeFlag } from "../flags.js";
+import { LIMITS } from "../../plugin/common/limits.js";
+import { addStoreFlags, jsonFlag, wholeFlag } from "../options/flags.js";
 
 type ExportFlags = ExportOptions & { out?: string; kind: VectorKind[] };
 

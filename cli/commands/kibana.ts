@@ -2,8 +2,8 @@ import { writeFile } from "node:fs/promises";
 import { Command } from "commander";
 import type { KibanaSettings } from "../../indexer/kibana/import.js";
 import { savedObjects } from "../../indexer/kibana/objects.js";
-import { addStoreFlags, flag } from "../flags.js";
-import { print } from "../terminal.js";
+import { addStoreFlags, flag } from "../options/flags.js";
+import { print } from "../output/terminal.js";
 
 export const kibanaCommand: Command = addStoreFlags(new Command("kibana"))
   .description("import data views and a dashboard into Kibana, or write them as NDJSON")

@@ -1,8 +1,8 @@
 import { Command } from "commander";
-import { addStoreFlags, JSON_FLAG } from "../flags.js";
-import { addInputFlags, type InputFlags, toReindexOptions } from "../input-flags.js";
-import { describeReindex } from "../summaries.js";
-import { report } from "../terminal.js";
+import { addStoreFlags, JSON_FLAG } from "../options/flags.js";
+import { addInputFlags, type InputFlags, toReindexOptions } from "../options/input-flags.js";
+import { describeReindex } from "../output/summaries.js";
+import { report } from "../output/terminal.js";
 
 export const reindexCommand: Command = addStoreFlags(addInputFlags(new Command("reindex")))
   .description("learn from reviews, a catalogue and documents, and publish a new generation")

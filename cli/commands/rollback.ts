@@ -1,7 +1,7 @@
 import { Command } from "commander";
-import type { StoreSettings } from "../../plugin/stores/settings.js";
-import { addStoreFlags, JSON_FLAG } from "../flags.js";
-import { report } from "../terminal.js";
+import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
+import { addStoreFlags, JSON_FLAG } from "../options/flags.js";
+import { report } from "../output/terminal.js";
 
 export const rollbackCommand: Command = addStoreFlags(new Command("rollback"))
   .description("serve the previous generation again; a second rollback undoes the first")

@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import type { Engine } from "../../plugin/engine.js";
-import type { StoreSettings } from "../../plugin/stores/settings.js";
+import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
 import type { ServeOptions } from "../../server/serve.js";
-import { addFlags, addStoreFlags, flag, wholeFlag } from "../flags.js";
-import { interruption, print, warn } from "../terminal.js";
+import { addFlags, addStoreFlags, flag, wholeFlag } from "../options/flags.js";
+import { interruption, print, warn } from "../output/terminal.js";
 
 export type ServeFlags = StoreSettings & ServeOptions;
 

@@ -1,4 +1,4 @@
-import { mean, standardError } from "../statistics.js";
+import { mean, standardError } from "../numeric/statistics.js";
 
 /** At most this many hidden cases are asked about in each test. */
 export const MOST_CASES = 20_000;

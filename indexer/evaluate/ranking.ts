@@ -1,13 +1,11 @@
 import { LISTED, toState } from "../../plugin/catalogue/tables.js";
 import type { Engine } from "../../plugin/engine.js";
-import type { Scale } from "../../plugin/generation/manifest.js";
-import { rowsOf } from "../../plugin/groups.js";
-import type { Corpus } from "../corpus.js";
-import { histories } from "../histories.js";
-import { permutation, type Random } from "../random.js";
-import { ndcgAtTen } from "../statistics.js";
+import { rowsOf } from "../../plugin/numeric/groups.js";
+import type { Scale } from "../../plugin/stores/contract/manifest.js";
+import { type Corpus, histories, withReviews } from "../corpus/corpus.js";
+import { permutation, type Random } from "../numeric/random.js";
+import { ndcgAtTen } from "../numeric/statistics.js";
 import { type Comparison, estimate, MOST_CASES } from "./measures.js";
-import { withReviews } from "./trial.js";
 
 export interface RankingSplit {
   test: "last review" | "date cut-off";
@@ -85,9 +83,9 @@ export async function compareRankings(engine: Engine, { test, training, cases }:
   const judge = (method: string, lists: number[][]): Comparison["methods"][number] => {
     const shown = new Set(lists.flat());
     const recall = cases.map(
-      ({ wanted }, place) => wanted.filter((item) => lists[place].includes(item)).length / wanted.length,
+      ({ wanted }, index) => wanted.filter((item) => lists[index].includes(item)).length / wanted.length,
     );
-    const ndcg = cases.map(({ wanted }, place) => ndcgAtTen(lists[place], wanted));
+    const ndcg = cases.map(({ wanted }, index) => ndcgAtTen(lists[index], wanted));
     const coverage = listed.map((item) => Number(shown.has(item)));
     return {
       method,

@@ -1,15 +1,14 @@
+import { inBatches } from "../../plugin/common/async.js";
+import { LIMITS } from "../../plugin/common/limits.js";
 import type { Engine } from "../../plugin/engine.js";
-import { groupRows, rowsOf } from "../../plugin/groups.js";
-import { LIMITS } from "../../plugin/limits.js";
+import { wording } from "../../plugin/explain/item-reviews.js";
+import { groupRows, rowsOf } from "../../plugin/numeric/groups.js";
 import type { RatingModelName } from "../../plugin/ratings/rater.js";
-import { wording } from "../../plugin/reviews/tables.js";
-import { inBatches } from "../batches.js";
-import { type Corpus, reviewAt } from "../corpus.js";
-import { permutation, type Random } from "../random.js";
-import { BASELINE, tunedBiases } from "../ratings/biases.js";
-import { mean } from "../statistics.js";
+import { type Corpus, reviewAt, withReviews } from "../corpus/corpus.js";
+import { permutation, type Random } from "../numeric/random.js";
+import { mean } from "../numeric/statistics.js";
+import { BASELINE, tunedBiases } from "../train/ratings/baseline/biases.js";
 import { type Comparison, estimate, MOST_CASES } from "./measures.js";
-import { withReviews } from "./trial.js";
 
 interface Case {
   user: string;
@@ -44,7 +43,7 @@ export function hideTenth(corpus: Corpus, random: Random): RatingSplit {
 }
 
 function errorsOf(method: string, cases: readonly Case[], predicted: readonly number[]): Comparison["methods"][number] {
-  const errors = cases.map(({ rating }, place) => Math.abs(predicted[place] - rating));
+  const errors = cases.map(({ rating }, index) => Math.abs(predicted[index] - rating));
   return { method, metrics: { MSE: estimate(errors.map((error) => error ** 2)), MAE: estimate(errors) } };
 }
 

@@ -1,7 +1,7 @@
-import type { LiveView } from "../../plugin/live/view.js";
+import type { View } from "../../plugin/live/view.js";
 import type { Inputs } from "../sources/read.js";
 
-async function* reviewRows({ generation, live }: LiveView): AsyncIterable<object> {
+async function* reviewRows({ generation, live }: View): AsyncIterable<object> {
   for await (const [, review] of generation.snapshot.scanRecords("reviews")) {
     if (live.hides(review)) continue;
     const { author: user = "", item, rating, title, text, time } = review;
@@ -9,7 +9,7 @@ async function* reviewRows({ generation, live }: LiveView): AsyncIterable<object
   }
 }
 
-async function* itemRows(view: LiveView): AsyncIterable<object> {
+async function* itemRows(view: View): AsyncIterable<object> {
   const listed = await view.catalogue.allowed({});
   for await (const [item, { id, title = "", description = "" }] of view.generation.snapshot.scanRecords("items")) {
     if (listed[item]) yield { id, title, description };
@@ -17,7 +17,7 @@ async function* itemRows(view: LiveView): AsyncIterable<object> {
 }
 
 /** The reviews and items that a generation holds, as inputs. Users stand under their keyed hashes. */
-export function storedInputs(view: LiveView): Inputs {
+export function storedInputs(view: View): Inputs {
   const { scale } = view.generation.manifest;
   return {
     reviews: scale && [{ name: "stored reviews", rows: reviewRows(view) }],

@@ -1,9 +1,9 @@
 import type { Writable } from "node:stream";
 import { z } from "zod";
-import { check, checkRequest } from "../../plugin/api/check.js";
-import type { Filter } from "../../plugin/api/requests.js";
-import type { StoreSettings } from "../../plugin/stores/settings.js";
-import { withCurrentView } from "../current.js";
+import { check, checkCall } from "../../plugin/api/check.js";
+import type { Filter } from "../../plugin/api/filter.js";
+import { withCurrentView } from "../../plugin/serving/current.js";
+import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
 import { recommendationRows } from "./recommendations.js";
 import { type VectorKind, vectorRows } from "./vectors.js";
 import { type ExportFormat, exportFormat, writeRows } from "./write.js";
@@ -24,7 +24,7 @@ export interface ExportOptions extends StoreSettings {
 export async function exportTo(open: () => Writable, options: ExportOptions = {}): Promise<void> {
   const { vectors, limit, filter, explain = false } = options;
   const { format } = check(z.object({ format: exportFormat.default("jsonl") }), options);
-  const request = checkRequest("recommend", { limit, filter, explain });
+  const request = checkCall("recommend", { limit, filter, explain });
   await withCurrentView(options, async (view) => {
     await view.catalogue.allowed(request);
     await writeRows(vectors ? vectorRows(view, vectors) : recommendationRows(view, request, format), format, open());

@@ -1,22 +1,22 @@
-import type { Request } from "../../plugin/api/requests.js";
-import type { LiveView } from "../../plugin/live/view.js";
-import { recommend } from "../../plugin/ranking/recommend.js";
-import { userIds } from "../../plugin/users/describe.js";
-import { inBatches } from "../batches.js";
+import type { Call } from "../../plugin/api/operations.js";
+import { inBatches } from "../../plugin/common/async.js";
+import { userIds } from "../../plugin/live/profiles.js";
+import type { View } from "../../plugin/live/view.js";
+import { recommend } from "../../plugin/recommend/recommend.js";
 import type { ExportFormat } from "./write.js";
 
 const USERS_AT_ONCE = 16;
 
 /** Every user's list: a row for each user in JSON Lines, and for each listed item in CSV. */
 export async function* recommendationRows(
-  view: LiveView,
-  request: Request<"recommend">,
+  view: View,
+  request: Call<"recommend">,
   format: ExportFormat,
 ): AsyncIterable<object> {
   for await (const users of inBatches(userIds(view), USERS_AT_ONCE)) {
     const lists = await Promise.all(users.map((user) => recommend(view, { ...request, user })));
-    for (const [place, { basis, items }] of lists.entries()) {
-      const user = users[place];
+    for (const [index, { basis, items }] of lists.entries()) {
+      const user = users[index];
       if (format === "jsonl") {
         yield { user, basis, items };
         continue;

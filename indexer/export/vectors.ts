@@ -1,10 +1,10 @@
-import { OVERALL, spaceName } from "../../plugin/domains/model.js";
-import type { LiveView } from "../../plugin/live/view.js";
-import { raterOf } from "../../plugin/ratings/checks.js";
-import { REVIEW_SPACE } from "../../plugin/reviews/tables.js";
-import { WORDS } from "../../plugin/transrev/terms.js";
-import { userIds } from "../../plugin/users/describe.js";
-import { inBatches } from "../batches.js";
+import { inBatches } from "../../plugin/common/async.js";
+import { OVERALL, spaceName } from "../../plugin/domains/spaces.js";
+import { REVIEW_SPACE } from "../../plugin/explain/item-reviews.js";
+import { userIds } from "../../plugin/live/profiles.js";
+import type { View } from "../../plugin/live/view.js";
+import { raterOf } from "../../plugin/ratings/rater.js";
+import { WORDS } from "../../plugin/ratings/transrev/words.js";
 
 const READ_AT_ONCE = 500;
 
@@ -23,20 +23,20 @@ function row(kind: VectorKind, id: string, vector: Float32Array, space = "transr
   return { kind, space, id, vector: Array.from(vector, (value) => Number(value.toPrecision(9))) };
 }
 
-async function* entriesOf(view: LiveView, name: string): AsyncIterable<[key: number, vector: Float32Array]> {
+async function* entriesOf(view: View, name: string): AsyncIterable<[key: number, vector: Float32Array]> {
   const space = await view.generation.snapshot.space(name);
   if (!space) return;
   const { keys, vectors, dimensions } = space;
-  for (const [place, key] of keys.entries())
-    yield [key, vectors.subarray(place * dimensions, (place + 1) * dimensions)];
+  for (const [index, key] of keys.entries())
+    yield [key, vectors.subarray(index * dimensions, (index + 1) * dimensions)];
 }
 
-const SOURCES: Record<VectorKind, (view: LiveView) => AsyncIterable<VectorRow>> = {
+const SOURCES: Record<VectorKind, (view: View) => AsyncIterable<VectorRow>> = {
   async *user(view) {
     for await (const users of inBatches(userIds(view), READ_AT_ONCE)) {
       const profiles = await view.profiles(users);
-      yield* profiles.flatMap((profile, place) =>
-        profile ? row("user", users[place], raterOf(view).userVector(profile)) : [],
+      yield* profiles.flatMap((profile, index) =>
+        profile ? row("user", users[index], raterOf(view).userVector(profile)) : [],
       );
     }
   },
@@ -46,9 +46,9 @@ const SOURCES: Record<VectorKind, (view: LiveView) => AsyncIterable<VectorRow>> 
       const vector = rater?.itemVector(item);
       if (vector && !catalogue.isDeleted(item)) yield row("item", catalogue.idOf(item), vector);
     }
-    const domains = generation.manifest.domains.map(({ name }, place) => [place, `domain:${name}`] as const);
-    for (const [place, space] of [[OVERALL, "text"] as const, ...domains]) {
-      for await (const [item, vector] of entriesOf(view, spaceName(place))) {
+    const domains = generation.manifest.domains.map(({ name }, index) => [index, `domain:${name}`] as const);
+    for (const [index, space] of [[OVERALL, "text"] as const, ...domains]) {
+      for await (const [item, vector] of entriesOf(view, spaceName(index))) {
         if (!catalogue.isDeleted(item)) yield row("item", catalogue.idOf(item), vector, space);
       }
     }
@@ -56,7 +56,7 @@ const SOURCES: Record<VectorKind, (view: LiveView) => AsyncIterable<VectorRow>> 
   async *review(view) {
     for await (const entries of inBatches(entriesOf(view, REVIEW_SPACE), READ_AT_ONCE)) {
       const reviews = await view.reviews(entries.map(([number]) => number));
-      yield* reviews.flatMap((review, place) => (review ? row("review", review.id, entries[place][1]) : []));
+      yield* reviews.flatMap((review, index) => (review ? row("review", review.id, entries[index][1]) : []));
     }
   },
   async *word(view) {
@@ -67,6 +67,6 @@ const SOURCES: Record<VectorKind, (view: LiveView) => AsyncIterable<VectorRow>> 
   },
 };
 
-export async function* vectorRows(view: LiveView, kinds: readonly VectorKind[]): AsyncIterable<VectorRow> {
+export async function* vectorRows(view: View, kinds: readonly VectorKind[]): AsyncIterable<VectorRow> {
   for (const kind of kinds) yield* SOURCES[kind](view);
 }

@@ -2,7 +2,7 @@ import type { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { stringify } from "csv-stringify";
 import { z } from "zod";
-import type { Sequence } from "../../plugin/stores/store.js";
+import type { Sequence } from "../../plugin/common/async.js";
 
 export const exportFormat = z.enum(["jsonl", "csv"]);
 export type ExportFormat = z.infer<typeof exportFormat>;

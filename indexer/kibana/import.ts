@@ -1,13 +1,13 @@
 import { Agent, FormData, fetch } from "undici";
 import { z } from "zod";
-import { RevectorError } from "../../plugin/errors.js";
+import { RevectorError } from "../../plugin/common/errors.js";
+import type { ElasticsearchSettings } from "../../plugin/stores/contract/settings.js";
 import {
   authorityOf,
   type Credentials,
   credentialsOf,
   parseAddress,
 } from "../../plugin/stores/elasticsearch/connection.js";
-import type { ElasticsearchSettings } from "../../plugin/stores/settings.js";
 import { dashboardId, savedObjects } from "./objects.js";
 
 const TIMEOUT_MS = 60_000;

@@ -33,7 +33,7 @@ export function each(
   return { ...metric(label, "terms", sourceField, params), dataType, isBucketed: true, scale: "ordinal" };
 }
 
-export function count(label: string): Column {
+export function countColumn(label: string): Column {
   return metric(label, "count", "___records___", {});
 }
 
@@ -70,9 +70,9 @@ function table(ids: string[]): object {
 
 /** The attributes of a saved object of type `lens`. */
 export function lensAttributes({ title, shape, columns, query = "" }: Chart): object {
-  const ids = columns.map((_, place) => `column-${place}`);
+  const ids = columns.map((_, index) => `column-${index}`);
   const layer = {
-    columns: Object.fromEntries(ids.map((id, place) => [id, columns[place]])),
+    columns: Object.fromEntries(ids.map((id, index) => [id, columns[index]])),
     columnOrder: ids,
     incompleteColumns: {},
   };

@@ -1,5 +1,5 @@
-import { Names } from "../../plugin/stores/elasticsearch/names.js";
-import { type Chart, count, each, LAYER_REFERENCE, lensAttributes, value } from "./lens.js";
+import { Names } from "../../plugin/stores/elasticsearch/indexes.js";
+import { type Chart, countColumn, each, LAYER_REFERENCE, lensAttributes, value } from "./lens.js";
 
 /** The shape that each type had in Kibana 8.9. Later versions migrate from it as they import. */
 const TYPE_VERSIONS = { "index-pattern": "8.0.0", search: "8.0.0", lens: "8.9.0", dashboard: "8.9.0" };
@@ -47,12 +47,12 @@ function chart(id: string, view: SavedObject, content: Chart): SavedObject {
 }
 
 function dashboard(id: string, title: string, panels: SavedObject[]): SavedObject {
-  const layout = panels.map(({ type }, place) => ({
+  const layout = panels.map(({ type }, index) => ({
     version: TYPE_VERSIONS.dashboard,
     type,
-    panelIndex: `${place}`,
-    panelRefName: `panel_${place}`,
-    gridData: { ...PANEL, x: (place % 2) * PANEL.w, y: Math.floor(place / 2) * PANEL.h, i: `${place}` },
+    panelIndex: `${index}`,
+    panelRefName: `panel_${index}`,
+    gridData: { ...PANEL, x: (index % 2) * PANEL.w, y: Math.floor(index / 2) * PANEL.h, i: `${index}` },
     embeddableConfig: { enhancements: {} },
   }));
   const attributes = {
@@ -63,7 +63,7 @@ function dashboard(id: string, title: string, panels: SavedObject[]): SavedObjec
     panelsJSON: JSON.stringify(layout),
     kibanaSavedObjectMeta: searchSource(""),
   };
-  const references = panels.map((panel, place) => reference(`${place}:panel_${place}`, panel));
+  const references = panels.map((panel, index) => reference(`${index}:panel_${index}`, panel));
   return { type: "dashboard", id, attributes, references };
 }
 
@@ -91,7 +91,7 @@ export function savedObjects(indexPrefix?: string): string {
     chart(names.of("ratings"), reviews, {
       title: titled("Rating distribution"),
       shape: "bars",
-      columns: [each("Rating", "rating", { dataType: "number", size: 201 }), count("Reviews")],
+      columns: [each("Rating", "rating", { dataType: "number", size: 201 }), countColumn("Reviews")],
     }),
     listing(names.of("disagreement"), reviews, {
       title: titled("Reviews whose text and rating disagree"),

@@ -5,9 +5,10 @@ import {
   ITEM_IDS,
   toState,
 } from "../../plugin/catalogue/tables.js";
-import { WHOLE } from "../../plugin/generation/tables.js";
-import { LIMITS } from "../../plugin/limits.js";
-import type { AttributeValue, Draft, StoredItem } from "../../plugin/stores/store.js";
+import { LIMITS } from "../../plugin/common/limits.js";
+import { SINGLE_ROW } from "../../plugin/generation/table.js";
+import type { AttributeValue } from "../../plugin/rows/attributes.js";
+import type { GenerationDraft, StoredItem } from "../../plugin/stores/contract/store.js";
 
 interface Column {
   values: Map<AttributeValue, number>;
@@ -34,9 +35,9 @@ function* attributeColumns(items: readonly CatalogueItem[]): Iterable<[string, A
   }
 }
 
-export function catalogueTables(items: readonly CatalogueItem[]): Draft["tables"] {
+export function catalogueTables(items: readonly CatalogueItem[]): GenerationDraft["tables"] {
   return {
-    ...ITEM_IDS.fill([[WHOLE, { ids: items.map(({ id }) => id), states: Uint8Array.from(items, toState) }]]),
+    ...ITEM_IDS.fill([[SINGLE_ROW, { ids: items.map(({ id }) => id), states: Uint8Array.from(items, toState) }]]),
     ...ATTRIBUTES.fill(attributeColumns(items)),
   };
 }

@@ -1,5 +1,5 @@
-import { RevectorError } from "../../plugin/errors.js";
-import type { Manifest } from "../../plugin/generation/manifest.js";
+import { RevectorError } from "../../plugin/common/errors.js";
+import type { Manifest } from "../../plugin/stores/contract/manifest.js";
 
 /** A model is clearly worse than its baseline when it loses by this share and by this many standard errors. */
 const CLEARLY = { share: 0.1, standardErrors: 3, cases: 30 };

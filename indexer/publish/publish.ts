@@ -1,9 +1,14 @@
-import { hasCode, RevectorError } from "../../plugin/errors.js";
-import type { Manifest } from "../../plugin/generation/manifest.js";
+import { hasCode, RevectorError } from "../../plugin/common/errors.js";
+import type { Manifest } from "../../plugin/stores/contract/manifest.js";
+import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
+import {
+  currentManifest,
+  type GenerationDraft,
+  nothingPublished,
+  type Publisher,
+  type Store,
+} from "../../plugin/stores/contract/store.js";
 import { withSnapshot, withStore } from "../../plugin/stores/open.js";
-import type { StoreSettings } from "../../plugin/stores/settings.js";
-import { currentManifest, nothingPublished } from "../../plugin/stores/status.js";
-import type { Draft, Publisher, Store } from "../../plugin/stores/store.js";
 import { scrubbedCopy } from "./scrub.js";
 
 export interface LockedStore {
@@ -51,7 +56,7 @@ async function rollbackTarget(
   }
 }
 
-export async function publish(locked: LockedStore, draft: Draft, succession: Succession): Promise<void> {
+export async function publish(locked: LockedStore, draft: GenerationDraft, succession: Succession): Promise<void> {
   const { id } = draft.manifest;
   await locked.publisher.stage(draft, succession.signal);
   const previous = await rollbackTarget(locked, id, succession);

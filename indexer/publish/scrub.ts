@@ -1,15 +1,14 @@
-import { pickVectors } from "../../plugin/groups.js";
-import { ITEM_REVIEWS, REVIEW_SPACE } from "../../plugin/reviews/tables.js";
-import { termsOf } from "../../plugin/search/terms.js";
-import type { Draft, Row, Snapshot, Space } from "../../plugin/stores/store.js";
+import { inBatches } from "../../plugin/common/async.js";
+import { RevectorError } from "../../plugin/common/errors.js";
+import { isItemSpace } from "../../plugin/domains/spaces.js";
+import { Table } from "../../plugin/generation/table.js";
+import { pickVectors } from "../../plugin/numeric/vectors.js";
+import type { GenerationDraft, Snapshot, Space, TableRow } from "../../plugin/stores/contract/store.js";
+import { termsOf } from "../../plugin/text/terms.js";
 import { tokenize } from "../../plugin/text/tokens.js";
-import { USERS } from "../../plugin/users/profile.js";
-import { inBatches } from "../batches.js";
-import { generationId } from "../build.js";
-import { arrangeReviews } from "./item-reviews.js";
+import { USERS } from "../../plugin/users/history.js";
+import { generationId } from "./draft.js";
 
-/** The tables whose keys are words, or words with spaces between. */
-const WORD_TABLES = ["words", "terms"];
 const KEYS_PER_READ = 1_000;
 
 /** All that a generation holds of some authors. */
@@ -39,38 +38,37 @@ async function* keeping<Entry>(entries: AsyncIterable<Entry>, isKept: (entry: En
 }
 
 /** A word that the erased wrote stays only if the new generation, which never saw them, has it from somebody else. */
-async function* wordRows(table: string, old: Snapshot, fresh: Snapshot, { words }: Traces): AsyncIterable<Row> {
+async function* wordRows(table: string, old: Snapshot, fresh: Snapshot, { words }: Traces): AsyncIterable<TableRow> {
   const isSuspect = (key: string): boolean => words.has(key) || key.split(" ").every((word) => words.has(word));
   for await (const rows of inBatches(old.scanRows(table), KEYS_PER_READ)) {
     const suspects = rows.map(([key]) => key).filter(isSuspect);
     const others = await fresh.rows(table, suspects);
-    const theirs = new Set(suspects.filter((_, place) => !others[place]));
+    const theirs = new Set(suspects.filter((_, index) => !others[index]));
     yield* rows.filter(([key]) => !theirs.has(key));
   }
 }
 
-function placesKept(numbers: Int32Array, { reviews }: Traces): Int32Array {
-  return Int32Array.from(numbers.keys()).filter((place) => !reviews.has(numbers[place]));
-}
-
-async function* itemReviewRows(old: Snapshot, traces: Traces): AsyncIterable<Row> {
-  for await (const [item, bytes] of old.scanRows(ITEM_REVIEWS.name)) {
-    const reviews = ITEM_REVIEWS.decode(bytes);
-    const kept = placesKept(reviews.numbers, traces);
-    const dimensions = reviews.vectors.length / reviews.numbers.length;
-    if (kept.length > 0) yield [item, ITEM_REVIEWS.encode(arrangeReviews(reviews, dimensions, kept))];
+async function* rowsWithout(name: string, old: Snapshot, fresh: Snapshot, traces: Traces): AsyncIterable<TableRow> {
+  const table = Table.declared.get(name);
+  // Copying it could leak what was erased. A damaged generation is not kept for a rollback.
+  if (!table) throw new RevectorError("damaged", `Generation ${old.manifest.id} has the unknown table "${name}".`);
+  const { erasure } = table;
+  if (erasure === "no user data") return yield* old.scanRows(name);
+  if (erasure === "keyed by word") return yield* wordRows(name, old, fresh, traces);
+  for await (const [key, bytes] of old.scanRows(name)) {
+    const value = table.decode(bytes);
+    const kept = erasure(value, key, traces);
+    if (kept !== undefined) yield [key, kept === value ? bytes : table.encode(kept)];
   }
 }
 
-async function spaceWithout(old: Snapshot, name: string, traces: Traces): Promise<Space> {
+/** The keys of a space are items or reviews. */
+async function spaceWithout(old: Snapshot, name: string, { reviews }: Traces): Promise<Space> {
   const space = (await old.space(name)) as Space;
-  if (name !== REVIEW_SPACE) return space;
-  const kept = placesKept(space.keys, traces);
-  return {
-    ...space,
-    keys: kept.map((place) => space.keys[place]),
-    vectors: pickVectors(space.vectors, space.dimensions, kept),
-  };
+  if (isItemSpace(name)) return space;
+  const { keys, vectors, dimensions } = space;
+  const kept = Int32Array.from(keys.keys()).filter((index) => !reviews.has(keys[index]));
+  return { ...space, keys: kept.map((index) => keys[index]), vectors: pickVectors(vectors, dimensions, kept) };
 }
 
 /** A copy of `old` without the text, ids and vectors of erased authors, or undefined if it has none of theirs. */
@@ -78,14 +76,9 @@ export async function scrubbedCopy(
   old: Snapshot,
   fresh: Snapshot,
   authors: ReadonlySet<string>,
-): Promise<Draft | undefined> {
+): Promise<GenerationDraft | undefined> {
   const traces = await findTraces(old, authors);
   if (traces.users.size === 0) return undefined;
-  const rowsOf = (table: string): AsyncIterable<Row> => {
-    if (table === USERS.name) return keeping(old.scanRows(table), ([id]) => !traces.users.has(id));
-    if (table === ITEM_REVIEWS.name) return itemReviewRows(old, traces);
-    return WORD_TABLES.includes(table) ? wordRows(table, old, fresh, traces) : old.scanRows(table);
-  };
   const { manifest } = old;
   const { users, reviews } = manifest.counts;
   const spaces = await Promise.all(old.spaceNames.map((name) => spaceWithout(old, name, traces)));
@@ -99,7 +92,7 @@ export async function scrubbedCopy(
       reviews: keeping(old.scanRecords("reviews"), ([number]) => !traces.reviews.has(number)),
       items: old.scanRecords("items"),
     },
-    tables: Object.fromEntries(old.tableNames.map((table) => [table, rowsOf(table)])),
+    tables: Object.fromEntries(old.tableNames.map((table) => [table, rowsWithout(table, old, fresh, traces)])),
     spaces: spaces.filter(({ keys }) => keys.length > 0),
   };
 }

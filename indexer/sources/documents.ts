@@ -1,12 +1,11 @@
-import { isBlank, plainName } from "../../plugin/rows/words.js";
-import type { Documents } from "../corpus.js";
-import { pickTexts, TextColumnBuilder } from "../text/column.js";
-import type { Catalogue } from "./catalogue.js";
-import { BadCell, detached, requiredId, toId, toText } from "./cells.js";
-import { Ids } from "./ids.js";
-import { sourcesOf } from "./inputs.js";
-import { checkCount, type Reading, SourceReader } from "./reading.js";
-import type { Tally } from "./report.js";
+import { isBlank, plainName } from "../../plugin/rows/values.js";
+import type { Documents } from "../corpus/corpus.js";
+import { pickTexts, TextColumnBuilder } from "../corpus/text-column.js";
+import type { CatalogueBuilder } from "./catalogue/catalogue.js";
+import { BadCell, detached, Ids, requiredId, toId, toText } from "./columns/cells.js";
+import { sourcesOf } from "./columns/inputs.js";
+import type { RowCounter } from "./columns/report.js";
+import { checkCount, type ReadContext, SourceReader } from "./columns/source-reader.js";
 
 const BUILT_IN_DOMAINS = ["review", "description", "request"];
 
@@ -25,10 +24,10 @@ function splitCell(cell: string, isItem: (id: string) => boolean): string[] {
   return words.every(isItem) ? words : [text];
 }
 
-export async function readDocuments(reading: Reading, catalogue: Catalogue): Promise<Documents> {
+export async function readDocuments(reading: ReadContext, catalogue: CatalogueBuilder): Promise<Documents> {
   const [domains, named] = [new Ids(), new Ids()];
   const texts = new TextColumnBuilder();
-  const documents: ({ domain: string; items: number[]; tally: Tally } | undefined)[] = [];
+  const documents: ({ domain: string; items: number[]; tally: RowCounter } | undefined)[] = [];
   const rowById = new Map<string, number>();
   const isItem = (id: string): boolean => catalogue.ids.find(id) !== undefined;
 

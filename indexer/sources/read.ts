@@ -1,15 +1,15 @@
-import { RevectorError } from "../../plugin/errors.js";
-import type { Corpus } from "../corpus.js";
-import { readCatalogue } from "./catalogue.js";
-import { checkColumnKeys } from "./columns.js";
+import { RevectorError } from "../../plugin/common/errors.js";
+import type { Corpus } from "../corpus/corpus.js";
+import { readCatalogue } from "./catalogue/catalogue.js";
+import { checkColumnKeys } from "./columns/fields.js";
+import type { Inputs, ReadOptions } from "./columns/inputs.js";
+import { type ReadReport, summarise } from "./columns/report.js";
+import type { ReadContext } from "./columns/source-reader.js";
 import { readDocuments } from "./documents.js";
-import type { Inputs, ReadOptions } from "./inputs.js";
-import type { Reading } from "./reading.js";
-import { type ReadReport, summarise } from "./report.js";
-import { readReviews } from "./reviews.js";
+import { readReviews } from "./reviews/reviews.js";
 
-export type { Inputs, ReadOptions, Source } from "./inputs.js";
-export type { BadRow, ReadReport, SourceReport } from "./report.js";
+export type { Inputs, ReadOptions, Source } from "./columns/inputs.js";
+export type { BadRow, ReadReport, SourceReport } from "./columns/report.js";
 
 function checkInputs({ columns = {}, scale, dateOrder }: Inputs): void {
   checkColumnKeys(columns);
@@ -30,7 +30,7 @@ export async function readCorpus(
   options: ReadOptions = {},
 ): Promise<{ corpus: Corpus; report: ReadReport }> {
   checkInputs(inputs);
-  const reading: Reading = { inputs, options, tallies: [] };
+  const reading: ReadContext = { inputs, options, tallies: [] };
   const catalogue = await readCatalogue(reading);
   const rated = await readReviews(reading, catalogue);
   const documents = await readDocuments(reading, catalogue);

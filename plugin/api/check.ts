@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { RevectorError } from "../errors.js";
-import { LIMITS } from "../limits.js";
-import { type Operation, type Request, requests } from "./requests.js";
+import { RevectorError } from "../common/errors.js";
+import { LIMITS } from "../common/limits.js";
+import { type Call, type Operation, operations } from "./operations.js";
 
 const ISSUES_SHOWN = 5;
 
 function pathText(path: readonly PropertyKey[]): string {
   return path
-    .map((key, place) => (typeof key === "number" ? `[${key}]` : `${place ? "." : ""}${String(key)}`))
+    .map((key, index) => (typeof key === "number" ? `[${key}]` : `${index ? "." : ""}${String(key)}`))
     .join("");
 }
 
@@ -59,11 +59,11 @@ function checkNesting(name: string, value: unknown): void {
 /** Each at its first use, which keeps start-up quick. */
 const compiled: Partial<Record<Operation, z.ZodType>> = {};
 
-export function checkRequest<Name extends Operation>(operation: Name, input: unknown = {}): Request<Name> {
+export function checkCall<Name extends Operation>(operation: Name, input: unknown = {}): Call<Name> {
   const { filter, fields, maxPer } = (input ?? {}) as Record<string, unknown>;
   if (filter) checkNesting("filter", filter);
   if (fields) checkNesting("fields", fields);
   if (maxPer) checkNesting("maxPer", maxPer);
-  compiled[operation] ??= z.compile(requests[operation]);
-  return check(compiled[operation], input) as Request<Name>;
+  compiled[operation] ??= z.compile(operations[operation].input);
+  return check(compiled[operation], input) as Call<Name>;
 }

@@ -1,19 +1,24 @@
 import { LRUCache } from "lru-cache";
-import type { Filter } from "../api/requests.js";
-import { RevectorError } from "../errors.js";
-import { lowerBound } from "../sorted.js";
-import type { AttributeValue, StoredItem } from "../stores/store.js";
-import type { Catalogue, Rules, ShownItem } from "../view.js";
+import type { Filter } from "../api/filter.js";
+import { RevectorError } from "../common/errors.js";
+import { lowerBound } from "../numeric/binary-search.js";
+import type { AttributeValue } from "../rows/attributes.js";
+import type { StoredItem } from "../stores/contract/store.js";
 import { attributesOf, evaluateFilter, intersect } from "./filter.js";
-import type { Items } from "./items.js";
-import { spelling } from "./spelling.js";
-import { ATTRIBUTES, type AttributeColumn, attributeValues, isDeleted, LISTED } from "./tables.js";
+import type { Items, ShownItem } from "./items.js";
+import { ATTRIBUTES, type AttributeColumn, attributeValues, isDeleted, LISTED, spelling } from "./tables.js";
+
+export interface ItemRules {
+  filter?: Filter;
+  allow?: readonly string[];
+  exclude?: readonly string[];
+}
 
 const MASK_CACHE_BYTES = 32 * 2 ** 20;
 const NO_COLUMN: AttributeColumn = { values: [], items: new Int32Array(), codes: new Int32Array() };
 
 /** The items as they stand between two live changes. */
-export class CurrentCatalogue implements Catalogue {
+export class Catalogue implements Catalogue {
   readonly size: number;
   readonly version: number;
   readonly rewritten: ReadonlyMap<number, StoredItem>;
@@ -62,7 +67,7 @@ export class CurrentCatalogue implements Catalogue {
     return this.source.holds(this.source.numbers.get(id) ?? -1);
   }
 
-  async allowed({ filter, allow, exclude }: Rules): Promise<Uint8Array> {
+  async allowed({ filter, allow, exclude }: ItemRules): Promise<Uint8Array> {
     const passing = filter ? await this.passing(filter) : this.listed;
     if (!allow && !exclude?.length) return passing;
     const mask = allow ? new Uint8Array(this.size) : passing.slice();
@@ -77,7 +82,7 @@ export class CurrentCatalogue implements Catalogue {
       const edited = this.source.edited.get(item);
       if (edited) return attributeValues(edited, attribute);
       const found: AttributeValue[] = [];
-      for (let place = lowerBound(items, item); items[place] === item; place++) found.push(values[codes[place]]);
+      for (let index = lowerBound(items, item); items[index] === item; index++) found.push(values[codes[index]]);
       return found;
     };
   }
@@ -103,7 +108,7 @@ export class CurrentCatalogue implements Catalogue {
       const { values, items, codes } = columns.get(attribute) as AttributeColumn;
       const passes = Uint8Array.from(values, (value) => Number(test(value)));
       const having = new Uint8Array(this.size);
-      for (let place = 0; place < items.length; place++) having[items[place]] |= passes[codes[place]];
+      for (let index = 0; index < items.length; index++) having[items[index]] |= passes[codes[index]];
       for (const [item, record] of this.source.edited)
         having[item] = Number(attributeValues(record, attribute).some(test));
       return having;
@@ -117,12 +122,12 @@ export class CurrentCatalogue implements Catalogue {
     const columns = await this.source.generation.read(ATTRIBUTES, names);
     const isLive = (name: string): boolean =>
       [...this.source.edited.values()].some(({ attributes }) => Object.hasOwn(attributes, name));
-    const unknown = names.find((name, place) => !columns[place] && !isLive(name));
+    const unknown = names.find((name, index) => !columns[index] && !isLive(name));
     if (unknown !== undefined) {
       const spelt = (await spelling(this.source.generation))(unknown);
       const hint = spelt === unknown ? "" : ` The catalogue spells it "${spelt}".`;
       throw new RevectorError("invalid", `No item has an attribute named "${unknown}".${hint}`);
     }
-    return new Map(names.map((name, place) => [name, columns[place] ?? NO_COLUMN]));
+    return new Map(names.map((name, index) => [name, columns[index] ?? NO_COLUMN]));
   }
 }

@@ -1,4 +1,4 @@
-import type { ItemChange, Recorded } from "../live/changes.js";
+import type { ItemChange, Recorded } from "../journal/changes.js";
 import type { CatalogueItem } from "./tables.js";
 
 /**

@@ -1,6 +1,5 @@
-import type { Condition, Filter, Operators } from "../api/requests.js";
-import { toValue } from "../rows/attributes.js";
-import type { AttributeValue } from "../stores/store.js";
+import type { Condition, Filter, Operators } from "../api/filter.js";
+import { type AttributeValue, toValue } from "../rows/attributes.js";
 
 type Test = (value: AttributeValue) => boolean;
 

@@ -1,11 +1,23 @@
 import { LRUCache } from "lru-cache";
 import type { Generation } from "../generation/generation.js";
-import type { ItemChange, Recorded } from "../live/changes.js";
-import { isPublicAttribute } from "../rows/attributes.js";
-import type { StoredItem } from "../stores/store.js";
-import type { ShownItem } from "../view.js";
+import type { ItemChange, Recorded } from "../journal/changes.js";
+import { type Attributes, isPublicAttribute } from "../rows/attributes.js";
+import type { StoredItem } from "../stores/contract/store.js";
 import { edit } from "./edits.js";
 import { type CatalogueItem, ITEM_IDS, toListing, toState } from "./tables.js";
+
+/** An item as answers show it: public attributes only. */
+export interface ShownItem {
+  id: string;
+  title?: string;
+  attributes?: Attributes;
+}
+
+/** An item's entry in a list. Each shape is spelt out, as spreading a frozen object is slow. */
+export function scored({ id, title, attributes }: ShownItem, score: number): ShownItem & { score: number } {
+  if (title === undefined) return attributes ? { id, attributes, score } : { id, score };
+  return attributes ? { id, title, attributes, score } : { id, title, score };
+}
 
 /** A generation's items and their live changes. Numbers are only ever added, so an earlier one stays valid. */
 export class Items {
@@ -49,7 +61,7 @@ export class Items {
     if (ids.length === 0) return;
     const savedAt = this.generation.manifest.catalogueTime;
     const known = ids.flatMap((id) => this.numbers.get(id) ?? []);
-    const before = new Map((await this.records(known)).map((record, place) => [known[place], record]));
+    const before = new Map((await this.records(known)).map((record, index) => [known[index], record]));
 
     const after = new Map<number, CatalogueItem>();
     for (const id of ids) {
@@ -79,7 +91,7 @@ export class Items {
 
   async records(items: ArrayLike<number>): Promise<StoredItem[]> {
     const stored = await this.generation.records("items", items);
-    return stored.map((record, place) => this.edited.get(items[place]) ?? (record as StoredItem));
+    return stored.map((record, index) => this.edited.get(items[index]) ?? (record as StoredItem));
   }
 
   show(record: StoredItem): ShownItem {

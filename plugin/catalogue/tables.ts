@@ -1,22 +1,25 @@
-import { Table } from "../generation/tables.js";
-import type { AttributeValue, StoredItem } from "../stores/store.js";
+import type { Generation } from "../generation/generation.js";
+import { Table } from "../generation/table.js";
+import type { AttributeValue } from "../rows/attributes.js";
+import { plainName } from "../rows/values.js";
+import type { StoredItem } from "../stores/contract/store.js";
 
-export interface Listing {
+export interface ListingState {
   /** False for an item that a given catalogue lacks: it teaches the models, but is in no list. */
   inCatalogue: boolean;
   hidden?: boolean;
   deleted?: boolean;
 }
-export type CatalogueItem = StoredItem & Listing;
+export type CatalogueItem = StoredItem & ListingState;
 
 const [IN_CATALOGUE, HIDDEN, DELETED] = [1, 2, 4];
 export const LISTED = IN_CATALOGUE;
 
-export function toState({ inCatalogue, hidden, deleted }: Listing): number {
+export function toState({ inCatalogue, hidden, deleted }: ListingState): number {
   return (inCatalogue ? IN_CATALOGUE : 0) | (hidden ? HIDDEN : 0) | (deleted ? DELETED : 0);
 }
 
-export function toListing(state: number): Listing {
+export function toListing(state: number): ListingState {
   return { inCatalogue: (state & IN_CATALOGUE) > 0, hidden: (state & HIDDEN) > 0, deleted: isDeleted(state) };
 }
 
@@ -25,7 +28,7 @@ export function isDeleted(state: number): boolean {
 }
 
 /** One row, with an entry for each item number. */
-export const ITEM_IDS = new Table<{ ids: string[]; states: Uint8Array }>("item-ids");
+export const ITEM_IDS = new Table<{ ids: string[]; states: Uint8Array }>("item-ids", "no user data");
 
 /** Item `items[n]`, in ascending order, has the value `values[codes[n]]`. */
 export interface AttributeColumn {
@@ -35,8 +38,20 @@ export interface AttributeColumn {
 }
 
 /** By attribute name. */
-export const ATTRIBUTES = new Table<AttributeColumn>("attributes");
+export const ATTRIBUTES = new Table<AttributeColumn>("attributes", "no user data");
 
 export function attributeValues({ attributes }: StoredItem, name: string): AttributeValue[] {
   return Object.hasOwn(attributes, name) ? [attributes[name]].flat() : [];
+}
+
+async function loadNames(generation: Generation): Promise<{ exact: Set<string>; plain: Map<string, string> }> {
+  const exact = new Set<string>();
+  for await (const [name] of generation.snapshot.scanRows(ATTRIBUTES.name)) exact.add(name);
+  return { exact, plain: new Map([...exact].map((name) => [plainName(name), name])) };
+}
+
+/** Gives the generation's own spelling of an attribute: "In Stock" for `in_stock`. An unknown name stays as it is. */
+export async function spelling(generation: Generation): Promise<(name: string) => string> {
+  const { exact, plain } = await generation.once(loadNames);
+  return (name) => (exact.has(name) || !plainName(name) ? name : (plain.get(plainName(name)) ?? name));
 }

@@ -1,9 +1,9 @@
 import { LRUCache } from "lru-cache";
-import { RevectorError } from "../errors.js";
-import { giveWay, mapPaced } from "../slices.js";
-import type { RecordKind, Records, Snapshot } from "../stores/store.js";
-import type { Manifest } from "./manifest.js";
-import { CACHE_MIB, type Table, WHOLE } from "./tables.js";
+import { mapYielding, yieldToEventLoop } from "../common/async.js";
+import { RevectorError } from "../common/errors.js";
+import type { Manifest } from "../stores/contract/manifest.js";
+import type { RecordKind, Records, Snapshot } from "../stores/contract/store.js";
+import { CACHE_MIB, SINGLE_ROW, type Table } from "./table.js";
 
 type Key = string | number;
 type Part = Table<unknown> | RecordKind;
@@ -45,7 +45,7 @@ export class Generation {
   read<Value extends object>(table: Table<Value>, keys: ArrayLike<Key>): Promise<(Value | undefined)[]> {
     return this.cached(table, keys, async (missing) => {
       const rows = await this.snapshot.rows(table.name, missing.map(String));
-      return mapPaced(rows, (bytes) => {
+      return mapYielding(rows, (bytes) => {
         if (!bytes) return undefined;
         const value = table.decode(bytes);
         return [value, bytes.length + copiedBytes(value, bytes.buffer)];
@@ -56,7 +56,7 @@ export class Generation {
   records<Kind extends RecordKind>(kind: Kind, numbers: ArrayLike<number>): Promise<(Records[Kind] | undefined)[]> {
     return this.cached(kind, numbers, async (missing) => {
       const records = await this.snapshot.records(kind, missing);
-      return mapPaced(records, (record) => record && [record, weightOf(record)]);
+      return mapYielding(records, (record) => record && [record, weightOf(record)]);
     });
   }
 
@@ -67,11 +67,11 @@ export class Generation {
 
   /** The single row of a table, past the cache: for use inside `once`. */
   async whole<Value>(table: Table<Value>): Promise<Value> {
-    const [bytes] = await this.snapshot.rows(table.name, [WHOLE]);
+    const [bytes] = await this.snapshot.rows(table.name, [SINGLE_ROW]);
     if (!bytes) throw new RevectorError("damaged", `Generation ${this.manifest.id} has lost its "${table.name}".`);
     const value = table.decodeApart(bytes);
     // Decoding a model takes a while, and so does what the caller makes of it.
-    await giveWay();
+    await yieldToEventLoop();
     return value;
   }
 
@@ -98,24 +98,24 @@ export class Generation {
     }
     const values = new Array<Value | undefined>(keys.length);
     let wanted: Map<K, number[]> | undefined;
-    for (let place = 0; place < keys.length; place++) {
-      const key = keys[place];
+    for (let position = 0; position < keys.length; position++) {
+      const key = keys[position];
       this.reads = (this.reads + 1) % NOTED_EVERY;
       const value = this.reads ? cache.peek(key) : cache.get(key);
       if (value) {
-        values[place] = value === ABSENT ? undefined : (value as Value);
+        values[position] = value === ABSENT ? undefined : (value as Value);
       } else {
         wanted ??= new Map();
-        if (!wanted.get(key)?.push(place)) wanted.set(key, [place]);
+        if (!wanted.get(key)?.push(position)) wanted.set(key, [position]);
       }
     }
     if (!wanted) return values;
     const fetched = await fetch([...wanted.keys()]);
     let index = 0;
-    for (const [key, places] of wanted) {
+    for (const [key, indexes] of wanted) {
       const found = fetched[index++];
       cache.set(key, found?.[0] ?? ABSENT, { size: OVERHEAD_BYTES + (found?.[1] ?? 0) });
-      for (const place of places) values[place] = found?.[0];
+      for (const position of indexes) values[position] = found?.[0];
     }
     return values;
   }

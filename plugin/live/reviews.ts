@@ -1,6 +1,6 @@
-import { fingerprint } from "../reviews/tables.js";
-import type { StoredReview } from "../stores/store.js";
-import type { LiveReview, Recorded, ReviewChange } from "./changes.js";
+import type { LiveReview, Recorded, ReviewChange } from "../journal/changes.js";
+import { fingerprint } from "../rows/review.js";
+import type { StoredReview } from "../stores/contract/store.js";
 
 /** `at` is when it arrived. */
 type Held = LiveReview & { at: number; sequence: number };
@@ -129,14 +129,14 @@ export class LiveReviews {
   private readonly stands = (review: Held): boolean => (this.latestOfPair(review) ?? review) === review;
 
   private placesOf(review: Held): [Index, string][] {
-    const places: [Index, string | undefined][] = [
+    const indexes: [Index, string | undefined][] = [
       [this.everyone, ALL],
       [this.byUser, review.user],
       [this.byAuthor, review.author],
       [this.byItem, review.item],
       [this.byPair, pairOf(review)],
     ];
-    return places.filter((place): place is [Index, string] => place[1] !== undefined);
+    return indexes.filter((index): index is [Index, string] => index[1] !== undefined);
   }
 
   private add(review: Held): void {

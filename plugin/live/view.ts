@@ -1,48 +1,44 @@
-import type { QuotedReview } from "../api/answers.js";
-import type { Asker } from "../api/requests.js";
-import type { CurrentCatalogue } from "../catalogue/catalogue.js";
+import type { UserParameters } from "../api/operations.js";
+import type { Catalogue } from "../catalogue/catalogue.js";
 import type { Generation } from "../generation/generation.js";
 import type { Rater } from "../ratings/rater.js";
-import type { LiveVectors } from "../reviews/live.js";
-import { quote } from "../reviews/quote.js";
-import type { StoredReview } from "../stores/store.js";
-import type { FoldedUsers } from "../users/folded.js";
-import type { Profile } from "../users/profile.js";
-import { askerOf, profilesOf } from "../users/profiles.js";
-import type { View } from "../view.js";
+import type { StoredReview } from "../stores/contract/store.js";
+import type { Profile } from "../users/history.js";
+import type { FoldInCache } from "./fold-in.js";
+import { profileOfCall, profilesOf } from "./profiles.js";
 import type { LiveReviews } from "./reviews.js";
 
-/** A generation as it stands between two live changes. */
-export class LiveView implements View {
+/** One generation with the live writes so far applied: all that a call reads. */
+export class View {
   constructor(
     readonly generation: Generation,
-    readonly catalogue: CurrentCatalogue,
+    readonly catalogue: Catalogue,
+    /** Absent when the generation has no ratings. */
     readonly rater: Rater | undefined,
     readonly live: LiveReviews,
-    readonly liveVectors: LiveVectors,
-    readonly folded: FoldedUsers,
+    readonly folded: FoldInCache,
   ) {}
 
+  /** False while `reviews` hides none. */
   get hasRemovals(): boolean {
     return !this.live.isEmpty || this.catalogue.hasDeletions;
   }
 
+  /** Known users, with live reviews folded in. Deleted items are left out of their histories. */
   profiles(users: readonly string[]): Promise<(Profile | undefined)[]> {
     return profilesOf(this, users);
   }
 
-  profileOf(asker: Asker): Promise<Profile> {
-    return askerOf(this, asker);
+  /** The user's history followed by the call's own. */
+  profileOf(call: UserParameters): Promise<Profile> {
+    return profileOfCall(this, call);
   }
 
+  /** Stored reviews by number, unmasked. One that was deleted, replaced or erased is undefined. */
   async reviews(numbers: ArrayLike<number>): Promise<(StoredReview | undefined)[]> {
     const reviews = await this.generation.records("reviews", numbers);
     return reviews.map((review) =>
       review && !this.live.hides(review) && !this.catalogue.wasDeleted(review.item) ? review : undefined,
     );
-  }
-
-  quote(profile: Profile, items: ArrayLike<number>, ratings: ArrayLike<number>): Promise<(QuotedReview | undefined)[]> {
-    return quote(this, profile, items, ratings);
   }
 }

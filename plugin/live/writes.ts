@@ -1,56 +1,54 @@
-import type { Result } from "../api/answers.js";
-import type { Request } from "../api/requests.js";
-import { spelling } from "../catalogue/spelling.js";
-import { RevectorError } from "../errors.js";
-import type { Scale } from "../generation/manifest.js";
-import { LIMITS } from "../limits.js";
-import { checkRating, raterOf } from "../ratings/checks.js";
+import type { Call, Result } from "../api/operations.js";
+import { spelling } from "../catalogue/tables.js";
+import { mapYielding, TimeSlice, yieldToEventLoop } from "../common/async.js";
+import { RevectorError } from "../common/errors.js";
+import { LIMITS } from "../common/limits.js";
+import { authorOf, type Change, type ItemChange, record } from "../journal/changes.js";
+import { checkRating, raterOf } from "../ratings/rater.js";
 import { toAttributes } from "../rows/attributes.js";
 import { plainText } from "../rows/markup.js";
-import { aliasOf, isGuest, type Review, reviewId } from "../rows/review.js";
-import { isPending, isPublished } from "../rows/status.js";
+import { aliasOf, isGuest, isPending, isPublished, type Review, reviewId } from "../rows/review.js";
 import { parseTime } from "../rows/time.js";
-import { giveWay, mapPaced, Pace } from "../slices.js";
-import type { Journal } from "../stores/store.js";
-import { NOBODY, type Profile } from "../users/profile.js";
-import { authorOf, type Change, type ItemChange, record } from "./changes.js";
+import type { Scale } from "../stores/contract/manifest.js";
+import type { Journal } from "../stores/contract/store.js";
+import { EMPTY_PROFILE, type Profile } from "../users/history.js";
 import { replaces } from "./reviews.js";
-import type { LiveView } from "./view.js";
+import type { View } from "./view.js";
 
-type Row = Request<"addReviews">["reviews"][number];
+type Row = Call<"addReviews">["reviews"][number];
 
-function toReview(row: Row, place: string, scale: Scale): Review {
-  checkRating(row.rating, scale, `${place}.rating`);
+function toReview(row: Row, index: string, scale: Scale): Review {
+  checkRating(row.rating, scale, `${index}.rating`);
   const { item, rating } = row;
   const review = { id: row.id ?? undefined, user: row.user && !isGuest(row.user) ? row.user : undefined, item, rating };
   try {
     return { ...review, title: row.title ?? "", text: row.text ?? "", time: parseTime(row.time) };
   } catch (error) {
-    throw error instanceof RevectorError ? new RevectorError("invalid", `${place}.time: ${error.message}`) : error;
+    throw error instanceof RevectorError ? new RevectorError("invalid", `${index}.time: ${error.message}`) : error;
   }
 }
 
-function ratedAt(view: LiveView, item: string, { items, times }: Profile = NOBODY): number | undefined {
+function ratedAt(view: View, item: string, { items, times }: Profile = EMPTY_PROFILE): number | undefined {
   return times[Array.prototype.indexOf.call(items, view.catalogue.numberOf(item))];
 }
 
 export async function addReviews(
   journal: Journal,
-  view: LiveView,
-  { reviews: rows }: Request<"addReviews">,
+  view: View,
+  { reviews: rows }: Call<"addReviews">,
 ): Promise<Result<"addReviews">> {
   const { scale } = raterOf(view);
   const secret = await journal.secret();
-  const reviews = await mapPaced(rows, (row, index) => toReview(row, `reviews[${index}]`, scale));
+  const reviews = await mapYielding(rows, (row, index) => toReview(row, `reviews[${index}]`, scale));
   const profiles = await view.profiles(reviews.map(({ user = "" }) => user));
   const now = Date.now();
-  const ids = await mapPaced(reviews, reviewId);
+  const ids = await mapYielding(reviews, reviewId);
   const changes: Change[] = [];
   const latest = new Map<string, number>();
   let accepted = 0;
-  const pace = new Pace();
+  const pace = new TimeSlice();
   for (const [index, review] of reviews.entries()) {
-    if (pace.isDue()) await giveWay();
+    if (pace.isDue()) await yieldToEventLoop();
     const [id, status] = [ids[index], rows[index].status ?? ""];
     const author = review.user === undefined ? undefined : authorOf(secret, review.user);
     const alias = aliasOf(review);
@@ -74,7 +72,7 @@ export async function addReviews(
 }
 
 /** A name in another case or spacing changes the catalogue's attribute. Beside it, filters would see the old value. */
-async function attributeChanges(view: LiveView, item: string, fields: object): Promise<ItemChange[]> {
+async function attributeChanges(view: View, item: string, fields: object): Promise<ItemChange[]> {
   const spell = await spelling(view.generation);
   const changes = Object.entries(fields).map(([written, value]) => {
     const name = spell(written);
@@ -94,7 +92,7 @@ async function attributeChanges(view: LiveView, item: string, fields: object): P
   return changes;
 }
 
-export async function putItem(journal: Journal, view: LiveView, { item, fields }: Request<"putItem">): Promise<object> {
+export async function putItem(journal: Journal, view: View, { item, fields }: Call<"putItem">): Promise<object> {
   const { id = item, title, description, hidden, ...others } = fields;
   if (id !== item) throw new RevectorError("invalid", `id: "${id}" is not the item being changed, "${item}".`);
   const changes: ItemChange[] = [{ item, kind: "presence", deleted: false }];
@@ -110,17 +108,17 @@ export async function putItem(journal: Journal, view: LiveView, { item, fields }
   return {};
 }
 
-export async function deleteItem(journal: Journal, _: LiveView, { item }: Request<"deleteItem">): Promise<object> {
+export async function deleteItem(journal: Journal, _: View, { item }: Call<"deleteItem">): Promise<object> {
   await record(journal, [{ item, kind: "presence", deleted: true }]);
   return {};
 }
 
-export async function deleteReview(journal: Journal, _: LiveView, { id }: Request<"deleteReview">): Promise<object> {
+export async function deleteReview(journal: Journal, _: View, { id }: Call<"deleteReview">): Promise<object> {
   await record(journal, [{ kind: "review-deleted", id }]);
   return {};
 }
 
-export async function deleteUser(journal: Journal, _: LiveView, { user }: Request<"deleteUser">): Promise<object> {
+export async function deleteUser(journal: Journal, _: View, { user }: Call<"deleteUser">): Promise<object> {
   const author = authorOf(await journal.secret(), user);
   // Before, so that a crash cannot leave the text of a user who looks erased; after, for a review sent meanwhile.
   await journal.forget(author);

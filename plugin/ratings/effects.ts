@@ -1,4 +1,4 @@
-import { loadKernel, reserve } from "../kernels/load.js";
+import { loadKernel, reserve } from "../wasm/load.js";
 
 /**
  * Every model here explains some numbers of each review, its signals, as an effect of its user plus an effect of its

@@ -51,8 +51,8 @@ export function residualsOf(
   const [users, items] = [new Int32Array(rows.length), new Int32Array(rows.length)];
   const left = new Float32Array(rows.length);
   let next = 0;
-  for (let place = 0; place < rows.length; place++) {
-    const row = rows[place];
+  for (let index = 0; index < rows.length; index++) {
+    const row = rows[index];
     if (user[row] < 0 || item[row] < 0) continue;
     users[next] = user[row];
     items[next] = item[row];

@@ -1,28 +1,28 @@
 import { revised, solveSide } from "./effects.js";
 import { explain, type Factor, residualsOf, usersOn } from "./factors.js";
-import { biasAt } from "./marks.js";
-import { type Reader, signalsOf } from "./opinions.js";
 import type { Predictor } from "./predictor.js";
-import type { Opinion, Revision } from "./rater.js";
-import { standardise } from "./standard.js";
+import type { RatedText, Revision } from "./rater.js";
+import { type ReviewEncoder, reviewTargets } from "./review-encoder.js";
+import { biasAt } from "./review-features.js";
+import { standardise } from "./scaler.js";
 
 /** The stored rating model, ready for use. */
-export interface Stored extends Reader {
+export interface Stored extends ReviewEncoder {
   factors: Factor[];
   predictor: Predictor;
 }
 
-async function effectsOf(stored: Stored, opinions: readonly Opinion[]): Promise<Float32Array> {
+async function effectsOf(stored: Stored, opinions: readonly RatedText[]): Promise<Float32Array> {
   const { predictor, model } = stored;
   const { stride } = predictor;
   const user = { of: new Int32Array(opinions.length), effects: new Float32Array(stride) };
   if (opinions.length === 0) return user.effects;
-  const items = { of: user.of.map((_, place) => place), effects: new Float32Array(opinions.length * stride) };
-  for (const [place, { item }] of opinions.entries()) {
+  const items = { of: user.of.map((_, index) => index), effects: new Float32Array(opinions.length * stride) };
+  for (const [index, { item }] of opinions.entries()) {
     const row = predictor.rowOf(item) * stride;
-    items.effects.set(predictor.effects.subarray(row, row + stride), place * stride);
+    items.effects.set(predictor.effects.subarray(row, row + stride), index * stride);
   }
-  solveSide(user, model.shrinkage.user, items, await signalsOf(stored, opinions));
+  solveSide(user, model.shrinkage.user, items, await reviewTargets(stored, opinions));
   return user.effects;
 }
 
@@ -44,7 +44,11 @@ function leaningsOf({ predictor, model, factors }: Stored, bias: number, rated: 
   });
 }
 
-export async function foldIn(stored: Stored, opinions: readonly Opinion[], earlier?: Revision): Promise<Float32Array> {
+export async function foldIn(
+  stored: Stored,
+  opinions: readonly RatedText[],
+  earlier?: Revision,
+): Promise<Float32Array> {
   const [added, removed] = await Promise.all([effectsOf(stored, opinions), effectsOf(stored, earlier?.removed ?? [])]);
   const effects = earlier
     ? Float32Array.from(revised(stored.model.shrinkage.user, earlier.taste, added, removed))
@@ -54,12 +58,12 @@ export async function foldIn(stored: Stored, opinions: readonly Opinion[], earli
 }
 
 /** The row of each of the opinions' items, as if guests had written them all. */
-export async function itemRows(stored: Stored, opinions: readonly Opinion[]): Promise<[number, Float32Array][]> {
+export async function itemRows(stored: Stored, opinions: readonly RatedText[]): Promise<[number, Float32Array][]> {
   const { stride } = stored.predictor;
-  const places = new Map([...new Set(opinions.map(({ item }) => item))].map((item, place) => [item, place]));
-  const of = Int32Array.from(opinions, ({ item }) => places.get(item) as number);
-  const effects = new Float32Array(places.size * stride);
+  const indexes = new Map([...new Set(opinions.map(({ item }) => item))].map((item, index) => [item, index]));
+  const of = Int32Array.from(opinions, ({ item }) => indexes.get(item) as number);
+  const effects = new Float32Array(indexes.size * stride);
   const guests = { of: of.map(() => -1), effects: new Float32Array() };
-  solveSide({ of, effects }, stored.model.shrinkage.item, guests, await signalsOf(stored, opinions));
-  return Array.from(places, ([item, place]) => [item, effects.subarray(place * stride, (place + 1) * stride)]);
+  solveSide({ of, effects }, stored.model.shrinkage.item, guests, await reviewTargets(stored, opinions));
+  return Array.from(indexes, ([item, index]) => [item, effects.subarray(index * stride, (index + 1) * stride)]);
 }

@@ -1,13 +1,13 @@
 import type { Generation } from "../generation/generation.js";
-import { Regressor } from "../transrev/regressor.js";
-import { NOBODY } from "../users/profile.js";
+import { EMPTY_PROFILE } from "../users/history.js";
 import { foldIn, itemRows, type Stored } from "./fold-in.js";
 import { RATING_MODEL } from "./model.js";
-import { readTexts } from "./opinions.js";
 import { Predictor } from "./predictor.js";
 import type { Rater } from "./rater.js";
+import { readTexts } from "./review-encoder.js";
 import { Roster, rosterBytes } from "./roster.js";
-import { onScale } from "./standard.js";
+import { onScale } from "./scaler.js";
+import { Regressor } from "./transrev/regressor.js";
 
 export async function loadRater(generation: Generation): Promise<Rater> {
   const { items, ...model } = await generation.whole(RATING_MODEL);
@@ -35,19 +35,19 @@ function raterOf(stored: Stored, roster: Roster, newItems: ReadonlyMap<number, F
     knowsItem,
     expectedReview,
     userVector: (profile) => expectedReview(profile, -1).map((value) => 0 - value),
-    itemVector: (item) => (knowsItem(item) ? expectedReview(NOBODY, item) : undefined),
+    itemVector: (item) => (knowsItem(item) ? expectedReview(EMPTY_PROFILE, item) : undefined),
     read: (texts) => readTexts(stored, texts),
     rate: (profile, item) => onScale(standard, run.blended(predictor.seatOf(profile), rowOf(item))),
 
     rateAll: (users, items, name, describe) =>
       roster.seat(users, () => {
-        for (let place = 0; place < items.length; place++) batch.items[place] = predictor.rowOf(items[place]);
+        for (let index = 0; index < items.length; index++) batch.items[index] = predictor.rowOf(items[index]);
         run.rateAll(items.length, name === "blend");
         const rateOne = name === "blend" ? run.blended : run.transrev;
-        return items.map((item, place) => {
-          const seat = batch.seats[place];
-          const value = newItems.size > 0 && newItems.has(item) ? rateOne(seat, rowOf(item)) : batch.ratings[place];
-          return describe(place, onScale(standard, value), seat !== roster.nobody);
+        return items.map((item, index) => {
+          const seat = batch.seats[index];
+          const value = newItems.size > 0 && newItems.has(item) ? rateOne(seat, rowOf(item)) : batch.ratings[index];
+          return describe(index, onScale(standard, value), seat !== roster.nobody);
         });
       }),
 

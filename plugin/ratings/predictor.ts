@@ -1,13 +1,15 @@
-import { loadKernelWith } from "../kernels/load.js";
-import { MARKS, NEIGHBOURS } from "../kernels/shapes/ratings.js";
-import { padded } from "../transrev/regressor.js";
-import type { Profile } from "../users/profile.js";
-import { blendArrays } from "./blend.js";
-import type { Predictive } from "./model.js";
-import { standardise } from "./standard.js";
+import type { Profile } from "../users/history.js";
+import { loadKernelWith } from "../wasm/load.js";
+import { MARKS, NEIGHBOURS } from "./kernel-constants.js";
+import { blendArrays, type Predictive } from "./model.js";
+import { standardise } from "./scaler.js";
+import { padded } from "./transrev/regressor.js";
 
 /** Only this many of the latest items of a history are compared with an item. */
 const RECENT = 200;
+/** What the rating model reads of a user. Entries without a rating are passed over. */
+export type RatedHistory = Pick<Profile, "taste" | "items" | "ratings">;
+
 /** The most pairs in a batch. */
 export const BATCH = 1_000;
 
@@ -42,7 +44,7 @@ export class Predictor {
   private readonly head: number;
   private readonly floats: Float32Array;
   private readonly integers: Int32Array;
-  private seated?: Profile;
+  private seated?: RatedHistory;
 
   constructor({ standard, regression, items, blend }: Predictive, freeBytes = 0) {
     const { coReviewed, factors } = items;
@@ -106,7 +108,7 @@ export class Predictor {
   }
 
   /** The profile's seat, until the next call with another. */
-  seatOf(profile: Profile): number {
+  seatOf(profile: RatedHistory): number {
     const seat = this.free.start - this.longestSeat;
     if (profile !== this.seated) this.write(profile, seat);
     this.seated = profile;
@@ -114,16 +116,16 @@ export class Predictor {
   }
 
   /** Writes a seat, and returns its end. */
-  write({ taste, items, ratings }: Profile, seat: number): number {
+  write({ taste, items, ratings }: RatedHistory, seat: number): number {
     const { floats, integers } = this;
     const first = seat / 4 + this.head;
     if (taste) floats.set(taste, seat / 4 + 1);
     else floats.fill(0, seat / 4, first);
     let next = first;
-    for (let place = Math.max(0, items.length - RECENT); place < items.length; place++) {
-      if (!this.wasTrainedOn(items[place]) || Number.isNaN(ratings[place])) continue;
-      integers[next++] = items[place];
-      floats[next++] = standardise(this.standard, ratings[place]);
+    for (let index = Math.max(0, items.length - RECENT); index < items.length; index++) {
+      if (!this.wasTrainedOn(items[index]) || Number.isNaN(ratings[index])) continue;
+      integers[next++] = items[index];
+      floats[next++] = standardise(this.standard, ratings[index]);
     }
     integers[seat / 4] = (next - first) / 2;
     return 4 * next;

@@ -1,11 +1,12 @@
-import type { Scale } from "../generation/manifest.js";
-import type { Profile } from "../users/profile.js";
+import { RevectorError } from "../common/errors.js";
+import type { Scale } from "../stores/contract/manifest.js";
+import type { Profile } from "../users/history.js";
 import type { Users } from "./roster.js";
 
 export type RatingModelName = "blend" | "transrev";
 
 /** A review as the rating model takes it in. `title` and `text` are empty for a bare rating. */
-export interface Opinion {
+export interface RatedText {
   item: number;
   rating: number;
   title: string;
@@ -15,12 +16,12 @@ export interface Opinion {
 /** A trained user, some of whose reviews may no longer count. */
 export interface Revision {
   taste: Float32Array;
-  kept: readonly Pick<Opinion, "item" | "rating">[];
-  removed: readonly Opinion[];
+  kept: readonly Pick<RatedText, "item" | "rating">[];
+  removed: readonly RatedText[];
 }
 
 /** What the models make of a text. */
-export interface Reading {
+export interface EncodedText {
   /** h, in the space of the review vectors. */
   vector: Float32Array;
   /** The rating that the text reads as. */
@@ -50,9 +51,20 @@ export interface Rater {
   userVector(profile: Profile): Float32Array;
   /** e_i. Undefined for an item that the model does not know. */
   itemVector(item: number): Float32Array | undefined;
-  read(texts: readonly { title: string; text: string }[]): Promise<Reading[]>;
+  read(texts: readonly { title: string; text: string }[]): Promise<EncodedText[]>;
   /** The taste that these reviews, with any that were kept of an `earlier` taste, give their author without retraining. */
-  foldIn(opinions: readonly Opinion[], earlier?: Revision): Promise<Float32Array>;
+  foldIn(opinions: readonly RatedText[], earlier?: Revision): Promise<Float32Array>;
   /** This model, with each of the opinions' items that training never saw learned afresh from them alone. */
-  withNewItems(opinions: readonly Opinion[]): Promise<Rater>;
+  withNewItems(opinions: readonly RatedText[]): Promise<Rater>;
+}
+
+export function raterOf({ rater }: { rater: Rater | undefined }): Rater {
+  if (rater) return rater;
+  throw new RevectorError("no-model", "There is no rating model: this generation was built without --reviews.");
+}
+
+export function checkRating(rating: number, { min, max }: Scale, field: string): void {
+  if (rating < min || rating > max) {
+    throw new RevectorError("invalid", `${field}: ${rating} is outside the rating scale, ${min} to ${max}.`);
+  }
 }

@@ -1,5 +1,5 @@
-import type { Manifest } from "../generation/manifest.js";
-import { NOBODY, type Profile } from "../users/profile.js";
+import type { Manifest } from "../stores/contract/manifest.js";
+import { EMPTY_PROFILE, type Profile } from "../users/history.js";
 import type { Predictor } from "./predictor.js";
 
 /** Room for about 150,000 users. */
@@ -36,18 +36,18 @@ export class Roster {
   async seat<Value>({ source, pairs }: Users, use: () => Value): Promise<Value> {
     const { seats } = this.predictor.batch;
     const known = this.seatsOf.get(source);
-    let place = 0;
-    while (known && place < pairs.length) {
-      const seat = known.get(pairs[place].user);
+    let index = 0;
+    while (known && index < pairs.length) {
+      const seat = known.get(pairs[index].user);
       if (seat === undefined) break;
-      seats[place++] = seat;
+      seats[index++] = seat;
     }
-    if (place === pairs.length) return use();
+    if (index === pairs.length) return use();
     const users = pairs.map(({ user }) => user);
     const profiles = await source.profiles(users);
     const seated = (this.spent <= this.predictor.free.bytes && this.seatsOf.get(source)) || this.startAfresh(source);
-    for (place = 0; place < users.length; place++) {
-      seats[place] = seated.get(users[place]) ?? this.add(seated, users[place], profiles[place]);
+    for (index = 0; index < users.length; index++) {
+      seats[index] = seated.get(users[index]) ?? this.add(seated, users[index], profiles[index]);
     }
     return use();
   }
@@ -64,7 +64,7 @@ export class Roster {
   private startAfresh(source: Users["source"]): Map<string, number> {
     const seated = new Map<string, number>();
     this.seatsOf = new WeakMap([[source, seated]]);
-    this.next = this.predictor.write(NOBODY, this.nobody);
+    this.next = this.predictor.write(EMPTY_PROFILE, this.nobody);
     this.spent = this.next - this.nobody;
     return seated;
   }

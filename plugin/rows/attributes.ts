@@ -1,6 +1,8 @@
-import type { Attributes, AttributeValue } from "../stores/store.js";
-import { fromLiteral } from "./literal.js";
-import { plainName } from "./words.js";
+import { fromLiteral, plainName } from "./values.js";
+
+export type AttributeValue = string | number | boolean;
+/** Nested fields are flattened to dotted names. */
+export type Attributes = Record<string, AttributeValue | AttributeValue[]>;
 
 const DEEPEST = 8;
 const LIST_NAME =

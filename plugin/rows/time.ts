@@ -1,7 +1,9 @@
 import { createRequire } from "node:module";
 import type * as Chrono from "chrono-node";
-import { RevectorError } from "../errors.js";
-import { isBlank, quoted } from "./words.js";
+import { RevectorError } from "../common/errors.js";
+import { isBlank, quoted } from "./values.js";
+
+export const DAY_MS = 86_400_000;
 
 export type DateOrder = "day-first" | "month-first";
 

@@ -1,5 +1,5 @@
-import { placeOf } from "../sorted.js";
-import { Top } from "../top.js";
+import { sortedIndexOf } from "../numeric/binary-search.js";
+import { TopK } from "../numeric/top-k.js";
 import type { Postings, Priors } from "./model.js";
 import type { Clause } from "./query.js";
 
@@ -31,13 +31,13 @@ let touched = new Int32Array();
 function addPostings({ items, impacts }: Postings, share: number, from: number): number {
   const [totals, list] = [sums, touched];
   let count = from;
-  for (let place = 0; place < items.length; place++) {
-    const item = items[place];
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index];
     const sum = totals[item];
     list[count] = item;
     count += +(sum === 0);
     // The small constant marks an item as touched whatever the weights are.
-    totals[item] = sum + share * impacts[place] + 1e-20;
+    totals[item] = sum + share * impacts[index] + 1e-20;
   }
   return count;
 }
@@ -46,7 +46,7 @@ function addTitleBonus(clauses: readonly Clause[]): void {
   const lists = clauses.map(({ term }) => term.titled).sort((a, b) => a.length - b.length);
   for (const item of lists[0] ?? []) {
     let list = 1;
-    while (list < lists.length && placeOf(lists[list], item) >= 0) list++;
+    while (list < lists.length && sortedIndexOf(lists[list], item) >= 0) list++;
     if (list === lists.length && sums[item] > 0) sums[item] += TITLE_BONUS;
   }
 }
@@ -66,10 +66,10 @@ export function gather(
   for (const { term, share } of clauses) found = addPostings(term, share, found);
   addTitleBonus(clauses);
   const [commonness, last] = [commonnessOf(clauses), base.length - 1];
-  const top = new Top(Math.min(count, found));
+  const top = new TopK(Math.min(count, found));
   const [totals, list] = [sums, touched];
-  for (let place = 0; place < found; place++) {
-    const item = list[place];
+  for (let index = 0; index < found; index++) {
+    const item = list[index];
     const known = Math.min(item, last);
     const score = totals[item] + base[known] + commonness * luck[known];
     totals[item] = 0;

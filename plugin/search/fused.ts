@@ -1,15 +1,14 @@
-import { type Hit, nearestToQuery } from "../domains/nearest.js";
-import { giveWay } from "../slices.js";
-import type { View } from "../view.js";
+import { yieldToEventLoop } from "../common/async.js";
+import type { Hit } from "../domains/spaces.js";
+import type { View } from "../live/view.js";
 import { type Candidates, gather, majorClauses, POOL } from "./candidates.js";
-import { DESCRIPTION, FIELDS, REVIEW, TITLE } from "./fields.js";
-import { type Asking, byScore, Listing } from "./listing.js";
-import { inFull } from "./look-up.js";
+import { DESCRIPTION, REVIEW, TEXT_FIELDS, TITLE } from "./fields.js";
+import { inFull, nearestToQuery } from "./look-up.js";
 import { meaningScores, meaningSignals } from "./meaning.js";
-import { loadSearch, PORTRAITS, type SearchModel } from "./model.js";
+import { DENSE_FEATURES, loadSearch, type SearchModel } from "./model.js";
 import { type Clause, isLong, type Query } from "./query.js";
+import { byScore, leanToTaste, ResultList, type SearchContext } from "./result-list.js";
 import { Rewritten } from "./rewritten.js";
-import { leanToTaste } from "./taste.js";
 import { itemsTitled, mentionsIn, titleHashes } from "./titles.js";
 
 /** In log odds for each deviation. */
@@ -19,31 +18,36 @@ const RELATED = 0.5;
 
 function hitsOf({ keys, scores }: Candidates): Hit[] {
   const hits: Hit[] = [];
-  for (let place = 0; place < keys.length; place++) hits.push({ item: keys[place], score: scores[place] });
+  for (let index = 0; index < keys.length; index++) hits.push({ item: keys[index], score: scores[index] });
   return hits;
 }
 
 /** The candidates with the dense signals and the user's taste added, best first. */
-async function refine(view: View, model: SearchModel, { query, profile }: Asking, pool: Candidates): Promise<Hit[]> {
+async function refine(
+  view: View,
+  model: SearchModel,
+  { query, affinity }: SearchContext,
+  pool: Candidates,
+): Promise<Hit[]> {
   const hits = hitsOf(pool);
   if (hits.length === 0) return hits;
-  if (isLong(query)) await giveWay();
+  if (isLong(query)) await yieldToEventLoop();
   const mentions = mentionsIn(query, model.titles);
   const [portraits] = await Promise.all([
     view.generation.read(
-      PORTRAITS,
+      DENSE_FEATURES,
       [...hits, ...mentions].map(({ item }) => item),
     ),
-    profile && leanToTaste(view, profile, hits, TASTE),
+    affinity && leanToTaste(affinity, hits, TASTE),
   ]);
-  if (isLong(query)) await giveWay();
+  if (isLong(query)) await yieldToEventLoop();
   const added = meaningScores(meaningSignals(query, mentions, pool.keys, portraits), model.weights.meaning, portraits);
-  for (let place = 0; place < hits.length; place++) hits[place].score += added[place];
+  for (let index = 0; index < hits.length; index++) hits[index].score += added[index];
   return hits.sort(byScore);
 }
 
 /** The items whose title is the query, the more exact first, scored above all of `ranked`. */
-function exactTitles(view: View, model: SearchModel, { query, allowed }: Asking, ranked: Hit[]): Hit[] {
+function exactTitles(view: View, model: SearchModel, { query, allowed }: SearchContext, ranked: Hit[]): Hit[] {
   const hashes = titleHashes(query.text, query.words);
   const rewritten = Rewritten.of(view, model);
   return itemsTitled(model.titles, hashes).flatMap((stored, tier) => {
@@ -51,14 +55,14 @@ function exactTitles(view: View, model: SearchModel, { query, allowed }: Asking,
     if (items.size === 0) return [];
     const score = (ranked[0]?.score ?? 0) + hashes.length - tier;
     const inOrder = [...ranked.map(({ item }) => item).filter((item) => items.has(item)), ...items];
-    return inOrder.filter((item) => allowed[item]).map((item) => ({ item, score, domain: FIELDS[TITLE] }));
+    return inOrder.filter((item) => allowed[item]).map((item) => ({ item, score, domain: TEXT_FIELDS[TITLE] }));
   });
 }
 
 /** Items that reviews or descriptions place close to the query, for when too few have its words. */
-async function related(view: View, { query, allowed, wanted }: Asking): Promise<Hit[]> {
+async function related(view: View, { query, allowed, wanted }: SearchContext): Promise<Hit[]> {
   const found = await Promise.all(
-    [FIELDS[DESCRIPTION], FIELDS[REVIEW]].map(async (domain) => {
+    [TEXT_FIELDS[DESCRIPTION], TEXT_FIELDS[REVIEW]].map(async (domain) => {
       const space = view.generation.manifest.domains.findIndex(({ name }) => name === domain);
       const near = space < 0 ? [] : await nearestToQuery(view, space, query, { count: wanted, allowed });
       return near.map((hit) => ({ ...hit, domain }));
@@ -74,7 +78,7 @@ async function related(view: View, { query, allowed, wanted }: Asking): Promise<
  * The best hits by all signals, and the query with the postings that found them. The strongest postings of the main
  * words do for most requests; each further step runs only while the list is short.
  */
-export async function searchFused(view: View, asking: Asking): Promise<{ hits: Hit[]; query: Query }> {
+export async function searchFused(view: View, asking: SearchContext): Promise<{ hits: Hit[]; query: Query }> {
   const { allowed, wanted } = asking;
   const model = await view.generation.once(loadSearch);
   const best = (clauses: Clause[], count: number): Candidates => gather(clauses, model.priors, allowed, count);
@@ -87,8 +91,8 @@ export async function searchFused(view: View, asking: Asking): Promise<{ hits: H
     pool = best(majorClauses(query.clauses), POOL);
   }
   const ranked = await refine(view, model, asking, pool);
-  if (isLong(query)) await giveWay();
-  const listing = new Listing(wanted);
+  if (isLong(query)) await yieldToEventLoop();
+  const listing = new ResultList(wanted);
   listing.append(exactTitles(view, model, asking, ranked));
   listing.append(ranked);
   if (!listing.full && pool.keys.length < POOL && major.length < query.clauses.length) {
@@ -96,7 +100,7 @@ export async function searchFused(view: View, asking: Asking): Promise<{ hits: H
   }
   if (!listing.full) {
     query = await inFull(view, asking.query);
-    if (isLong(query)) await giveWay();
+    if (isLong(query)) await yieldToEventLoop();
     listing.append(hitsOf(best(query.clauses, wanted)));
   }
   if (!listing.full) listing.append(await related(view, asking));

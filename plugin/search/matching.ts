@@ -62,6 +62,6 @@ const signals = new Float32Array(MATCH_SIGNALS);
 export function impact(frequencies: Float32Array, chance: number, weights: readonly number[]): number {
   matchSignals(frequencies, chance, signals);
   let sum = 0;
-  for (let place = 0; place < MATCH_SIGNALS; place++) sum += weights[place] * signals[place];
+  for (let index = 0; index < MATCH_SIGNALS; index++) sum += weights[index] * signals[index];
   return sum;
 }

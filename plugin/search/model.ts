@@ -1,12 +1,12 @@
-import type { Packed } from "../domains/vectors.js";
 import type { Generation } from "../generation/generation.js";
-import { Table } from "../generation/tables.js";
+import { Table } from "../generation/table.js";
+import type { QuantisedVector } from "../numeric/quantised.js";
 
 /** Of the overall space, and the most of a domain's. A multiple of 16. */
 export const DIMENSIONS = 96;
 /** An item's traits: its public attributes as numbers, categories first. The sum is a multiple of 16. */
-export const CATEGORY_TRAITS = 56;
-export const TRAITS = 80;
+export const CATEGORY_DIMENSIONS = 56;
+export const ATTRIBUTE_DIMENSIONS = 80;
 /** Facets and traits lie between −1 and 1, and are stored in this many steps. */
 export const STEPS = 127;
 
@@ -42,16 +42,16 @@ export interface Term extends Postings {
   full?: number;
   /** For a rare word: the reviews that are their item's only text with it, whose deletion takes it away. */
   lone?: Int32Array;
-  vectors: (Packed & { space: number })[];
+  vectors: (QuantisedVector & { space: number })[];
   /** What requests with this word were answered with: a direction in the overall space, then traits. */
-  answers?: Packed;
+  answers?: QuantisedVector;
 }
 
 /** The only place where words are kept. */
-export const TERMS = new Table<Term>("terms");
-export const FULL_POSTINGS = new Table<Postings>("full-postings");
+export const TERMS = new Table<Term>("terms", "keyed by word");
+export const FULL_POSTINGS = new Table<Postings>("full-postings", "no user data");
 
-export interface Portrait {
+export interface DenseFeatures {
   /** Unit vectors in the overall space: the item without its requests, then the item with each single request. */
   facets: Int8Array;
   traits: Int8Array;
@@ -59,10 +59,10 @@ export interface Portrait {
   described?: number;
 }
 /** By item number. */
-export const PORTRAITS = new Table<Portrait>("portraits");
+export const DENSE_FEATURES = new Table<DenseFeatures>("portraits", "no user data");
 
 /** Documents of the domains review and description, by number. */
-export const PASSAGES = new Table<{ text: string }>("passages");
+export const PASSAGES = new Table<{ text: string }>("passages", "no user data");
 
 export interface Weights {
   match: number[];
@@ -93,18 +93,22 @@ export interface SearchModel {
   /** Each field's name and mean length in words. */
   fields: { name: string; length: number }[];
 }
-export const SEARCH = new Table<SearchModel>("search");
+export const SEARCH = new Table<SearchModel>("search", "no user data");
 
 export function loadSearch(generation: Generation): Promise<SearchModel> {
   return generation.whole(SEARCH);
 }
 
 /** The postings at these places. */
-export function pickPostings({ items, impacts, fields, witnesses }: Postings, places: Int32Array): Postings {
-  const picked = { impacts: new Float32Array(places.length), fields: new Uint16Array(places.length) };
-  for (let at = 0; at < places.length; at++) {
-    picked.impacts[at] = impacts[places[at]];
-    picked.fields[at] = fields[places[at]];
+export function pickPostings({ items, impacts, fields, witnesses }: Postings, indexes: Int32Array): Postings {
+  const picked = { impacts: new Float32Array(indexes.length), fields: new Uint16Array(indexes.length) };
+  for (let at = 0; at < indexes.length; at++) {
+    picked.impacts[at] = impacts[indexes[at]];
+    picked.fields[at] = fields[indexes[at]];
   }
-  return { items: places.map((place) => items[place]), witnesses: places.map((place) => witnesses[place]), ...picked };
+  return {
+    items: indexes.map((index) => items[index]),
+    witnesses: indexes.map((index) => witnesses[index]),
+    ...picked,
+  };
 }

@@ -1,9 +1,10 @@
-import { OVERALL } from "../domains/model.js";
-import { addPacked, normalise } from "../domains/vectors.js";
+import { OVERALL } from "../domains/spaces.js";
+import { addQuantised } from "../numeric/quantised.js";
+import { normalise } from "../numeric/vectors.js";
+import { termOf } from "../text/terms.js";
 import { tokenize } from "../text/tokens.js";
 import { saturate } from "./matching.js";
-import { DIMENSIONS, type Term, TRAITS } from "./model.js";
-import { termOf } from "./terms.js";
+import { ATTRIBUTE_DIMENSIONS, DIMENSIONS, type Term } from "./model.js";
 
 /** Bounds the work of a very long query, of which the first words count. */
 const MAX_TERMS = 500;
@@ -51,10 +52,10 @@ export function isLong({ clauses }: Query): boolean {
 /** `rows` holds what is known of each of the wording's terms, in order. */
 export function weigh({ text, words, terms }: Wording, rows: readonly (Term | undefined)[]): Query {
   const clauses: Clause[] = [];
-  let place = 0;
+  let index = 0;
   let squares = 0;
   for (const [key, { word, count }] of terms) {
-    const term = rows[place++];
+    const term = rows[index++];
     if (!term) continue;
     const frequency = saturate(count, 3);
     clauses.push({ key, word, term, frequency, share: frequency * term.weight });
@@ -71,7 +72,7 @@ export function projectQuery({ clauses }: Query, space: number): Float32Array | 
     const vector = term.vectors.find((each) => each.space === space);
     if (!vector) continue;
     sum ??= new Float32Array(vector.bytes.length);
-    addPacked(sum, space === OVERALL ? frequency * Math.sqrt(term.weight) : share, vector);
+    addQuantised(sum, space === OVERALL ? frequency * Math.sqrt(term.weight) : share, vector);
   }
   return sum && normalise(sum) > 0 ? sum : undefined;
 }
@@ -83,11 +84,11 @@ export function answerInput(weight: number): number {
 
 /** What such a request is usually answered with, relative to the usual answer. */
 export function expectedAnswer({ clauses }: Query): Float32Array {
-  const sum = new Float32Array(DIMENSIONS + TRAITS);
+  const sum = new Float32Array(DIMENSIONS + ATTRIBUTE_DIMENSIONS);
   let squares = 0;
   for (const { term } of clauses) if (term.answers) squares += answerInput(term.weight) ** 2;
   for (const { term } of clauses) {
-    if (term.answers) addPacked(sum, answerInput(term.weight) / Math.sqrt(squares), term.answers);
+    if (term.answers) addQuantised(sum, answerInput(term.weight) / Math.sqrt(squares), term.answers);
   }
   return sum;
 }

@@ -1,6 +1,6 @@
 import { mask } from "../text/masking.js";
+import { foldAccents, termOf } from "../text/terms.js";
 import { tokenize } from "../text/tokens.js";
-import { fold, termOf } from "./terms.js";
 
 const MAX_LENGTH = 200;
 /** A sentence, or as much of a long one as ends at a space. */
@@ -27,10 +27,10 @@ export function quotation(text: string, terms: readonly { key: string; share: nu
   let most = 0;
   for (const piece of mask(text).match(PIECE) ?? []) {
     // Stemming is the slow part, so it is spent only where a cheap look finds a chance.
-    const plain = fold(piece.toLowerCase());
-    const possible = terms.reduce((sum, { share }, place) => sum + (plain.includes(stubs[place]) ? share : 0), 0);
+    const plain = foldAccents(piece.toLowerCase());
+    const possible = terms.reduce((sum, { share }, index) => sum + (plain.includes(stubs[index]) ? share : 0), 0);
     if (possible <= most) continue;
-    const near = tokenize(piece).filter((word) => stubs.some((start) => fold(word).startsWith(start)));
+    const near = tokenize(piece).filter((word) => stubs.some((start) => foldAccents(word).startsWith(start)));
     const keys = near.map(termOf);
     const held = terms.reduce((sum, { key, share }) => sum + (keys.includes(key) ? share : 0), 0);
     if (held > most) [best, most] = [finished(piece), held];

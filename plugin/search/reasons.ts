@@ -1,10 +1,10 @@
-import type { Result } from "../api/answers.js";
-import type { Hit } from "../domains/nearest.js";
-import { placeOf } from "../sorted.js";
-import type { View } from "../view.js";
+import type { Result } from "../api/operations.js";
+import type { Hit } from "../domains/spaces.js";
+import type { View } from "../live/view.js";
+import { sortedIndexOf } from "../numeric/binary-search.js";
 import { majorClauses } from "./candidates.js";
-import { FIELDS, REVIEW, TITLE } from "./fields.js";
-import { flipPassage, loadSearch, OWN_ROW, PASSAGES, PORTRAITS, UNQUOTABLE } from "./model.js";
+import { REVIEW, TEXT_FIELDS, TITLE } from "./fields.js";
+import { DENSE_FEATURES, flipPassage, loadSearch, OWN_ROW, PASSAGES, UNQUOTABLE } from "./model.js";
 import type { Clause, Query } from "./query.js";
 import { opening, quotation } from "./quotation.js";
 
@@ -22,10 +22,10 @@ interface Match extends Pick<Clause, "key" | "word"> {
 function matchesOf(clauses: readonly Clause[], item: number): Match[] {
   const matches: Match[] = [];
   for (const { key, word, term, share } of clauses) {
-    const place = placeOf(term.items, item);
-    if (place < 0) continue;
-    const [field, witness] = [term.fields[place], term.witnesses[place]];
-    matches.push({ key, word, share: share * term.impacts[place], field, witness });
+    const index = sortedIndexOf(term.items, item);
+    if (index < 0) continue;
+    const [field, witness] = [term.fields[index], term.witnesses[index]];
+    matches.push({ key, word, share: share * term.impacts[index], field, witness });
   }
   return matches.sort((a, b) => b.share - a.share).slice(0, MAX_WORDS);
 }
@@ -61,19 +61,19 @@ export async function reasons(view: View, query: Query, hits: readonly Hit[], as
   });
   const [{ fields }, portraits] = await Promise.all([
     view.generation.once(loadSearch),
-    view.generation.read(PORTRAITS, items),
+    view.generation.read(DENSE_FEATURES, items),
   ]);
-  const witnesses = matches.map((all, place) => {
+  const witnesses = matches.map((all, index) => {
     const quotable = all.filter(({ witness }) => witness !== OWN_ROW && witness !== UNQUOTABLE);
-    return heaviest(quotable, "witness") ?? portraits[place]?.described ?? UNQUOTABLE;
+    return heaviest(quotable, "witness") ?? portraits[index]?.described ?? UNQUOTABLE;
   });
   const [stored, texts] = await Promise.all([view.catalogue.items(items), testimonies(view, witnesses)]);
-  return matches.map((found, place) => {
-    const domain = asked ?? hits[place].domain ?? fields[heaviest(found, "field") ?? TITLE].name;
-    const [own, other] = [stored[place].description, texts[place]];
-    const [first, second] = domain === FIELDS[REVIEW] ? [other, own] : [own, other];
+  return matches.map((found, index) => {
+    const domain = asked ?? hits[index].domain ?? fields[heaviest(found, "field") ?? TITLE].name;
+    const [own, other] = [stored[index].description, texts[index]];
+    const [first, second] = domain === TEXT_FIELDS[REVIEW] ? [other, own] : [own, other];
     // Where no text that may be shown has the words, a description still says what the item is.
-    const description = own || (witnesses[place] < 0 ? other : undefined);
+    const description = own || (witnesses[index] < 0 ? other : undefined);
     const quote =
       (first && quotation(first, found)) ||
       (second && quotation(second, found)) ||

@@ -1,10 +1,10 @@
-import { placeOf } from "../sorted.js";
-import type { StoredItem } from "../stores/store.js";
-import type { View } from "../view.js";
+import type { View } from "../live/view.js";
+import { sortedIndexOf } from "../numeric/binary-search.js";
+import type { StoredItem } from "../stores/contract/store.js";
+import { termsOf } from "../text/terms.js";
 import { ownTexts, SLOTS, TITLE } from "./fields.js";
 import { emphasis, fieldFactor, impact } from "./matching.js";
 import { OWN_ROW, type Postings, type SearchModel, type Term } from "./model.js";
-import { termsOf } from "./terms.js";
 import { titleHashes } from "./titles.js";
 
 const NO_ITEMS = new Int32Array();
@@ -90,10 +90,10 @@ export class Rewritten {
 
   private overlay(key: string, stored: Term): Term {
     const rows = new Map<number, [impact: number, field: number, witness: number]>();
-    stored.items.forEach((item, place) => {
-      const witness = stored.witnesses[place];
+    stored.items.forEach((item, index) => {
+      const witness = stored.witnesses[index];
       if (witness !== OWN_ROW || !this.items.has(item)) {
-        rows.set(item, [stored.impacts[place], stored.fields[place], witness]);
+        rows.set(item, [stored.impacts[index], stored.fields[index], witness]);
       }
     });
     const titled = [...stored.titled].filter((item) => !this.items.has(item));
@@ -104,9 +104,9 @@ export class Rewritten {
       frequencies.set(own);
       const strength = impact(frequencies, stored.chance, this.model.weights.match);
       const weighed = own.map((frequency, field) => emphasis(field) * frequency);
-      const place = placeOf(stored.items, item);
+      const index = sortedIndexOf(stored.items, item);
       const field = weighed.indexOf(Math.max(...weighed));
-      if (strength >= (rows.get(item)?.[0] ?? 0)) rows.set(item, [strength, field, stored.witnesses[place] ?? OWN_ROW]);
+      if (strength >= (rows.get(item)?.[0] ?? 0)) rows.set(item, [strength, field, stored.witnesses[index] ?? OWN_ROW]);
       if (own[TITLE] > 0) titled.push(item);
     }
     const sorted = [...rows].sort(([a], [b]) => a - b);

@@ -1,17 +1,14 @@
-import type { Result } from "../api/answers.js";
-import type { Request } from "../api/requests.js";
-import { scored } from "../catalogue/scored.js";
-import { OVERALL, spaceOf } from "../domains/model.js";
-import { type Hit, nearestToQuery } from "../domains/nearest.js";
-import { giveWay, inSlices } from "../slices.js";
-import type { View } from "../view.js";
+import type { Call, Result } from "../api/operations.js";
+import { scored } from "../catalogue/items.js";
+import { inSlices, yieldToEventLoop } from "../common/async.js";
+import { type Hit, OVERALL, spaceOf } from "../domains/spaces.js";
+import type { View } from "../live/view.js";
 import { POOL } from "./candidates.js";
 import { searchFused } from "./fused.js";
-import { type Asking, byScore, Listing } from "./listing.js";
-import { readQuery } from "./look-up.js";
+import { nearestToQuery, readQuery } from "./look-up.js";
 import { isLong, projectQuery, type Query } from "./query.js";
 import { reasons } from "./reasons.js";
-import { leanToTaste } from "./taste.js";
+import { type Affinity, byScore, leanToTaste, ResultList, type SearchContext } from "./result-list.js";
 
 /** In cosine for each deviation. */
 const TASTE = 0.03;
@@ -19,12 +16,12 @@ const EXPLAINED_AT_ONCE = 25;
 const EXPLAINED_AT_ONCE_IF_LONG = 8;
 
 /** The paper's retrieval: the items nearest to the query in one domain's space. */
-async function searchDomain(view: View, space: number, asking: Asking): Promise<{ hits: Hit[]; query: Query }> {
-  const { query, allowed, wanted, profile } = asking;
+async function searchDomain(view: View, space: number, asking: SearchContext): Promise<{ hits: Hit[]; query: Query }> {
+  const { query, allowed, wanted, affinity } = asking;
   const near = await nearestToQuery(view, space, query, { count: Math.max(POOL, wanted), allowed });
   const pool = near.slice(0, POOL);
-  if (profile) await leanToTaste(view, profile, pool, TASTE);
-  const listing = new Listing(wanted);
+  if (affinity) await leanToTaste(affinity, pool, TASTE);
+  const listing = new ResultList(wanted);
   listing.append(pool.sort(byScore));
   listing.append(near.slice(POOL));
   return { hits: listing.hits, query };
@@ -37,26 +34,31 @@ function whyEmpty(query: Query, space: number, matches: number): string {
   return "No item that matches the query passes the rules.";
 }
 
-export async function search(view: View, request: Request<"search">): Promise<Result<"search">> {
-  const { domain, user, offset, limit, explain } = request;
+/** `affinityOf` personalises the order. It is passed in, since recommendations build on search. */
+export async function search(
+  view: View,
+  call: Call<"search">,
+  affinityOf: (view: View, user: string) => Promise<Affinity>,
+): Promise<Result<"search">> {
+  const { domain, user, offset, limit, explain } = call;
   const space = spaceOf(view.generation.manifest, domain);
-  const [asked, allowed, profile] = await Promise.all([
-    readQuery(view, request.query),
-    view.catalogue.allowed(request),
-    user === undefined ? undefined : view.profileOf({ user }),
+  const [asked, allowed, affinity] = await Promise.all([
+    readQuery(view, call.query),
+    view.catalogue.allowed(call),
+    user === undefined ? undefined : affinityOf(view, user),
   ]);
-  if (isLong(asked)) await giveWay();
-  const asking = { query: asked, allowed, wanted: offset + limit, profile };
+  if (isLong(asked)) await yieldToEventLoop();
+  const asking = { query: asked, allowed, wanted: offset + limit, affinity };
   const { hits, query } = await (space === OVERALL ? searchFused(view, asking) : searchDomain(view, space, asking));
   const page = hits.slice(offset);
   if (page.length === 0) return { items: [], note: whyEmpty(query, space, hits.length) };
-  if (isLong(asked)) await giveWay();
+  if (isLong(asked)) await yieldToEventLoop();
   const slice = isLong(asked) ? EXPLAINED_AT_ONCE_IF_LONG : EXPLAINED_AT_ONCE;
   const items = page.map(({ item }) => item);
   const [shown, why] = await Promise.all([
     view.catalogue.show(items),
     explain && inSlices(page.length, slice, (start, end) => reasons(view, query, page.slice(start, end), domain)),
   ]);
-  const listed = page.map(({ score }, place) => scored(shown[place], score));
-  return { items: why ? listed.map((entry, place) => Object.assign(entry, { reason: why[place] })) : listed };
+  const listed = page.map(({ score }, index) => scored(shown[index], score));
+  return { items: why ? listed.map((entry, index) => Object.assign(entry, { reason: why[index] })) : listed };
 }

@@ -1,8 +1,8 @@
-import { lowerBound } from "../sorted.js";
+import { lowerBound } from "../numeric/binary-search.js";
+import { foldAccents } from "../text/terms.js";
 import { tokenize } from "../text/tokens.js";
 import type { Titles } from "./model.js";
 import type { Query } from "./query.js";
-import { fold } from "./terms.js";
 
 /** A longer title is found as a whole query, but not inside one. */
 const MAX_MENTION_WORDS = 8;
@@ -14,8 +14,8 @@ class Hash {
   private low = 0;
 
   add(word: string): this {
-    for (let place = 0; place <= word.length; place++) {
-      const code = place < word.length ? word.charCodeAt(place) : 32;
+    for (let index = 0; index <= word.length; index++) {
+      const code = index < word.length ? word.charCodeAt(index) : 32;
       this.high = Math.imul(this.high ^ code, 0x01000193);
       this.low = Math.imul(this.low + code, 0x5bd1e995);
       this.low ^= this.low >>> 15;
@@ -33,7 +33,7 @@ export function titleHashes(title: string, words = tokenize(title)): number[] {
   const literal = title.trim().toLowerCase();
   if (!literal) return [];
   const hashes = [new Hash().add("\0").add(literal).value];
-  if (words.length > 0) hashes.push(words.reduce((hash, word) => hash.add(fold(word)), new Hash()).value);
+  if (words.length > 0) hashes.push(words.reduce((hash, word) => hash.add(foldAccents(word)), new Hash()).value);
   return hashes;
 }
 
@@ -50,7 +50,7 @@ export interface Mention {
 
 /** The items that a query names among other words, as in "something like Heat". The longest title wins. */
 export function mentionsIn({ words }: Query, { hashes, items, certainties }: Titles): Mention[] {
-  const folded = words.map(fold);
+  const folded = words.map(foldAccents);
   const mentions: Mention[] = [];
   for (let start = 0; start < folded.length && mentions.length < MAX_MENTIONS; start++) {
     const hash = new Hash();
@@ -58,15 +58,15 @@ export function mentionsIn({ words }: Query, { hashes, items, certainties }: Tit
     let length = 0;
     for (let end = start; end < Math.min(folded.length, start + MAX_MENTION_WORDS); end++) {
       const { value } = hash.add(folded[end]);
-      const place = lowerBound(hashes, value);
-      if (hashes[place] === value) [found, length] = [place, end + 1 - start];
+      const index = lowerBound(hashes, value);
+      if (hashes[index] === value) [found, length] = [index, end + 1 - start];
     }
     if (found < 0) continue;
     // A title with a word or two beside it is a search for that item.
     const context = Math.min(1, Math.max(0, folded.length - length - 2) / 4);
-    for (let place = found; hashes[place] === hashes[found] && mentions.length < MAX_MENTIONS; place++) {
-      const strength = context * certainties[place];
-      if (strength > 0) mentions.push({ item: items[place], strength });
+    for (let index = found; hashes[index] === hashes[found] && mentions.length < MAX_MENTIONS; index++) {
+      const strength = context * certainties[index];
+      if (strength > 0) mentions.push({ item: items[index], strength });
     }
     start += length - 1;
   }

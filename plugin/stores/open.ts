@@ -1,5 +1,5 @@
-import { DEFAULT_DATA_DIR, type StoreSettings } from "./settings.js";
-import type { Snapshot, Store } from "./store.js";
+import { DEFAULT_DATA_DIR, type StoreSettings } from "./contract/settings.js";
+import type { Snapshot, Store } from "./contract/store.js";
 
 /** Each store is imported only when asked for, so that neither pays for the other's libraries. */
 export async function openStore(settings: StoreSettings): Promise<Store> {

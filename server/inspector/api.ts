@@ -1,5 +1,4 @@
-import type { Answer } from "../../plugin/api/answers.js";
-import type { Input, Operation } from "../../plugin/api/requests.js";
+import type { Answer, Input, Operation } from "../../plugin/api/operations.js";
 import { hasBody, pathParameters, ROUTES, type Route } from "../routes.js";
 
 export type Status = Answer<"status">;

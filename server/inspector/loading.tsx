@@ -1,7 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Answer } from "../../plugin/api/answers.js";
-import type { Input, Operation } from "../../plugin/api/requests.js";
+import type { Answer, Input, Operation } from "../../plugin/api/operations.js";
 import { ask } from "./api.js";
 
 interface Loading<Value> {

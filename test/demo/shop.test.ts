@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { generateShop } from "../../indexer/demo/shop.js";
+import { generateShop } from "../../cli/demo/shop.js";
 
 const words = (text) => text.toLowerCase().match(/[a-z]+/g);
 const meanRating = (rows) => rows.reduce((sum, row) => sum + row.rating, 0) / rows.length;

@@ -1,11 +1,11 @@
 import { Matrix, SingularValueDecomposition } from "ml-matrix";
 import { expect, test } from "vitest";
-import { SparseBuilder, transposedTimes } from "../../indexer/domains/matrices.js";
-import { nearestNeighbours } from "../../indexer/domains/neighbours.js";
-import { ppmi } from "../../indexer/domains/ppmi.js";
-import { truncatedSvd } from "../../indexer/domains/svd.js";
-import { seededRandom } from "../../indexer/random.js";
-import { normalise, rowOf } from "../../plugin/domains/vectors.js";
+import { SparseBuilder, transposedTimes } from "../../indexer/numeric/matrices.js";
+import { seededRandom } from "../../indexer/numeric/random.js";
+import { truncatedSvd } from "../../indexer/numeric/svd.js";
+import { nearestNeighbours } from "../../indexer/train/domains/neighbours.js";
+import { ppmi } from "../../indexer/train/domains/ppmi.js";
+import { normalise, rowOf } from "../../plugin/numeric/vectors.js";
 
 function sparse(rows) {
   const builder = new SparseBuilder(rows[0].length, rows.flat().length);
@@ -43,7 +43,7 @@ test.each([
   const exact = new SingularValueDecomposition(new Matrix(rows), { autoTranspose: true });
   const { left, singular } = truncatedSvd(sparse(rows), rank, random);
   expect(singular).toHaveLength(kept);
-  for (const [place, value] of singular.entries()) expect(value / exact.diagonal[place]).toBeCloseTo(1, 2);
+  for (const [index, value] of singular.entries()) expect(value / exact.diagonal[index]).toBeCloseTo(1, 2);
   // Signs are arbitrary, so the products between the columns' vectors are compared.
   const ours = Matrix.from1DArray(width, kept, [...transposedTimes(sparse(rows), left).values]);
   const theirs = exact.rightSingularVectors

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { inBatches } from "../../indexer/batches.js";
-import { reviewAt } from "../../indexer/corpus.js";
-import { generateShop } from "../../indexer/demo/shop.js";
+import { generateShop } from "../../cli/demo/shop.js";
+import { reviewAt, withReviews } from "../../indexer/corpus/corpus.js";
 import { compareRankings, hideLastReviews } from "../../indexer/evaluate/ranking.js";
-import { trial, withReviews } from "../../indexer/evaluate/trial.js";
-import { seededRandom } from "../../indexer/random.js";
+import { trial } from "../../indexer/evaluate/trial.js";
+import { seededRandom } from "../../indexer/numeric/random.js";
 import { readCorpus } from "../../indexer/sources/read.js";
+import { inBatches } from "../../plugin/common/async.js";
 
 const source = process.env.DRILL_REVIEWS ?? generateShop({ seed: 1, reviews: 50_000 }).reviews;
 /** Every user is a newcomer once, and each time the model learns from the other nine tenths. */
@@ -20,7 +20,7 @@ test("users folded in get at least 95% of the NDCG@10 that a reindex gives them"
 
   let folded = 0;
   for (let fold = 0; fold < FOLDS; fold++) {
-    const some = cases.filter((_, place) => place % FOLDS === fold);
+    const some = cases.filter((_, index) => index % FOLDS === fold);
     const newcomers = new Set(some.map(({ user }) => user));
     const isLate = (row) => newcomers.has(training.users[training.reviews.user[row]]);
     folded += await trial(

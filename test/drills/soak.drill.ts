@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { seededRandom } from "../../indexer/random.js";
+import { seededRandom } from "../../indexer/numeric/random.js";
 import { revector, startServer, toFlags } from "../support/cli.js";
 import { storesUnderTest } from "../support/stores.js";
 import { ask, shopFlags } from "./traffic.js";

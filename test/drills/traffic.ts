@@ -1,4 +1,4 @@
-import { generateShop } from "../../indexer/demo/shop.js";
+import { generateShop } from "../../cli/demo/shop.js";
 import { writeLines } from "../support/cli.js";
 
 /** A synthetic shop as files, and the flags that name them. */

@@ -46,7 +46,7 @@ export async function proxy() {
 /** Keeps every second document of a bulk request from the node, and answers for it with `verdict`. */
 export async function withholding(request, pass, verdict) {
   const operations = request.body.match(/.+\n.+\n/g);
-  const { json } = await pass({ ...request, body: operations.filter((_, place) => place % 2 === 0).join("") });
-  const items = operations.map((_, place) => (place % 2 === 0 ? json.items[place / 2] : { index: verdict }));
+  const { json } = await pass({ ...request, body: operations.filter((_, position) => position % 2 === 0).join("") });
+  const items = operations.map((_, position) => (position % 2 === 0 ? json.items[position / 2] : { index: verdict }));
   return { status: 200, json: { items } };
 }

@@ -4,7 +4,7 @@ import { indexesOf } from "../support/stores.js";
 import { call, fresh, onElasticsearch } from "./cluster.js";
 
 const entries = (name, length, more = {}) =>
-  Array.from({ length }, (_, place) => ({ key: `${name}-${place}`, body: `${place}`, ...more }));
+  Array.from({ length }, (_, index) => ({ key: `${name}-${index}`, body: `${index}`, ...more }));
 
 onElasticsearch("the journal on Elasticsearch", () => {
   test("polling an empty store creates nothing", async () => {

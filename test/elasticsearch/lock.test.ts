@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, test } from "vitest";
-import { builtFile } from "../../plugin/built.js";
+import { builtFile } from "../../plugin/common/built.js";
 import { draft, failure, opened, publish } from "../stores/drafts.js";
 import { atEnd, indexesOf } from "../support/stores.js";
 import { fresh, onElasticsearch, proxy } from "./cluster.js";

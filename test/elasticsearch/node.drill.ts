@@ -1,11 +1,12 @@
 // `npm run drill -- node`: what takes a node of one's own, with TLS, the documented roles, and a power switch.
+
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { generateShop } from "../../indexer/demo/shop.js";
+import { generateShop } from "../../cli/demo/shop.js";
 import { Cluster } from "../../plugin/stores/elasticsearch/cluster.js";
 import { BIN, revector, startServer, toFlags, writeLines } from "../support/cli.js";
 

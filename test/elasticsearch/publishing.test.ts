@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { FORMAT } from "../../plugin/generation/manifest.js";
+import { FORMAT } from "../../plugin/stores/contract/manifest.js";
 import { all, draft, failure, locked, opened, publish, review } from "../stores/drafts.js";
 import { indexesOf } from "../support/stores.js";
 import { call, fresh, onElasticsearch, proxy, withholding } from "./cluster.js";
@@ -91,7 +91,7 @@ onElasticsearch("publishing to Elasticsearch", () => {
       "é".repeat(20_000),
     ];
     const values = ["red", 1.5, true, ["x", 2, false], [], "", "é".repeat(20_000), "nul\0"];
-    const many = Object.fromEntries(Array.from({ length: 2_000 }, (_, place) => [`name${place}`, place]));
+    const many = Object.fromEntries(Array.from({ length: 2_000 }, (_, position) => [`name${position}`, position]));
     const items = [...values.map((value) => Object.fromEntries(names.map((name) => [name, value]))), many].map(
       (attributes, number) => [number, { id: `${number}`, attributes }],
     );

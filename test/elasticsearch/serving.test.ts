@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
-import { generateShop } from "../../indexer/demo/shop.js";
+import { generateShop } from "../../cli/demo/shop.js";
 import { rollback } from "../../indexer/publish/publish.js";
 import { revector, startServer, toFlags } from "../support/cli.js";
 import { plantedShop } from "../support/planted.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { indexRows } from "../../indexer/sources/elasticsearch.js";
+import { indexRows } from "../../indexer/sources/formats/elasticsearch.js";
 import { readCorpus } from "../../indexer/sources/read.js";
 import { all, draft, failure, opened, publish, review } from "../stores/drafts.js";
 import { call, fresh, onElasticsearch } from "./cluster.js";
@@ -9,7 +9,7 @@ async function shopIndex(sources) {
   const settings = fresh();
   const index = `${settings.indexPrefix}-shop`;
   await call("PUT", index, { settings: { number_of_shards: 2 } });
-  const lines = sources.map((source, place) => `{"index":{"_id":"d${place}"}}\n${source}\n`);
+  const lines = sources.map((source, position) => `{"index":{"_id":"d${position}"}}\n${source}\n`);
   await call("POST", `${index}/_bulk?refresh=true`, lines.join(""));
   return { settings, index };
 }

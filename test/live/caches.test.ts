@@ -2,13 +2,13 @@ import { setImmediate } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { describe, expect, test, vi } from "vitest";
-import { seededRandom } from "../../indexer/random.js";
-import { checkRequest } from "../../plugin/api/check.js";
+import { seededRandom } from "../../indexer/numeric/random.js";
+import { checkCall } from "../../plugin/api/check.js";
 import { Engine } from "../../plugin/engine.js";
-import { Follower } from "../../plugin/live/follower.js";
-import { recommend } from "../../plugin/ranking/recommend.js";
+import { FoldInCache } from "../../plugin/live/fold-in.js";
+import { recommend } from "../../plugin/recommend/recommend.js";
+import { Follower } from "../../plugin/serving/follower.js";
 import { withStore } from "../../plugin/stores/open.js";
-import { FoldedUsers } from "../../plugin/users/folded.js";
 import { plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";
@@ -49,7 +49,7 @@ describe.each(storesUnderTest)("what a server keeps, on the $name store", (store
     const { settings, republish } = await openShop(rows, store);
     await withStore(settings, async (opened) => {
       const follower = new Follower(opened, () => undefined);
-      const request = checkRequest("recommend", { history: ["tea-1"], explain: false });
+      const request = checkCall("recommend", { history: ["tea-1"], explain: false });
       const ask = () => follower.run((view) => recommend(view, request));
       await follower.start();
       try {
@@ -72,7 +72,7 @@ describe.each(storesUnderTest)("what a server keeps, on the $name store", (store
 test("an erased user's live review leaves the server's memory", async () => {
   setFlagsFromString("--expose-gc");
   const { engine } = await openShop(rows);
-  const folding = vi.spyOn(FoldedUsers.prototype, "fold");
+  const folding = vi.spyOn(FoldInCache.prototype, "fold");
   await engine.addReviews({ reviews: [{ user: "leaver", item: "tea-1", rating: 5, text: "Kept nowhere" }] });
   await engine.predict({ pairs: [{ user: "leaver", item: "tea-2" }] });
   const review = new WeakRef(folding.mock.lastCall[1].written[0]);

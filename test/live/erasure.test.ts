@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { withCurrentView } from "../../indexer/current.js";
 import { rollback } from "../../indexer/publish/publish.js";
-import { DAY_MS } from "../../plugin/days.js";
 import { deleteUser } from "../../plugin/live/writes.js";
+import { DAY_MS } from "../../plugin/rows/time.js";
+import { withCurrentView } from "../../plugin/serving/current.js";
 import { idsOf, OPENING, plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
 import { elasticsearchUrl, indexesOf, storesUnderTest } from "../support/stores.js";

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { Follower } from "../../plugin/live/follower.js";
+import { Follower } from "../../plugin/serving/follower.js";
 import { withStore } from "../../plugin/stores/open.js";
 import { plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";

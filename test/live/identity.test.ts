@@ -1,7 +1,7 @@
 import { utimesSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { reindex } from "../../indexer/reindex.js";
-import { DAY_MS } from "../../plugin/days.js";
+import { DAY_MS } from "../../plugin/rows/time.js";
 import { writeLines } from "../support/cli.js";
 import { OPENING, plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";

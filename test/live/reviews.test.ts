@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { rollback } from "../../indexer/publish/publish.js";
-import { DAY_MS } from "../../plugin/days.js";
+import { DAY_MS } from "../../plugin/rows/time.js";
 import { idsOf, OPENING, plantedShop } from "../support/planted.js";
 import { openEngine, openShop, publishRows } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { seededRandom } from "../../indexer/random.js";
-import { mean } from "../../indexer/statistics.js";
-import { NOBODY } from "../../plugin/users/profile.js";
+import { seededRandom } from "../../indexer/numeric/random.js";
+import { mean } from "../../indexer/numeric/statistics.js";
+import { EMPTY_PROFILE } from "../../plugin/users/history.js";
 import { meanSquaredError, plantedRatings, train } from "./trained.js";
 
 const { rows, hidden } = plantedRatings({ loyalty: 1.5 });
@@ -43,9 +43,9 @@ describe("the default rating", () => {
 
   test("a batch has the same ratings after more users have been asked for than are kept at hand", async () => {
     const before = await shop.predict(hidden);
-    const strangers = Array.from({ length: 30_000 }, (_, place) => ({ user: -1 - place, item: 0 }));
-    const mixed = strangers.flatMap((stranger, place) =>
-      place % 100 ? [stranger] : [hidden[(place / 100) % hidden.length]],
+    const strangers = Array.from({ length: 30_000 }, (_, index) => ({ user: -1 - index, item: 0 }));
+    const mixed = strangers.flatMap((stranger, index) =>
+      index % 100 ? [stranger] : [hidden[(index / 100) % hidden.length]],
     );
     expect(await shop.predict(mixed)).toEqual(
       mixed.map(({ user, item }) => shop.rater.rate(shop.profileOf(user), item)),
@@ -81,7 +81,7 @@ describe("the default rating", () => {
 describe("live reviews", () => {
   test("folding in a user's reviews gives the taste that training gave", async () => {
     const mixed = await train(
-      rows.map((row, place) => (place % 3 ? { ...row, text: "é".repeat(place % 50) } : { ...row, title: "" })),
+      rows.map((row, index) => (index % 3 ? { ...row, text: "é".repeat(index % 50) } : { ...row, title: "" })),
     );
     for (const user of [0, 17, 299]) {
       const taste = await mixed.rater.foldIn(mixed.opinionsOf(user));
@@ -111,7 +111,7 @@ describe("live reviews", () => {
   test("new items are rated by their first reviews, and nothing else changes", async () => {
     const opinions = [bare(500, 5), bare(501, 1), bare(500, 5), bare(501, 1), bare(0, 1)];
     const grown = await shop.rater.withNewItems(opinions);
-    const [before, after] = [shop.rater, grown].map((rater) => (item) => rater.rate(NOBODY, item));
+    const [before, after] = [shop.rater, grown].map((rater) => (item) => rater.rate(EMPTY_PROFILE, item));
     expect([500, 502].map((item) => [shop.rater.knowsItem(item), grown.knowsItem(item)])).toEqual([
       [false, true],
       [false, false],
@@ -120,6 +120,6 @@ describe("live reviews", () => {
     expect(after(501)).toBeLessThan(before(501) - 0.2);
     expect(after(0)).toBe(before(0));
     const revised = await grown.withNewItems([bare(500, 1), bare(500, 1)]);
-    expect([revised.rate(NOBODY, 500), revised.rate(NOBODY, 501)]).toEqual([after(501), after(501)]);
+    expect([revised.rate(EMPTY_PROFILE, 500), revised.rate(EMPTY_PROFILE, 501)]).toEqual([after(501), after(501)]);
   });
 });

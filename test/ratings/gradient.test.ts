@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { seededRandom } from "../../indexer/random.js";
-import { Descent } from "../../indexer/transrev/descent.js";
+import { seededRandom } from "../../indexer/numeric/random.js";
+import { Descent } from "../../indexer/train/ratings/transrev/descent.js";
 
 const RUNS = Number(process.env.PROPERTY_RUNS ?? 12);
 const STEP = 2e-4;
@@ -26,8 +26,8 @@ const EXAMPLES = {
 
 /** Θ as [array, place] pairs into the kernel's memory. */
 function parametersOf(descent, dimensions) {
-  const vector = (of, place) => Array.from({ length: dimensions }, (_, at) => [of, place * descent.stride + at]);
-  const node = (place) => [...vector(descent.nodes, place), [descent.biases, 2 * place]];
+  const vector = (of, index) => Array.from({ length: dimensions }, (_, at) => [of, index * descent.stride + at]);
+  const node = (index) => [...vector(descent.nodes, index), [descent.biases, 2 * index]];
   return {
     users: [0, 1].map((user) => node(descent.userNode(user))),
     items: [0, 1, 2].map((item) => node(descent.itemNode(item))),
@@ -63,12 +63,12 @@ test("an epoch of the kernel moves every parameter down the gradient that finite
   const check = (objective, seed) => {
     const random = seededRandom(seed);
     const descent = new Descent(EXAMPLES, Int32Array.of(0, 1, 2, 3), objective, random);
-    const places = Object.entries(parametersOf(descent, objective.dimensions));
+    const indexes = Object.entries(parametersOf(descent, objective.dimensions));
     const read = () =>
       Object.fromEntries(
-        places.map(([name, vectors]) => [name, vectors.map((vector) => vector.map(([of, at]) => of[at]))]),
+        indexes.map(([name, vectors]) => [name, vectors.map((vector) => vector.map(([of, at]) => of[at]))]),
       );
-    for (const [of, at] of places.flatMap(([, vectors]) => vectors.flat())) of[at] = 2 * random() - 1;
+    for (const [of, at] of indexes.flatMap(([, vectors]) => vectors.flat())) of[at] = 2 * random() - 1;
     const before = read();
     descent.epoch({ node: STEP, word: STEP, shared: STEP });
     const after = read();

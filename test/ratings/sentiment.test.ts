@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { seededRandom } from "../../indexer/random.js";
-import { fitSentiment } from "../../indexer/ratings/sentiment.js";
-import { drawFolds } from "../../indexer/ratings/splits.js";
-import { NOBODY } from "../../plugin/users/profile.js";
+import { seededRandom } from "../../indexer/numeric/random.js";
+import { drawFolds } from "../../indexer/train/ratings/baseline/splits.js";
+import { fitSentiment } from "../../indexer/train/ratings/sentiment.js";
+import { EMPTY_PROFILE } from "../../plugin/users/history.js";
 import { meanSquaredError, plantedRatings, train } from "./trained.js";
 
 const BLAME = ["terrible", "not good", "bad", "broke at once"];
@@ -30,7 +30,7 @@ test.each([
     expect(await reads("excellent")).toBeGreaterThan(4);
     expect(await reads("not bad")).toBeGreaterThan((await reads("not good")) + 1);
     for (const item of [0, 1]) {
-      const expected = rater.expectedReview(NOBODY, item);
+      const expected = rater.expectedReview(EMPTY_PROFILE, item);
       const distanceTo = (row) =>
         Math.hypot(...expected.map((value, at) => value - trained.reviewVectors[16 * row + at]));
       const nearest = [...Array(200).keys()].sort((a, b) => distanceTo(a) - distanceTo(b)).slice(0, 100);
@@ -46,7 +46,7 @@ test("a word said many times over does not throw the reading off", async () => {
 });
 
 test("a review with a title and a body reads the same in training and when it is served", async () => {
-  const rows = plantedRatings().rows.map((row, place, all) => ({ ...row, text: all.at(-place).title }));
+  const rows = plantedRatings().rows.map((row, index, all) => ({ ...row, text: all.at(-index).title }));
   const { rater, trained } = await train(rows);
   expect((await rater.read(rows)).map(({ rating }) => expect.closeTo(rating, 4))).toEqual([...trained.sentiments]);
 });

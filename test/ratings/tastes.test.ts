@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { seededRandom } from "../../indexer/random.js";
-import { tunedBiases } from "../../indexer/ratings/biases.js";
+import { seededRandom } from "../../indexer/numeric/random.js";
+import { tunedBiases } from "../../indexer/train/ratings/baseline/biases.js";
 import { corpusOf, meanSquaredError, plantedRatings, train } from "./trained.js";
 
 /** Even users love even items and hate odd ones, and odd users the reverse. */
@@ -29,7 +29,7 @@ describe.each([
     const predicted = await predict(hidden);
     const biases = tunedBiases(corpusOf(rows), 1);
     const guessed = hidden.map(({ user, item }) => biases(user, item));
-    expect(hidden.filter(({ rating }, place) => rating > 3 !== predicted[place] > 3)).toEqual([]);
+    expect(hidden.filter(({ rating }, index) => rating > 3 !== predicted[index] > 3)).toEqual([]);
     expect(meanSquaredError(predicted, hidden)).toBeLessThan(0.3);
     expect(trained.quality[0].value).toBeLessThan(0.5);
     expect(meanSquaredError(guessed, hidden)).toBeGreaterThan(3.8);

@@ -1,10 +1,10 @@
-import { seededRandom } from "../../indexer/random.js";
-import { trainRatings } from "../../indexer/ratings/train.js";
-import { TextColumnBuilder } from "../../indexer/text/column.js";
+import { TextColumnBuilder } from "../../indexer/corpus/text-column.js";
+import { seededRandom } from "../../indexer/numeric/random.js";
+import { trainRatings } from "../../indexer/train/ratings/train.js";
+import { inSlices } from "../../plugin/common/async.js";
 import { Generation } from "../../plugin/generation/generation.js";
 import { loadRater } from "../../plugin/ratings/load.js";
 import { BATCH } from "../../plugin/ratings/predictor.js";
-import { inSlices } from "../../plugin/slices.js";
 
 /** Runs each task in this thread, which is quicker for small sets. */
 export const inline = { run: async (_module, task, input) => task(input) };
@@ -104,5 +104,5 @@ export function plantedRatings({ users = 300, loyalty = 1 } = {}) {
 }
 
 export function meanSquaredError(predicted, pairs) {
-  return pairs.reduce((sum, { rating }, place) => sum + (predicted[place] - rating) ** 2, 0) / pairs.length;
+  return pairs.reduce((sum, { rating }, index) => sum + (predicted[index] - rating) ** 2, 0) / pairs.length;
 }

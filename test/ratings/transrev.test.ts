@@ -1,11 +1,11 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { vectorRows } from "../../indexer/export/vectors.js";
-import { tunedBiases } from "../../indexer/ratings/biases.js";
-import { mean } from "../../indexer/statistics.js";
-import { paperProtocol } from "../../indexer/transrev/protocol.js";
-import { Workers } from "../../indexer/workers.js";
-import { words } from "../../plugin/transrev/words.js";
-import { NOBODY } from "../../plugin/users/profile.js";
+import { mean } from "../../indexer/numeric/statistics.js";
+import { tunedBiases } from "../../indexer/train/ratings/baseline/biases.js";
+import { paperProtocol } from "../../indexer/train/ratings/transrev/protocol.js";
+import { Workers } from "../../indexer/workers/pool.js";
+import { words } from "../../plugin/inspect/inspect.js";
+import { EMPTY_PROFILE } from "../../plugin/users/history.js";
 import { corpusOf, inline, meanSquaredError, plantedRatings, train } from "./trained.js";
 
 const { rows, hidden } = plantedRatings();
@@ -45,7 +45,7 @@ describe("reading", () => {
   });
 
   test("a review without words has the vector of unknown words, and no sentiment", async () => {
-    const mixed = await train(rows.map((row, place) => (place % 4 ? row : { ...row, title: "" })));
+    const mixed = await train(rows.map((row, index) => (index % 4 ? row : { ...row, title: "" })));
     const [unknown] = await mixed.rater.read([{ title: "zzz qqq", text: "" }]);
     expect([...vectorAt(mixed, 0)]).toEqual([...unknown.vector]);
     expect(mixed.trained.sentiments[0]).toBeNaN();
@@ -120,7 +120,7 @@ describe("predicting", () => {
     expect(distance(low, blame)).toBeLessThan(distance(low, praise));
     const from = shop.rater.userVector(shop.profileOf(high.user));
     expect(shop.rater.itemVector(high.item).map((value, at) => value - from[at])).toEqual(expected(high));
-    expect(shop.rater.userVector(NOBODY)).toEqual(new Float32Array(16));
+    expect(shop.rater.userVector(EMPTY_PROFILE)).toEqual(new Float32Array(16));
   });
 });
 

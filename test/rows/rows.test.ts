@@ -1,7 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { toAttributes, toValue } from "../../plugin/rows/attributes.js";
-import { reviewId } from "../../plugin/rows/review.js";
-import { isPublished } from "../../plugin/rows/status.js";
+import { isPublished, reviewId } from "../../plugin/rows/review.js";
 import { parseTime } from "../../plugin/rows/time.js";
 
 afterEach(() => vi.unstubAllEnvs());

@@ -1,4 +1,4 @@
-import { seededRandom } from "../../indexer/random.js";
+import { seededRandom } from "../../indexer/numeric/random.js";
 
 /** Each domain has words of its own for an aisle. */
 export const AISLES = {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { seededRandom } from "../../indexer/random.js";
+import { seededRandom } from "../../indexer/numeric/random.js";
 import { openShop } from "../support/shop.js";
 import { AISLES, pantry } from "./pantry.js";
 

@@ -1,6 +1,6 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { beforeAll, describe, expect, test } from "vitest";
-import { requests } from "../../plugin/api/requests.js";
+import { operations } from "../../plugin/api/operations.js";
 import type { Engine } from "../../plugin/engine.js";
 import { ROUTES } from "../../server/routes.js";
 import { storesUnderTest } from "../support/stores.js";
@@ -47,7 +47,7 @@ const EXAMPLES = [
 
 test("every question that the engine answers has a route", () => {
   const routed = Object.values(ROUTES).flatMap((routes) => routes.map((route) => route.operation));
-  expect(new Set(routed)).toEqual(new Set(Object.keys(requests)));
+  expect(new Set(routed)).toEqual(new Set(Object.keys(operations)));
 });
 
 describe.each(storesUnderTest)("the API on the $name store", (store) => {

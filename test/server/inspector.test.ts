@@ -1,8 +1,8 @@
 import express from "express";
 import { type Browser, chromium } from "playwright-core";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { RevectorError } from "../../plugin/common/errors.js";
 import type { Engine } from "../../plugin/engine.js";
-import { RevectorError } from "../../plugin/errors.js";
 import { createRouter } from "../../server/router.js";
 import { openEngine } from "../support/shop.js";
 import { atEnd, storesUnderTest } from "../support/stores.js";

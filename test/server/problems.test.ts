@@ -1,6 +1,6 @@
 import { request } from "node:http";
 import { beforeAll, expect, test } from "vitest";
-import { LIMITS } from "../../plugin/limits.js";
+import { LIMITS } from "../../plugin/common/limits.js";
 import { openEngine } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";
 import { answerTo, type Client, expectProblem, startServer } from "./client.js";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
-import { requests } from "../../plugin/api/requests.js";
+import { operations } from "../../plugin/api/operations.js";
 import { hasBody, pathParameters, ROUTES } from "../../server/routes.js";
 import { storesUnderTest } from "../support/stores.js";
 import { type Client, startServer } from "./client.js";
@@ -75,7 +75,7 @@ const FIELDS = {
 const encoded = (value) => encodeURIComponent(typeof value === "string" ? value.toWellFormed() : JSON.stringify(value));
 
 function callTo(route, spoil = (field) => field) {
-  const fields = Object.entries(requests[route.operation].shape);
+  const fields = Object.entries(operations[route.operation].input.shape);
   const required = fields.filter(([, schema]) => !schema.safeParse(undefined).success).map(([name]) => name);
   const inPath = pathParameters(route);
   const arbitraries = Object.fromEntries(fields.map(([name]) => [name, spoil(FIELDS[name])]));

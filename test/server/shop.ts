@@ -1,4 +1,4 @@
-import { generateShop } from "../../indexer/demo/shop.js";
+import { generateShop } from "../../cli/demo/shop.js";
 import { openShop } from "../support/shop.js";
 
 export const HTML = `<img src=x onerror="document.title='ran'"><script>document.title='ran'</script>`;

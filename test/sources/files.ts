@@ -1,7 +1,7 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { textAt } from "../../indexer/corpus/text-column.js";
 import { type Inputs, type ReadOptions, readCorpus } from "../../indexer/sources/read.js";
-import { textAt } from "../../indexer/text/column.js";
 import { scratchDirectory } from "../support/stores.js";
 
 export const folder = scratchDirectory();

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import iconv from "iconv-lite";
 import { describe, expect, test } from "vitest";
-import { INPUT_LIMITS } from "../../indexer/sources/limits.js";
+import { INPUT_LIMITS } from "../../indexer/sources/formats/row.js";
 import { file, filler, folder, jsonLines, lines, read, readFile } from "./files.js";
 
 const rows = [

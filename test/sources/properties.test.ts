@@ -5,7 +5,7 @@ import fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import type { Inputs } from "../../indexer/sources/read.js";
-import { RevectorError } from "../../plugin/errors.js";
+import { RevectorError } from "../../plugin/common/errors.js";
 import { filler, folder, jsonLines, lines, read } from "./files.js";
 
 const numRuns = Number(process.env.PROPERTY_RUNS ?? 200);
@@ -106,8 +106,8 @@ test("a damaged file is read soundly or refused clearly", { timeout }, async () 
     edits,
     async (kind, write, save, edits) => {
       let content = Buffer.from(save(write(rows)));
-      for (const [place, cut, insert] of edits) {
-        const at = place % (content.length + 1);
+      for (const [index, cut, insert] of edits) {
+        const at = index % (content.length + 1);
         content = Buffer.concat([content.subarray(0, at), insert, content.subarray(at + cut)]);
       }
       await expectSound({ [kind]: [saved(content)] });

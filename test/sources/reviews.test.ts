@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { INPUT_LIMITS } from "../../indexer/sources/limits.js";
+import { INPUT_LIMITS } from "../../indexer/sources/formats/row.js";
 import { reviewId } from "../../plugin/rows/review.js";
 import { file, filler, lines, read, readFile } from "./files.js";
 

@@ -130,9 +130,6 @@ describe.each(storesUnderTest)("generations in the $name store", ({ fresh }) => 
       });
       await expect(publisher.stage(draft("g2", { tables: { notes: broken } }))).rejects.toThrow("the source broke");
       const aborted = draft("g3", { tables: { notes: rows(() => abort.abort()) } });
-      const finished = Promise.reject(new Error("the last model was refused"));
-      finished.catch(() => undefined);
-      await expect(publisher.stage({ ...draft("g4"), finished })).rejects.toThrow("the last model was refused");
       await expect(publisher.stage(aborted, abort.signal)).rejects.toMatchObject({ name: "AbortError" });
       for (const current of ["g2", "g3", "g4", "g5"])
         await expect(publisher.activate({ current })).rejects.toThrow(current);

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { FORMAT } from "../../plugin/generation/manifest.js";
+import { FORMAT } from "../../plugin/stores/contract/manifest.js";
 import { openStore } from "../../plugin/stores/open.js";
 import { atEnd } from "../support/stores.js";
 

@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statS
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
-import { FORMAT } from "../../plugin/generation/manifest.js";
+import { FORMAT } from "../../plugin/stores/contract/manifest.js";
 import { scratchDirectory } from "../support/stores.js";
 import { all, bytes, draft, failure, locked, opened, publish, review, text } from "./drafts.js";
 import { spaceOf } from "./vectors.js";

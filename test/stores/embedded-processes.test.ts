@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { builtFile } from "../../plugin/built.js";
+import { builtFile } from "../../plugin/common/built.js";
 import { atEnd, scratchDirectory } from "../support/stores.js";
 import { draft, failure, opened, publish, review, text } from "./drafts.js";
 

@@ -2,7 +2,7 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { builtFile } from "../../plugin/built.js";
+import { builtFile } from "../../plugin/common/built.js";
 import { atEnd, scratchDirectory } from "./stores.js";
 
 export const BIN = builtFile("cli/main.js");

@@ -1,5 +1,5 @@
-import { seededRandom } from "../../indexer/random.js";
-import { DAY_MS } from "../../plugin/days.js";
+import { seededRandom } from "../../indexer/numeric/random.js";
+import { DAY_MS } from "../../plugin/rows/time.js";
 
 const TITLES = {
   1: ["terrible quality", "broke at once", "not good at all"],

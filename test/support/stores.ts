@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
-import type { StoreSettings } from "../../plugin/stores/settings.js";
+import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
 
 export const elasticsearchUrl = process.env.REVECTOR_TEST_ELASTICSEARCH;
 

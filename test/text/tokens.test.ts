@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { TextColumnBuilder } from "../../indexer/text/column.js";
-import { WordEncoder } from "../../indexer/text/encode.js";
+import { TextColumnBuilder } from "../../indexer/corpus/text-column.js";
+import { WordEncoder } from "../../indexer/corpus/word-encoder.js";
 import { tokenize } from "../../plugin/text/tokens.js";
 
 const numRuns = Number(process.env.PROPERTY_RUNS ?? 200);
@@ -43,5 +43,5 @@ test("a large vocabulary keeps every word apart", () => {
   const encoder = new WordEncoder();
   const tokens = encoder.encode(column.build(), 0);
   expect(encoder.words).toEqual(all);
-  expect(tokens.every((number, place) => number === place % all.length)).toBe(true);
+  expect(tokens.every((number, index) => number === index % all.length)).toBe(true);
 });

@@ -1,7 +1,7 @@
 import type { estypes } from "@elastic/elasticsearch";
 import pMap from "p-map";
-import type { Sequence } from "../store.js";
-import type { Call, Cluster } from "./cluster.js";
+import type { Sequence } from "../../common/async.js";
+import type { Cluster, ClusterCall } from "./cluster.js";
 import { refusal } from "./failure.js";
 
 const BATCH_BYTES = 2 ** 20;
@@ -48,8 +48,8 @@ export class Batch {
     this.edges.push(this.length + this.bytes.write(lines, this.length));
   }
 
-  only(places: readonly number[]): Batch {
-    return new Batch(places.map((place) => this.bytes.toString("utf8", this.edges[place], this.edges[place + 1])));
+  only(indexes: readonly number[]): Batch {
+    return new Batch(indexes.map((index) => this.bytes.toString("utf8", this.edges[index], this.edges[index + 1])));
   }
 }
 
@@ -62,7 +62,7 @@ export function sending(
   request: { index: string; refresh?: boolean },
   operations: Batch,
   harmless?: string,
-): Call<number> {
+): ClusterCall<number> {
   let waiting = operations;
   let highest = -1;
   return async (client, options) => {
@@ -83,7 +83,7 @@ export function sending(
     const failed = (result: estypes.BulkResponseItem): boolean =>
       Boolean(result.error) && result.error?.type !== harmless;
     highest = results.reduce((most, result) => Math.max(most, result._seq_no ?? -1), highest);
-    waiting = waiting.only([...results.keys()].filter((place) => failed(results[place])));
+    waiting = waiting.only([...results.keys()].filter((position) => failed(results[position])));
     const failures = results.filter(failed).map(({ status, error }) => refusal(cluster.description, status, error));
     if (failures.length > 0) throw failures.find(({ transient }) => !transient) ?? failures[0];
     return highest;

@@ -1,7 +1,7 @@
 import { Client, type ClientOptions, type estypes, type TransportRequestOptions } from "@elastic/elasticsearch";
 import pRetry from "p-retry";
-import { RevectorError } from "../../errors.js";
-import type { ElasticsearchSettings } from "../settings.js";
+import { RevectorError } from "../../common/errors.js";
+import type { ElasticsearchSettings } from "../contract/settings.js";
 import { authorityOf, credentialsOf, parseAddress } from "./connection.js";
 import { ClusterError, refusal, translate } from "./failure.js";
 
@@ -11,7 +11,7 @@ const WORK_TIMEOUT_MS = 120_000;
 /** About 8 seconds in all. */
 const RETRIES = { retries: 6, minTimeout: 125 };
 
-export type Call<Answer> = (client: Client, options: TransportRequestOptions) => Promise<Answer>;
+export type ClusterCall<Answer> = (client: Client, options: TransportRequestOptions) => Promise<Answer>;
 
 /** A connection whose failures are all `RevectorError`s. Making one sends nothing. */
 export class Cluster {
@@ -46,7 +46,7 @@ export class Cluster {
   }
 
   /** For calls that somebody waits for: they fail soon. */
-  async quickly<Answer>(call: Call<Answer>, options = this.readOptions): Promise<Answer> {
+  async quickly<Answer>(call: ClusterCall<Answer>, options = this.readOptions): Promise<Answer> {
     try {
       return await call(this.client, options);
     } catch (error) {
@@ -55,7 +55,7 @@ export class Cluster {
   }
 
   /** For batch work, which outlasts a busy or restarting node. The call must be safe to repeat. */
-  patiently<Answer>(call: Call<Answer>, signal?: AbortSignal): Promise<Answer> {
+  patiently<Answer>(call: ClusterCall<Answer>, signal?: AbortSignal): Promise<Answer> {
     return pRetry(() => this.quickly(call, { signal }), {
       ...RETRIES,
       signal,
@@ -64,7 +64,7 @@ export class Cluster {
   }
 
   /** A search that fails unless every shard answers in full. */
-  searching<Source>(request: estypes.SearchRequest): Call<estypes.SearchHit<Source>[]> {
+  searching<Source>(request: estypes.SearchRequest): ClusterCall<estypes.SearchHit<Source>[]> {
     return async (client, options) => {
       const answer = await client.search<Source>(
         {
@@ -83,7 +83,7 @@ export class Cluster {
   }
 
   /** Documents by id, as they are now, in the order asked. */
-  getting<Source>(index: string, ids: string[]): Call<(Source | undefined)[]> {
+  getting<Source>(index: string, ids: string[]): ClusterCall<(Source | undefined)[]> {
     return async (client, options) => {
       const { docs } = await client.mget<Source>({ index, ids }, options);
       return docs.map((doc) => this.sourceOf(doc));

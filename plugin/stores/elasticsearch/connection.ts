@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import querystring from "node:querystring";
-import { RevectorError } from "../../errors.js";
-import type { ElasticsearchSettings } from "../settings.js";
+import { RevectorError } from "../../common/errors.js";
+import type { ElasticsearchSettings } from "../contract/settings.js";
 
 export type Credentials = { apiKey: string } | { username: string; password: string };
 

@@ -1,5 +1,5 @@
 import { errors, type estypes } from "@elastic/elasticsearch";
-import { RevectorError } from "../../errors.js";
+import { RevectorError } from "../../common/errors.js";
 
 const TRANSIENT_STATUSES = [408, 429, 502, 503, 504];
 

@@ -1,10 +1,10 @@
-import type { Manifest } from "../../generation/manifest.js";
-import { HISTORY_LENGTH } from "../store.js";
+import type { Manifest } from "../contract/manifest.js";
+import { HISTORY_LENGTH } from "../contract/store.js";
 import { Batch, type Document, indexing, sending } from "./bulk.js";
-import type { Indexes, Layout } from "./indexes.js";
+import type { Indexes, IndexLayout } from "./indexes.js";
 
 /** A document for each generation, each of its figures and each of its domains, flat for Kibana. And the lease. */
-export const HISTORY_LAYOUT: Layout = {
+export const HISTORY_LAYOUT: IndexLayout = {
   settings: { number_of_shards: 1 },
   mappings: {
     properties: {
@@ -33,8 +33,8 @@ function documentsOf(manifest: Manifest): Document[] {
   const domains = manifest.domains.map(({ name, documents, items }) => {
     return { kind: "domain", domain: name, documents, items, coverage: items / Math.max(1, manifest.counts.items) };
   });
-  return [{ kind: "generation", manifest: JSON.stringify(manifest) }, ...figures, ...domains].map((source, place) => [
-    `${manifest.id}:${place}`,
+  return [{ kind: "generation", manifest: JSON.stringify(manifest) }, ...figures, ...domains].map((source, index) => [
+    `${manifest.id}:${index}`,
     { generation: manifest.id, createdAt: manifest.createdAt, ...source },
   ]);
 }

@@ -1,42 +1,54 @@
 import type { estypes } from "@elastic/elasticsearch";
 import pRetry from "p-retry";
-import { RevectorError } from "../../errors.js";
-import { FORMAT } from "../../generation/manifest.js";
-import { requireKnownFormat } from "../format.js";
-import type { ElasticsearchSettings } from "../settings.js";
+import { RevectorError } from "../../common/errors.js";
+import { FORMAT, requireKnownFormat } from "../contract/manifest.js";
+import { DEFAULT_INDEX_PREFIX, type ElasticsearchSettings } from "../contract/settings.js";
 import type { Cluster } from "./cluster.js";
 import { ClusterError, ignoring, NO_INDEX } from "./failure.js";
-import { Names } from "./names.js";
+
+/** Every name is the prefix, a dot and more. A prefix has no dot, so two prefixes never share a name. */
+export class Names {
+  constructor(readonly prefix = DEFAULT_INDEX_PREFIX) {
+    if (!/^[a-z0-9][a-z0-9_-]{0,99}$/.test(prefix)) {
+      const rule = "up to 100 lower-case letters, digits, hyphens and underscores, starting with a letter or digit";
+      throw new RevectorError("invalid", `The index prefix "${prefix}" must be ${rule}.`);
+    }
+  }
+
+  of(...parts: string[]): string {
+    return [this.prefix, ...parts].join(".");
+  }
+}
 
 /** The indexes of one generation. */
 export const PARTS = ["reviews", "items", "tables", "vectors"] as const;
-export type Part = (typeof PARTS)[number];
+export type IndexPart = (typeof PARTS)[number];
 /** The indexes that outlast generations. */
-export type Lasting = "journal" | "generations";
+export type PermanentIndex = "journal" | "generations";
 
-export interface Layout {
+export interface IndexLayout {
   settings?: estypes.IndicesIndexSettings;
   mappings: estypes.MappingTypeMapping;
 }
 
 /** In the `_meta` of each index that Revector creates. It names the index, so a user's copy of one is not ours. */
-interface Mark {
+interface OwnerMark {
   index: string;
   format: number;
   generation?: string;
 }
 
-export interface Listed {
+export interface ListedIndex {
   name: string;
   aliases: string[];
   /** Absent when the index is somebody else's. */
-  mark?: Mark;
+  mark?: OwnerMark;
 }
 
 /** The indexes under one prefix, and which of them are Revector's. */
 export class Indexes {
   readonly names: Names;
-  private readonly verified = new Set<Lasting>();
+  private readonly verified = new Set<PermanentIndex>();
 
   constructor(
     readonly cluster: Cluster,
@@ -46,19 +58,19 @@ export class Indexes {
   }
 
   /** The indexes that have, or stand behind, a name that matches. */
-  async list(pattern = this.names.of("*"), pace: "quickly" | "patiently" = "patiently"): Promise<Listed[]> {
+  async list(pattern = this.names.of("*"), pace: "quickly" | "patiently" = "patiently"): Promise<ListedIndex[]> {
     const found = await this.cluster[pace]((client, options) =>
       client.indices.get({ index: pattern, features: ["aliases", "mappings"], expand_wildcards: "all" }, options),
     ).catch(ignoring(NO_INDEX));
     return Object.entries(found ?? {}).map(([name, { aliases, mappings }]) => {
-      const mark: Mark | undefined = mappings?._meta?.revector;
+      const mark: OwnerMark | undefined = mappings?._meta?.revector;
       const ours = mark?.index === name && name.startsWith(this.names.of(""));
       return { name, aliases: Object.keys(aliases ?? {}), mark: ours ? mark : undefined };
     });
   }
 
   /** Fails if somebody else's index has, or stands behind, one of the names. */
-  refuseForeign(listed: Listed[], wanted: string[]): void {
+  refuseForeign(listed: ListedIndex[], wanted: string[]): void {
     for (const { name, aliases, mark } of listed) {
       const taken = !mark && [name, ...aliases].find((other) => wanted.includes(other));
       if (!taken) continue;
@@ -71,7 +83,7 @@ export class Indexes {
    * Creates an index, unless it is there and ours. Documents are written through `alias` with `require_alias`: a
    * write to a deleted index then fails, where it would otherwise create an index without a mark or a mapping.
    */
-  async create(index: string, alias: string, layout: Layout, generation?: string): Promise<void> {
+  async create(index: string, alias: string, layout: IndexLayout, generation?: string): Promise<void> {
     const { shards = 1, replicas } = this.settings;
     const request = {
       index,
@@ -83,7 +95,7 @@ export class Indexes {
       },
       mappings: {
         dynamic: "strict" as const,
-        _meta: { revector: { index, format: FORMAT, generation } satisfies Mark },
+        _meta: { revector: { index, format: FORMAT, generation } satisfies OwnerMark },
         ...layout.mappings,
       },
     };
@@ -96,11 +108,11 @@ export class Indexes {
   }
 
   /** The index behind a lasting alias. */
-  behind(lasting: Lasting): string {
+  behind(lasting: PermanentIndex): string {
     return this.names.of(lasting, "1");
   }
 
-  async has(lasting: Lasting): Promise<boolean> {
+  async has(lasting: PermanentIndex): Promise<boolean> {
     if (this.verified.has(lasting)) return true;
     const alias = this.names.of(lasting);
     const listed = await this.list(`${alias}*`, "quickly");
@@ -114,7 +126,7 @@ export class Indexes {
   }
 
   /** Runs `read` on a lasting index, if it exists. */
-  async ifPresent<Answer>(lasting: Lasting, read: () => Promise<Answer>): Promise<Answer | undefined> {
+  async ifPresent<Answer>(lasting: PermanentIndex, read: () => Promise<Answer>): Promise<Answer | undefined> {
     if (!(await this.has(lasting))) return undefined;
     return read().catch((error) => {
       ignoring(NO_INDEX)(error);
@@ -124,7 +136,7 @@ export class Indexes {
   }
 
   /** Runs `write` on a lasting index, which is created if it never was or has been deleted since. */
-  async using<Answer>(lasting: Lasting, layout: Layout, write: () => Promise<Answer>): Promise<Answer> {
+  async using<Answer>(lasting: PermanentIndex, layout: IndexLayout, write: () => Promise<Answer>): Promise<Answer> {
     const written = await this.ifPresent(lasting, async () => ({ answer: await write() }));
     if (written) return written.answer;
     await this.create(this.behind(lasting), this.names.of(lasting), layout);
@@ -132,7 +144,7 @@ export class Indexes {
   }
 
   /** Takes what `list` returned, so that only marked indexes can be deleted. */
-  async remove(listed: Listed[]): Promise<void> {
+  async remove(listed: ListedIndex[]): Promise<void> {
     const names = listed.filter(({ mark }) => mark).map(({ name }) => name);
     // The names go into a URL, which may be 4 KB long.
     while (names.length > 0) {

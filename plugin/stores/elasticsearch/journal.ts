@@ -1,10 +1,10 @@
 import { randomBytes } from "node:crypto";
 import type { estypes } from "@elastic/elasticsearch";
-import type { Journal, JournalEntry } from "../store.js";
+import type { Journal, JournalEntry } from "../contract/store.js";
 import { Batch, batches, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import { CONFLICT, ignoring } from "./failure.js";
-import type { Indexes, Layout } from "./indexes.js";
+import type { Indexes, IndexLayout } from "./indexes.js";
 import { OnlyShard } from "./shard.js";
 
 const PAGE = 1_000;
@@ -15,7 +15,7 @@ const WATERMARK = "watermark";
 type Stored = Partial<JournalEntry> & { settled?: number; secret?: string };
 
 const STORED_ONLY = { type: "keyword", index: false, doc_values: false } as const;
-const LAYOUT: Layout = {
+const LAYOUT: IndexLayout = {
   settings: {
     // One shard, because a shard's sequence numbers are the journal's order.
     number_of_shards: 1,
@@ -72,10 +72,10 @@ export class ElasticsearchJournal implements Journal {
   async write(entries: readonly JournalEntry[]): Promise<void> {
     if (entries.length === 0) return;
     const { cluster, index } = this;
-    const latest = new Map(entries.map(({ key }, place) => [key, place]));
+    const latest = new Map(entries.map(({ key }, position) => [key, position]));
     // With each key once, a retry of some entries cannot put an earlier one after its replacement.
     const documents = entries
-      .filter(({ key }, place) => latest.get(key) === place)
+      .filter(({ key }, position) => latest.get(key) === position)
       .map(({ key, owner, body }) => [`entry:${key}`, { key, owner, body }] as const);
     await this.indexes.using("journal", LAYOUT, async () => {
       let last = -1;

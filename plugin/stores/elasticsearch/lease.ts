@@ -1,4 +1,8 @@
-import type { Cluster } from "./cluster.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Worker, workerData } from "node:worker_threads";
+import { builtModule } from "../../common/built.js";
+import type { ElasticsearchSettings } from "../contract/settings.js";
+import { Cluster } from "./cluster.js";
 import { CONFLICT, ignoring } from "./failure.js";
 
 const ID = "lock";
@@ -35,3 +39,32 @@ export class Lease {
       .catch(ignoring(CONFLICT));
   }
 }
+
+interface Heartbeat {
+  connection: ElasticsearchSettings;
+  index: string;
+  holder: string;
+  intervalMs: number;
+}
+
+/** A thread of its own renews the lease, so that a holder whose main thread is busy keeps the lock. */
+export function startHeartbeat(heartbeat: Heartbeat): Worker {
+  return new Worker(builtModule(import.meta.url), { workerData: { heartbeat }, execArgv: [] });
+}
+
+async function renewLease({ connection, index, holder, intervalMs }: Heartbeat): Promise<void> {
+  const lease = new Lease(new Cluster(connection), index);
+
+  for (;;) {
+    try {
+      const seen = await lease.read();
+      if (seen.holder !== holder) break;
+      await lease.replace(seen, holder);
+    } catch {
+      // The cluster may come back. If the lock is taken meanwhile, the holder learns it when it activates.
+    }
+    await sleep(intervalMs);
+  }
+}
+
+if (workerData?.heartbeat?.holder) void renewLease(workerData.heartbeat);

@@ -1,15 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import type { estypes } from "@elastic/elasticsearch";
-import { builtFile } from "../../built.js";
-import { RevectorError } from "../../errors.js";
+import { RevectorError } from "../../common/errors.js";
 import { connectionOf } from "./connection.js";
 import { ClusterError, failedWith } from "./failure.js";
-import type { Heartbeat } from "./heartbeat.js";
 import { HISTORY_LAYOUT } from "./history.js";
 import type { Indexes } from "./indexes.js";
-import { Lease, type LeaseState } from "./lease.js";
+import { Lease, type LeaseState, startHeartbeat } from "./lease.js";
 
 const HEARTBEAT_MS = 500;
 /** A holder that is silent for this long is taken for dead. */
@@ -50,14 +48,11 @@ export class Lock {
       const message = `Another reindex or rollback is running under the prefix "${indexes.names.prefix}". Try again when it has finished.`;
       throw new RevectorError("locked", message);
     }
-    this.heartbeat = new Worker(builtFile("plugin/stores/elasticsearch/heartbeat.js"), {
-      workerData: {
-        connection: connectionOf(indexes.settings),
-        index: indexes.names.of("generations"),
-        holder,
-        intervalMs: HEARTBEAT_MS,
-      } satisfies Heartbeat,
-      execArgv: [],
+    this.heartbeat = startHeartbeat({
+      connection: connectionOf(indexes.settings),
+      index: indexes.names.of("generations"),
+      holder,
+      intervalMs: HEARTBEAT_MS,
     });
     this.heartbeat.unref();
     const [{ aliases }] = await indexes.list(fence.index);

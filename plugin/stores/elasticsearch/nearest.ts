@@ -1,5 +1,5 @@
 import type { estypes } from "@elastic/elasticsearch";
-import type { NearestQuery, Neighbour, Space } from "../store.js";
+import type { NearestQuery, Neighbour, Space } from "../contract/store.js";
 import { type Point, pointFields, pointOf, type SpaceEntry } from "./vectors.js";
 
 /** Elasticsearch's limit on `k` and `num_candidates`. */

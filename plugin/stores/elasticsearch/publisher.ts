@@ -1,8 +1,8 @@
 import type { estypes } from "@elastic/elasticsearch";
-import { RevectorError } from "../../errors.js";
-import type { Draft, Pointer, Publisher } from "../store.js";
+import { RevectorError } from "../../common/errors.js";
+import type { GenerationDraft, Pointer, Publisher } from "../contract/store.js";
 import { recordHistory } from "./history.js";
-import { type Indexes, type Listed, PARTS } from "./indexes.js";
+import { type Indexes, type ListedIndex, PARTS } from "./indexes.js";
 import type { Lock } from "./lock.js";
 import { gone } from "./reader.js";
 import { openSnapshot } from "./snapshot.js";
@@ -10,7 +10,7 @@ import { LOADING, writeGeneration } from "./stage.js";
 
 const ALIASES = [...PARTS, "current", "previous", "coverage"];
 
-function otherThan(generations: (string | undefined)[], listed: Listed[]): Listed[] {
+function otherThan(generations: (string | undefined)[], listed: ListedIndex[]): ListedIndex[] {
   return listed.filter(({ mark }) => mark?.generation && !generations.includes(mark.generation));
 }
 
@@ -22,7 +22,7 @@ export class ElasticsearchPublisher implements Publisher {
     private readonly lock: Lock,
   ) {}
 
-  async stage(draft: Draft, signal?: AbortSignal): Promise<void> {
+  async stage(draft: GenerationDraft, signal?: AbortSignal): Promise<void> {
     const { indexes } = this;
     const { names } = indexes;
     const { id } = draft.manifest;

@@ -1,9 +1,13 @@
 import type { estypes } from "@elastic/elasticsearch";
 import pMap from "p-map";
-import { RevectorError } from "../../errors.js";
-import type { Call } from "./cluster.js";
+import { RevectorError } from "../../common/errors.js";
+import type { Manifest } from "../contract/manifest.js";
+import type { RecordKind } from "../contract/store.js";
+import type { ClusterCall } from "./cluster.js";
 import { ClusterError, failedWith, NO_INDEX } from "./failure.js";
-import type { Indexes, Part } from "./indexes.js";
+import type { Indexes, IndexPart } from "./indexes.js";
+import type { TableSize } from "./rows.js";
+import type { SpaceEntry } from "./vectors.js";
 
 /** Documents in one answer. */
 export const PAGE = 2_000;
@@ -14,13 +18,13 @@ export function gone(generation: string): RevectorError {
 }
 
 /** Calls on the indexes of one generation, which fail with `gone` once those are deleted. */
-export class Reader {
+export class GenerationReader {
   constructor(
     private readonly indexes: Indexes,
     readonly generation: string,
   ) {}
 
-  async get<Source>(part: Part, ids: string[], perCall = PAGE): Promise<(Source | undefined)[]> {
+  async get<Source>(part: IndexPart, ids: string[], perCall = PAGE): Promise<(Source | undefined)[]> {
     const { cluster } = this.indexes;
     const get = (some: string[]): Promise<(Source | undefined)[]> =>
       this.call(part, "quickly", (index) => cluster.getting<Source>(index, some));
@@ -31,13 +35,13 @@ export class Reader {
     return (await pMap(calls, get, { concurrency: CALLS_IN_FLIGHT })).flat();
   }
 
-  search(part: Part, request: estypes.SearchRequest): Promise<estypes.SearchHit[]> {
+  search(part: IndexPart, request: estypes.SearchRequest): Promise<estypes.SearchHit[]> {
     return this.call(part, "quickly", (index) => this.indexes.cluster.searching({ index, ...request }));
   }
 
   /** Every hit, of which there must be `expected`. Nothing changes in a generation, so pages need no point in time. */
   async *scan<Source>(
-    part: Part,
+    part: IndexPart,
     request: estypes.SearchRequest,
     expected: number,
   ): AsyncIterable<estypes.SearchHit<Source>> {
@@ -54,7 +58,7 @@ export class Reader {
     }
   }
 
-  damaged(part: Part): RevectorError {
+  damaged(part: IndexPart): RevectorError {
     return new RevectorError(
       "damaged",
       `Generation ${this.generation} has lost some of its ${part}. Reindex, or roll back.`,
@@ -62,9 +66,9 @@ export class Reader {
   }
 
   private async call<Answer>(
-    part: Part,
+    part: IndexPart,
     pace: "quickly" | "patiently",
-    call: (index: string) => Call<Answer>,
+    call: (index: string) => ClusterCall<Answer>,
   ): Promise<Answer> {
     const index = this.indexes.names.of(part, this.generation);
     try {
@@ -78,4 +82,21 @@ export class Reader {
       throw error;
     }
   }
+}
+
+/** No row has this id, for a row's id holds a colon or a hash sign. */
+export const HEADER_ID = "header";
+
+/** What a generation holds. Written last, into its `tables` index, so it also says that the generation is whole. */
+export interface GenerationHeader {
+  manifest: Manifest;
+  records: Record<RecordKind, number>;
+  tables: TableSize[];
+  spaces: SpaceEntry[];
+}
+
+export interface HeaderSource {
+  generation: string;
+  /** JSON. */
+  header: string;
 }

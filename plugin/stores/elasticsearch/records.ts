@@ -1,8 +1,10 @@
 import type { estypes } from "@elastic/elasticsearch";
-import type { Scale } from "../../generation/manifest.js";
-import type { Attributes, RecordKind, Records, Sequence, StoredItem, StoredReview } from "../store.js";
+import type { Sequence } from "../../common/async.js";
+import type { Attributes } from "../../rows/attributes.js";
+import type { Scale } from "../contract/manifest.js";
+import type { RecordKind, Records, StoredItem, StoredReview } from "../contract/store.js";
 import type { Document } from "./bulk.js";
-import type { Layout } from "./indexes.js";
+import type { IndexLayout } from "./indexes.js";
 
 /** A record as people see it in Kibana. */
 export type RecordSource = Records[RecordKind] & {
@@ -20,7 +22,7 @@ const SHARED: Record<string, estypes.MappingProperty> = {
   title: { type: "text" },
 };
 
-export const RECORD_LAYOUTS: Record<RecordKind, Layout> = {
+export const RECORD_LAYOUTS: Record<RecordKind, IndexLayout> = {
   reviews: {
     mappings: {
       properties: {

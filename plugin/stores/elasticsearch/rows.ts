@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import type { Row, Sequence } from "../store.js";
+import type { Sequence } from "../../common/async.js";
+import type { TableRow } from "../contract/store.js";
 import type { Document } from "./bulk.js";
-import type { Layout } from "./indexes.js";
+import type { IndexLayout } from "./indexes.js";
 
 /** A longer value is cut into pieces, each a document. */
 const PIECE_BYTES = 2 ** 18;
@@ -23,7 +24,7 @@ export interface TableSize {
   bytes: number;
 }
 
-export const ROW_LAYOUT: Layout = {
+export const ROW_LAYOUT: IndexLayout = {
   mappings: {
     properties: {
       table: { type: "keyword" },
@@ -51,7 +52,7 @@ function withValue(source: Omit<RowSource, "value">, base64: string): string {
 
 /** Adds each table's size to `sizes` as its rows go by. */
 export async function* rowDocuments(
-  tables: Record<string, Sequence<Row>>,
+  tables: Record<string, Sequence<TableRow>>,
   sizes: TableSize[],
 ): AsyncIterable<Document> {
   for (const [table, rows] of Object.entries(tables)) {
@@ -76,7 +77,7 @@ export async function* rowDocuments(
 
 /** The ids of a value's pieces after the first. */
 export function laterPieces({ table, key, pieces = 1 }: RowSource): string[] {
-  return Array.from({ length: pieces - 1 }, (_, place) => rowId(table, key, place + 1));
+  return Array.from({ length: pieces - 1 }, (_, index) => rowId(table, key, index + 1));
 }
 
 /** Bytes with a buffer of their own: a slice of Node's shared pool would keep all of the pool alive in a cache. */

@@ -1,5 +1,6 @@
 import type { estypes } from "@elastic/elasticsearch";
-import pRetry, { type Options } from "p-retry";
+import type { Options } from "p-retry";
+import pRetry from "p-retry";
 import type { Cluster } from "./cluster.js";
 import { ClusterError } from "./failure.js";
 

@@ -1,11 +1,9 @@
-import type { Manifest } from "../../generation/manifest.js";
-import { checkQuery, vectorsByKey } from "../distinct.js";
-import { requireKnownFormat } from "../format.js";
-import type { NearestQuery, Neighbour, RecordKind, Records, Row, Snapshot, Space } from "../store.js";
-import { HEADER_ID, type Header, type HeaderSource } from "./header.js";
-import { type Indexes, type Listed, PARTS, type Part } from "./indexes.js";
+import { checkQuery, vectorsByKey } from "../contract/distinct.js";
+import { type Manifest, requireKnownFormat } from "../contract/manifest.js";
+import type { NearestQuery, Neighbour, RecordKind, Records, Snapshot, Space, TableRow } from "../contract/store.js";
+import { type Indexes, type IndexPart, type ListedIndex, PARTS } from "./indexes.js";
 import { nearest } from "./nearest.js";
-import { gone, PAGE, Reader } from "./reader.js";
+import { type GenerationHeader, GenerationReader, gone, HEADER_ID, type HeaderSource, PAGE } from "./reader.js";
 import { type RecordSource, recordOf } from "./records.js";
 import { decodeBase64, laterPieces, type RowSource, rowId } from "./rows.js";
 import { pointFields, pointOf } from "./vectors.js";
@@ -19,8 +17,8 @@ class ElasticsearchSnapshot implements Snapshot {
   readonly spaceNames: string[];
 
   constructor(
-    private readonly reader: Reader,
-    private readonly header: Header,
+    private readonly reader: GenerationReader,
+    private readonly header: GenerationHeader,
   ) {
     this.manifest = header.manifest;
     this.tableNames = header.tables.map(({ name }) => name);
@@ -52,7 +50,7 @@ class ElasticsearchSnapshot implements Snapshot {
     return nearest((request) => this.reader.search("vectors", request), entry, query);
   }
 
-  async *scanRows(table: string): AsyncIterable<Row> {
+  async *scanRows(table: string): AsyncIterable<TableRow> {
     const { rows = 0, bytes = 0 } = this.header.tables.find(({ name }) => name === table) ?? {};
     const request = {
       query: { bool: { filter: [{ term: { table } }, { exists: { field: "position" } }] } },
@@ -84,10 +82,10 @@ class ElasticsearchSnapshot implements Snapshot {
     };
     for await (const hit of this.reader.scan("vectors", { ...request, ...pointFields(true) }, distinct)) {
       const { number, vector, keys } = pointOf(hit, dimensions);
-      const place = number - first;
-      points.vectors.set(vector, place * dimensions);
-      points.keys.set(keys, points.starts[place]);
-      points.starts[place + 1] = points.starts[place] + keys.length;
+      const index = number - first;
+      points.vectors.set(vector, index * dimensions);
+      points.keys.set(keys, points.starts[index]);
+      points.starts[index + 1] = points.starts[index] + keys.length;
     }
     return { name, metric, dimensions, ...vectorsByKey(points, dimensions) };
   }
@@ -103,18 +101,18 @@ class ElasticsearchSnapshot implements Snapshot {
 }
 
 export async function openSnapshot(indexes: Indexes, generation: string): Promise<Snapshot> {
-  const reader = new Reader(indexes, generation);
+  const reader = new GenerationReader(indexes, generation);
   const listed = /^[a-z0-9-]+$/.test(generation)
     ? await indexes.list(indexes.names.of("*", generation), "quickly")
     : [];
-  const markOf = (part: Part): Listed["mark"] =>
+  const markOf = (part: IndexPart): ListedIndex["mark"] =>
     listed.find(({ name }) => name === indexes.names.of(part, generation))?.mark;
   const mark = markOf("tables");
   if (!mark) throw gone(generation);
   requireKnownFormat(mark.format, `Generation ${generation}`);
   const [source] = await reader.get<HeaderSource>("tables", [HEADER_ID]);
   if (!source) throw gone(generation);
-  const header: Header = JSON.parse(source.header);
+  const header: GenerationHeader = JSON.parse(source.header);
   requireKnownFormat(header.manifest.format, `Generation ${generation}`);
   for (const part of PARTS) if (!markOf(part)) throw reader.damaged(part);
   return new ElasticsearchSnapshot(reader, header);

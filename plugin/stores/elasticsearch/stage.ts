@@ -1,10 +1,11 @@
 import { setMaxListeners } from "node:events";
-import { RevectorError } from "../../errors.js";
-import { type DistinctVectors, distinctVectors } from "../distinct.js";
-import type { Draft, Sequence, Space } from "../store.js";
+import type { Sequence } from "../../common/async.js";
+import { RevectorError } from "../../common/errors.js";
+import { type DistinctVectors, distinctVectors } from "../contract/distinct.js";
+import type { GenerationDraft, Space } from "../contract/store.js";
 import { Batch, type Document, indexing, load, sending } from "./bulk.js";
-import { HEADER_ID, type Header, type HeaderSource } from "./header.js";
-import { type Indexes, type Layout, PARTS, type Part } from "./indexes.js";
+import { type Indexes, type IndexLayout, type IndexPart, PARTS } from "./indexes.js";
+import { type GenerationHeader, HEADER_ID, type HeaderSource } from "./reader.js";
 import { RECORD_LAYOUTS, recordDocuments } from "./records.js";
 import { ROW_LAYOUT, rowDocuments, type TableSize } from "./rows.js";
 import { pointDocument, type SpaceEntry, vectorLayout } from "./vectors.js";
@@ -18,19 +19,19 @@ interface PlannedSpace {
 }
 
 function* pointDocuments(entry: SpaceEntry, { vectors, starts, keys }: DistinctVectors): Iterable<Document> {
-  for (let place = 0; place < entry.distinct; place++) {
-    const vector = vectors.subarray(place * entry.dimensions, (place + 1) * entry.dimensions);
-    yield pointDocument(entry, place, vector, keys.subarray(starts[place], starts[place + 1]));
+  for (let index = 0; index < entry.distinct; index++) {
+    const vector = vectors.subarray(index * entry.dimensions, (index + 1) * entry.dimensions);
+    yield pointDocument(entry, index, vector, keys.subarray(starts[index], starts[index + 1]));
   }
 }
 
 function planSpaces(spaces: Space[]): PlannedSpace[] {
   let first = 0;
-  return spaces.map((space, place) => {
+  return spaces.map((space, index) => {
     const points = distinctVectors(space);
     const { name, metric, dimensions, keys } = space;
     const distinct = points.count;
-    const entry = { name, metric, dimensions, field: `vector${place}`, first, distinct, keys: keys.length };
+    const entry = { name, metric, dimensions, field: `vector${index}`, first, distinct, keys: keys.length };
     first += distinct;
     return { entry, documents: pointDocuments(entry, points) };
   });
@@ -58,7 +59,7 @@ async function verify({ cluster }: Indexes, index: string, written: number, sign
 /** All parts at once. A failure stops the others, and is thrown once none is at work, so that the caller can clean up. */
 async function forEachPart(
   signal: AbortSignal | undefined,
-  work: (part: Part, stop: AbortSignal) => Promise<void>,
+  work: (part: IndexPart, stop: AbortSignal) => Promise<void>,
 ): Promise<void> {
   const failed = new AbortController();
   const stop = AbortSignal.any([failed.signal, ...(signal ? [signal] : [])]);
@@ -69,14 +70,14 @@ async function forEachPart(
 }
 
 interface Plan {
-  parts: Record<Part, [Layout, Sequence<Document>]>;
+  parts: Record<IndexPart, [IndexLayout, Sequence<Document>]>;
   spaces: SpaceEntry[];
   /** Filled as the documents of the tables are read. */
   tables: TableSize[];
 }
 
 /** The layout and the documents of each index. */
-function planGeneration({ manifest, records, ...draft }: Draft): Plan {
+function planGeneration({ manifest, records, ...draft }: GenerationDraft): Plan {
   const planned = planSpaces(draft.spaces);
   const spaces = planned.map(({ entry }) => entry);
   const tables: TableSize[] = [];
@@ -90,11 +91,11 @@ function planGeneration({ manifest, records, ...draft }: Draft): Plan {
 }
 
 /** Writes and verifies the four indexes of a generation. */
-export async function writeGeneration(indexes: Indexes, draft: Draft, signal?: AbortSignal): Promise<void> {
+export async function writeGeneration(indexes: Indexes, draft: GenerationDraft, signal?: AbortSignal): Promise<void> {
   const { cluster, names } = indexes;
   const { manifest } = draft;
   const { parts, spaces, tables } = planGeneration(draft);
-  const aliasOf = (part: Part): string => names.of(part, manifest.id, LOADING);
+  const aliasOf = (part: IndexPart): string => names.of(part, manifest.id, LOADING);
   const written = { reviews: 0, items: 0, tables: 0, vectors: 0 };
   await forEachPart(signal, async (part, stop) => {
     const index = names.of(part, manifest.id);
@@ -110,7 +111,7 @@ export async function writeGeneration(indexes: Indexes, draft: Draft, signal?: A
   });
 
   const records = { reviews: written.reviews, items: written.items };
-  const header: Header = { manifest: await (draft.finished ?? manifest), records, tables, spaces };
+  const header: GenerationHeader = { manifest, records, tables, spaces };
   const source: HeaderSource = { generation: manifest.id, header: JSON.stringify(header) };
   const request = { index: aliasOf("tables"), refresh: true };
   await cluster.patiently(sending(cluster, request, new Batch([indexing([HEADER_ID, source])])), signal);

@@ -1,15 +1,22 @@
-import { hasCode } from "../../errors.js";
-import type { Manifest } from "../../generation/manifest.js";
-import type { ElasticsearchSettings } from "../settings.js";
-import { HISTORY_LENGTH, type Journal, type Pointer, type Publisher, type Snapshot, type Store } from "../store.js";
+import { hasCode } from "../../common/errors.js";
+import type { Manifest } from "../contract/manifest.js";
+import type { ElasticsearchSettings } from "../contract/settings.js";
+import {
+  HISTORY_LENGTH,
+  type Journal,
+  type Pointer,
+  type Publisher,
+  type Snapshot,
+  type Store,
+} from "../contract/store.js";
 import { Cluster } from "./cluster.js";
 import { NO_INDEX } from "./failure.js";
-import { HEADER_ID } from "./header.js";
 import { readHistory } from "./history.js";
 import { Indexes } from "./indexes.js";
 import { ElasticsearchJournal } from "./journal.js";
 import { Lock } from "./lock.js";
 import { ElasticsearchPublisher } from "./publisher.js";
+import { HEADER_ID } from "./reader.js";
 import { openSnapshot } from "./snapshot.js";
 
 class ElasticsearchStore implements Store {

@@ -1,7 +1,7 @@
 import type { estypes } from "@elastic/elasticsearch";
-import type { Space } from "../store.js";
+import type { Space } from "../contract/store.js";
 import type { Document } from "./bulk.js";
-import type { Layout } from "./indexes.js";
+import type { IndexLayout } from "./indexes.js";
 import { decodeBase64 } from "./rows.js";
 
 /** Up to this many numbers in a space, an exact scan is as quick as a graph, and needs no building. */
@@ -42,7 +42,7 @@ function vectorMapping(entry: SpaceEntry): estypes.MappingDenseVectorProperty {
   };
 }
 
-export function vectorLayout(entries: SpaceEntry[]): Layout {
+export function vectorLayout(entries: SpaceEntry[]): IndexLayout {
   return {
     // A filter may name any number of keys, and each domain has a field.
     settings: { max_terms_count: 2 ** 31 - 1, mapping: { total_fields: { limit: entries.length + 100 } } },
@@ -80,8 +80,8 @@ let words = new Int32Array();
 let floats = new Float32Array();
 
 /** `point` holds 32-bit words: the number, the count of keys, the vector, the leading keys. */
-export function pointDocument(entry: SpaceEntry, place: number, vector: Float32Array, keys: Int32Array): Document {
-  const number = entry.first + place;
+export function pointDocument(entry: SpaceEntry, index: number, vector: Float32Array, keys: Int32Array): Document {
+  const number = entry.first + index;
   const leading = keys.subarray(0, LEADING_KEYS);
   if (words.length < 2 + vector.length + LEADING_KEYS) {
     words = new Int32Array(2 + vector.length + LEADING_KEYS);

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type Database from "better-sqlite3";
 import type { HierarchicalNSW } from "hnswlib-node";
-import { RevectorError } from "../../errors.js";
+import { RevectorError } from "../../common/errors.js";
 
 // Loaded on first use, so that everything but the embedded store works where they were not built.
 const require = createRequire(import.meta.url);

@@ -1,7 +1,7 @@
-import { pickVectors } from "../../groups.js";
-import { ResidentVectors } from "../../kernels/scan.js";
-import { firstAfter } from "../../sorted.js";
-import type { DistinctVectors } from "../distinct.js";
+import { partitionPoint } from "../../numeric/binary-search.js";
+import { ResidentVectors } from "../../numeric/distances.js";
+import { pickVectors } from "../../numeric/vectors.js";
+import type { DistinctVectors } from "../contract/distinct.js";
 
 // Review vectors lie close to one line, from praise to complaint. Two vectors are at least as far apart as their
 // positions on any axis, so with the vectors sorted along that line, an exact scan can start at the query's position
@@ -32,7 +32,7 @@ export class SortedVectors extends ResidentVectors {
     const { count, axis, vectors } = this;
     const position = positionOf(query, 0, axis);
     const gapTo = (row: number): number => positionOf(vectors, row, axis) - position;
-    let low = firstAfter((row) => gapTo(row) < 0, 0, count);
+    let low = partitionPoint((row) => gapTo(row) < 0, 0, count);
     let high = low;
     this.aim(query);
     for (let limit = Infinity; low > 0 || high < count; ) {
@@ -75,10 +75,10 @@ export function sortAlongAxis(distinct: DistinctVectors, dimensions: number): So
   const starts = new Int32Array(count + 1);
   const keys = new Int32Array(distinct.keys.length);
   pickVectors(vectors, dimensions, order, sorted.vectors);
-  for (let place = 0, end = 0; place < count; place++) {
-    const row = order[place];
+  for (let index = 0, end = 0; index < count; index++) {
+    const row = order[index];
     for (let at = distinct.starts[row]; at < distinct.starts[row + 1]; at++) keys[end++] = distinct.keys[at];
-    starts[place + 1] = end;
+    starts[index + 1] = end;
   }
   return { sorted, starts, keys };
 }

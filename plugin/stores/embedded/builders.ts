@@ -1,15 +1,13 @@
 import { open } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
-import { builtFile } from "../../built.js";
-import type { Space } from "../store.js";
+import type { Space } from "../contract/store.js";
 import { emptyGraph } from "./addons.js";
 import type { SortedVectors } from "./axis.js";
-import type { Source } from "./failures.js";
-import { buildGraph, type GraphResult, type GraphTask } from "./graph.js";
+import type { StoreFile } from "./failures.js";
+import { buildGraph, GRAPH_WORKER, type GraphResult, type GraphTask, meanScanned, runProbeQueries } from "./graph.js";
 import type { GraphLayout } from "./layout.js";
 import { type Section, SectionReader } from "./sections.js";
-import { meanScanned, runTrials } from "./trials.js";
 
 /** A scan that goes over fewer rows than this is as quick as a graph, and costs nothing to build. */
 const GRAPH_FROM_ROWS = 30_000;
@@ -36,10 +34,10 @@ export class GraphBuilders {
   async build(
     { sorted, metric }: { sorted: SortedVectors; metric: Space["metric"] },
     file: string,
-    source: Source,
+    source: StoreFile,
   ): Promise<GraphLayout | undefined> {
     if (sorted.count < GRAPH_FROM_ROWS) return undefined;
-    const trials = runTrials(sorted, TRIALS, TRIAL_MIX[metric]);
+    const trials = runProbeQueries(sorted, TRIALS, TRIAL_MIX[metric]);
     if (meanScanned(trials) < Math.max(GRAPH_FROM_ROWS, GRAPH_FROM_SHARE * sorted.count)) return undefined;
     const dimensions = sorted.axis.length;
     // An error about a missing addon would lose its class on the way out of a worker.
@@ -63,14 +61,14 @@ export class GraphBuilders {
 async function startPool(): Promise<Piscina> {
   const { Piscina } = await import("piscina");
   return new Piscina({
-    filename: builtFile("plugin/stores/embedded/graph.js"),
+    filename: GRAPH_WORKER,
     name: buildGraph.name,
     minThreads: 0,
     maxThreads: Math.min(4, availableParallelism()),
   });
 }
 
-async function seal(source: Source): Promise<Section> {
+async function seal(source: StoreFile): Promise<Section> {
   const file = await open(source.path, "r+");
   const { size } = await file
     .sync()

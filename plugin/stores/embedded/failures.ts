@@ -1,19 +1,19 @@
-import { RevectorError } from "../../errors.js";
-import { requireKnownFormat } from "../format.js";
+import { RevectorError } from "../../common/errors.js";
+import { requireKnownFormat } from "../contract/manifest.js";
 
 /** A file, and how to speak of it when it cannot be trusted. */
-export interface Source {
+export interface StoreFile {
   path: string;
   /** Such as "Generation 7". */
   subject: string;
   remedy: string;
 }
 
-export function damaged({ subject, path, remedy }: Source, problem = "fails its checksum"): RevectorError {
+export function damaged({ subject, path, remedy }: StoreFile, problem = "fails its checksum"): RevectorError {
   return new RevectorError("damaged", `${subject} is damaged: ${path} ${problem}. ${remedy}`);
 }
 
-export function checkFormat({ subject, path }: Source, format: number): void {
+export function checkFormat({ subject, path }: StoreFile, format: number): void {
   requireKnownFormat(format, `${subject} (${path})`);
 }
 

@@ -2,8 +2,8 @@ import { closeSync, mkdirSync, openSync } from "node:fs";
 import { open, readFile, rename } from "node:fs/promises";
 import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
-import { FORMAT } from "../../generation/manifest.js";
-import { checkFormat, codeOf, damaged, type Source, unlessMissing } from "./failures.js";
+import { FORMAT } from "../contract/manifest.js";
+import { checkFormat, codeOf, damaged, type StoreFile, unlessMissing } from "./failures.js";
 
 /** The files hold customers' text. */
 export const PRIVATE_FILE = 0o600;
@@ -28,7 +28,7 @@ export async function syncDirectory(path: string): Promise<void> {
 }
 
 /** Replaces a small JSON file durably and in one step, adding its format and checksum. */
-export async function writeSealed(path: string, content: unknown): Promise<void> {
+export async function writeChecksummed(path: string, content: unknown): Promise<void> {
   const json = JSON.stringify(content);
   const file = await open(`${path}.new`, "w", PRIVATE_FILE);
   try {
@@ -41,7 +41,7 @@ export async function writeSealed(path: string, content: unknown): Promise<void>
   await syncDirectory(dirname(path));
 }
 
-export async function readSealed<Content>(source: Source): Promise<Content | undefined> {
+export async function readChecksummed<Content>(source: StoreFile): Promise<Content | undefined> {
   const text = await readFile(source.path, "utf8").catch(unlessMissing);
   if (text === undefined) return undefined;
   let sealed: { format: number; checksum: number; content: Content };

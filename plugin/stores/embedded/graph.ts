@@ -1,8 +1,10 @@
 import { statSync } from "node:fs";
 import type { HierarchicalNSW } from "hnswlib-node";
+import { builtModule } from "../../common/built.js";
+import { TopK } from "../../numeric/top-k.js";
 import { emptyGraph } from "./addons.js";
+import type { SortedVectors } from "./axis.js";
 import { createPrivately } from "./files.js";
-import { meanScanned, type Trial } from "./trials.js";
 
 const LINKS = 16;
 const BUILD_CANDIDATES = 48;
@@ -16,13 +18,16 @@ export interface GraphTask {
   path: string;
   dimensions: number;
   vectors: Float32Array;
-  trials: Trial[];
+  trials: ProbeQuery[];
   /** Set to 1 to give up, so that no thread is terminated inside the addon. */
   stop: Int32Array;
 }
 
 /** Nothing if no `ef` beats a scan. A full disk is no error here, because an error's code stays behind in the worker. */
 export type GraphResult = { ef: number; saved: boolean } | undefined;
+
+/** The file from which a worker loads `buildGraph`. */
+export const GRAPH_WORKER = builtModule(import.meta.url);
 
 /** Runs in a worker. */
 export function buildGraph({ path, dimensions, vectors, trials, stop }: GraphTask): GraphResult {
@@ -45,7 +50,7 @@ export function costInRows(ef: number, dimensions: number): number {
   return ef * (40 + 2000 / dimensions);
 }
 
-function chooseEf(graph: HierarchicalNSW, trials: Trial[]): number | undefined {
+function chooseEf(graph: HierarchicalNSW, trials: ProbeQuery[]): number | undefined {
   for (
     let ef = 32;
     costInRows(MARGIN * ef, graph.getNumDimensions()) < meanScanned(trials);
@@ -79,4 +84,30 @@ function save(graph: HierarchicalNSW, path: string, vectors: Float32Array): bool
 /** Frees a graph's memory now: the garbage collector does not know its size. */
 export function release(graph: HierarchicalNSW): void {
   graph.initIndex(1);
+}
+
+/** A query with its true ten nearest rows, and how many rows the scan went over to find them. */
+export interface ProbeQuery {
+  query: number[];
+  nearest: Int32Array;
+  scanned: number;
+}
+
+/** Each query is a mix of three vectors, with these weights. */
+export function runProbeQueries(sorted: SortedVectors, trials: number, [x, y, z]: readonly number[]): ProbeQuery[] {
+  const { count, axis, vectors } = sorted;
+  return Array.from({ length: trials }, (_, trial) => {
+    const [a, b, c] = [1, 2, 3].map((n) => Math.floor(((trial * Math.sqrt(n * n + 1)) % 1) * count) * axis.length);
+    const query = Array.from(axis, (_, at) => x * vectors[a + at] + y * vectors[b + at] + z * vectors[c + at]);
+    const top = new TopK(10);
+    const scanned = sorted.search(Float32Array.from(query), (row, squared) => {
+      top.offer(row, -squared);
+      return -top.floor;
+    });
+    return { query, nearest: top.take().keys, scanned };
+  });
+}
+
+export function meanScanned(trials: ProbeQuery[]): number {
+  return trials.reduce((sum, { scanned }) => sum + scanned, 0) / trials.length;
 }

@@ -1,9 +1,9 @@
 import { readdir, rm, rmdir } from "node:fs/promises";
 import { join } from "node:path";
-import { RevectorError } from "../../errors.js";
-import type { Manifest } from "../../generation/manifest.js";
-import type { Pointer, RecordKind, Space } from "../store.js";
-import { codeOf, type Source } from "./failures.js";
+import { RevectorError } from "../../common/errors.js";
+import type { Manifest } from "../contract/manifest.js";
+import type { Pointer, RecordKind, Space } from "../contract/store.js";
+import { codeOf, type StoreFile } from "./failures.js";
 import type { Section } from "./sections.js";
 import type { TableLayout } from "./table.js";
 
@@ -47,9 +47,9 @@ export interface Published {
 
 /** Names the files of a store. All begin with "revector-", because the directory may hold other things. */
 export class DataDirectory {
-  readonly pointer: Source;
-  readonly journal: Source;
-  readonly lock: Source;
+  readonly pointer: StoreFile;
+  readonly journal: StoreFile;
+  readonly lock: StoreFile;
 
   constructor(readonly path: string) {
     this.pointer = {
@@ -71,7 +71,7 @@ export class DataDirectory {
     return join(this.path, name);
   }
 
-  file(generation: string, name: string): Source {
+  file(generation: string, name: string): StoreFile {
     return {
       path: join(this.folder(generation), name),
       subject: `Generation ${generation}`,

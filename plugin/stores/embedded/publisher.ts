@@ -1,8 +1,8 @@
-import { RevectorError } from "../../errors.js";
-import { HISTORY_LENGTH, type Pointer, type Publisher } from "../store.js";
+import { RevectorError } from "../../common/errors.js";
+import { HISTORY_LENGTH, type Pointer, type Publisher } from "../contract/store.js";
 import { sqlite } from "./addons.js";
 import { codeOf, damaged, explained } from "./failures.js";
-import { createPrivately, readSealed, writeSealed } from "./files.js";
+import { createPrivately, readChecksummed, writeChecksummed } from "./files.js";
 import type { DataDirectory, Published } from "./layout.js";
 import { EmbeddedSnapshot } from "./snapshot.js";
 import { stage } from "./stage.js";
@@ -15,7 +15,7 @@ export async function lockForPublishing(directory: DataDirectory): Promise<Publi
   };
   try {
     // The draft of a killed reindex may be what fills the disk. Without a pointer, nothing tells drafts from the rest.
-    const published = await readSealed<Published>(directory.pointer);
+    const published = await readChecksummed<Published>(directory.pointer);
     if (published) await directory.removeAllBut(published.pointer);
   } catch (error) {
     lock.close();
@@ -49,10 +49,10 @@ function takeLock(directory: DataDirectory): { open: boolean; close(): void } {
 async function activate(directory: DataDirectory, pointer: Pointer): Promise<void> {
   const snapshot = await EmbeddedSnapshot.open(directory, pointer.current);
   await snapshot.verify().finally(() => snapshot.close());
-  const earlier = (await readSealed<Published>(directory.pointer))?.history ?? [];
+  const earlier = (await readChecksummed<Published>(directory.pointer))?.history ?? [];
   const history = [snapshot.manifest, ...earlier.filter(({ id }) => id !== pointer.current)]
     .sort((a, b) => (a.id < b.id ? 1 : -1))
     .slice(0, HISTORY_LENGTH);
-  await writeSealed(directory.pointer.path, { pointer, history } satisfies Published);
+  await writeChecksummed(directory.pointer.path, { pointer, history } satisfies Published);
   await directory.removeAllBut(pointer);
 }

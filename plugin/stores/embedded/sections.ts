@@ -1,9 +1,9 @@
 import { readSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { crc32 } from "node:zlib";
-import { RevectorError } from "../../errors.js";
-import { awaitedLater } from "../../later.js";
-import { damaged, type Source } from "./failures.js";
+import { awaitedLater } from "../../common/async.js";
+import { RevectorError } from "../../common/errors.js";
+import { damaged, type StoreFile } from "./failures.js";
 import { PRIVATE_FILE } from "./files.js";
 
 /** A run of bytes in a file, with its CRC-32. */
@@ -69,10 +69,10 @@ export class SectionReader {
 
   private constructor(
     private readonly file: FileHandle,
-    readonly source: Source,
+    readonly source: StoreFile,
   ) {}
 
-  static async open(source: Source, bytes: number): Promise<SectionReader> {
+  static async open(source: StoreFile, bytes: number): Promise<SectionReader> {
     const file = await open(source.path);
     const { size } = await file.stat();
     if (size === bytes) return new SectionReader(file, source);

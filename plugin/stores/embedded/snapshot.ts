@@ -1,10 +1,19 @@
 import type { HierarchicalNSW } from "hnswlib-node";
-import { RevectorError } from "../../errors.js";
-import type { Manifest } from "../../generation/manifest.js";
-import type { NearestQuery, Neighbour, Pointer, RecordKind, Records, Row, Snapshot, Space } from "../store.js";
+import { RevectorError } from "../../common/errors.js";
+import type { Manifest } from "../contract/manifest.js";
+import type {
+  NearestQuery,
+  Neighbour,
+  Pointer,
+  RecordKind,
+  Records,
+  Snapshot,
+  Space,
+  TableRow,
+} from "../contract/store.js";
 import { emptyGraph } from "./addons.js";
 import { codeOf, damaged } from "./failures.js";
-import { readSealed } from "./files.js";
+import { readChecksummed } from "./files.js";
 import { release } from "./graph.js";
 import { CONTENTS, type Contents, DATA, type DataDirectory, type Published, type SpaceLayout } from "./layout.js";
 import { SectionReader } from "./sections.js";
@@ -32,7 +41,7 @@ export class EmbeddedSnapshot implements Snapshot {
   }
 
   static async open(directory: DataDirectory, generation: string): Promise<EmbeddedSnapshot> {
-    const contents = await readSealed<Contents>(directory.file(generation, CONTENTS));
+    const contents = await readChecksummed<Contents>(directory.file(generation, CONTENTS));
     if (!contents) throw await missing(directory, generation, CONTENTS);
     const files = new Map<string, SectionReader>();
     for (const { file, whole } of filesOf(contents)) {
@@ -79,7 +88,7 @@ export class EmbeddedSnapshot implements Snapshot {
     return (await this.spaceReader(query.space))?.nearest(query) ?? [];
   }
 
-  async *scanRows(table: string): AsyncIterable<Row> {
+  async *scanRows(table: string): AsyncIterable<TableRow> {
     const layout = this.contents.tables[this.tableNames.indexOf(table)];
     if (layout) yield* (await this.table(layout)).scan<string>("written");
   }
@@ -147,7 +156,7 @@ function filesOf({ data, spaces }: Contents): { file: string; whole: Contents["d
 
 /** A generation is removed only after the pointer has left it, so a file that it lacks before then was lost. */
 async function missing(directory: DataDirectory, generation: string, file: string): Promise<RevectorError> {
-  const pointer: Partial<Pointer> = (await readSealed<Published>(directory.pointer))?.pointer ?? {};
+  const pointer: Partial<Pointer> = (await readChecksummed<Published>(directory.pointer))?.pointer ?? {};
   return generation === pointer.current || generation === pointer.previous
     ? damaged(directory.file(generation, file), "is missing")
     : new RevectorError("gone", `Generation ${generation} is no longer in ${directory.path}.`);

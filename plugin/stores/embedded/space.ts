@@ -1,7 +1,7 @@
 import type { HierarchicalNSW } from "hnswlib-node";
-import { Top } from "../../top.js";
-import { checkQuery, vectorsByKey } from "../distinct.js";
-import type { NearestQuery, Neighbour, Space } from "../store.js";
+import { TopK } from "../../numeric/top-k.js";
+import { checkQuery, vectorsByKey } from "../contract/distinct.js";
+import type { NearestQuery, Neighbour, Space } from "../contract/store.js";
 import { SortedVectors } from "./axis.js";
 import { costInRows } from "./graph.js";
 import type { SpaceLayout } from "./layout.js";
@@ -40,7 +40,7 @@ export class SpaceReader {
     const { keys, scores } = (this.walk(query) ?? this.scan(await this.vectors(), query)).take();
     // Between unit vectors, 1 − a·b = ‖a − b‖² / 2.
     const distance = this.layout.metric === "cosine" ? (squared: number): number => squared / 2 : Math.sqrt;
-    return Array.from(keys, (key, place) => ({ key, distance: distance(-scores[place]) }));
+    return Array.from(keys, (key, index) => ({ key, distance: distance(-scores[index]) }));
   }
 
   async whole(): Promise<Space> {
@@ -50,7 +50,7 @@ export class SpaceReader {
   }
 
   /** Filters after the search, asking for more until enough pass: hnswlib's own filter is far slower. */
-  private walk(query: Query): Top | undefined {
+  private walk(query: Query): TopK | undefined {
     if (!this.graph || !this.layout.graph) return undefined;
     // Closing the snapshot empties the graph.
     this.data.assertUsable();
@@ -60,18 +60,18 @@ export class SpaceReader {
       if (costInRows(ef, this.layout.dimensions) > this.size) return undefined;
       this.graph.setEf(ef);
       const { neighbors, distances } = this.graph.searchKnn(Array.from(query.vector), wanted);
-      const top = new Top(query.count);
+      const top = new TopK(query.count);
       let offered = 0;
-      for (let place = 0; place < neighbors.length; place++)
-        offered += this.offer(top, query, neighbors[place], distances[place]);
+      for (let index = 0; index < neighbors.length; index++)
+        offered += this.offer(top, query, neighbors[index], distances[index]);
       if (offered >= query.count) return top;
     }
   }
 
-  private scan(sorted: SortedVectors, query: Query): Top {
+  private scan(sorted: SortedVectors, query: Query): TopK {
     const { allowed } = query;
     const { starts, keys } = this.groups;
-    const top = new Top(query.count);
+    const top = new TopK(query.count);
     const visit = (row: number, squared: number): number => {
       this.offer(top, query, row, squared);
       return -top.floor;
@@ -85,7 +85,7 @@ export class SpaceReader {
   }
 
   /** Offers the lowest allowed keys of a vector, and says how many. */
-  private offer(top: Top, { count, allowed }: Query, row: number, squared: number): number {
+  private offer(top: TopK, { count, allowed }: Query, row: number, squared: number): number {
     const { starts, keys } = this.groups;
     let offered = 0;
     for (let at = starts[row]; at < starts[row + 1] && offered < count; at++) {

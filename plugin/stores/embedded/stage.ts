@@ -1,11 +1,11 @@
 import { mkdir } from "node:fs/promises";
-import { RevectorError } from "../../errors.js";
-import { distinctVectors } from "../distinct.js";
-import type { Draft, Space } from "../store.js";
+import { RevectorError } from "../../common/errors.js";
+import { distinctVectors } from "../contract/distinct.js";
+import type { GenerationDraft, Space } from "../contract/store.js";
 import { type SortedSpace, sortAlongAxis } from "./axis.js";
 import { GraphBuilders } from "./builders.js";
-import { codeOf, type Source } from "./failures.js";
-import { PRIVATE_DIRECTORY, syncDirectory, writeSealed } from "./files.js";
+import { codeOf, type StoreFile } from "./failures.js";
+import { PRIVATE_DIRECTORY, syncDirectory, writeChecksummed } from "./files.js";
 import { CONTENTS, type Contents, DATA, type DataDirectory, graphFile } from "./layout.js";
 import { SectionWriter } from "./sections.js";
 import { EmbeddedSnapshot } from "./snapshot.js";
@@ -14,7 +14,7 @@ import { writeTable } from "./table.js";
 type GroupedSpace = Omit<Space, "keys" | "vectors"> & SortedSpace;
 
 /** Writes a generation durably and reads it back. A failure leaves nothing behind. */
-export async function stage(directory: DataDirectory, draft: Draft, signal?: AbortSignal): Promise<void> {
+export async function stage(directory: DataDirectory, draft: GenerationDraft, signal?: AbortSignal): Promise<void> {
   const { id } = draft.manifest;
   const spaces = draft.spaces.map((space) => ({
     ...space,
@@ -30,10 +30,9 @@ export async function stage(directory: DataDirectory, draft: Draft, signal?: Abo
       [writeData(directory.file(id, DATA), draft, spaces, signal), ...building],
       graphs,
     );
-    contents.manifest = await (draft.finished ?? draft.manifest);
     signal?.throwIfAborted();
     for (const [n, graph] of built.entries()) contents.spaces[n].graph = graph;
-    await writeSealed(directory.file(id, CONTENTS).path, contents);
+    await writeChecksummed(directory.file(id, CONTENTS).path, contents);
     await syncDirectory(directory.path);
     const snapshot = await EmbeddedSnapshot.open(directory, id);
     await snapshot.verify().finally(() => snapshot.close());
@@ -59,7 +58,12 @@ async function allOrNone<Jobs extends [Promise<unknown>, ...Promise<unknown>[]]>
   }
 }
 
-async function writeData(file: Source, draft: Draft, spaces: GroupedSpace[], signal?: AbortSignal): Promise<Contents> {
+async function writeData(
+  file: StoreFile,
+  draft: GenerationDraft,
+  spaces: GroupedSpace[],
+  signal?: AbortSignal,
+): Promise<Contents> {
   const out = await SectionWriter.create(file.path, signal);
   try {
     const records = {

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import type { Manifest } from "../../generation/manifest.js";
-import { awaitedLater } from "../../later.js";
-import type { Pointer, Publisher, Snapshot, Store } from "../store.js";
+import { awaitedLater } from "../../common/async.js";
+import type { Manifest } from "../contract/manifest.js";
+import type { Pointer, Publisher, Snapshot, Store } from "../contract/store.js";
 import { explained } from "./failures.js";
-import { readSealed } from "./files.js";
+import { readChecksummed } from "./files.js";
 import { EmbeddedJournal } from "./journal.js";
 import { DataDirectory, type Published } from "./layout.js";
 import { EmbeddedSnapshot } from "./snapshot.js";
@@ -65,7 +65,7 @@ class EmbeddedStore implements Store {
   }
 
   private published(): Promise<Published | undefined> {
-    return readSealed<Published>(this.directory.pointer).catch(this.explain);
+    return readChecksummed<Published>(this.directory.pointer).catch(this.explain);
   }
 
   private readonly explain = (error: unknown): never => {

@@ -1,6 +1,5 @@
 import { crc32 } from "node:zlib";
-import { giveWay, Pace } from "../../slices.js";
-import type { Sequence } from "../store.js";
+import { type Sequence, TimeSlice, yieldToEventLoop } from "../../common/async.js";
 import { damaged } from "./failures.js";
 import { CHUNK_BYTES, type Section, type SectionReader, type SectionWriter } from "./sections.js";
 
@@ -30,10 +29,10 @@ function hashOf(key: Key): number {
 
 function slotsFor(hashes: number[]): Int32Array {
   const slots = new Int32Array(2 ** Math.ceil(Math.log2(1.4 * hashes.length + 2)));
-  hashes.forEach((hash, place) => {
+  hashes.forEach((hash, index) => {
     let slot = hash & (slots.length - 1);
     while (slots[slot]) slot = (slot + 1) & (slots.length - 1);
-    slots[slot] = place + 1;
+    slots[slot] = index + 1;
   });
   return slots;
 }
@@ -104,7 +103,7 @@ export class TableReader {
   async get(keys: readonly Key[], apart: boolean): Promise<(Buffer | undefined)[]> {
     const { slots, hashes } = this;
     const values = new Array<Buffer | undefined>(keys.length).fill(undefined);
-    const pace = new Pace();
+    const pace = new TimeSlice();
     for (let asked = 0; asked < keys.length; asked++) {
       const hash = hashOf(keys[asked]);
       for (
@@ -117,25 +116,25 @@ export class TableReader {
         const [name, value] = reading instanceof Promise ? await reading : reading;
         if (name === JSON.stringify(keys[asked])) values[asked] = value;
       }
-      if (pace.isDue()) await giveWay();
+      if (pace.isDue()) await yieldToEventLoop();
     }
     return values;
   }
 
   async *scan<K extends Key>(order: "written" | "numbered"): AsyncGenerator<readonly [K, Buffer]> {
-    const places = this.hashes.map((_, place) => place);
-    if (order === "numbered") places.sort((a, b) => this.hashes[a] - this.hashes[b]);
-    const pace = new Pace();
-    for (const place of places) {
-      const [name, value] = await this.read(place, false);
+    const indexes = this.hashes.map((_, index) => index);
+    if (order === "numbered") indexes.sort((a, b) => this.hashes[a] - this.hashes[b]);
+    const pace = new TimeSlice();
+    for (const index of indexes) {
+      const [name, value] = await this.read(index, false);
       yield [JSON.parse(name), value];
-      if (pace.isDue()) await giveWay();
+      if (pace.isDue()) await yieldToEventLoop();
     }
   }
 
-  private read(place: number, apart: boolean): Named | Promise<Named> {
-    const start = this.offsets[place];
-    const bytes = this.offsets[place + 1] - start;
+  private read(index: number, apart: boolean): Named | Promise<Named> {
+    const start = this.offsets[index];
+    const bytes = this.offsets[index + 1] - start;
     if (bytes > CHUNK_BYTES) return this.readLarge(start, bytes);
     const row = this.data.readSmall(start, apart ? Buffer.allocUnsafeSlow(bytes) : Buffer.allocUnsafe(bytes));
     if (row.readUInt32LE() !== crc32(row.subarray(4))) throw damaged(this.data.source);

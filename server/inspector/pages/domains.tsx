@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import type { Answer } from "../../../plugin/api/answers.js";
+import type { Answer } from "../../../plugin/api/operations.js";
 import { count, counted, decimal } from "../format.js";
 import { Empty, Loaded, useAnswer } from "../loading.js";
-import { Bar, Card, Heading, Table } from "../parts/card.js";
+import { Bar, Card, DataTable, Heading } from "../parts/card.js";
 import { useSession } from "../parts/session.js";
 
 type Comparison = Answer<"domains">;
@@ -39,7 +39,7 @@ function Agreement({ pairs }: { pairs: Comparison["agreement"] }): VNode {
       {pairs.length === 0 ? (
         <Empty>A comparison needs two domains that share enough items.</Empty>
       ) : (
-        <Table
+        <DataTable
           head={["Domains", "Shared items", "Same item", "Different items", "Different, in the first", "In the second"]}
           rows={pairs.map((pair) => [
             `${pair.a} and ${pair.b}`,
@@ -63,7 +63,7 @@ function Coverage({ domains }: { domains: Comparison["domains"] }): VNode {
       {domains.length === 0 ? (
         <Empty>The input has no text.</Empty>
       ) : (
-        <Table
+        <DataTable
           head={["Domain", "Documents", "Items"]}
           rows={domains.map(({ name, documents, items }) => [
             name,
@@ -85,7 +85,7 @@ function Retrieval({ methods }: { methods: Comparison["retrieval"] }): VNode {
       {methods.length === 0 ? (
         <Empty>There are too few requests to hold any out.</Empty>
       ) : (
-        <Table
+        <DataTable
           head={["Method", "Requests", "NDCG@10"]}
           rows={methods.map(({ method, ndcg, cases }) => [
             method,

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { Empty, Loaded, useAnswer } from "../loading.js";
 import { Card, Heading } from "../parts/card.js";
-import { Hit } from "../parts/item.js";
+import { ResultRow } from "../parts/item.js";
 import { ItemSummary } from "../parts/item-panel.js";
 import { ItemPicker } from "../parts/item-picker.js";
 import { useSession } from "../parts/session.js";
@@ -45,7 +45,7 @@ function Nearest({ item, domain }: { item: string; domain?: string }): VNode {
           ) : (
             <ol class="hits">
               {items.map((neighbour) => (
-                <Hit key={neighbour.id} item={neighbour} />
+                <ResultRow key={neighbour.id} item={neighbour} />
               ))}
             </ol>
           )

@@ -1,16 +1,16 @@
 import type { VNode } from "preact";
-import type { Figure } from "../../../plugin/generation/manifest.js";
+import type { Metric } from "../../../plugin/stores/contract/manifest.js";
 import type { Status } from "../api.js";
 import { count, decimal, moment } from "../format.js";
 import { Empty } from "../loading.js";
-import { Card, Heading, Table } from "../parts/card.js";
+import { Card, DataTable, Heading } from "../parts/card.js";
 import { Curve } from "../parts/curve.js";
 import { Quality, TASKS } from "../parts/quality.js";
 import { useSession } from "../parts/session.js";
 
 const COUNTED = ["reviews", "users", "items", "documents"] as const;
 
-function tasksOf(figures: Figure[]): Figure["task"][] {
+function tasksOf(figures: Metric[]): Metric["task"][] {
   return [...new Set(figures.map(({ task }) => task))];
 }
 
@@ -65,7 +65,7 @@ function Generations({ status: { current, previous, history } }: { status: Statu
   const tasks = tasksOf(generations.flatMap(({ quality }) => quality));
   return (
     <Card title="Generations" aside={earlier.length === 0 && "This is the first"}>
-      <Table
+      <DataTable
         head={["Trained", "Reviews", ...tasks.map((task) => TASKS[task])]}
         rows={generations.map(({ id, createdAt, counts, quality }) => [
           <span key={id} title={id}>

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { Empty, Loaded, useAnswer } from "../loading.js";
 import { Card, Heading } from "../parts/card.js";
 import { Form } from "../parts/form.js";
-import { Hit } from "../parts/item.js";
+import { ResultRow } from "../parts/item.js";
 import { useSession } from "../parts/session.js";
 import { choose } from "../place.js";
 
@@ -49,7 +49,7 @@ function Results({ query, domain }: { query: string; domain?: string }): VNode {
           ) : (
             <ol class="hits">
               {items.map(({ reason, ...item }) => (
-                <Hit key={item.id} item={item}>
+                <ResultRow key={item.id} item={item}>
                   {reason?.quote && (
                     <blockquote class="quote" dir="auto">
                       {reason.quote}
@@ -63,7 +63,7 @@ function Results({ query, domain }: { query: string; domain?: string }): VNode {
                       ))}
                     </p>
                   )}
-                </Hit>
+                </ResultRow>
               ))}
             </ol>
           )

@@ -30,7 +30,7 @@ export function Heading({ title, children }: { title: string; children: Componen
 }
 
 /** The first cell of a row names it, and the rest are figures. */
-export function Table({ head, rows }: { head: string[]; rows: ComponentChildren[][] }): VNode {
+export function DataTable({ head, rows }: { head: string[]; rows: ComponentChildren[][] }): VNode {
   return (
     <div class="scroller">
       <table>

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Manifest } from "../../../plugin/generation/manifest.js";
+import type { Manifest } from "../../../plugin/stores/contract/manifest.js";
 import { decimal } from "../format.js";
 import { scaleOf } from "./scale.js";
 

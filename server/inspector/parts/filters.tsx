@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Condition, Filter } from "../../../plugin/api/requests.js";
+import type { Condition, Filter } from "../../../plugin/api/filter.js";
 import type { Item } from "../api.js";
 import { choose } from "../place.js";
 import { Card } from "./card.js";

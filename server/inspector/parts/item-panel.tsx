@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Answer, QuotedReview } from "../../../plugin/api/answers.js";
+import type { QuotedReview } from "../../../plugin/api/explain.js";
+import type { Answer } from "../../../plugin/api/operations.js";
 import { decimal, nameOf } from "../format.js";
 import { Empty, Loaded, useAnswer } from "../loading.js";
 import { linkTo } from "../place.js";

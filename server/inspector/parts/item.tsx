@@ -28,7 +28,7 @@ export function Tile({ item }: { item: Item }): VNode {
 }
 
 /** One place of a ranked list, linked to the item's neighbours. */
-export function Hit({ item, children }: { item: Item; children?: ComponentChildren }): VNode {
+export function ResultRow({ item, children }: { item: Item; children?: ComponentChildren }): VNode {
   return (
     <li class="hit">
       <div>

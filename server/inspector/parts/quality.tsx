@@ -1,12 +1,12 @@
 import { Fragment, type VNode } from "preact";
-import type { Figure } from "../../../plugin/generation/manifest.js";
+import type { Metric } from "../../../plugin/stores/contract/manifest.js";
 import { counted, decimal } from "../format.js";
 import { Bar, Card } from "./card.js";
 
 export const TASKS = { ratings: "Ratings", ranking: "Recommendations", search: "Search" };
 const METRICS = { MSE: "MSE, lower is better", "NDCG@10": "NDCG@10, higher is better" };
 
-function Verdict({ figure: { metric, value, baselineValue, standardError } }: { figure: Figure }): VNode {
+function Verdict({ figure: { metric, value, baselineValue, standardError } }: { figure: Metric }): VNode {
   const gain = metric === "MSE" ? baselineValue - value : value - baselineValue;
   // Two standard errors: about 95% confidence.
   if (Math.abs(gain) <= 2 * standardError) return <span class="badge">within noise of the baseline</span>;
@@ -18,7 +18,7 @@ function Verdict({ figure: { metric, value, baselineValue, standardError } }: { 
 }
 
 /** One task's figures: the served model's and, for ratings, that of TransRev alone. */
-export function Quality({ figures: [served, alone] }: { figures: Figure[] }): VNode {
+export function Quality({ figures: [served, alone] }: { figures: Metric[] }): VNode {
   const bars = [
     { name: "Revector", value: served.value },
     ...(alone ? [{ name: "TransRev alone", value: alone.value }] : []),

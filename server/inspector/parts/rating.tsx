@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { QuotedReview } from "../../../plugin/api/answers.js";
+import type { QuotedReview } from "../../../plugin/api/explain.js";
 import { decimal } from "../format.js";
 import { useSession } from "./session.js";
 

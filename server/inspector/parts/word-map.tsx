@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Answer } from "../../../plugin/api/answers.js";
+import type { Answer } from "../../../plugin/api/operations.js";
 import { counted, decimal } from "../format.js";
 import { scaleOf } from "./scale.js";
 

@@ -1,0 +1,78 @@
+import { RevectorError } from "../../../plugin/common/errors.js";
+import { DAY_MS, type DateOrder, fromDigits, fromEpoch, notATime, readTime } from "../../../plugin/rows/time.js";
+import { quoted } from "../../../plugin/rows/values.js";
+import { GrowableArray } from "../../numeric/shared-arrays.js";
+import { BadCell, single } from "./cells.js";
+
+/** Spreadsheets count days from 30 December 1899. These are 1 January of 1970, 1990 and 2100. */
+const SERIAL = { epoch: 25_569, first: 32_874, last: 73_051 };
+
+function fromSerial(days: number): number {
+  return days >= SERIAL.first && days < SERIAL.last
+    ? Math.round(((days - SERIAL.epoch) * DAY_MS) / 1e3) * 1e3
+    : Number.NaN;
+}
+
+/** The times of one source. What 01/02/2024 or 45000 means shows only in the rest of the column. */
+export class DateColumn {
+  private readonly countRows = new GrowableArray(Int32Array);
+  private readonly openRows = new GrowableArray(Int32Array);
+  private readonly dayFirstTimes = new GrowableArray(Float64Array);
+  private readonly ordersShown = new Set<DateOrder>();
+  private firstOpen?: { line: number; value: unknown };
+
+  constructor(private readonly order?: DateOrder) {}
+
+  /** The time of a row that will be kept, or NaN for none. It may change in `settle`. */
+  read(cell: unknown, row: number, line: number): number {
+    const value = single(cell);
+    const read = readTime(value);
+    if (read === undefined) return Number.NaN;
+    const checked = (time: number): number => {
+      if (Number.isNaN(time)) throw new BadCell("time", notATime(value));
+      return time;
+    };
+    if (typeof read === "number") return checked(read);
+    if ("count" in read) {
+      if (Number.isNaN(read.count)) return Number.NaN;
+      checked(fromEpoch(read.count));
+      this.countRows.push(row);
+      return read.count;
+    }
+    if (this.order) return checked(read[this.order]);
+    if (Number.isNaN(read["day-first"] + read["month-first"])) {
+      const order = Number.isNaN(read["day-first"]) ? "month-first" : "day-first";
+      checked(read[order]);
+      this.ordersShown.add(order);
+      return read[order];
+    }
+    this.firstOpen ??= { line, value };
+    this.openRows.push(row);
+    this.dayFirstTimes.push(read["day-first"]);
+    return read["month-first"];
+  }
+
+  settle(times: Float64Array, source: string): void {
+    const counts = this.countRows.values;
+    const toTime =
+      [fromSerial, fromDigits].find((reading) => counts.every((row) => !Number.isNaN(reading(times[row])))) ??
+      fromEpoch;
+    for (const row of counts) times[row] = toTime(times[row]);
+    if (this.settledOrder(source) !== "day-first") return;
+    const dayFirst = this.dayFirstTimes.values;
+    for (const [index, row] of this.openRows.values.entries()) times[row] = dayFirst[index];
+  }
+
+  private settledOrder(source: string): DateOrder | undefined {
+    if (!this.firstOpen || this.ordersShown.size === 1) return [...this.ordersShown][0];
+    const { line, value } = this.firstOpen;
+    // No country writes the month first with dots.
+    if (this.ordersShown.size === 0 && /^\s*\d+\./.test(String(value))) return "day-first";
+    throw new RevectorError(
+      "invalid",
+      `${source}, line ${line}: the date ${quoted(value)} can be read day first or month first, and its column ` +
+        `${this.ordersShown.size ? "has dates of both kinds" : "does not show which"}. ` +
+        "Pass --date-order day-first or --date-order month-first",
+    );
+  }
+}

@@ -1,0 +1,111 @@
+import { groupRows, rowsOf } from "../../../plugin/numeric/groups.js";
+import type { Review } from "../../../plugin/rows/review.js";
+import { pickReviews, type Reviews, type ReviewsWithIds, reviewAt } from "../../corpus/corpus.js";
+import { TextColumnBuilder } from "../../corpus/text-column.js";
+import { GrowableArray } from "../../numeric/shared-arrays.js";
+import { Ids } from "../columns/cells.js";
+import type { RowCounter } from "../columns/report.js";
+
+/** Collects reviews as columns while the sources are read. */
+export class ReviewRowsBuilder {
+  readonly time = new GrowableArray(Float64Array);
+  private readonly users = new Ids();
+  private readonly items = new Ids();
+  private readonly user = new GrowableArray(Int32Array);
+  private readonly item = new GrowableArray(Int32Array);
+  private readonly rating = new GrowableArray(Float64Array);
+  private readonly line = new GrowableArray(Uint32Array);
+  private readonly id = new TextColumnBuilder();
+  private readonly title = new TextColumnBuilder();
+  private readonly text = new TextColumnBuilder();
+
+  get count(): number {
+    return this.rating.length;
+  }
+
+  push(review: Review, line: number): void {
+    this.user.push(review.user ? this.users.add(review.user) : -1);
+    this.item.push(this.items.add(review.item));
+    this.rating.push(review.rating);
+    this.time.push(review.time ?? Number.NaN);
+    this.line.push(line);
+    this.id.push(review.id ?? "");
+    this.title.push(review.title);
+    this.text.push(review.text);
+  }
+
+  build(parts: SourceRange[]): ReviewRows {
+    const reviews = {
+      count: this.count,
+      user: this.user.values,
+      item: this.item.values,
+      rating: this.rating.values,
+      time: this.time.values,
+      id: this.id.build(),
+      title: this.title.build(),
+      text: this.text.build(),
+    };
+    return new ReviewRows(reviews, this.line.values, parts, this.users.list, this.items.list);
+  }
+}
+
+/** The rows that one source gave: from `start` up to `end`. */
+export interface SourceRange {
+  tally: RowCounter;
+  start: number;
+  end: number;
+  isLive: boolean;
+  /** In ms. */
+  savedAt: number;
+}
+
+/** Every well-formed review, before those are dropped that only the whole input can show to be wrong or repeated. */
+export class ReviewRows {
+  private readonly dropped: Uint8Array;
+  private readonly named: ReviewsWithIds;
+
+  constructor(
+    readonly reviews: Reviews,
+    readonly lines: Uint32Array,
+    readonly parts: SourceRange[],
+    users: string[],
+    items: string[],
+  ) {
+    this.named = { reviews, users, items: items.map((id) => ({ id })) };
+    this.dropped = new Uint8Array(reviews.count);
+  }
+
+  isKept(row: number): boolean {
+    return this.dropped[row] === 0;
+  }
+
+  partOf(row: number): SourceRange {
+    return this.parts.find(({ end }) => row < end) as SourceRange;
+  }
+
+  drop(row: number, reason: string): void {
+    this.dropped[row] = 1;
+    this.partOf(row).tally.drop(reason);
+  }
+
+  dropAsBad(row: number, field: string, problem: string): void {
+    this.dropped[row] = 1;
+    this.partOf(row).tally.bad(this.lines[row], problem, field);
+  }
+
+  reviewAt(row: number): Review {
+    return reviewAt(this.named, row);
+  }
+
+  /** The kept reviews, numbered afresh so that a dropped row leaves no user or item behind. */
+  finish(items: Ids): { reviews: Reviews; users: string[] } {
+    const kept = pickReviews(this.named, rowsOf(groupRows(this.dropped, 2), 0));
+    const { item } = kept.reviews;
+    const numbers = new Int32Array(this.named.items.length).fill(-1);
+    for (let row = 0; row < item.length; row++) {
+      if (numbers[item[row]] < 0) numbers[item[row]] = items.add(this.named.items[item[row]].id);
+      item[row] = numbers[item[row]];
+    }
+    return kept;
+  }
+}

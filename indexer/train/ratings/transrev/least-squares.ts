@@ -1,0 +1,42 @@
+import type { Shrinkage } from "../../../../plugin/ratings/effects.js";
+import { type Regressor, writeSignals } from "../../../../plugin/ratings/transrev/regressor.js";
+import { sharedArray } from "../../../numeric/shared-arrays.js";
+import { effectsFitter } from "../baseline/effects.js";
+import type { Predict } from "../baseline/ratings.js";
+import type { Objective } from "./descent.js";
+import { type Examples, tokensAt } from "./examples.js";
+
+/** `width` floats for each review, which start with h and rating − g(h). */
+export function signalsOf(examples: Examples, regressor: Regressor, width: number): Float32Array {
+  const signals = sharedArray(Float32Array, examples.user.length * width);
+  for (let row = 0; row < examples.user.length; row++) {
+    regressor.embed(tokensAt(examples, row));
+    writeSignals(regressor, examples.rating[row], signals, row * width);
+  }
+  return signals;
+}
+
+/** With the words fixed the loss is quadratic in e and b, and its minimum shrinks e by μ / λ and b by μ. */
+export function shrinkageOf({ dimensions, lambda, userMu, itemMu }: Objective): Shrinkage {
+  const [user, item] = [userMu, itemMu].map((mu) => [...Array(dimensions).fill(mu / lambda), mu]);
+  return { user, item };
+}
+
+/** g(e_i − e_u), with the exact users and items for the learned words in place of the noisy ones that SGD leaves. */
+export function solveUsersAndItems(
+  examples: Examples,
+  rows: Int32Array,
+  regressor: Regressor,
+  objective: Objective,
+): Predict {
+  const width = objective.dimensions + 1;
+  const effects = effectsFitter(examples, rows, signalsOf(examples, regressor, width))(shrinkageOf(objective));
+  const guest = new Float32Array(width);
+  return (user, item) =>
+    regressor.predict(
+      user < 0 ? guest : effects.user,
+      Math.max(0, user) * (width + 1),
+      effects.item,
+      item * (width + 1),
+    );
+}

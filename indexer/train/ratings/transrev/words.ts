@@ -1,0 +1,55 @@
+import { onScale } from "../../../../plugin/ratings/scaler.js";
+import type { WordRow } from "../../../../plugin/ratings/transrev/words.js";
+import type { Descent } from "./descent.js";
+import type { Examples } from "./examples.js";
+
+/** Each guest counts as one. */
+const FEWEST_AUTHORS = 3;
+
+/** The fields of `Embedded`, by term. */
+export interface TermColumns {
+  vectors: Float32Array[];
+  reviews: Int32Array;
+  ratings: Float64Array;
+  rare: boolean[];
+}
+
+export function termColumns(
+  { words, starts, tokens, user, rating, standard }: Examples,
+  descent: Descent,
+): TermColumns {
+  const reviews = new Int32Array(words);
+  const sums = new Float64Array(words);
+  const lastRow = new Int32Array(words).fill(-1);
+  const authors = Array.from({ length: words }, (): number[] => []);
+  for (let row = 0; row < rating.length; row++) {
+    for (let at = starts[row]; at < starts[row + 1]; at++) {
+      const term = tokens[at];
+      if (lastRow[term] === row) continue;
+      lastRow[term] = row;
+      reviews[term]++;
+      const seen = authors[term];
+      if (seen.length < FEWEST_AUTHORS && (user[row] < 0 || !seen.includes(user[row]))) seen.push(user[row]);
+      sums[term] += rating[row];
+    }
+  }
+  // Views of one copy, which leaves the kernel's memory behind.
+  const copy = descent.words.slice();
+  const vectors = Array.from({ length: words }, (_, word) => descent.vector(copy, word));
+  const rare = authors.map(({ length }) => length < FEWEST_AUTHORS);
+  return { vectors, reviews, rare, ratings: sums.map((sum, term) => onScale(standard, sum / reviews[term])) };
+}
+
+/** The terms of TransRev, then those that only the sentiment model has. */
+export function* termRows(
+  names: readonly string[],
+  { vectors, reviews, ratings, rare }: TermColumns,
+  weights: ReadonlyMap<string, number>,
+): Iterable<[string, WordRow]> {
+  for (const [term, name] of names.entries()) {
+    const embedded = { vector: vectors[term], reviews: reviews[term], rating: ratings[term], rare: rare[term] };
+    yield [name, { embedded, weight: weights.get(name) }];
+  }
+  const written = new Set(names);
+  for (const [name, weight] of weights) if (!written.has(name)) yield [name, { weight }];
+}

@@ -1,0 +1,44 @@
+// What was most reviewed up to a day. Each channel after the first counts reviews that fade at a rate of its own.
+import { CHANNELS } from "../../../plugin/recommend/kernel-constants";
+import { float, int } from "../../../plugin/wasm/arrays.as";
+import { exp2, mulAdd, sumLanes } from "../../../plugin/wasm/lanes.as";
+import { choose, meet, met, rowItems, sumsOf, writeRow } from "./link-rows.as";
+
+export { tallies } from "../../../plugin/numeric/minifloat.as";
+export { blends, chosen, met, rowItems, rowStrengths, sums } from "./link-rows.as";
+
+/** `CHANNELS` floats for each item: the day on which it was last counted, and its counts then. */
+export let counts: usize = 0;
+/** The items of the reviews, day after day. */
+export let reviewed: usize = 0;
+
+function count(item: i32, today: f32, added: f32, size: i32): i32 {
+  const own = counts + item * (4 * CHANNELS);
+  const ago = f32x4.splat(-abs(today - load<f32>(own)));
+  // By half-lives in days.
+  const soon = mulAdd(v128.load(own), exp2(f32x4.div(ago, f32x4(1, 0.3, 1, 3))), f32x4.splat(added));
+  const late = mulAdd(v128.load(own, 16), exp2(f32x4.div(ago, f32x4(8, 20, 60, 180))), f32x4.splat(added));
+  v128.store(own, f32x4.replace_lane(soon, 0, today));
+  v128.store(own, late, 16);
+  const grown = meet(item, size);
+  v128.store(sumsOf(item), f32x4.replace_lane(soon, 0, 1));
+  v128.store(sumsOf(item), late, 16);
+  return grown;
+}
+
+/**
+ * Writes the row of a day, whose reviews are those from `first` up to `end`, and returns its length. An item can only
+ * rise by a review, so the day's leaders are among its own items and the `leaders` of the row before.
+ */
+export function trend(today: f32, first: i32, end: i32, leaders: i32, width: i32): i32 {
+  let size = 0;
+  for (let review = first; review < end; review++) size = count(int(reviewed, review), today, 2, size);
+  for (let link = 0; link < leaders; link++) size = count(int(rowItems, link), today, 0, size);
+  let candidates = 0;
+  for (let index = 0; index < size; index++) {
+    const own = sumsOf(int(met, index));
+    const blend: f32 = 0.25 * float(own, 2) + sumLanes(f32x4.mul(v128.load(own, 16), f32x4(0.1, 0, 0.02, 0)));
+    candidates = choose(int(met, index), blend, true, candidates);
+  }
+  return writeRow(size, candidates, width);
+}

@@ -1,0 +1,91 @@
+import { rarity } from "../../../plugin/search/matching.js";
+import type { Inverted } from "./inverted.js";
+
+/** Without evidence, a word's burstiness is taken to be this part of its inverse document frequency. */
+const PRIOR_SLOPE = 0.4;
+/** A prior counts for this many observed repeats. */
+const PRIOR_REPEATS = 0.5;
+/** Nearly every word is a little bursty, through the style and length of an item's texts. */
+const BACKGROUND = 0.15;
+/** Every word keeps this part of its inverse document frequency, so that it can still be searched for. */
+const FLOOR_SLOPE = 0.03;
+
+export interface TermStatistics {
+  /** How many items have each term. */
+  holders: Int32Array;
+  /** Its share of all words. */
+  chances: Float32Array;
+  weights: Float32Array;
+}
+
+/** Sums over pairs of documents about one item, by how many of the two are requests. */
+class Pairs {
+  neither = 0;
+  one = 0;
+  both = 0;
+
+  /** Adds an item's pairs. Each of its documents has one vote, which it shares among its pairs. */
+  add(others: number, otherSquares: number, requests: number, requestSquares: number, documents: number): void {
+    this.neither += (others * others - otherSquares) / documents;
+    this.one += (others * requests) / documents;
+    this.both += (requests * requests - requestSquares) / documents;
+  }
+}
+
+/** Observed over expected repeats, drawn towards a prior ratio. */
+function lift(observed: number, expected: number, prior: number): number {
+  return (observed + PRIOR_REPEATS) / (expected + PRIOR_REPEATS / prior);
+}
+
+function sumOf(values: Float64Array): number {
+  return values.reduce((sum, value) => sum + value, 0);
+}
+
+/**
+ * Weighs each term by the log of how much likelier than chance it is in one document about an item, given that another
+ * has it. "Vampire" recurs and "vaguely" does not, although both are rare. A query is one more such document, and is
+ * most like a request: so pairs with a request decide, and all pairs give their prior.
+ */
+export function weighTerms(index: Inverted): TermStatistics {
+  const documents = new Float64Array(index.itemCount);
+  const [others, requests] = index.parts.map(({ cells }) => {
+    const [variety, squares] = [new Float64Array(index.itemCount), new Float64Array(index.itemCount)];
+    cells.item.forEach((item, cell) => {
+      documents[item] += cells.documents[cell];
+      variety[item] += cells.variety[cell];
+      squares[item] += cells.squaredVariety[cell];
+    });
+    return { variety, squares, total: sumOf(variety) || 1, words: sumOf(cells.words) };
+  });
+  const chanced = new Pairs();
+  documents.forEach((count, item) => {
+    chanced.add(others.variety[item], others.squares[item], requests.variety[item], requests.squares[item], count || 1);
+  });
+  const items = sumOf(documents.map(Math.sign));
+
+  const holders = new Int32Array(index.termCount);
+  const [chances, weights] = [new Float32Array(index.termCount), new Float32Array(index.termCount)];
+  for (let term = 0; term < index.termCount; term++) {
+    const seen = new Pairs();
+    const sums = { count: 0, others: 0, requests: 0 };
+    index.each(term, ({ item, count, documents: all, requests: asked }) => {
+      holders[term]++;
+      sums.count += count;
+      sums.others += all - asked;
+      sums.requests += asked;
+      seen.add(all - asked, all - asked, asked, asked, documents[item]);
+    });
+    // Requests have a vocabulary of their own, so chance is reckoned for them apart.
+    const [p, q] = [sums.others / others.total, sums.requests / requests.total];
+    const [neither, one, both] = [p * p * chanced.neither, p * q * chanced.one, q * q * chanced.both];
+    const idf = rarity(holders[term], items);
+    const general = lift(
+      seen.neither + 2 * seen.one + seen.both,
+      neither + 2 * one + both,
+      Math.exp(PRIOR_SLOPE * idf),
+    );
+    weights[term] = Math.max(Math.log(lift(seen.one + seen.both, one + both, general)) - BACKGROUND, FLOOR_SLOPE * idf);
+    chances[term] = (sums.count + 1) / (others.words + requests.words);
+  }
+  return { holders, chances, weights };
+}

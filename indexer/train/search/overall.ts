@@ -1,0 +1,127 @@
+import { OVERALL } from "../../../plugin/domains/spaces.js";
+import { groupRows, rowsOf } from "../../../plugin/numeric/groups.js";
+import { normalise, rowOf } from "../../../plugin/numeric/vectors.js";
+import { REQUEST } from "../../../plugin/search/fields.js";
+import { catalogueFrequency, emphasis, saturate } from "../../../plugin/search/matching.js";
+import { DIMENSIONS, STEPS } from "../../../plugin/search/model.js";
+import { type Dense, type Sparse, SparseBuilder, times, transposedTimes } from "../../numeric/matrices.js";
+import type { Random } from "../../numeric/random.js";
+import { sharedArray } from "../../numeric/shared-arrays.js";
+import { truncatedSvd } from "../../numeric/svd.js";
+import { commonTerms, type Embedding, embeddingOf, packTerms, toByte } from "../domains/embedding.js";
+import { selectLinks, type TextLinks } from "../domains/texts.js";
+import { type Requests, requestFactor, termsOfRequest } from "../domains/vocabulary.js";
+import type { TermStatistics } from "./burstiness.js";
+import type { Inverted } from "./inverted.js";
+
+/** Past this many links from requests to items, words say enough, and facets would only slow a search down. */
+const MAX_REQUEST_FACETS = 50_000;
+
+/**
+ * A word that one item alone has, such as its model number, says nothing of likeness. Truncation drops such words from
+ * a large catalogue, but a small one has dimensions enough to keep them all, so there they weigh this much.
+ */
+const LONE_WORD = { weight: 0.1, upToItems: 4 * DIMENSIONS };
+
+/** The facets of item i are the rows from `starts[i]` up to `starts[i + 1]`. */
+export interface Facets {
+  starts: Int32Array;
+  bytes: Int8Array;
+}
+
+/** Terms by items, with each term's frequency saturated and weighted. */
+function termMatrix(
+  index: Inverted,
+  statistics: TermStatistics,
+  terms: Int32Array,
+  requestEmphasis: number,
+  room: number | Sparse,
+): Sparse {
+  const builder = new SparseBuilder(index.itemCount, room);
+  const loneWeight = index.itemCount <= LONE_WORD.upToItems ? LONE_WORD.weight : 1;
+  for (const term of terms) {
+    const weight = Math.sqrt(statistics.weights[term]) * (statistics.holders[term] === 1 ? loneWeight : 1);
+    index.each(term, ({ item, frequencies }) => {
+      const frequency = catalogueFrequency(frequencies) + requestEmphasis * frequencies[REQUEST];
+      if (frequency > 0) builder.add(item, weight * saturate(frequency, 2));
+    });
+    builder.endRow();
+  }
+  return builder.build();
+}
+
+function normaliseColumns({ width, columns, values }: Sparse): void {
+  const squares = new Float64Array(width);
+  for (let at = 0; at < values.length; at++) squares[columns[at]] += values[at] ** 2;
+  for (let at = 0; at < values.length; at++) values[at] /= Math.sqrt(squares[columns[at]]);
+}
+
+function widened({ width, values }: Dense, height: number): Dense {
+  if (width === DIMENSIONS) return { width, values };
+  const wide = new Float32Array(height * DIMENSIONS);
+  for (let row = 0; row < height; row++) wide.set(rowOf(values, width, row), row * DIMENSIONS);
+  return { width: DIMENSIONS, values: wide };
+}
+
+/** Links by terms: each linked request, weighted like a column of the term matrix. */
+function requestMatrix(requests: Requests, links: TextLinks, terms: Int32Array, { weights }: TermStatistics): Sparse {
+  const columnOf = new Int32Array(weights.length).fill(-1);
+  for (const [column, term] of terms.entries()) columnOf[term] = column;
+  const capacity = links.text.reduce((sum, text) => sum + termsOfRequest(requests, text).length, 0);
+  const builder = new SparseBuilder(terms.length, capacity);
+  const counts = new Int32Array(weights.length);
+  for (const text of links.text) {
+    const words = termsOfRequest(requests, text);
+    const worth = emphasis(REQUEST) * requestFactor(words.length, requests);
+    for (const term of words) counts[term]++;
+    for (const term of words) {
+      if (counts[term] > 0 && columnOf[term] >= 0) {
+        builder.add(columnOf[term], Math.sqrt(weights[term]) * saturate(worth * counts[term], 2));
+      }
+      counts[term] = 0;
+    }
+    builder.endRow();
+  }
+  return builder.build();
+}
+
+function facetsOf(own: Dense, requested: Dense, items: Int32Array): Facets {
+  const itemCount = own.values.length / DIMENSIONS;
+  const byItem = groupRows(items, itemCount);
+  const starts = byItem.starts.map((start, item) => start + item);
+  const bytes = sharedArray(Int8Array, starts[itemCount] * DIMENSIONS);
+  const facet = new Float32Array(DIMENSIONS);
+  for (let item = 0, at = 0; item < itemCount; item++) {
+    for (const link of [-1, ...rowsOf(byItem, item)]) {
+      facet.set(rowOf(own.values, DIMENSIONS, item));
+      for (let index = 0; link >= 0 && index < DIMENSIONS; index++) {
+        facet[index] += requested.values[link * DIMENSIONS + index];
+      }
+      normalise(facet);
+      for (let index = 0; index < DIMENSIONS; index++) bytes[at++] = toByte(facet[index] * STEPS);
+    }
+  }
+  return { starts, bytes };
+}
+
+/** Latent semantic analysis of all text at once. `links` are those of the requests that are in the index. */
+export function embedOverall(
+  index: Inverted,
+  statistics: TermStatistics,
+  { requests, links }: { requests: Requests; links: TextLinks },
+  random: Random,
+): { embedding: Embedding; facets: Facets } {
+  const { holders, weights } = statistics;
+  // Words like "the" make up much of a large index, and would add nothing.
+  const terms = commonTerms(holders.map((count, term) => (count > 200 && weights[term] < 0.05 ? 0 : count)));
+  const capacity = terms.reduce((sum, term) => sum + holders[term], 0);
+  const matrix = termMatrix(index, statistics, terms, emphasis(REQUEST), capacity);
+  normaliseColumns(matrix);
+  const words = widened(truncatedSvd(matrix, DIMENSIONS, random).left, terms.length);
+  const all = transposedTimes(matrix, words);
+  const own = links.item.length > 0 ? transposedTimes(termMatrix(index, statistics, terms, 0, matrix), words) : all;
+  const faceted = requests.links.item.length <= MAX_REQUEST_FACETS ? links : selectLinks(links, () => false);
+  const facets = facetsOf(own, times(requestMatrix(requests, faceted, terms, statistics), words), faceted.item);
+  const items = Int32Array.from({ length: index.itemCount }, (_, item) => item);
+  return { embedding: embeddingOf(OVERALL, items, all, packTerms(terms, words)), facets };
+}

@@ -1,0 +1,37 @@
+import { DESCRIPTION, REQUEST, SLOTS, slotOf } from "../../../plugin/search/fields.js";
+import type { Priors, Weights } from "../../../plugin/search/model.js";
+import type { Inverted } from "./inverted.js";
+
+/** The length of all text but requests, then the number of documents in each domain. */
+export const SIZE_SIGNALS = 1 + SLOTS - DESCRIPTION;
+
+export function sizeSignalOf(field: number): number {
+  return 1 + slotOf(field) - DESCRIPTION;
+}
+
+/** Item after item, each as log(1 + count). */
+export function sizeSignals({ itemCount, parts }: Inverted): Float32Array {
+  const counts = new Float32Array(itemCount * SIZE_SIGNALS);
+  for (const { cells } of parts) {
+    cells.field.forEach((field, cell) => {
+      const at = cells.item[cell] * SIZE_SIGNALS;
+      if (field !== REQUEST) counts[at] += cells.words[cell];
+      if (field >= DESCRIPTION) counts[at + sizeSignalOf(field)] += cells.documents[cell];
+    });
+  }
+  return counts.map(Math.log1p);
+}
+
+function weighted(sizes: Float32Array, weights: readonly number[]): Float32Array {
+  const count = sizes.length / SIZE_SIGNALS;
+  const sums = new Float32Array(count + 1);
+  for (let at = 0; at < sizes.length; at++)
+    sums[Math.floor(at / SIZE_SIGNALS)] += weights[at % SIZE_SIGNALS] * sizes[at];
+  // A new item has had no chance to gather documents, so it starts in the middle.
+  sums[count] = sums.slice(0, count).sort()[count >> 1] ?? 0;
+  return sums;
+}
+
+export function priorsOf(sizes: Float32Array, { prior, luck }: Weights): Priors {
+  return { base: weighted(sizes, prior), luck: weighted(sizes, luck) };
+}

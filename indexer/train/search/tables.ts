@@ -1,0 +1,69 @@
+import { ITEM_VECTORS } from "../../../plugin/domains/spaces.js";
+import { SINGLE_ROW } from "../../../plugin/generation/table.js";
+import { sortedIndexOf } from "../../../plugin/numeric/binary-search.js";
+import { rowOf } from "../../../plugin/numeric/vectors.js";
+import { DESCRIPTION, REVIEW, TEXT_FIELDS } from "../../../plugin/search/fields.js";
+import { DENSE_FEATURES, FULL_POSTINGS, flipPassage, PASSAGES, SEARCH, TERMS } from "../../../plugin/search/model.js";
+import type { Documents } from "../../corpus/corpus.js";
+import { textAt } from "../../corpus/text-column.js";
+import type { Embedding } from "../domains/embedding.js";
+import type { Trained } from "../shared/training.js";
+import { knowledgeFor, type Scoring } from "./model-selection.js";
+import { priorsOf, sizeSignals } from "./priors.js";
+import { HEAD, indexOf, portraitOf, type SearchInput, TermWriter, type TextModel } from "./text-model.js";
+
+/** Rows are made one at a time, as the store asks for them. */
+function* rows<Value>(
+  count: number,
+  make: (number: number) => Value | false | undefined,
+  keys?: string[],
+): Iterable<[string | number, Value]> {
+  for (let number = 0; number < count; number++) {
+    const value = make(number);
+    if (value) yield [keys?.[number] ?? number, value];
+  }
+}
+
+export function searchTables(parts: {
+  material: SearchInput;
+  terms: string[];
+  documents: Documents;
+  knowledge: TextModel;
+  domains: Embedding[];
+  scoring: Scoring;
+}): Trained["tables"] {
+  const { material, terms, documents, knowledge, domains, scoring } = parts;
+  const { weights } = scoring;
+  const { itemCount, fields } = material.library;
+  const index = indexOf(material, knowledge.requests);
+  const priors = priorsOf(sizeSignals(index), weights);
+  const writer = new TermWriter(index, knowledgeFor(scoring, knowledge, index), domains, {
+    weights: weights.match,
+    priors,
+  });
+  const lengths = fields.map((name, field) => ({ name, length: index.usualLengths[field] }));
+  const isQuotable = (row: number): boolean =>
+    [TEXT_FIELDS[REVIEW], TEXT_FIELDS[DESCRIPTION]].includes(documents.domain[row]);
+  const described = new Map<number, { described: number }>();
+  for (let row = documents.count - 1; row >= 0; row--) {
+    if (documents.domain[row] !== TEXT_FIELDS[DESCRIPTION]) continue;
+    for (const item of documents.items[row]) described.set(item, { described: flipPassage(row) });
+  }
+  const vectorsOf = (item: number): { space: number; vector: Float32Array }[] =>
+    [knowledge.overall, ...domains].flatMap(({ space, keys, vectors, dimensions }) => {
+      const row = sortedIndexOf(keys, item);
+      return row < 0 ? [] : [{ space, vector: rowOf(vectors, dimensions, row) }];
+    });
+  return {
+    ...SEARCH.fill([[SINGLE_ROW, { weights, priors, titles: knowledge.titles, fields: lengths }]]),
+    ...TERMS.fill(rows(terms.length, (term) => writer.row(term), terms)),
+    ...FULL_POSTINGS.fill(
+      rows(terms.length, (term) => knowledge.statistics.holders[term] > HEAD && writer.postings(term).all),
+    ),
+    ...DENSE_FEATURES.fill(
+      rows(itemCount, (item) => ({ ...portraitOf(material, knowledge, item), ...described.get(item) })),
+    ),
+    ...PASSAGES.fill(rows(documents.count, (row) => isQuotable(row) && { text: textAt(documents.text, row) })),
+    ...ITEM_VECTORS.fill(rows(itemCount, vectorsOf)),
+  };
+}

@@ -1,0 +1,22 @@
+import type { Metric } from "../../../plugin/stores/contract/manifest.js";
+import type { GenerationDraft, Space } from "../../../plugin/stores/contract/store.js";
+import type { Workers } from "../../workers/pool.js";
+
+/** What every trainer is given besides the data. */
+export interface Training {
+  seed: number;
+  workers: Workers;
+  /** Says, in a few words, what is being done now. */
+  progress(message: string): void;
+}
+
+/** What every trainer adds to the generation. */
+export interface Trained {
+  tables: GenerationDraft["tables"];
+  spaces: Space[];
+  quality: Metric[];
+  /** JSON, for the manifest. */
+  settings: Record<string, unknown>;
+  /** Plain sentences on what this data could not teach. */
+  notes: string[];
+}

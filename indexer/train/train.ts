@@ -1,0 +1,70 @@
+// Trains every model on a corpus. The models run side by side, and share one pool of worker threads.
+
+import type { Corpus } from "../corpus/corpus.js";
+import { Workers } from "../workers/pool.js";
+import { collectGarbage } from "../workers/task.js";
+import { reviewFactsTask, reviewParts } from "./explain/train.js";
+import { type TrainedRatings, trainRatings } from "./ratings/train.js";
+import type { TransRevOptions } from "./ratings/transrev/fit.js";
+import { trainRanking } from "./recommend/train.js";
+import { type TrainedSearch, trainSearch } from "./search/train.js";
+import type { Trained, Training } from "./shared/training.js";
+import { type Identities, identifyTask } from "./users/users.js";
+
+export const DEFAULT_SEED = 1;
+
+export interface TrainingOptions {
+  /** The same input and seed give the same models. */
+  seed?: number;
+  /** TransRev settings to use as they are. Those left out are tuned. */
+  transrev?: TransRevOptions;
+  /** At most this many worker threads. The default is one a core, up to 8. */
+  threads?: number;
+  signal?: AbortSignal;
+  onProgress?(message: string): void;
+}
+
+/** Runs a job with worker threads, which end with it. */
+export async function withTraining<Value>(
+  options: TrainingOptions,
+  job: (training: Training) => Promise<Value>,
+): Promise<Value> {
+  const { seed = DEFAULT_SEED, signal, threads, onProgress = () => undefined } = options;
+  collectGarbage();
+  const workers = new Workers(signal, threads);
+  try {
+    return await job({ seed, workers, progress: onProgress });
+  } finally {
+    await workers.close();
+    collectGarbage();
+  }
+}
+
+/** All that is learned from a corpus. */
+export interface Models {
+  seed: number;
+  /** Absent without reviews. */
+  ratings?: TrainedRatings;
+  ranking: Trained;
+  search: TrainedSearch;
+  /** Absent without reviews. */
+  explanations?: Pick<Trained, "tables" | "spaces">;
+  identities: Identities;
+}
+
+/** `secret` is the store's key for hashing user ids. */
+export function trainModels(corpus: Corpus, secret: string, options: TrainingOptions): Promise<Models> {
+  return withTraining(options, async (training) => {
+    const { workers, seed } = training;
+    const reviews = { users: corpus.users, reviews: corpus.reviews, items: corpus.items.map(({ id }) => ({ id })) };
+    const { textNeighbours, trained } = trainSearch(corpus, training);
+    const [search, ratings, ranking, identities, facts] = await Promise.all([
+      trained,
+      corpus.reviews.count > 0 ? trainRatings(corpus, training, options.transrev) : undefined,
+      textNeighbours.then((neighbours) => trainRanking(corpus, training, neighbours)),
+      workers.run(identifyTask, { corpus: reviews, secret }),
+      workers.run(reviewFactsTask, reviews),
+    ]);
+    return { seed, search, ratings, ranking, identities, explanations: ratings && reviewParts(corpus, facts, ratings) };
+  });
+}

@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { manifestSchema } from "../stores/contract/manifest.js";
+import { id, limit, operation, shownItem } from "./fields.js";
+
+export const inspectOperations = {
+  item: operation({ item: id }, { ...shownItem.shape, description: z.string().optional(), listed: z.boolean() }),
+  history: operation(
+    { user: id, limit },
+    {
+      total: z.int(),
+      items: z
+        .array(shownItem.extend({ rating: z.number(), time: z.iso.datetime().optional() }))
+        .describe("Newest first"),
+    },
+  ),
+  users: operation({ limit }, { users: z.array(z.object({ id: z.string(), reviews: z.int() })) }),
+  words: operation(
+    { limit: z.int().min(1).max(2_000).default(500) },
+    {
+      words: z
+        .array(z.object({ word: z.string(), reviews: z.int(), rating: z.number(), vector: z.array(z.number()) }))
+        .describe("TransRev's most frequent words, with the mean rating of the reviews that hold each"),
+    },
+  ),
+  status: operation(
+    {},
+    {
+      store: z.string(),
+      current: manifestSchema,
+      previous: z.string().optional().describe("The generation that a rollback returns to"),
+      history: z.array(manifestSchema),
+    },
+  ),
+};

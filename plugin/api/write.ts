@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { id, operation, optionalId, text, within } from "./fields.js";
+
+export const writeOperations = {
+  addReviews: operation(
+    {
+      reviews: z
+        .array(
+          z.strictObject({
+            id: optionalId,
+            user: optionalId,
+            item: id,
+            rating: z.number(),
+            title: text.nullish(),
+            text: text.nullish(),
+            time: z.union([z.number(), z.string().max(100)]).nullish(),
+            status: z.union([z.string().max(100), z.boolean()]).nullish(),
+          }),
+        )
+        .max(...within("reviewsPerBatch")),
+    },
+    {
+      accepted: z.int(),
+      dropped: z
+        .int()
+        .describe("Rows that are unpublished by their status, or older than the user's review of that item"),
+      ids: z.array(z.string()).describe("The id of each row, by which it can be deleted"),
+    },
+  ),
+  putItem: operation(
+    {
+      item: id,
+      fields: z
+        .looseObject({
+          id: id.optional(),
+          title: text.nullish(),
+          description: text.nullish(),
+          hidden: z.boolean().nullish(),
+        })
+        .describe("Fields left out stay as they are, and null removes one. Any other field is an attribute"),
+    },
+    {},
+  ),
+  deleteUser: operation({ user: id }, {}),
+  deleteItem: operation({ item: id }, {}),
+  deleteReview: operation({ id }, {}),
+};

@@ -1,0 +1,107 @@
+import { LRUCache } from "lru-cache";
+import type { LiveReview } from "../journal/changes.js";
+import type { RatedText } from "../ratings/rater.js";
+import {
+  INTERACTION,
+  interactionsOf,
+  oldestFirst,
+  type Profile,
+  type StoredUser,
+  toProfile,
+} from "../users/history.js";
+import type { View } from "./view.js";
+
+/** All that the profile of a user whom live writes have touched rests on. */
+export interface ChangedUser {
+  id: string;
+  /** Absent for a new or an erased user. */
+  stored: StoredUser | undefined;
+  written: readonly LiveReview[];
+  /** Grows whenever one of the stored reviews may have been deleted or rewritten. */
+  retirements: number;
+}
+
+/** By item: the stored reviews that no longer count. Only those that may be such are read. */
+async function removedReviews(
+  view: View,
+  user: StoredUser,
+  written: readonly LiveReview[],
+): Promise<Map<number, RatedText>> {
+  const { live, catalogue, generation } = view;
+  const rewritten = new Set(written.map(({ item }) => catalogue.numberOf(item)));
+  const indexes = [...user.reviews.keys()].filter(
+    (position) =>
+      rewritten.has(user.items[position]) ||
+      catalogue.isDeleted(user.items[position]) ||
+      live.retirementsOf(user.fingerprints[position]) > 0,
+  );
+  const reviews = await generation.records(
+    "reviews",
+    indexes.map((position) => user.reviews[position]),
+  );
+  const removed = new Map<number, RatedText>();
+  for (const [index, review] of reviews.entries()) {
+    const item = user.items[indexes[index]];
+    if (review && (live.hides(review) || catalogue.isDeleted(item))) removed.set(item, { ...review, item });
+  }
+  return removed;
+}
+
+async function foldIn(view: View, { stored, written }: ChangedUser): Promise<Profile | undefined> {
+  const removed = stored ? await removedReviews(view, stored, written) : new Map<number, RatedText>();
+  const kept = stored ? interactionsOf(stored).filter(({ item }) => !removed.has(item)) : [];
+  const standing = new Set(kept.map(({ item }) => item));
+  const added = written
+    .map(({ item, rating, time, title, text }) => ({
+      item: view.catalogue.numberOf(item),
+      type: INTERACTION.review,
+      rating,
+      time,
+      title,
+      text,
+    }))
+    .filter(({ item }) => item >= 0 && !standing.has(item));
+  const steps = [...kept, ...added].sort((a, b) => oldestFirst(a.time, b.time));
+  if (steps.length === 0) return undefined;
+  const earlier = stored?.taste && { taste: stored.taste, kept, removed: [...removed.values()] };
+  return toProfile(steps, await view.rater?.foldIn(added, earlier));
+}
+
+interface Folded {
+  profile: Profile | undefined;
+  wasStored: boolean;
+  written: readonly LiveReview[];
+  retirements: number;
+  catalogueVersion: number;
+}
+
+/** Profiles with live writes folded in. Each is kept until a write concerns its user, or changes the catalogue. */
+export class FoldInCache {
+  private readonly cache = new LRUCache<string, Folded>({
+    maxSize: 1_000_000,
+    sizeCalculation: ({ profile }) => 50 + (profile?.items.length ?? 0),
+  });
+
+  find({ catalogue }: View, { id, stored, written, retirements }: ChangedUser): Pick<Folded, "profile"> | undefined {
+    const folded = this.cache.get(id);
+    const holds =
+      folded?.catalogueVersion === catalogue.version &&
+      folded.wasStored === (stored !== undefined) &&
+      folded.retirements === retirements &&
+      folded.written === written;
+    return holds ? folded : undefined;
+  }
+
+  async fold(view: View, user: ChangedUser): Promise<Profile | undefined> {
+    const { id, stored, written, retirements } = user;
+    const profile = await foldIn(view, user);
+    this.cache.set(id, {
+      profile,
+      wasStored: stored !== undefined,
+      written,
+      retirements,
+      catalogueVersion: view.catalogue.version,
+    });
+    return profile;
+  }
+}

@@ -1,0 +1,76 @@
+import { loadKernel, reserve } from "../../wasm/load.js";
+
+/** The exports of `assembly/transrev.ts`. */
+export interface TransRevKernel {
+  embed(words: number, first: number, end: number, h0: number, bytes: number, h: number): void;
+  regress(w: number, h: number, bytes: number, squashed: number): number;
+  epoch(...pointersAndRates: number[]): number;
+}
+
+/** The floats that the kernel gives a vector. */
+export function padded(dimensions: number): number {
+  return 16 * Math.ceil(dimensions / 16);
+}
+
+/** What all reviews share. Both vectors have the model's dimensions. */
+export interface Regression {
+  w: Float32Array;
+  h0: Float32Array;
+  b0: number;
+}
+
+/** Turns words into h, and h into a rating. Its memory holds h, scratch space, w, h0, word vectors and word numbers. */
+export class Regressor {
+  /** Written by `embed` or by the caller, and read by `g`. Replaced by `setWords`. */
+  h = new Float32Array();
+  private readonly kernel = loadKernel<TransRevKernel>("transrev");
+  private readonly bytes: number;
+  private tokens = new Uint16Array();
+
+  constructor(readonly regression: Regression) {
+    this.bytes = 4 * padded(regression.w.length);
+    this.setWords([], 0);
+  }
+
+  /** Gives `embed` its word vectors, singly or padded and back to back, and room for reviews of `longest` words. */
+  setWords(vectors: readonly Float32Array[], longest: number): void {
+    const { bytes, kernel, regression } = this;
+    const end = vectors.reduce((sum, { length }) => sum + 4 * padded(length), 4 * bytes);
+    reserve(kernel.memory, end + 2 * longest);
+    const floats = new Float32Array(kernel.memory.buffer, 0, end / 4).fill(0);
+    let next = (2 * bytes) / 4;
+    for (const vector of [regression.w, regression.h0, ...vectors]) {
+      floats.set(vector, next);
+      next += padded(vector.length);
+    }
+    this.h = floats.subarray(0, regression.w.length);
+    this.tokens = new Uint16Array(kernel.memory.buffer, end, longest);
+  }
+
+  /** h = mean(v_t) + h0, where `tokens` are places among the word vectors. */
+  embed(tokens: ArrayLike<number>): Float32Array {
+    const { bytes } = this;
+    const first = this.tokens.byteOffset;
+    this.tokens.set(tokens);
+    this.kernel.embed(4 * bytes, first, first + 2 * tokens.length, 3 * bytes, bytes, 0);
+    return this.h;
+  }
+
+  /** g(h) without the biases of a user and an item: the rating that h reads as. */
+  g(): number {
+    return this.kernel.regress(2 * this.bytes, 0, this.bytes, this.bytes) + this.regression.b0;
+  }
+
+  /** g(e_i − e_u), from the rows [−e_u, b_u] and [e_i, b_i] that start at these places. Leaves e_i − e_u in `h`. */
+  predict(users: Float32Array, user: number, items: Float32Array, item: number): number {
+    const { h } = this;
+    for (let at = 0; at < h.length; at++) h[at] = users[user + at] + items[item + at];
+    return this.g() + users[user + h.length] + items[item + h.length];
+  }
+}
+
+/** Writes what a review says about its user and item: h ≈ −e_u + e_i, then rating − g(h) ≈ b_u + b_i. */
+export function writeSignals(regressor: Regressor, rating: number, signals: Float32Array, start: number): void {
+  signals.set(regressor.h, start);
+  signals[start + regressor.h.length] = rating - regressor.g();
+}

@@ -1,0 +1,34 @@
+import { Table } from "../../generation/table.js";
+
+/** What TransRev knows of a term. */
+export interface Embedded {
+  /** v_t */
+  vector: Float32Array;
+  reviews: number;
+  /** The mean rating of the reviews that hold the term. */
+  rating: number;
+  /** Fewer than three people wrote it, so showing it could give one of them away. */
+  rare: boolean;
+}
+
+/** Either model may lack a term that the other has. */
+export interface WordRow {
+  embedded?: Embedded;
+  /** In the sentiment model. */
+  weight?: number;
+}
+
+/** By word, or by two words with a space between them. TransRev's words come first, the commonest ahead. */
+export const WORDS = new Table<WordRow>("words", "keyed by word");
+
+/** How a generation cuts a review into terms. */
+export interface NgramOptions {
+  maxWords: number;
+  bigrams: boolean;
+}
+
+/** The first words, then each pair of neighbours among them. */
+export function ngrams(all: readonly string[], { maxWords, bigrams }: NgramOptions): string[] {
+  const words = all.slice(0, maxWords);
+  return bigrams ? [...words, ...words.slice(1).map((word, index) => `${words[index]} ${word}`)] : words;
+}

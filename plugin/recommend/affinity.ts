@@ -1,0 +1,31 @@
+import type { View } from "../live/view.js";
+import { standardised } from "../numeric/vectors.js";
+import type { Affinity } from "../search/result-list.js";
+import type { Profile } from "../users/history.js";
+import { loadContext } from "./context.js";
+import { strengthOf } from "./model.js";
+
+/**
+ * How well each item suits this profile, popularity aside, with mean 0 and deviation 1 over the items. All are 0 when
+ * the profile tells them nothing apart.
+ */
+async function affinity(view: View, profile: Profile, items: ArrayLike<number>): Promise<ArrayLike<number>> {
+  if (profile.items.length === 0) return new Float64Array(items.length);
+  const { evidence, rate, middle } = await loadContext(view, profile);
+  const pulls = new Map<number, number>();
+  evidence.anchors.forEach(({ pull, disliked }, index) => {
+    const links = evidence.links[index];
+    if (!links || disliked) return;
+    links.items.forEach((item, link) => {
+      pulls.set(item, (pulls.get(item) ?? 0) + pull * strengthOf(links, link));
+    });
+  });
+  return standardised(
+    Float64Array.from(items, (item) => (rate(item) < middle ? -1 : Math.log1p(pulls.get(item) ?? 0))),
+  );
+}
+
+export async function affinityOf(view: View, user: string): Promise<Affinity> {
+  const profile = await view.profileOf({ user });
+  return (items) => affinity(view, profile, items);
+}

@@ -1,0 +1,143 @@
+import { hasCode, RevectorError } from "../common/errors.js";
+import type { View } from "../live/view.js";
+import { nothingPublished, type Store } from "../stores/contract/store.js";
+import { OpenGeneration } from "./open-generation.js";
+
+const POLL_MS = 400;
+/** A generation that would not open is left alone for this long. */
+const RETRY_DAMAGED_MS = 10_000;
+/** After this many failed polls in a row, answers might miss a deletion, so none are given. */
+const POLLS_MISSED = 2;
+
+/** Runs a task one at a time. Calls made during a run share the next one, which starts after all of them. */
+function oneAtATime(task: () => Promise<void>): () => Promise<void> {
+  let running: Promise<unknown> = Promise.resolve();
+  let next: Promise<void> | undefined;
+  return () => {
+    if (!next) {
+      next = running.then(() => {
+        next = undefined;
+        return task();
+      });
+      running = next.catch(() => undefined);
+    }
+    return next;
+  };
+}
+
+/** Keeps a view of a store's current generation and live writes. */
+export class Follower {
+  private served?: OpenGeneration;
+  /** Open, and to be served from the next catching up. */
+  private incoming?: OpenGeneration;
+  private damaged?: { id: string; until: number; error: RevectorError };
+  private outage?: { polls: number; error: RevectorError };
+  private timer?: NodeJS.Timeout;
+  private polling?: Promise<void>;
+  private closed = false;
+
+  constructor(
+    private readonly store: Store,
+    private readonly onError: (error: Error) => void,
+  ) {}
+
+  /** Fails on a damaged store. One that is empty or out of reach is waited for. */
+  async start(): Promise<void> {
+    await this.refresh().catch((error) => {
+      if (!hasCode(error, "unavailable") && !hasCode(error, "gone")) throw error;
+      this.onError(error);
+    });
+    this.schedule();
+  }
+
+  get isReady(): boolean {
+    return this.served !== undefined && !this.served.isDamaged && !this.isCutOff;
+  }
+
+  private get isCutOff(): boolean {
+    return (this.outage?.polls ?? 0) >= POLLS_MISSED;
+  }
+
+  get view(): View | undefined {
+    return this.served?.view;
+  }
+
+  /** Applies the journal. Switching generations here too means that no acknowledged write is missing after a switch. */
+  readonly catchUp = oneAtATime(async () => {
+    const { served, incoming } = this;
+    await (incoming ?? served)?.catchUp();
+    if (!incoming) return;
+    [this.served, this.incoming] = [incoming, undefined];
+    await served?.release();
+  });
+
+  /** Looks for a new generation and new writes. */
+  readonly refresh = oneAtATime(async () => {
+    try {
+      const id = (await this.store.pointer())?.current;
+      if (id !== undefined && id !== (this.incoming ?? this.served)?.id) await this.open(id);
+      await this.catchUp();
+      this.outage = undefined;
+    } catch (error) {
+      if (hasCode(error, "unavailable")) this.outage = { polls: (this.outage?.polls ?? 0) + 1, error };
+      else await this.catchUp();
+      throw error;
+    }
+  });
+
+  /** Runs a request on one generation. If that is removed under it, it runs again on the next. */
+  async run<Value>(request: (view: View) => Promise<Value>, mayRetry = true): Promise<Value> {
+    if (this.closed) throw new RevectorError("unavailable", "The engine is closed.");
+    if (this.outage && (this.isCutOff || !this.served)) throw this.outage.error;
+    if (!this.served) await this.refresh();
+    const { served } = this;
+    if (!served) throw nothingPublished(this.store);
+    served.hold();
+    try {
+      return await request(served.view);
+    } catch (error) {
+      if (hasCode(error, "damaged")) served.isDamaged = true;
+      if (!mayRetry || !hasCode(error, "gone")) throw error;
+      await this.refresh();
+      return await this.run(request, false);
+    } finally {
+      served.release().catch(this.onError);
+    }
+  }
+
+  async close(): Promise<void> {
+    if (this.closed) return;
+    this.closed = true;
+    clearTimeout(this.timer);
+    await this.polling;
+    await Promise.all([this.served?.release(), this.incoming?.release()]);
+  }
+
+  private schedule(lastMessage?: string): void {
+    if (this.closed) return;
+    const poll = async (): Promise<void> => {
+      const error: Error | undefined = await this.refresh().catch((failure) => failure);
+      if (error && error.message !== lastMessage) this.onError(error);
+      this.schedule(error?.message);
+    };
+    this.timer = setTimeout(() => {
+      this.polling = poll();
+    }, POLL_MS).unref();
+  }
+
+  private async open(id: string): Promise<void> {
+    if (this.damaged?.id === id && Date.now() < this.damaged.until) throw this.damaged.error;
+    // A large generation takes seconds to open, and other servers' deletions must not wait for that.
+    const following = setInterval(() => this.catchUp().catch(this.onError), POLL_MS);
+    try {
+      const [stale, opened] = [this.incoming, await OpenGeneration.open(this.store, id, this.served)];
+      if (stale === this.incoming) await stale?.release();
+      this.incoming = opened;
+    } catch (error) {
+      if (hasCode(error, "damaged")) this.damaged = { id, until: Date.now() + RETRY_DAMAGED_MS, error };
+      throw error;
+    } finally {
+      clearInterval(following);
+    }
+  }
+}

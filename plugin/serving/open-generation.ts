@@ -1,0 +1,106 @@
+import { Catalogue } from "../catalogue/catalogue.js";
+import { Items } from "../catalogue/items.js";
+import { TimeSlice, yieldToEventLoop } from "../common/async.js";
+import { Generation } from "../generation/generation.js";
+import { isItemChange, type Recorded } from "../journal/changes.js";
+import { JournalReader } from "../journal/reader.js";
+import { FoldInCache } from "../live/fold-in.js";
+import { LiveReviews } from "../live/reviews.js";
+import { View } from "../live/view.js";
+import { loadRater } from "../ratings/load.js";
+import type { RatedText, Rater } from "../ratings/rater.js";
+import type { Store } from "../stores/contract/store.js";
+import { warm } from "./warm.js";
+
+/** A new item's rating is settled well before it has this many reviews. */
+const REVIEWS_PER_NEW_ITEM = 100;
+
+/** An open generation, kept up to date with the journal, and closed once its last request has ended. */
+export class OpenGeneration {
+  view: View;
+  /** Set once a read has failed its checksum. */
+  isDamaged = false;
+  private readonly live = new LiveReviews();
+  private readonly newItems = new Set<string>();
+  private holders = 1;
+
+  private constructor(
+    private readonly journal: JournalReader,
+    private readonly items: Items,
+    private readonly storedRater: Rater | undefined,
+  ) {
+    this.view = new View(items.generation, new Catalogue(items), storedRater, this.live, new FoldInCache());
+  }
+
+  /** With a `predecessor`, it also loads what requests would otherwise wait for. */
+  static async open(store: Store, id: string, predecessor?: OpenGeneration): Promise<OpenGeneration> {
+    const generation = new Generation(await store.open(id));
+    try {
+      const { scale, journalCursor } = generation.manifest;
+      const [items, rater] = await Promise.all([Items.load(generation), scale && loadRater(generation)]);
+      const served = new OpenGeneration(new JournalReader(store.journal, journalCursor), items, rater);
+      if (predecessor) await warm(items, predecessor.items);
+      await served.catchUp();
+      return served;
+    } catch (error) {
+      await generation.snapshot.close();
+      throw error;
+    }
+  }
+
+  get id(): string {
+    return this.items.generation.manifest.id;
+  }
+
+  /** Not to be called while an earlier call is under way. */
+  catchUp(): Promise<void> {
+    return this.journal.next((changes) => this.apply(changes));
+  }
+
+  hold(): void {
+    this.holders++;
+  }
+
+  async release(): Promise<void> {
+    if (--this.holders === 0) await this.items.generation.snapshot.close();
+  }
+
+  private async apply(changes: readonly Recorded[]): Promise<void> {
+    const reviewed = changes.flatMap((change) => (change.kind === "review" ? change.review.item : []));
+    await this.items.apply(changes.filter(isItemChange), reviewed);
+    const pace = new TimeSlice();
+    for (const change of changes) {
+      if (!isItemChange(change)) this.live.apply(change);
+      if (pace.isDue()) await yieldToEventLoop();
+    }
+
+    const { generation } = this.view;
+    // Folded users hold their live reviews, and what was deleted must leave memory too.
+    const hasDeleted = changes.some(({ kind }) => kind === "erasure" || kind === "review-deleted");
+    const folded = hasDeleted ? new FoldInCache() : this.view.folded;
+    const catalogue = this.view.catalogue.isCurrent ? this.view.catalogue : new Catalogue(this.items);
+    this.view = new View(generation, catalogue, await this.currentRater(), this.live, folded);
+    this.live.touched.clear();
+  }
+
+  /** Only the new items whose reviews have changed are solved again. To forget one, the rater starts afresh. */
+  private async currentRater(): Promise<Rater | undefined> {
+    const { storedRater, live, items } = this;
+    const changed = [...live.touched].filter((id) => !storedRater?.knowsItem(items.numbers.get(id) as number));
+    if (changed.length === 0) return this.view.rater;
+    for (const id of changed) this.newItems.add(id);
+    return changed.some((id) => live.ofItem(id).length === 0)
+      ? storedRater?.withNewItems(this.opinionsOf([...this.newItems]))
+      : this.view.rater?.withNewItems(this.opinionsOf(changed));
+  }
+
+  private opinionsOf(ids: readonly string[]): RatedText[] {
+    return ids.flatMap((id) => {
+      const item = this.items.numbers.get(id) as number;
+      return this.live
+        .ofItem(id)
+        .slice(-REVIEWS_PER_NEW_ITEM)
+        .map((review) => ({ ...review, item }));
+    });
+  }
+}

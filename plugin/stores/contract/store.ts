@@ -1,0 +1,156 @@
+import type { Sequence } from "../../common/async.js";
+import { RevectorError } from "../../common/errors.js";
+import type { Attributes } from "../../rows/attributes.js";
+import type { Manifest } from "./manifest.js";
+
+export interface StoredReview {
+  id: string;
+  item: string;
+  /** A keyed hash of the user's id, by which an erasure finds the review. Absent for a guest. */
+  author?: string;
+  title: string;
+  text: string;
+  rating: number;
+  /** The rating that the text reads as. */
+  sentiment?: number;
+  /** Milliseconds since 1970. */
+  time?: number;
+}
+
+export interface StoredItem {
+  id: string;
+  title?: string;
+  description?: string;
+  attributes: Attributes;
+}
+
+/** What people read, as opposed to what the models compute with. Records of a kind are numbered from 0. */
+export interface Records {
+  reviews: StoredReview;
+  items: StoredItem;
+}
+export type RecordKind = keyof Records;
+
+/** A key of up to 512 characters and a value of any size. */
+export type TableRow = readonly [key: string, value: Uint8Array];
+
+/** Vectors to search by distance. `keys` are item or review numbers; equal vectors may stand under many keys. */
+export interface Space {
+  /** Any text. */
+  name: string;
+  /** Distances are Euclidean, or 1 − dot product between unit vectors. */
+  metric: "euclidean" | "cosine";
+  dimensions: number;
+  keys: Int32Array;
+  vectors: Float32Array;
+}
+
+export interface Neighbour {
+  key: number;
+  distance: number;
+}
+
+export interface NearestQuery {
+  space: string;
+  vector: Float32Array;
+  count: number;
+  /** Indexed by key: only keys with a 1 are returned, and `count` of them whenever that many exist. */
+  allowed?: Uint8Array;
+}
+
+/** A whole generation on its way into a store. Each sequence is read once. */
+export interface GenerationDraft {
+  manifest: Manifest;
+  records: { [Kind in RecordKind]: Sequence<readonly [number, Records[Kind]]> };
+  /** By table name, which is made of lower-case letters and hyphens. */
+  tables: Record<string, Sequence<TableRow>>;
+  spaces: Space[];
+}
+
+/** One generation, open for reading. Answers are in the order asked; an unknown table or space is empty. */
+export interface Snapshot {
+  readonly manifest: Manifest;
+  readonly tableNames: string[];
+  readonly spaceNames: string[];
+  /** Each value keeps no memory alive but its own row, so that it can be cached. */
+  rows(table: string, keys: readonly string[]): Promise<(Uint8Array | undefined)[]>;
+  records<Kind extends RecordKind>(kind: Kind, numbers: readonly number[]): Promise<(Records[Kind] | undefined)[]>;
+  /** Nearest first; ties by key. */
+  nearest(query: NearestQuery): Promise<Neighbour[]>;
+  /** In the order written. */
+  scanRows(table: string): AsyncIterable<TableRow>;
+  /** In the order of their numbers. */
+  scanRecords<Kind extends RecordKind>(kind: Kind): AsyncIterable<readonly [number, Records[Kind]]>;
+  /** With its keys ascending. */
+  space(name: string): Promise<Space | undefined>;
+  /** Checks every stored byte now, where the store does not leave that to a cluster. */
+  verify?(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface JournalEntry {
+  /** A later entry with the same key replaces this one. At most 128 ASCII characters. */
+  key: string;
+  /** Groups entries for `forget`. */
+  owner?: string;
+  /** JSON. */
+  body: string;
+}
+
+/** The live writes, which outlast generations. */
+export interface Journal {
+  /** A random key made once for the store, by whichever process asks first. */
+  secret(): Promise<string>;
+  /** Resolves once the entries are durable and `read` returns them. */
+  write(entries: readonly JournalEntry[]): Promise<void>;
+  /**
+   * The entries written after `cursor` (0 for all), oldest first, each with its place in that order. Reading on from
+   * the cursor returned misses nothing, but may repeat entries.
+   */
+  read(cursor: number): Promise<{ entries: (JournalEntry & { sequence: number })[]; cursor: number }>;
+  /** Removes every entry of an owner. */
+  forget(owner: string): Promise<void>;
+  /** Destroys the freed storage of replaced and removed entries. */
+  purge(): Promise<void>;
+}
+
+/** The generation being served, and the one that a rollback returns to. */
+export interface Pointer {
+  current: string;
+  previous?: string;
+}
+
+/** The right to change generations, held by one process at a time. */
+export interface Publisher {
+  /** Writes and verifies a generation that nobody serves yet. */
+  stage(draft: GenerationDraft, signal?: AbortSignal): Promise<void>;
+  /** Switches in one step, then removes every other generation, abandoned ones included. */
+  activate(pointer: Pointer): Promise<void>;
+  release(): Promise<void>;
+}
+
+export const HISTORY_LENGTH = 50;
+
+export interface Store {
+  /** Where the store is, without credentials. */
+  readonly description: string;
+  readonly journal: Journal;
+  /** Cheap enough to poll. Undefined before the first publish. */
+  pointer(): Promise<Pointer | undefined>;
+  /** The manifests of the last `HISTORY_LENGTH` generations that were activated, newest first. */
+  history(): Promise<Manifest[]>;
+  open(generation: string): Promise<Snapshot>;
+  /** Fails with `locked` while another process holds the lock. A dead process's lock frees itself. */
+  lock(): Promise<Publisher>;
+  close(): Promise<void>;
+}
+
+export function nothingPublished(store: Store): RevectorError {
+  return new RevectorError("not-ready", `Nothing is published in ${store.description} yet. Run revector reindex.`);
+}
+
+/** Of the generation that the store points to. It is read from the history, so a damaged generation still has one. */
+export async function currentManifest(store: Store): Promise<Manifest | undefined> {
+  const pointer = await store.pointer();
+  return pointer && (await store.history()).find(({ id }) => id === pointer.current);
+}
