@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { z } from "zod";
 import type { ReindexOptions } from "../../indexer/reindex.js";
 import type { Source } from "../../indexer/sources/read.js";
-import { type TransRevOptions, transRevOptions } from "../../indexer/train/ratings/transrev/fit.js";
+import { type TransRevOptions, transRevOptions } from "../../indexer/train/ratings/transrev/options.js";
 import { RevectorError } from "../../plugin/common/errors.js";
 import { interruption, progressLine } from "../output/terminal.js";
 import { addFlags, checkedFlag, flag, numeral, wholeFlag } from "./flags.js";

@@ -5,7 +5,7 @@ import { Workers } from "../workers/pool.js";
 import { collectGarbage } from "../workers/task.js";
 import { reviewFactsTask, reviewParts } from "./explain/train.js";
 import { type TrainedRatings, trainRatings } from "./ratings/train.js";
-import type { TransRevOptions } from "./ratings/transrev/fit.js";
+import type { TransRevOptions } from "./ratings/transrev/options.js";
 import { trainRanking } from "./recommend/train.js";
 import { type TrainedSearch, trainSearch } from "./search/train.js";
 import type { Trained, Training } from "./shared/training.js";

@@ -20,10 +20,10 @@ export class Workers {
   }
 
   /** Runs a task in another thread. Its input and output are copied, except for arrays in shared memory. */
-  run<Input, Output>(task: Task<Input, Output>, input: NoInfer<Input>): Promise<Awaited<Output>> {
+  run<Input, Output>({ module, name }: Task<Input, Output>, input: NoInfer<Input>): Promise<Awaited<Output>> {
     // A signal for each task, since Node warns of a leak past ten listeners on one.
     const signal = this.signal && AbortSignal.any([this.signal]);
-    return this.pool.run({ ...task, input }, { signal });
+    return this.pool.run({ module, name, input }, { signal });
   }
 
   close(): Promise<void> {

@@ -3,12 +3,11 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { builtModule } from "../../plugin/common/built.js";
 
-/** A function that a worker thread can find. The types are those of its input and its output. */
+/** A function that a worker thread can find. */
 export interface Task<Input, Output> {
   module: string;
   name: string;
-  /** Never set: it only carries the types. */
-  signature?(input: Input): Output;
+  run(input: Input): Output;
 }
 
 /** The tasks of the modules that this thread has loaded, by module and name. */
@@ -16,7 +15,7 @@ const tasks = new Map<string, (input: never) => unknown>();
 
 /** Declares a task, at the top level of the module whose `import.meta.url` is given. */
 export function defineTask<Input, Output>(url: string, run: (input: Input) => Output): Task<Input, Output> {
-  const task = { module: builtModule(url), name: run.name };
+  const task = { module: builtModule(url), name: run.name, run };
   tasks.set(`${task.module} ${task.name}`, run);
   return task;
 }
@@ -29,7 +28,11 @@ export default async function runTask({
   module,
   name,
   input,
-}: Task<never, unknown> & { input: never }): Promise<unknown> {
+}: {
+  module: string;
+  name: string;
+  input: never;
+}): Promise<unknown> {
   collectGarbage();
   await import(pathToFileURL(module).href);
   const result = await (tasks.get(`${module} ${name}`) as (input: never) => unknown)(input);

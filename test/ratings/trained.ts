@@ -7,7 +7,7 @@ import { loadRater } from "../../plugin/ratings/load.js";
 import { BATCH } from "../../plugin/ratings/predictor.js";
 
 /** Runs each task in this thread, which is quicker for small sets. */
-export const inline = { run: async (_module, task, input) => task(input) };
+export const inline = { run: async (task, input) => task.run(input) };
 
 /** Rows are `{ user, item, rating, title?, text?, time? }` with users and items already numbered. */
 export function corpusOf(rows, scale = { min: 1, max: 5 }) {

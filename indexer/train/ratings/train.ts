@@ -17,8 +17,8 @@ import { learnSidesTask, outOfFoldTask, type RatingDataset } from "./blend/users
 import { refitTask } from "./refit.js";
 import { fitSentimentTask, type Sentiment } from "./sentiment.js";
 import { examplesOf } from "./transrev/examples.js";
-import { type TransRevOptions, transRevOptions } from "./transrev/fit.js";
 import { shrinkageOf } from "./transrev/least-squares.js";
+import { type TransRevOptions, transRevOptions } from "./transrev/options.js";
 import { startingSettings, tune } from "./transrev/tune.js";
 import { buildVocabularyTask, type Vocabulary } from "./transrev/vocabulary.js";
 import { termRows } from "./transrev/words.js";

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { RevectorError } from "../../../../plugin/common/errors.js";
 import { Regressor } from "../../../../plugin/ratings/transrev/regressor.js";
 import type { Manifest } from "../../../../plugin/stores/contract/manifest.js";
@@ -8,17 +7,6 @@ import { squaredError, squaredErrors } from "../baseline/ratings.js";
 import type { Split } from "../baseline/splits.js";
 import { Descent, type Objective, type Rates } from "./descent.js";
 import { type Examples, tokensAt } from "./examples.js";
-
-/** Hyperparameters that a user may fix. Those left out are tuned or have a default. */
-export const transRevOptions = z.strictObject({
-  dimensions: z.int().min(1).max(128).optional(),
-  lambda: z.number().positive().optional(),
-  mu: z.number().min(0).optional(),
-  learningRate: z.number().positive().optional(),
-  epochs: z.int().min(1).max(10_000).optional(),
-  bigrams: z.boolean().optional(),
-});
-export type TransRevOptions = z.infer<typeof transRevOptions>;
 
 const RETRIES = 6;
 const CENTRING_REVIEWS = 50_000;

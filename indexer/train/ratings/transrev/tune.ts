@@ -6,8 +6,9 @@ import type { BiasShrinkage } from "../baseline/biases.js";
 import { squaredErrors } from "../baseline/ratings.js";
 import { foldOf, sampleRows } from "../baseline/splits.js";
 import { type Examples, pickExamples } from "./examples.js";
-import { type Fitted, fewestEpochs, fit, type Job, readingErrors, type Settings, type TransRevOptions } from "./fit.js";
+import { type Fitted, fewestEpochs, fit, type Job, readingErrors, type Settings } from "./fit.js";
 import { solveUsersAndItems } from "./least-squares.js";
+import type { TransRevOptions } from "./options.js";
 
 const TUNING_REVIEWS = 40_000;
 const OTHER_LAMBDAS = [0.25, 2];
