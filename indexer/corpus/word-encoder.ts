@@ -6,13 +6,7 @@ import { type TextColumn, textAt } from "./text-column.js";
 const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) =>
   byte > 127 ? byte : (/[a-z0-9']/.exec(String.fromCharCode(byte).toLowerCase())?.[0].charCodeAt(0) ?? 0),
 );
-/** No text holds a phone number or an e-mail address unless its bytes' clues add up to this. */
-const SUSPECT = 7;
-const CLUES = Uint8Array.from({ length: 256 }, (_, byte) => {
-  const character = String.fromCharCode(byte);
-  return byte > 127 || "@[(".includes(character) ? SUSPECT : +/\d/.test(character);
-});
-/** A slot holds two hashes, and the start and end of its word numbers in the pool. */
+/** A slot of the hash table holds a run's two hashes, and the start and end of its word numbers in `pool`. */
 const SLOT = 4;
 
 /**
@@ -27,15 +21,12 @@ export class WordEncoder {
   /** Starts with a filler, so that an end of 0 marks a free slot. */
   private readonly pool = [0];
   private out = new Int32Array(0);
-  private clues = 0;
 
   /** As `encode`, but without the text's e-mail addresses and phone numbers. */
   encodeMasked(column: TextColumn, row: number): Int32Array {
-    const words = this.encode(column, row);
-    if (this.clues < SUSPECT) return words;
     const text = textAt(column, row);
     const masked = withoutContacts(text);
-    if (masked === text) return words;
+    if (masked === text) return this.encode(column, row);
     const bytes = Buffer.from(masked);
     return this.encode({ chunks: [bytes], spans: Uint32Array.of(0, 0, bytes.length) }, 0);
   }
@@ -49,14 +40,12 @@ export class WordEncoder {
     if (this.out.length < 2 * (end - at)) this.out = new Int32Array(4 * (end - at));
     const { out, pool } = this;
     let count = 0;
-    let clues = 0;
     for (; at < end && count < maxWords; at++) {
       const start = at;
       let first = 0x811c9dc5 | 0;
       let second = 0;
       for (; at < end; at++) {
         const byte = FOLDED[bytes[at]];
-        clues += CLUES[bytes[at]];
         if (byte === 0) break;
         first = Math.imul(first ^ byte, 0x01000193);
         second = Math.imul(second + byte, 0x5bd1e995);
@@ -64,11 +53,10 @@ export class WordEncoder {
       }
       if (at === start) continue;
       let slot = this.slotOf(first, second);
-      if (this.slots[slot + 3] === 0) slot = this.learn(first, second, bytes.subarray(start, at));
+      if (this.slots[slot + 3] === 0) slot = this.insert(first, second, bytes.subarray(start, at));
       const last = this.slots[slot + 3];
       for (let index = this.slots[slot + 2]; index < last; index++) out[count++] = pool[index];
     }
-    this.clues = clues;
     return out.subarray(0, Math.min(count, maxWords));
   }
 
@@ -80,7 +68,7 @@ export class WordEncoder {
     return slot;
   }
 
-  private learn(first: number, second: number, run: Uint8Array): number {
+  private insert(first: number, second: number, run: Uint8Array): number {
     if (++this.runs * 2 * SLOT > this.slots.length) this.grow();
     const start = this.pool.length;
     for (const word of tokenize(Buffer.from(run).toString())) {

@@ -10,17 +10,17 @@ import { SINGLE_ROW } from "../../plugin/generation/table.js";
 import type { AttributeValue } from "../../plugin/rows/attributes.js";
 import type { GenerationDraft, StoredItem } from "../../plugin/stores/contract/store.js";
 
-interface Column {
+interface ColumnBuilder {
   values: Map<AttributeValue, number>;
   items: number[];
   codes: number[];
 }
 
 function* attributeColumns(items: readonly CatalogueItem[]): Iterable<[string, AttributeColumn]> {
-  const columns = new Map<string, Column>();
+  const columns = new Map<string, ColumnBuilder>();
   for (const [item, { attributes }] of items.entries()) {
     for (const [name, held] of Object.entries(attributes)) {
-      const column: Column = columns.get(name) ?? { values: new Map(), items: [], codes: [] };
+      const column: ColumnBuilder = columns.get(name) ?? { values: new Map(), items: [], codes: [] };
       columns.set(name, column);
       for (const value of Array.isArray(held) ? held : [held]) {
         if (!column.values.has(value)) column.values.set(value, column.values.size);

@@ -11,8 +11,8 @@ function pathText(path: readonly PropertyKey[]): string {
     .join("");
 }
 
-/** A union's own message says little, so the one branch that had the right type speaks for it. */
-function sentences(issue: z.core.$ZodIssue, parents: readonly PropertyKey[] = []): string[] {
+/** The messages for an issue. Those of a union are vague, so they come from the branch whose type the value has. */
+function messagesOf(issue: z.core.$ZodIssue, parents: readonly PropertyKey[] = []): string[] {
   const path = [...parents, ...issue.path];
   if (issue.code === "unrecognized_keys") {
     return issue.keys
@@ -23,7 +23,7 @@ function sentences(issue: z.core.$ZodIssue, parents: readonly PropertyKey[] = []
     const fitting = issue.errors.filter((branch) =>
       branch.some((inner) => inner.path.length > 0 || inner.code === "unrecognized_keys"),
     );
-    if (fitting.length === 1) return fitting[0].flatMap((inner) => sentences(inner, path));
+    if (fitting.length === 1) return fitting[0].flatMap((inner) => messagesOf(inner, path));
   }
   return [`${pathText(path) || "request"}: ${issue.message}`];
 }
@@ -32,11 +32,11 @@ function sentences(issue: z.core.$ZodIssue, parents: readonly PropertyKey[] = []
 export function check<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  const wrong = result.error.issues.slice(0, ISSUES_SHOWN).flatMap((issue) => sentences(issue));
+  const wrong = result.error.issues.slice(0, ISSUES_SHOWN).flatMap((issue) => messagesOf(issue));
   throw new RevectorError("invalid", `${wrong.slice(0, ISSUES_SHOWN).join("; ")}.`);
 }
 
-/** Schemas recurse, so depth is bounded before they run. They would also pass over `__proto__` in silence. */
+/** Runs before the schemas, which would overflow the stack on deep nesting and silently drop a `__proto__` key. */
 function checkNesting(name: string, value: unknown): void {
   let conditions = 0;
   const visit = (node: unknown, depth: number, inList: boolean): void => {
@@ -56,7 +56,7 @@ function checkNesting(name: string, value: unknown): void {
   visit(value, 0, false);
 }
 
-/** Each at its first use, which keeps start-up quick. */
+/** A schema is compiled at its first use, which keeps start-up quick. */
 const compiled: Partial<Record<Operation, z.ZodType>> = {};
 
 export function checkCall<Name extends Operation>(operation: Name, input: unknown = {}): Call<Name> {

@@ -8,7 +8,7 @@ import { attributesOf, evaluateFilter, intersect } from "./filter.js";
 import type { Items, ShownItem } from "./items.js";
 import { ATTRIBUTES, type AttributeColumn, attributeValues, isDeleted, LISTED, spelling } from "./tables.js";
 
-export interface ItemRules {
+interface ItemRules {
   filter?: Filter;
   allow?: readonly string[];
   exclude?: readonly string[];
@@ -17,8 +17,8 @@ export interface ItemRules {
 const MASK_CACHE_BYTES = 32 * 2 ** 20;
 const NO_COLUMN: AttributeColumn = { values: [], items: new Int32Array(), codes: new Int32Array() };
 
-/** The items as they stand between two live changes. */
-export class Catalogue implements Catalogue {
+/** A snapshot of the items, live changes included. Each live change to an item makes a new one. */
+export class Catalogue {
   readonly size: number;
   readonly version: number;
   readonly rewritten: ReadonlyMap<number, StoredItem>;
@@ -45,6 +45,7 @@ export class Catalogue implements Catalogue {
     return this.version === this.source.version;
   }
 
+  /** −1 for an unknown or deleted item. */
   numberOf(id: string): number {
     const item = this.source.numbers.get(id);
     return item === undefined || item >= this.size || this.isDeleted(item) ? -1 : item;
@@ -67,6 +68,7 @@ export class Catalogue implements Catalogue {
     return this.source.holds(this.source.numbers.get(id) ?? -1);
   }
 
+  /** A 1 for each item number that a list may hold. The mask may be shared: never change it. */
   async allowed({ filter, allow, exclude }: ItemRules): Promise<Uint8Array> {
     const passing = filter ? await this.passing(filter) : this.listed;
     if (!allow && !exclude?.length) return passing;

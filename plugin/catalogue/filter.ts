@@ -4,7 +4,7 @@ import { type AttributeValue, toValue } from "../rows/attributes.js";
 type Test = (value: AttributeValue) => boolean;
 
 /** A fresh mask of the items that have a value of the attribute which passes the test. */
-export type Having = (attribute: string, test: Test) => Uint8Array;
+type Having = (attribute: string, test: Test) => Uint8Array;
 
 function isOneOf(values: readonly AttributeValue[]): Test {
   // The catalogue's "12.50" is stored as a number, so a filter's must read the same way.

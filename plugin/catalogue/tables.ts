@@ -4,7 +4,7 @@ import type { AttributeValue } from "../rows/attributes.js";
 import { plainName } from "../rows/values.js";
 import type { StoredItem } from "../stores/contract/store.js";
 
-export interface ListingState {
+interface ListingState {
   /** False for an item that a given catalogue lacks: it teaches the models, but is in no list. */
   inCatalogue: boolean;
   hidden?: boolean;
@@ -30,7 +30,7 @@ export function isDeleted(state: number): boolean {
 /** One row, with an entry for each item number. */
 export const ITEM_IDS = new Table<{ ids: string[]; states: Uint8Array }>("item-ids", "no user data");
 
-/** Item `items[n]`, in ascending order, has the value `values[codes[n]]`. */
+/** A dictionary-encoded attribute: item `items[n]` has the value `values[codes[n]]`. The items ascend. */
 export interface AttributeColumn {
   values: AttributeValue[];
   items: Int32Array;
