@@ -93,14 +93,14 @@ export class LiveWrites {
   /** A review may have an id in the export and none through the API, or the other way round. */
   private isDeleted(review: Review, savedAt: number): boolean {
     if (this.deletions.size === 0) return false;
-    const stands = (deletion?: Deletion): boolean =>
+    const applies = (deletion?: Deletion): boolean =>
       deletion !== undefined && !(deletion.pending && deletion.at <= savedAt);
-    if (review.id && stands(this.deletions.get(review.id))) return true;
+    if (review.id && applies(this.deletions.get(review.id))) return true;
     const alias = aliasOf(review) ?? "";
     const candidates = [this.deletions.get(alias)];
     if (!review.id) candidates.push(this.aliasDeletions.get(alias));
     if (!review.id && !review.user) candidates.push(this.deletions.get(reviewId(review)));
-    return candidates.some((deletion) => stands(deletion) && predates(review, deletion));
+    return candidates.some((deletion) => applies(deletion) && predates(review, deletion));
   }
 
   private add(change: Recorded): void {

@@ -1,7 +1,10 @@
+// After an erasure, the generation kept for a rollback must not hold the erased users either. This copies it without
+// them: each table says how it is erased from, and nothing is retrained.
+
 import { inBatches } from "../../plugin/common/async.js";
 import { RevectorError } from "../../plugin/common/errors.js";
 import { isItemSpace } from "../../plugin/domains/spaces.js";
-import { Table } from "../../plugin/generation/table.js";
+import { type Erased, Table } from "../../plugin/generation/table.js";
 import { pickVectors } from "../../plugin/numeric/vectors.js";
 import type { GenerationDraft, Snapshot, Space, TableRow } from "../../plugin/stores/contract/store.js";
 import { termsOf } from "../../plugin/text/terms.js";
@@ -11,59 +14,65 @@ import { generationId } from "./draft.js";
 
 const KEYS_PER_READ = 1_000;
 
-/** All that a generation holds of some authors. */
-interface Traces {
-  users: Set<string>;
-  reviews: Set<number>;
+/** The ids, reviews and words of the erased users in one generation. */
+interface ErasedData extends Erased {
   words: Set<string>;
 }
 
-async function findTraces(snapshot: Snapshot, authors: ReadonlySet<string>): Promise<Traces> {
-  const traces: Traces = { users: new Set(), reviews: new Set(), words: new Set() };
+async function findErased(snapshot: Snapshot, authors: ReadonlySet<string>): Promise<ErasedData> {
+  const erased = { users: new Set<string>(), reviews: new Set<number>(), words: new Set<string>() };
   for await (const [id, bytes] of snapshot.scanRows(USERS.name)) {
     const { author, reviews } = USERS.decode(bytes);
     if (!authors.has(author)) continue;
-    traces.users.add(id);
-    for (const number of reviews) traces.reviews.add(number);
+    erased.users.add(id);
+    for (const number of reviews) erased.reviews.add(number);
     for (const review of await snapshot.records("reviews", reviews)) {
       const text = `${review?.title ?? ""}\n${review?.text ?? ""}`;
-      for (const word of [...tokenize(text), ...termsOf(text)]) traces.words.add(word);
+      for (const word of [...tokenize(text), ...termsOf(text)]) erased.words.add(word);
     }
   }
-  return traces;
+  return erased;
 }
 
-async function* keeping<Entry>(entries: AsyncIterable<Entry>, isKept: (entry: Entry) => boolean): AsyncIterable<Entry> {
+async function* filtered<Entry>(
+  entries: AsyncIterable<Entry>,
+  isKept: (entry: Entry) => boolean,
+): AsyncIterable<Entry> {
   for await (const entry of entries) if (isKept(entry)) yield entry;
 }
 
-/** A word that the erased wrote stays only if the new generation, which never saw them, has it from somebody else. */
-async function* wordRows(table: string, old: Snapshot, fresh: Snapshot, { words }: Traces): AsyncIterable<TableRow> {
-  const isSuspect = (key: string): boolean => words.has(key) || key.split(" ").every((word) => words.has(word));
+/** A word that an erased user wrote stays only if the new generation, trained without them, has it too. */
+async function* wordRows(
+  table: string,
+  old: Snapshot,
+  fresh: Snapshot,
+  { words }: ErasedData,
+): AsyncIterable<TableRow> {
+  const mayBeTheirs = (key: string): boolean => words.has(key) || key.split(" ").every((word) => words.has(word));
   for await (const rows of inBatches(old.scanRows(table), KEYS_PER_READ)) {
-    const suspects = rows.map(([key]) => key).filter(isSuspect);
-    const others = await fresh.rows(table, suspects);
-    const theirs = new Set(suspects.filter((_, index) => !others[index]));
+    const candidates = rows.map(([key]) => key).filter(mayBeTheirs);
+    const others = await fresh.rows(table, candidates);
+    const theirs = new Set(candidates.filter((_, index) => !others[index]));
     yield* rows.filter(([key]) => !theirs.has(key));
   }
 }
 
-async function* rowsWithout(name: string, old: Snapshot, fresh: Snapshot, traces: Traces): AsyncIterable<TableRow> {
+async function* rowsWithout(name: string, old: Snapshot, fresh: Snapshot, erased: ErasedData): AsyncIterable<TableRow> {
   const table = Table.declared.get(name);
-  // Copying it could leak what was erased. A damaged generation is not kept for a rollback.
+  // Copying a table that declares no erasure could leak. On "damaged", the caller keeps no rollback generation.
   if (!table) throw new RevectorError("damaged", `Generation ${old.manifest.id} has the unknown table "${name}".`);
   const { erasure } = table;
   if (erasure === "no user data") return yield* old.scanRows(name);
-  if (erasure === "keyed by word") return yield* wordRows(name, old, fresh, traces);
+  if (erasure === "keyed by word") return yield* wordRows(name, old, fresh, erased);
   for await (const [key, bytes] of old.scanRows(name)) {
     const value = table.decode(bytes);
-    const kept = erasure(value, key, traces);
+    const kept = erasure(value, key, erased);
     if (kept !== undefined) yield [key, kept === value ? bytes : table.encode(kept)];
   }
 }
 
-/** The keys of a space are items or reviews. */
-async function spaceWithout(old: Snapshot, name: string, { reviews }: Traces): Promise<Space> {
+/** A space of items is copied whole. Any other is keyed by review, and loses the erased users' vectors. */
+async function spaceWithout(old: Snapshot, name: string, { reviews }: ErasedData): Promise<Space> {
   const space = (await old.space(name)) as Space;
   if (isItemSpace(name)) return space;
   const { keys, vectors, dimensions } = space;
@@ -77,22 +86,22 @@ export async function scrubbedCopy(
   fresh: Snapshot,
   authors: ReadonlySet<string>,
 ): Promise<GenerationDraft | undefined> {
-  const traces = await findTraces(old, authors);
-  if (traces.users.size === 0) return undefined;
+  const erased = await findErased(old, authors);
+  if (erased.users.size === 0) return undefined;
   const { manifest } = old;
   const { users, reviews } = manifest.counts;
-  const spaces = await Promise.all(old.spaceNames.map((name) => spaceWithout(old, name, traces)));
+  const spaces = await Promise.all(old.spaceNames.map((name) => spaceWithout(old, name, erased)));
   return {
     manifest: {
       ...manifest,
       id: generationId(new Date(manifest.createdAt)),
-      counts: { ...manifest.counts, users: users - traces.users.size, reviews: reviews - traces.reviews.size },
+      counts: { ...manifest.counts, users: users - erased.users.size, reviews: reviews - erased.reviews.size },
     },
     records: {
-      reviews: keeping(old.scanRecords("reviews"), ([number]) => !traces.reviews.has(number)),
+      reviews: filtered(old.scanRecords("reviews"), ([number]) => !erased.reviews.has(number)),
       items: old.scanRecords("items"),
     },
-    tables: Object.fromEntries(old.tableNames.map((table) => [table, rowsWithout(table, old, fresh, traces)])),
+    tables: Object.fromEntries(old.tableNames.map((table) => [table, rowsWithout(table, old, fresh, erased)])),
     spaces: spaces.filter(({ keys }) => keys.length > 0),
   };
 }

@@ -24,7 +24,7 @@ export class Items {
   readonly numbers = new Map<string, number>();
   /** Items that live writes added or changed, whole. */
   readonly edited = new Map<number, CatalogueItem>();
-  /** Replaced, never changed, so that a request keeps the state that it started with. */
+  /** Items whose searchable text has changed. The map is replaced, never changed, so that a call keeps the state that it started with. */
   rewritten: ReadonlyMap<number, StoredItem> = new Map();
   states: Uint8Array;
   /** How often `states` has been replaced. */
@@ -54,7 +54,7 @@ export class Items {
     return toListing(this.storedStates[item] ?? 0).inCatalogue;
   }
 
-  /** Takes in changes, and the items that live reviews name. */
+  /** Applies changes, and adds the items that only live reviews name. */
   async apply(changes: readonly Recorded<ItemChange>[], reviewed: readonly string[]): Promise<void> {
     const unknown = reviewed.filter((id) => !this.numbers.has(id));
     const ids = [...new Set([...changes.map(({ item }) => item), ...unknown])];
@@ -84,7 +84,8 @@ export class Items {
       states[item] = toState(record);
     }
     const reworded = [...after].filter(
-      ([item, record]) => this.rewritten.has(item) || this.wording(record) !== this.wording(before.get(item)),
+      ([item, record]) =>
+        this.rewritten.has(item) || this.searchableText(record) !== this.searchableText(before.get(item)),
     );
     if (reworded.length > 0) this.rewritten = new Map([...this.rewritten, ...reworded]);
   }
@@ -107,7 +108,7 @@ export class Items {
   }
 
   /** What a search reads of an item, so that a new price or stock level does not count as new text. */
-  private wording(record: StoredItem = { id: "", attributes: {} }): string {
+  private searchableText(record: StoredItem = { id: "", attributes: {} }): string {
     const values = Object.values(this.show(record).attributes ?? {}).flat();
     return JSON.stringify([
       record.title,

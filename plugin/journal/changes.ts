@@ -1,3 +1,6 @@
+// What the journal holds. Each write through the API becomes one or more changes, and each change replaces the
+// earlier one about the same subject, so the journal grows with the subjects and not with the writes.
+
 import { createHmac, hash } from "node:crypto";
 import { TimeSlice, yieldToEventLoop } from "../common/async.js";
 import type { Attributes } from "../rows/attributes.js";
@@ -8,7 +11,7 @@ export type LiveReview = Review & { id: string; time: number; author?: string };
 
 export type ReviewChange =
   | { kind: "review"; review: LiveReview }
-  /** What an export without ids calls this review. It stands apart so that it outlasts the review's deletion. */
+  /** What an export without ids calls this review. It is an entry of its own so that it outlasts the review's deletion. */
   | { kind: "alias"; id: string; alias: string; author?: string }
   /** A `pending` one waits for a moderator, so a later export can publish it. */
   | { kind: "review-deleted"; id: string; pending?: boolean }
@@ -49,9 +52,9 @@ function subjectOf(change: Change): string[] {
 export async function record(journal: Journal, changes: readonly Change[]): Promise<void> {
   const at = Date.now();
   const entries = new Map<string, JournalEntry>();
-  const pace = new TimeSlice();
+  const slice = new TimeSlice();
   for (const change of changes) {
-    if (pace.isDue()) await yieldToEventLoop();
+    if (slice.isDue()) await yieldToEventLoop();
     const key = hash("sha256", JSON.stringify(subjectOf(change)), "base64url");
     const owner = change.kind === "review" ? change.review.author : change.kind === "alias" ? change.author : undefined;
     entries.delete(key);

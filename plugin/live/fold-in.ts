@@ -1,3 +1,6 @@
+// Fold-in: a user's history and taste with their live reviews added and their deleted ones taken out, without
+// retraining. The items' side of the rating model stays fixed, and only the user's side is solved again.
+
 import { LRUCache } from "lru-cache";
 import type { LiveReview } from "../journal/changes.js";
 import type { RatedText } from "../ratings/rater.js";
@@ -11,7 +14,7 @@ import {
 } from "../users/history.js";
 import type { View } from "./view.js";
 
-/** All that the profile of a user whom live writes have touched rests on. */
+/** A user whom live writes have changed. */
 export interface ChangedUser {
   id: string;
   /** Absent for a new or an erased user. */
@@ -21,7 +24,7 @@ export interface ChangedUser {
   retirements: number;
 }
 
-/** By item: the stored reviews that no longer count. Only those that may be such are read. */
+/** The stored reviews that no longer count, by item. Only those that a live write may concern are read. */
 async function removedReviews(
   view: View,
   user: StoredUser,
@@ -50,28 +53,19 @@ async function removedReviews(
 async function foldIn(view: View, { stored, written }: ChangedUser): Promise<Profile | undefined> {
   const removed = stored ? await removedReviews(view, stored, written) : new Map<number, RatedText>();
   const kept = stored ? interactionsOf(stored).filter(({ item }) => !removed.has(item)) : [];
-  const standing = new Set(kept.map(({ item }) => item));
+  const keptItems = new Set(kept.map(({ item }) => item));
   const added = written
-    .map(({ item, rating, time, title, text }) => ({
-      item: view.catalogue.numberOf(item),
-      type: INTERACTION.review,
-      rating,
-      time,
-      title,
-      text,
-    }))
-    .filter(({ item }) => item >= 0 && !standing.has(item));
-  const steps = [...kept, ...added].sort((a, b) => oldestFirst(a.time, b.time));
-  if (steps.length === 0) return undefined;
+    .map((review) => ({ ...review, item: view.catalogue.numberOf(review.item), type: INTERACTION.review }))
+    .filter(({ item }) => item >= 0 && !keptItems.has(item));
+  const interactions = [...kept, ...added].sort((a, b) => oldestFirst(a.time, b.time));
+  if (interactions.length === 0) return undefined;
   const earlier = stored?.taste && { taste: stored.taste, kept, removed: [...removed.values()] };
-  return toProfile(steps, await view.rater?.foldIn(added, earlier));
+  return toProfile(interactions, await view.rater?.foldIn(added, earlier));
 }
 
-interface Folded {
+interface Folded extends Pick<ChangedUser, "written" | "retirements"> {
   profile: Profile | undefined;
   wasStored: boolean;
-  written: readonly LiveReview[];
-  retirements: number;
   catalogueVersion: number;
 }
 
@@ -82,24 +76,23 @@ export class FoldInCache {
     sizeCalculation: ({ profile }) => 50 + (profile?.items.length ?? 0),
   });
 
-  find({ catalogue }: View, { id, stored, written, retirements }: ChangedUser): Pick<Folded, "profile"> | undefined {
-    const folded = this.cache.get(id);
-    const holds =
+  find({ catalogue }: View, user: ChangedUser): Pick<Folded, "profile"> | undefined {
+    const folded = this.cache.get(user.id);
+    const isFresh =
       folded?.catalogueVersion === catalogue.version &&
-      folded.wasStored === (stored !== undefined) &&
-      folded.retirements === retirements &&
-      folded.written === written;
-    return holds ? folded : undefined;
+      folded.wasStored === (user.stored !== undefined) &&
+      folded.retirements === user.retirements &&
+      folded.written === user.written;
+    return isFresh ? folded : undefined;
   }
 
   async fold(view: View, user: ChangedUser): Promise<Profile | undefined> {
-    const { id, stored, written, retirements } = user;
+    const { id, stored, ...changes } = user;
     const profile = await foldIn(view, user);
     this.cache.set(id, {
+      ...changes,
       profile,
       wasStored: stored !== undefined,
-      written,
-      retirements,
       catalogueVersion: view.catalogue.version,
     });
     return profile;

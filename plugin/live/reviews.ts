@@ -1,35 +1,38 @@
+// The journal's reviews, deletions and erasures, indexed in memory. A server asks it for the reviews that its
+// generation lacks, and whether a stored review still counts.
+
 import type { LiveReview, Recorded, ReviewChange } from "../journal/changes.js";
 import { fingerprint } from "../rows/review.js";
 import type { StoredReview } from "../stores/contract/store.js";
 
-/** `at` is when it arrived. */
-type Held = LiveReview & { at: number; sequence: number };
+/** A live review with the arrival time and sequence number of its journal entry. */
+type Entry = LiveReview & { at: number; sequence: number };
 
-const NONE: readonly Held[] = [];
+const NONE: readonly Entry[] = [];
 const ALL = "all";
 
-/** Reviews by a key. */
+/** Reviews grouped by a key, such as their user. */
 class Index {
-  private readonly sets = new Map<string, Set<Held>>();
-  private readonly lists = new Map<string, readonly Held[]>();
+  private readonly sets = new Map<string, Set<Entry>>();
+  private readonly lists = new Map<string, readonly Entry[]>();
 
-  get(key = ""): Iterable<Held> {
+  get(key = ""): Iterable<Entry> {
     return this.sets.get(key) ?? NONE;
   }
 
-  /** Those that `isListed`, which may look at no others. It is the same list until one of them comes or goes. */
-  list(key: string, isListed: (review: Held) => boolean): readonly Held[] {
+  /** The reviews under a key that pass `isListed`. The same array is returned until that key gains or loses one. */
+  list(key: string, isListed: (review: Entry) => boolean): readonly Entry[] {
     if (!this.sets.has(key)) return NONE;
     if (!this.lists.has(key)) this.lists.set(key, [...this.get(key)].filter(isListed));
-    return this.lists.get(key) as Held[];
+    return this.lists.get(key) as Entry[];
   }
 
-  add(key: string, review: Held): void {
+  add(key: string, review: Entry): void {
     this.lists.delete(key);
     if (!this.sets.get(key)?.add(review)) this.sets.set(key, new Set([review]));
   }
 
-  remove(key: string, review: Held): void {
+  remove(key: string, review: Entry): void {
     this.lists.delete(key);
     if (this.sets.get(key)?.delete(review) && this.sets.get(key)?.size === 0) this.sets.delete(key);
   }
@@ -41,22 +44,22 @@ function pairOf({ author, item }: { author?: string; item: string }): string | u
 
 /** The reviews, deletions and erasures that a generation does not hold yet. */
 export class LiveReviews {
-  private readonly byId = new Map<string, Held>();
-  private readonly everyone = new Index();
+  private readonly byId = new Map<string, Entry>();
+  private readonly whole = new Index();
   private readonly byUser = new Index();
   private readonly byAuthor = new Index();
   private readonly byItem = new Index();
   private readonly byPair = new Index();
-  /** Ids whose stored review no longer counts, with the change that said so last. */
-  private readonly retired = new Map<string, number>();
-  private readonly retirements = new Map<number, number>();
+  /** By review id: the sequence number of the last write or deletion. Either hides the stored review. */
+  private readonly lastChanges = new Map<string, number>();
+  private readonly changeCounts = new Map<number, number>();
   private readonly erasures = new Map<string, number>();
   readonly aliases = new Map<string, { alias: string; sequence: number }>();
   /** The items that have gained or lost a live review since this was last cleared. */
   readonly touched = new Set<string>();
 
   get isEmpty(): boolean {
-    return this.retired.size === 0 && this.erasures.size === 0;
+    return this.lastChanges.size === 0 && this.erasures.size === 0;
   }
 
   apply(change: Recorded<ReviewChange>): void {
@@ -67,28 +70,28 @@ export class LiveReviews {
     } else if (change.kind === "alias") {
       this.aliases.set(change.id, { alias: change.alias, sequence });
     } else if (change.kind === "review-deleted") {
-      this.retire(change.id, sequence);
-      // As of when the review was sent: one written under its alias since then is another review.
+      this.supersede(change.id, sequence);
+      // The alias is deleted as of when the review was sent: a later review under that id is a different one.
       const named = this.aliases.get(change.id);
-      if (named) this.retire(named.alias, named.sequence);
+      if (named) this.supersede(named.alias, named.sequence);
     } else {
       const { review } = change;
-      if (this.retire(review.id, sequence) && sequence > (this.erasures.get(review.author ?? "") ?? -1)) {
+      if (this.supersede(review.id, sequence) && sequence > (this.erasures.get(review.author ?? "") ?? -1)) {
         this.add({ ...review, at, sequence });
       }
     }
   }
 
-  all(): readonly Held[] {
-    return this.everyone.list(ALL, this.stands);
+  all(): readonly Entry[] {
+    return this.whole.list(ALL, this.isLatest);
   }
 
   ofUser(user: string): readonly LiveReview[] {
-    return this.byUser.list(user, this.stands);
+    return this.byUser.list(user, this.isLatest);
   }
 
   ofItem(item: string): readonly LiveReview[] {
-    return this.byItem.list(item, this.stands);
+    return this.byItem.list(item, this.isLatest);
   }
 
   isErased(author: string | undefined): boolean {
@@ -97,40 +100,39 @@ export class LiveReviews {
 
   /** How often a review with this fingerprint of its id has been deleted or written. */
   retirementsOf(idFingerprint: number): number {
-    return this.retirements.get(idFingerprint) ?? 0;
+    return this.changeCounts.get(idFingerprint) ?? 0;
   }
 
   /** Whether a stored review was deleted, erased, or replaced by a live one. */
   hides(review: StoredReview): boolean {
     if (this.isEmpty) return false;
-    if (this.retired.has(review.id) || this.isErased(review.author)) return true;
+    if (this.lastChanges.has(review.id) || this.isErased(review.author)) return true;
     const latest = this.latestOfPair(review);
     return latest !== undefined && replaces(latest, review.time);
   }
 
-  /** Takes out the review with this id, stored or live. False where a later change has settled it already. */
-  private retire(id: string, sequence: number): boolean {
-    if (sequence < (this.retired.get(id) ?? -1)) return false;
-    this.retired.set(id, sequence);
-    const print = fingerprint(id);
-    this.retirements.set(print, this.retirementsOf(print) + 1);
+  /** Removes the review with this id, stored or live. False if a later change to it has been applied already. */
+  private supersede(id: string, sequence: number): boolean {
+    if (sequence < (this.lastChanges.get(id) ?? -1)) return false;
+    this.lastChanges.set(id, sequence);
+    this.changeCounts.set(fingerprint(id), this.retirementsOf(fingerprint(id)) + 1);
     const earlier = this.byId.get(id);
     if (earlier) this.remove(earlier);
     return true;
   }
 
-  private latestOfPair(review: { author?: string; item: string }): Held | undefined {
-    let latest: Held | undefined;
+  private latestOfPair(review: { author?: string; item: string }): Entry | undefined {
+    let latest: Entry | undefined;
     for (const other of this.byPair.get(pairOf(review))) if (!latest || replaces(other, latest.time)) latest = other;
     return latest;
   }
 
-  /** Where a user has rated an item twice, the later review alone. */
-  private readonly stands = (review: Held): boolean => (this.latestOfPair(review) ?? review) === review;
+  /** Where a user has rated an item twice, only the later review counts. */
+  private readonly isLatest = (review: Entry): boolean => (this.latestOfPair(review) ?? review) === review;
 
-  private placesOf(review: Held): [Index, string][] {
+  private indexesOf(review: Entry): [Index, string][] {
     const indexes: [Index, string | undefined][] = [
-      [this.everyone, ALL],
+      [this.whole, ALL],
       [this.byUser, review.user],
       [this.byAuthor, review.author],
       [this.byItem, review.item],
@@ -139,16 +141,16 @@ export class LiveReviews {
     return indexes.filter((index): index is [Index, string] => index[1] !== undefined);
   }
 
-  private add(review: Held): void {
+  private add(review: Entry): void {
     this.byId.set(review.id, review);
     this.touched.add(review.item);
-    for (const [index, key] of this.placesOf(review)) index.add(key, review);
+    for (const [index, key] of this.indexesOf(review)) index.add(key, review);
   }
 
-  private remove(review: Held): void {
+  private remove(review: Entry): void {
     this.byId.delete(review.id);
     this.touched.add(review.item);
-    for (const [index, key] of this.placesOf(review)) index.remove(key, review);
+    for (const [index, key] of this.indexesOf(review)) index.remove(key, review);
   }
 }
 

@@ -17,14 +17,14 @@ import type { View } from "./view.js";
 
 type Row = Call<"addReviews">["reviews"][number];
 
-function toReview(row: Row, index: string, scale: Scale): Review {
-  checkRating(row.rating, scale, `${index}.rating`);
+function toReview(row: Row, path: string, scale: Scale): Review {
+  checkRating(row.rating, scale, `${path}.rating`);
   const { item, rating } = row;
   const review = { id: row.id ?? undefined, user: row.user && !isGuest(row.user) ? row.user : undefined, item, rating };
   try {
     return { ...review, title: row.title ?? "", text: row.text ?? "", time: parseTime(row.time) };
   } catch (error) {
-    throw error instanceof RevectorError ? new RevectorError("invalid", `${index}.time: ${error.message}`) : error;
+    throw error instanceof RevectorError ? new RevectorError("invalid", `${path}.time: ${error.message}`) : error;
   }
 }
 
@@ -46,16 +46,16 @@ export async function addReviews(
   const changes: Change[] = [];
   const latest = new Map<string, number>();
   let accepted = 0;
-  const pace = new TimeSlice();
+  const slice = new TimeSlice();
   for (const [index, review] of reviews.entries()) {
-    if (pace.isDue()) await yieldToEventLoop();
+    if (slice.isDue()) await yieldToEventLoop();
     const [id, status] = [ids[index], rows[index].status ?? ""];
     const author = review.user === undefined ? undefined : authorOf(secret, review.user);
     const alias = aliasOf(review);
     if (alias && alias !== id) changes.push({ kind: "alias", id, alias, author });
     if (!isPublished(status)) {
       const pending = isPending(`${status}`);
-      // Without an id, a pending row may be a second review, and the first must stand until that is approved.
+      // Without an id, a pending row may be a second review, and the first must count until that is approved.
       if (review.id || !pending) changes.push({ kind: "review-deleted", id, pending });
       continue;
     }
@@ -71,7 +71,7 @@ export async function addReviews(
   return { accepted, dropped: rows.length - accepted, ids };
 }
 
-/** A name in another case or spacing changes the catalogue's attribute. Beside it, filters would see the old value. */
+/** Names are matched to the catalogue's in any case and spacing: a second spelling would leave filters the old value. */
 async function attributeChanges(view: View, item: string, fields: object): Promise<ItemChange[]> {
   const spell = await spelling(view.generation);
   const changes = Object.entries(fields).map(([written, value]) => {
@@ -79,7 +79,7 @@ async function attributeChanges(view: View, item: string, fields: object): Promi
     if (/^(?:title|description|hidden)$/i.test(name)) {
       throw new RevectorError("invalid", `${written}: must be written "${name.toLowerCase()}".`);
     }
-    const values = Object.entries(toAttributes({ [name]: value })).map(([inner, held]) => [spell(inner), held]);
+    const values = Object.entries(toAttributes({ [name]: value })).map(([inner, each]) => [spell(inner), each]);
     return { item, kind: "attribute" as const, name, attributes: Object.fromEntries(values) };
   });
   const count = changes.reduce((sum, { attributes }) => sum + Math.max(1, Object.keys(attributes).length), 0);
@@ -120,7 +120,8 @@ export async function deleteReview(journal: Journal, _: View, { id }: Call<"dele
 
 export async function deleteUser(journal: Journal, _: View, { user }: Call<"deleteUser">): Promise<object> {
   const author = authorOf(await journal.secret(), user);
-  // Before, so that a crash cannot leave the text of a user who looks erased; after, for a review sent meanwhile.
+  // Forgetting first means that a crash cannot leave the text of a user who looks erased. The second time catches a
+  // review that was sent in between.
   await journal.forget(author);
   await record(journal, [{ kind: "erasure", author }]);
   await journal.forget(author);

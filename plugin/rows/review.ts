@@ -18,7 +18,7 @@ export interface Review {
 const GUEST = /^(?:anon|anonymous(?: user)?|guest(?: user)?|(?:a|amazon) customer|verified (?:buyer|customer))$/i;
 const GUEST_ADDRESS = /^(?:anonymous|guest|no-?reply)@/i;
 
-/** Whether this stands where a shop has no user to name. Many people share such a name, so it is nobody's id. */
+/** Whether this is a placeholder for a missing user. Many people share such a name, so it is nobody's id. */
 export function isGuest(user: string): boolean {
   return isBlank(user) || GUEST.test(user) || GUEST_ADDRESS.test(user);
 }

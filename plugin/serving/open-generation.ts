@@ -12,17 +12,17 @@ import type { RatedText, Rater } from "../ratings/rater.js";
 import type { Store } from "../stores/contract/store.js";
 import { warm } from "./warm.js";
 
-/** A new item's rating is settled well before it has this many reviews. */
+/** A new item's predicted rating is solved from at most this many of its latest reviews. */
 const REVIEWS_PER_NEW_ITEM = 100;
 
-/** An open generation, kept up to date with the journal, and closed once its last request has ended. */
+/** An open generation, kept up to date with the journal, and closed once its last call has ended. */
 export class OpenGeneration {
   view: View;
   /** Set once a read has failed its checksum. */
   isDamaged = false;
   private readonly live = new LiveReviews();
   private readonly newItems = new Set<string>();
-  private holders = 1;
+  private references = 1;
 
   private constructor(
     private readonly journal: JournalReader,
@@ -32,7 +32,7 @@ export class OpenGeneration {
     this.view = new View(items.generation, new Catalogue(items), storedRater, this.live, new FoldInCache());
   }
 
-  /** With a `predecessor`, it also loads what requests would otherwise wait for. */
+  /** With a `predecessor`, it also loads what calls would otherwise wait for. */
   static async open(store: Store, id: string, predecessor?: OpenGeneration): Promise<OpenGeneration> {
     const generation = new Generation(await store.open(id));
     try {
@@ -58,11 +58,11 @@ export class OpenGeneration {
   }
 
   hold(): void {
-    this.holders++;
+    this.references++;
   }
 
   async release(): Promise<void> {
-    if (--this.holders === 0) await this.items.generation.snapshot.close();
+    if (--this.references === 0) await this.items.generation.snapshot.close();
   }
 
   private async apply(changes: readonly Recorded[]): Promise<void> {
@@ -75,7 +75,7 @@ export class OpenGeneration {
     }
 
     const { generation } = this.view;
-    // Folded users hold their live reviews, and what was deleted must leave memory too.
+    // The fold-in cache holds live reviews, and deleted text must leave memory too.
     const hasDeleted = changes.some(({ kind }) => kind === "erasure" || kind === "review-deleted");
     const folded = hasDeleted ? new FoldInCache() : this.view.folded;
     const catalogue = this.view.catalogue.isCurrent ? this.view.catalogue : new Catalogue(this.items);
@@ -83,18 +83,18 @@ export class OpenGeneration {
     this.live.touched.clear();
   }
 
-  /** Only the new items whose reviews have changed are solved again. To forget one, the rater starts afresh. */
+  /** Solves the new items whose reviews have changed. If one has lost its last review, all are solved afresh. */
   private async currentRater(): Promise<Rater | undefined> {
     const { storedRater, live, items } = this;
     const changed = [...live.touched].filter((id) => !storedRater?.knowsItem(items.numbers.get(id) as number));
     if (changed.length === 0) return this.view.rater;
     for (const id of changed) this.newItems.add(id);
     return changed.some((id) => live.ofItem(id).length === 0)
-      ? storedRater?.withNewItems(this.opinionsOf([...this.newItems]))
-      : this.view.rater?.withNewItems(this.opinionsOf(changed));
+      ? storedRater?.withNewItems(this.reviewsOf([...this.newItems]))
+      : this.view.rater?.withNewItems(this.reviewsOf(changed));
   }
 
-  private opinionsOf(ids: readonly string[]): RatedText[] {
+  private reviewsOf(ids: readonly string[]): RatedText[] {
     return ids.flatMap((id) => {
       const item = this.items.numbers.get(id) as number;
       return this.live

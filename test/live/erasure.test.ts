@@ -10,7 +10,7 @@ import { openShop } from "../support/shop.js";
 import { elasticsearchUrl, indexesOf, storesUnderTest } from "../support/stores.js";
 
 const user = "forget.me@example.com";
-const TRACES = [user, "zanzibar", "quokka"];
+const PRIVATE = [user, "zanzibar", "quokka"];
 
 /** Every byte of the files, or every document with its id and its binary values decoded. */
 async function storedText({ dataDir, indexPrefix }) {
@@ -54,7 +54,7 @@ describe.each(storesUnderTest)("erasure on the $name store", (store) => {
       engine.users({ limit: 500 }),
       engine.words(),
     ]);
-    for (const trace of TRACES) expect(JSON.stringify([answers, items])).not.toContain(trace);
+    for (const text of PRIVATE) expect(JSON.stringify([answers, items])).not.toContain(text);
     expect((await engine.recommend({ user })).basis).toBe("popular");
     expect((await engine.predict({ pairs: [{ user, item: "tea-5" }] })).predictions[0].known.user).toBe(false);
   }
@@ -70,7 +70,7 @@ describe.each(storesUnderTest)("erasure on the $name store", (store) => {
 
   test("an erased user leaves every answer at once", async () => {
     const stored = await storedText(shop.settings);
-    for (const trace of TRACES) expect(stored).toContain(trace);
+    for (const text of PRIVATE) expect(stored).toContain(text);
     await shop.engine.deleteUser({ user });
     await isInNoAnswer();
   });
@@ -79,7 +79,7 @@ describe.each(storesUnderTest)("erasure on the $name store", (store) => {
     expect((await shop.republish()).input.dropped["erased user"]).toBe(3);
     await isInNoAnswer();
     const stored = await storedText(shop.settings);
-    for (const trace of TRACES) expect(stored.includes(trace), trace).toBe(false);
+    for (const text of PRIVATE) expect(stored.includes(text), text).toBe(false);
   });
 
   test("a rollback still works, and does not bring them back", async () => {

@@ -104,17 +104,17 @@ describe.each(storesUnderTest)("live reviews on the $name store", (store) => {
   });
 
   test("writes feed a reindex once, even when they arrive during it or in the export", async () => {
-    const echoed = { user: "echoed", item: "tea-6", rating: 5, time: OPENING };
-    await engine.addReviews({ reviews: [echoed] });
+    const repeated = { user: "repeated", item: "tea-6", rating: 5, time: OPENING };
+    await engine.addReviews({ reviews: [repeated] });
     async function* exported() {
-      yield* [...rows.reviews, echoed];
+      yield* [...rows.reviews, repeated];
       await engine.addReviews({ reviews: [{ user: "latecomer", item: "tea-8", rating: 4 }] });
     }
     const { generation } = await publishRows(shop.settings, { ...rows, reviews: exported() });
     await engine.refresh();
     expect((await engine.status()).generation).toBe(generation.id);
     expect(generation.counts.users).toBe(shop.result.generation.counts.users + 5);
-    expect(await historyOf("echoed")).toEqual([["tea-6", 5]]);
+    expect(await historyOf("repeated")).toEqual([["tea-6", 5]]);
     expect(await historyOf("latecomer")).toEqual([["tea-8", 4]]);
     expect((await reviewsOf(rows.reviews[40].item)).map(({ id }) => id)).not.toContain("r40");
   });
