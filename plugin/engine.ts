@@ -18,7 +18,7 @@ import type { Journal, Store } from "./stores/contract/store.js";
 import { openStore } from "./stores/open.js";
 
 export interface EngineSettings extends StoreSettings {
-  /** Hears of failures between requests: a store out of reach, or a new generation that will not open. */
+  /** Hears of failures between calls: a store out of reach, or a new generation that will not open. */
   onError?(error: Error): void;
 }
 

@@ -3,11 +3,10 @@ import type { Engine } from "../plugin/engine.js";
 import type { Guard } from "./access.js";
 import type { Admission } from "./admission.js";
 import { readBody } from "./body.js";
-import { toJson } from "./json.js";
 import type { Handler, Monitor } from "./monitor.js";
 import { Problem } from "./problems.js";
 import { parseQueryString, queryParameters } from "./query.js";
-import { reply } from "./reply.js";
+import { reply, toJson } from "./reply.js";
 import { hasBody, ROUTES, type Route } from "./routes.js";
 
 interface Services {

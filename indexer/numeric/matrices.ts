@@ -21,7 +21,7 @@ export class SparseBuilder {
   private readonly values: Float32Array;
   private used = 0;
 
-  /** `room` is a count of entries, which may be generous since unwritten pages take no memory, or a spent matrix. */
+  /** `room` is a count of entries, which may be generous since unwritten pages take no memory, or a matrix to overwrite. */
   constructor(
     private readonly width: number,
     room: number | Sparse,
@@ -76,7 +76,7 @@ let kernel: ReturnType<typeof loadKernel<MatrixKernel>> | undefined;
 /** An index of fewer postings leaves too little behind to be worth a pause. */
 const LARGE = 2e6;
 
-/** Gives back the kernel's memory and all spent matrices, after a step of work on an index of so many postings. */
+/** Gives back the kernel's memory and that of all unused matrices, after a step of work on an index of so many postings. */
 export function releaseMatrices(postings: number): void {
   if (postings < LARGE) return;
   kernel = undefined;
@@ -94,9 +94,9 @@ function layOut(result: number, ...inputs: Float32Array[]): { run: MatrixKernel;
   return { run: kernel, floats, at };
 }
 
-/** A result, copied out of the kernel. Where it takes the place of `spent`, no memory waits for the collector. */
-function copyOut(floats: Float32Array, length: number, spent?: Dense): Float32Array {
-  const values = spent?.values.subarray(0, length) ?? new Float32Array(length);
+/** A result, copied out of the kernel. Writing it over `reusable` leaves nothing for the garbage collector. */
+function copyOut(floats: Float32Array, length: number, reusable?: Dense): Float32Array {
+  const values = reusable?.values.subarray(0, length) ?? new Float32Array(length);
   values.set(floats.subarray(0, length));
   return values;
 }
@@ -130,8 +130,8 @@ export function transposedTimes(sparse: Sparse, dense: Dense): Dense {
   return sparseProduct(sparse, dense, sparse.width, true);
 }
 
-/** sparseᵀ × sparse × dense, with no matrix in between. It overwrites `spent`, which must be large enough. */
-export function squaredTimes({ starts, columns, values }: Sparse, dense: Dense, spent?: Dense): Dense {
+/** sparseᵀ × sparse × dense, with no matrix in between. It overwrites `reusable`, which must be large enough. */
+export function squaredTimes({ starts, columns, values }: Sparse, dense: Dense, reusable?: Dense): Dense {
   const {
     width,
     values: { length },
@@ -149,7 +149,7 @@ export function squaredTimes({ starts, columns, values }: Sparse, dense: Dense, 
     }
     run.addSquared(4 * columnsAt, 4 * valuesAt, count, 4 * at[0], width, 4 * at[1], 0);
   }
-  return { width, values: copyOut(floats, length, spent) };
+  return { width, values: copyOut(floats, length, reusable) };
 }
 
 /** left × right, where right is no wider than left, which it overwrites. */

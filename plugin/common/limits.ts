@@ -1,4 +1,4 @@
-/** The size of the largest request. Lengths are in UTF-16 code units. */
+/** The size of the largest call. Lengths are in UTF-16 code units. */
 export const LIMITS = {
   bodyBytes: 4 * 2 ** 20,
   pairs: 10_000,

@@ -13,13 +13,13 @@ import {
 import type { ChangedUser } from "./fold-in.js";
 import type { View } from "./view.js";
 
-/** How many users are folded in before other requests get a turn. */
+/** How many users are folded in before other calls get a turn. */
 const FOLDED_AT_ONCE = 8;
 
 function withoutDeletedItems({ catalogue }: View, stored: StoredUser | undefined): Profile | undefined {
   if (!stored || !catalogue.hasDeletions) return stored;
-  const steps = interactionsOf(stored).filter(({ item }) => !catalogue.isDeleted(item));
-  return steps.length === stored.items.length ? stored : toProfile(steps, stored.taste);
+  const interactions = interactionsOf(stored).filter(({ item }) => !catalogue.isDeleted(item));
+  return interactions.length === stored.items.length ? stored : toProfile(interactions, stored.taste);
 }
 
 /** Users as they stand in one view. */
@@ -46,25 +46,26 @@ export async function profilesOf(view: View, users: readonly string[]): Promise<
   return users.map((id, index) => (byId.has(id) ? byId.get(id) : profiles[index]));
 }
 
-/** The user's history followed by the request's own. */
+/** The user's history followed by the call's own. */
 export async function profileOfCall(view: View, { user, history = [] }: UserParameters): Promise<Profile> {
   const own = user === undefined ? undefined : (await profilesOf(view, [user]))[0];
   if (history.length === 0) return own ?? EMPTY_PROFILE;
   const { catalogue, rater } = view;
-  const byItem = new Map(interactionsOf(own ?? EMPTY_PROFILE).map((step) => [step.item, step]));
-  for (const [index, step] of history.entries()) {
-    if (rater && step.rating !== undefined) checkRating(step.rating, rater.scale, `history[${index}].rating`);
-    const item = catalogue.numberOf(step.item);
-    const rating = step.rating ?? byItem.get(item)?.rating ?? Number.NaN;
+  const byItem = new Map(interactionsOf(own ?? EMPTY_PROFILE).map((interaction) => [interaction.item, interaction]));
+  for (const [index, interaction] of history.entries()) {
+    if (rater && interaction.rating !== undefined)
+      checkRating(interaction.rating, rater.scale, `history[${index}].rating`);
+    const item = catalogue.numberOf(interaction.item);
+    const rating = interaction.rating ?? byItem.get(item)?.rating ?? Number.NaN;
     byItem.delete(item);
     const type = Number.isNaN(rating) ? INTERACTION.view : INTERACTION.review;
     if (item >= 0) byItem.set(item, { item, type, rating, time: Number.NaN });
   }
-  const steps = [...byItem.values()];
-  const rated = steps
+  const interactions = [...byItem.values()];
+  const rated = interactions
     .filter(({ rating }) => !Number.isNaN(rating))
     .map(({ item, rating }) => ({ item, rating, title: "", text: "" }));
-  return toProfile(steps, own?.taste ?? (rated.length > 0 ? await rater?.foldIn(rated) : undefined));
+  return toProfile(interactions, own?.taste ?? (rated.length > 0 ? await rater?.foldIn(rated) : undefined));
 }
 
 /** The id of every known user: the generation's, then those who have only written live reviews. */

@@ -1,4 +1,4 @@
-/** The first place from `from` up to `to` that is not `isBefore`, or `to`. Those that are, come first. */
+/** The first index from `from` up to `to` that is not `isBefore`, or `to`. Those that are, come first. */
 export function partitionPoint(isBefore: (index: number) => boolean, from: number, to: number): number {
   let low = from;
   let high = to;
@@ -10,12 +10,12 @@ export function partitionPoint(isBefore: (index: number) => boolean, from: numbe
   return low;
 }
 
-/** The first place from `from` up to `to` whose value is at least `value`, or `to`. The values ascend. */
+/** The first index from `from` up to `to` whose value is at least `value`, or `to`. The values ascend. */
 export function lowerBound(values: ArrayLike<number>, value: number, from = 0, to = values.length): number {
   return partitionPoint((index) => values[index] < value, from, to);
 }
 
-/** The place of `value` among ascending values, or −1. */
+/** The index of `value` among ascending values, or −1. */
 export function sortedIndexOf(values: ArrayLike<number>, value: number): number {
   const index = lowerBound(values, value);
   return values[index] === value ? index : -1;

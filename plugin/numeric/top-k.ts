@@ -63,7 +63,7 @@ export class TopK {
   }
 }
 
-/** The places of the `count` highest scores, best first, among those with a 1 in `allowed`. */
+/** The indexes of the `count` highest scores, best first, among those with a 1 in `allowed`. */
 export function topIndexes(scores: ArrayLike<number>, count: number, allowed?: Uint8Array): Int32Array {
   const top = new TopK(Math.min(count, scores.length));
   for (let index = 0; index < scores.length; index++) {

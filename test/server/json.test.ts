@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { toJson } from "../../server/json.js";
+import { toJson } from "../../server/reply.js";
 
 test("an answer of any length reads back as it was", async () => {
   const lists = fc.record({
