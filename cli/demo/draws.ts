@@ -4,8 +4,8 @@ export function pick<Value>(values: readonly Value[], random: Random): Value {
   return values[Math.floor(random() * values.length)];
 }
 
-/** Bell-shaped, with mean 0 and standard deviation 1. */
-export function bell(random: Random): number {
+/** Roughly normal, with mean 0 and standard deviation 1. */
+export function normal(random: Random): number {
   return 2 * (random() + random() + random() - 1.5);
 }
 

@@ -1,10 +1,10 @@
 import type { Random } from "../../indexer/numeric/random.js";
-import { bell, coinedName, pick } from "./draws.js";
+import { coinedName, normal, pick } from "./draws.js";
 import { DEPARTMENTS, type Department, KINDS_PER_DEPARTMENT, type ProductKind, STYLES, type Style } from "./range.js";
 
 /**
  * Products come in lines: one of each kind of a department, in one brand and style. Earlier lines sell more.
- * A product's number is its place in the order line, department, kind.
+ * Products are numbered by line, then by department, then by kind.
  */
 export interface Product {
   number: number;
@@ -43,15 +43,15 @@ export function productId(product: Product): string {
 export function planProducts(lines: number, random: Random): Product[] {
   return Array.from({ length: lines }, (_, line) =>
     DEPARTMENTS.flatMap((department, index) =>
-      department.kinds.map((kind, kindPlace) => {
+      department.kinds.map((kind, kindIndex) => {
         const part = Math.floor(random() * kind.parts.length);
         return {
-          number: productNumber(line, index, kindPlace),
+          number: productNumber(line, index, kindIndex),
           line,
           department,
           kind,
           style: STYLES[(line + index) % STYLES.length],
-          quality: 0.5 * bell(random),
+          quality: 0.5 * normal(random),
           strength: kind.parts[part],
           weakness: kind.parts[(part + 1) % kind.parts.length],
         };

@@ -1,4 +1,4 @@
-/** What the synthetic shop sells, in the three voices that talk about it: catalogue, reviews and requests. */
+/** What the synthetic shop sells, with the words that its catalogue, reviews and requests use for it. */
 
 export interface ProductKind {
   name: string;

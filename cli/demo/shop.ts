@@ -1,6 +1,6 @@
 import { type Random, seededRandom } from "../../indexer/numeric/random.js";
 import { RevectorError } from "../../plugin/common/errors.js";
-import { bell, pick, zipf } from "./draws.js";
+import { normal, pick, zipf } from "./draws.js";
 import {
   type ItemRow,
   itemRow,
@@ -42,8 +42,8 @@ export interface Shop {
 interface Customer {
   departments: number[];
   style: number;
-  /** In stars below the average. */
-  harshness: number;
+  /** How many stars below the average they rate. */
+  bias: number;
 }
 
 const OPENED = Date.UTC(2023, 0, 1);
@@ -109,7 +109,7 @@ function newCustomer(random: Random): Customer {
   return {
     departments: [main, main, second],
     style: Math.floor(random() * STYLES.length),
-    harshness: 0.5 * bell(random),
+    bias: 0.5 * normal(random),
   };
 }
 
@@ -119,8 +119,8 @@ function taste(customer: Customer, product: Product): number {
 }
 
 function stars(customer: Customer, product: Product, random: Random): number {
-  const felt = 3.7 + product.quality - customer.harshness + 0.7 * taste(customer, product) + 0.65 * bell(random);
-  return Math.min(5, Math.max(1, Math.round(felt)));
+  const rating = 3.7 + product.quality - customer.bias + 0.7 * taste(customer, product) + 0.65 * normal(random);
+  return Math.min(5, Math.max(1, Math.round(rating)));
 }
 
 /** Looks at two products of one kind, bestsellers more often, and takes the one nearer to the customer's taste. */

@@ -38,9 +38,10 @@ const NEEDS: Record<Comparison["test"], string> = {
   "paper's protocol": "more reviews",
 };
 
-type Subject = { corpus: Corpus; report: ReadReport; text?: Result<"domains"> };
+/** `text` is present where the input comes from a store. */
+type Dataset = { corpus: Corpus; report: ReadReport; text?: Result<"domains"> };
 
-function readSubject(options: EvaluateOptions): Promise<Subject> {
+function readDataset(options: EvaluateOptions): Promise<Dataset> {
   const reading = { signal: options.signal, progress: options.onProgress };
   if (options.reviews || options.items || options.documents) return readCorpus(options, reading);
   // Requests are never stored, so the search figures are those that the reindex measured.
@@ -79,7 +80,7 @@ async function paperComparison(corpus: Corpus, options: TrainingOptions): Promis
 export async function evaluate(options: EvaluateOptions): Promise<Evaluation> {
   const { seed = DEFAULT_SEED, onProgress } = options;
   const random = seededRandom(seed);
-  const { corpus, report, text: storedText } = await readSubject(options);
+  const { corpus, report, text: storedText } = await readDataset(options);
   const comparisons: Comparison[] = [];
 
   onProgress?.("Training without a random tenth of the reviews");

@@ -1,6 +1,6 @@
 import { mean, standardError } from "../numeric/statistics.js";
 
-/** At most this many hidden cases are asked about in each test. */
+/** At most this many hidden cases are measured in each test. */
 export const MOST_CASES = 20_000;
 
 /** A mean over cases, with its 95% confidence interval. */
@@ -18,11 +18,11 @@ export interface Comparison {
   methods: { method: string; metrics: Record<string, Estimate> }[];
 }
 
-/** Every metric here lies between 0 and `most`. */
-export function interval(value: number, error: number, most: number): Estimate {
-  return { value, low: Math.max(0, value - 1.96 * error), high: Math.min(most, value + 1.96 * error) };
+/** Every metric here lies between 0 and `max`. */
+export function interval(value: number, error: number, max: number): Estimate {
+  return { value, low: Math.max(0, value - 1.96 * error), high: Math.min(max, value + 1.96 * error) };
 }
 
-export function estimate(values: ArrayLike<number>, most = Number.POSITIVE_INFINITY): Estimate {
-  return interval(mean(values), standardError(values), most);
+export function estimate(values: ArrayLike<number>, max = Number.POSITIVE_INFINITY): Estimate {
+  return interval(mean(values), standardError(values), max);
 }

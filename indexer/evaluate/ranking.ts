@@ -10,7 +10,7 @@ import { type Comparison, estimate, MOST_CASES } from "./measures.js";
 export interface RankingSplit {
   test: "last review" | "date cut-off";
   training: Corpus;
-  cases: { user: string; seen: Set<number>; wanted: number[] }[];
+  cases: { user: string; seen: Set<number>; relevant: number[] }[];
 }
 
 function isListed({ items }: Corpus, item: number): boolean {
@@ -29,10 +29,10 @@ function split(
   for (const user of permutation(corpus.users.length, random)) {
     const rows = [...rowsOf(byUser, user)];
     const seen = new Set(rows.filter((row) => !isHidden(row)).map((row) => item[row]));
-    const wanted = rows
+    const relevant = rows
       .filter((row) => isHidden(row) && isHit(row) && isListed(corpus, item[row]))
       .map((row) => item[row]);
-    if (seen.size > 0 && wanted.length > 0 && cases.push({ user: corpus.users[user], seen, wanted }) === MOST_CASES)
+    if (seen.size > 0 && relevant.length > 0 && cases.push({ user: corpus.users[user], seen, relevant }) === MOST_CASES)
       break;
   }
   return { training: withReviews(corpus, (row) => !isHidden(row)), cases };
@@ -80,12 +80,12 @@ export async function compareRankings(engine: Engine, { test, training, cases }:
   for (const item of training.reviews.item) counts[item]++;
   const popular = listed.toSorted((a, b) => counts[b] - counts[a]);
 
-  const judge = (method: string, lists: number[][]): Comparison["methods"][number] => {
+  const measure = (method: string, lists: number[][]): Comparison["methods"][number] => {
     const shown = new Set(lists.flat());
     const recall = cases.map(
-      ({ wanted }, index) => wanted.filter((item) => lists[index].includes(item)).length / wanted.length,
+      ({ relevant }, index) => relevant.filter((item) => lists[index].includes(item)).length / relevant.length,
     );
-    const ndcg = cases.map(({ wanted }, index) => ndcgAtTen(lists[index], wanted));
+    const ndcg = cases.map(({ relevant }, index) => ndcgAtTen(lists[index], relevant));
     const coverage = listed.map((item) => Number(shown.has(item)));
     return {
       method,
@@ -104,5 +104,5 @@ export async function compareRankings(engine: Engine, { test, training, cases }:
       .filter((item) => !seen.has(item))
       .slice(0, 10),
   );
-  return { test, cases: cases.length, methods: [judge("Revector", personal), judge("popularity", unseen)] };
+  return { test, cases: cases.length, methods: [measure("Revector", personal), measure("popularity", unseen)] };
 }
