@@ -9,7 +9,7 @@ import { checkCount, type ReadContext, SourceReader } from "./columns/source-rea
 
 const BUILT_IN_DOMAINS = ["review", "description", "request"];
 
-/** Parts a cell into ids, unless it is one: a SKU may hold a comma or a space. */
+/** Splits a cell into ids, unless it is one: a SKU may hold a comma or a space. */
 function splitCell(cell: string, isItem: (id: string) => boolean): string[] {
   const text = cell.trim();
   if (isItem(text)) return [text];
@@ -24,16 +24,16 @@ function splitCell(cell: string, isItem: (id: string) => boolean): string[] {
   return words.every(isItem) ? words : [text];
 }
 
-export async function readDocuments(reading: ReadContext, catalogue: CatalogueBuilder): Promise<Documents> {
+export async function readDocuments(context: ReadContext, catalogue: CatalogueBuilder): Promise<Documents> {
   const [domains, named] = [new Ids(), new Ids()];
   const texts = new TextColumnBuilder();
-  const documents: ({ domain: string; items: number[]; tally: RowCounter } | undefined)[] = [];
+  const documents: ({ domain: string; items: number[]; counter: RowCounter } | undefined)[] = [];
   const rowById = new Map<string, number>();
   const isItem = (id: string): boolean => catalogue.ids.find(id) !== undefined;
 
-  for (const source of sourcesOf(reading.inputs, "documents")) {
-    const reader = new SourceReader(reading, "documents", source, isItem);
-    const { mapping, tally } = reader;
+  for (const source of sourcesOf(context.inputs, "documents")) {
+    const reader = new SourceReader(context, "documents", source, isItem);
+    const { mapping, counter } = reader;
     await reader.each((fields) => {
       const written = requiredId(mapping.value(fields, "domain"), "domain");
       const cell = mapping.value(fields, "items");
@@ -42,7 +42,7 @@ export async function readDocuments(reading: ReadContext, catalogue: CatalogueBu
       if (items.size === 0) throw new BadCell("items", "is empty");
       const text = toText(mapping.value(fields, "text"), "text");
       const id = toId(mapping.value(fields, "id"), "id");
-      if (!text.trim()) return tally.drop("no text");
+      if (!text.trim()) return counter.drop("no text");
       const plain = plainName(written);
       const domain = domains.list[domains.add(BUILT_IN_DOMAINS.find((name) => name === plain) ?? written)];
       if (!isBlank(id)) {
@@ -50,18 +50,18 @@ export async function readDocuments(reading: ReadContext, catalogue: CatalogueBu
         const identity = detached(`${domain}\0${id}`);
         const earlier = rowById.get(identity);
         if (earlier !== undefined) {
-          documents[earlier]?.tally.drop("repeated document");
+          documents[earlier]?.counter.drop("repeated document");
           documents[earlier] = undefined;
         }
         rowById.set(identity, documents.length);
       }
       texts.push(text);
-      checkCount(documents.push({ domain, items: [...items].map((item) => named.add(item)), tally }), "documents");
+      checkCount(documents.push({ domain, items: [...items].map((item) => named.add(item)), counter }), "documents");
     });
   }
 
   if (documents.length === 0)
-    reading.tallies.find(({ kind, read }) => kind === "documents" && read > 0)?.refuseAsEmpty();
+    context.counters.find(({ kind, read }) => kind === "documents" && read > 0)?.refuseAsEmpty();
   const rows = [...documents.keys()].filter((row) => documents[row]);
   const kept = documents.filter((document) => document !== undefined);
   return {

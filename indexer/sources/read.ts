@@ -30,18 +30,18 @@ export async function readCorpus(
   options: ReadOptions = {},
 ): Promise<{ corpus: Corpus; report: ReadReport }> {
   checkInputs(inputs);
-  const reading: ReadContext = { inputs, options, tallies: [] };
-  const catalogue = await readCatalogue(reading);
-  const rated = await readReviews(reading, catalogue);
-  const documents = await readDocuments(reading, catalogue);
-  if (reading.tallies.every(({ read }) => read === 0)) {
+  const context: ReadContext = { inputs, options, counters: [] };
+  const catalogue = await readCatalogue(context);
+  const rated = await readReviews(context, catalogue);
+  const documents = await readDocuments(context, catalogue);
+  if (context.counters.every(({ read }) => read === 0)) {
     throw new RevectorError("invalid", "There is nothing to learn from. Give rows with --reviews or --documents");
   }
   const isOutside = (item: number): boolean => catalogue.isOutside(item);
   return {
     corpus: { ...rated, items: catalogue.allItems(), documents, publicAttributes: catalogue.publicAttributes },
     report: {
-      ...summarise(reading.tallies),
+      ...summarise(context.counters),
       outsideCatalogue: {
         reviews: rated.reviews.item.filter(isOutside).length,
         documentReferences: documents.items.flat().filter(isOutside).length,

@@ -32,8 +32,8 @@ export function toValue(written: string): AttributeValue {
   return text;
 }
 
-/** Commas also stand in sentences and addresses, so they part a text only under a name that promises a list. */
-function partsOf(name: string, text: string): string[] | undefined {
+/** Commas also stand in sentences and addresses, so they split a text only under a plural name such as `tags`. */
+function splitList(name: string, text: string): string[] | undefined {
   if (ADDRESS.test(text)) {
     const parts = text.split(/[,;|](?=\s?https?:\/\/)/);
     return parts.length > 1 ? parts : undefined;
@@ -60,7 +60,7 @@ export function toAttributes(fields: object): Attributes {
   function visit(name: string, written: unknown, depth: number, inList: boolean): void {
     const value = typeof written === "string" && !inList && LITERAL.test(written) ? fromLiteral(written) : written;
     if (typeof value === "string") {
-      const parts = inList ? undefined : partsOf(name, value);
+      const parts = inList ? undefined : splitList(name, value);
       for (const part of parts ?? [value]) keep(name, toValue(part), inList || parts !== undefined);
     } else if (typeof value === "boolean" || (typeof value === "number" && Number.isFinite(value))) {
       keep(name, value, inList);

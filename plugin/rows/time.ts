@@ -8,7 +8,7 @@ export const DAY_MS = 86_400_000;
 export type DateOrder = "day-first" | "month-first";
 
 /** What a date such as 01/02/2024 means in each order: NaN where it is no date. */
-export type Readings = Record<DateOrder, number>;
+type AmbiguousDate = Record<DateOrder, number>;
 
 const NUMBER = /^-?\d+(?:\.\d+)?$/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(.*)$/;
@@ -55,8 +55,8 @@ export function fromDigits(digits: number): number {
   return fromParts(Math.floor(digits / 1e4), Math.floor(digits / 100) % 100, digits % 100, "");
 }
 
-/** Reads as much of a time as the value alone can tell: a bare count and a date in unknown order are left open. */
-export function readTime(value: unknown): number | Readings | { count: number } | undefined {
+/** Parses a time as far as the value alone allows. The caller resolves a bare number, or a date in unknown order. */
+export function readTime(value: unknown): number | AmbiguousDate | { count: number } | undefined {
   if (value === undefined || value === null) return undefined;
   if (typeof value === "number" || typeof value === "bigint") return { count: Number(value) };
   if (value instanceof Date) return value.getTime();
@@ -85,13 +85,13 @@ export function notATime(value: unknown): string {
 export function parseTime(value: unknown): number | undefined {
   const read = readTime(value);
   if (read === undefined) return undefined;
-  const readings =
+  const candidates =
     typeof read === "number"
       ? [read]
       : "count" in read
         ? [fromDigits(read.count) || fromEpoch(read.count)]
         : Object.values(read);
-  const times = readings.filter(Number.isFinite);
+  const times = candidates.filter(Number.isFinite);
   if (times.length === 1) return times[0];
   throw new RevectorError(
     "invalid",

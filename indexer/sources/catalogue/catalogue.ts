@@ -47,12 +47,12 @@ function isWithdrawn(fields: Fields, mapping: Mapping<"items">): boolean {
 }
 
 /** An attribute's text, or nothing where it is all markup. Amazon's 2018 catalogues hold style sheets as prices. */
-function cleaned(name: string, written: string, isShown: boolean): AttributeValue[] {
-  const text = isShown ? plainText(written) : written;
+function cleaned(name: string, written: string, isPublic: boolean): AttributeValue[] {
+  const text = isPublic ? plainText(written) : written;
   return !text || (name === "price" && /[<{]/.test(text)) ? [] : [detached(text)];
 }
 
-function toItem(fields: Fields, mapping: Mapping<"items">, isShown: (attribute: string) => boolean): CatalogueItem {
+function toItem(fields: Fields, mapping: Mapping<"items">, isPublic: (attribute: string) => boolean): CatalogueItem {
   const [title, description] = (["title", "description"] as const).map((field) => {
     const cell = mapping.value(fields, field);
     const paragraphs = typeof cell === "string" && /^\[(?:["']|\]$)/.test(cell) ? fromLiteral(cell) : cell;
@@ -66,7 +66,9 @@ function toItem(fields: Fields, mapping: Mapping<"items">, isShown: (attribute: 
   const attributes = toAttributes(rest);
   for (const column of mapped) if (column.includes(".")) delete attributes[column];
   for (const [name, value] of Object.entries(attributes)) {
-    const values = [value].flat().flatMap((one) => (typeof one === "string" ? cleaned(name, one, isShown(name)) : one));
+    const values = [value]
+      .flat()
+      .flatMap((one) => (typeof one === "string" ? cleaned(name, one, isPublic(name)) : one));
     if (values.length === 0) delete attributes[name];
     else attributes[name] = Array.isArray(value) ? values : values[0];
   }
@@ -99,49 +101,49 @@ function withVariants([product, ...variants]: CatalogueItem[]): CatalogueItem {
 async function readItems(
   reader: SourceReader<"items">,
   { ids, items }: CatalogueBuilder,
-  isShown: (attribute: string) => boolean,
+  isPublic: (attribute: string) => boolean,
 ): Promise<void> {
-  const { mapping, tally } = reader;
+  const { mapping, counter } = reader;
   const rowsByHandle = new Map<number, CatalogueItem[]>();
   const decimals = new DecimalCommas();
   await reader.each((fields) => {
-    if (fields.Type === "variation" && fields.Parent) return tally.drop("variant of a product");
-    const item = toItem(fields, mapping, isShown);
+    if (fields.Type === "variation" && fields.Parent) return counter.drop("variant of a product");
+    const item = toItem(fields, mapping, isPublic);
     decimals.note(fields, item.attributes);
     const number = ids.add(item.id);
     checkCount(ids.list.length, "items");
     const rows = rowsByHandle.get(number);
     if (rows) {
       rows.push(item);
-      return tally.drop("variant of a product");
+      return counter.drop("variant of a product");
     }
-    if (number < items.length) tally.drop("repeated item");
+    if (number < items.length) counter.drop("repeated item");
     items[number] = item;
     if (plainName(mapping.columns.id ?? "").endsWith("handle")) rowsByHandle.set(number, [item]);
   });
-  decimals.settle();
+  decimals.resolve();
   for (const [number, rows] of rowsByHandle) if (rows.length > 1) items[number] = withVariants(rows);
 }
 
-export async function readCatalogue(reading: ReadContext): Promise<CatalogueBuilder> {
-  const { public: named = [] } = reading.inputs;
-  const sources = sourcesOf(reading.inputs, "items");
+export async function readCatalogue(context: ReadContext): Promise<CatalogueBuilder> {
+  const { public: named = [] } = context.inputs;
+  const sources = sourcesOf(context.inputs, "items");
   const catalogue = new CatalogueBuilder();
   const shown = new Map<string, boolean>();
-  const isShown = (name: string): boolean => {
+  const isPublic = (name: string): boolean => {
     if (!shown.has(name))
       shown.set(name, isPublicAttribute(name, named) || named.some((outer) => name.startsWith(`${outer}.`)));
     return shown.get(name) === true;
   };
   for (const source of sources) {
-    const reader = new SourceReader(reading, "items", source);
-    await readItems(reader, catalogue, isShown);
+    const reader = new SourceReader(context, "items", source);
+    await readItems(reader, catalogue, isPublic);
     catalogue.time = Math.max(catalogue.time ?? 0, await reader.savedAt());
   }
-  if (sources.length > 0 && catalogue.items.length === 0) reading.tallies[0].refuseAsEmpty();
+  if (sources.length > 0 && catalogue.items.length === 0) context.counters[0].refuseAsEmpty();
   const present = new Set<string>();
   for (const { attributes } of catalogue.items) for (const name in attributes) present.add(name);
-  const shownNames = [...present].filter(isShown);
+  const shownNames = [...present].filter(isPublic);
   // A name that no item has yet may come with a live write.
   const awaited = named.filter((name) => !shownNames.some((each) => plainName(each) === plainName(name)));
   catalogue.publicAttributes = [...new Set([...shownNames, ...awaited])];

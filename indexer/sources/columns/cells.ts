@@ -1,7 +1,7 @@
 import { LIMITS } from "../../../plugin/common/limits.js";
 import { quoted } from "../../../plugin/rows/values.js";
 
-/** Makes its row a bad one. It is no Error, whose stack trace would cost more than reading the row. */
+/** Thrown to reject a row. It does not extend Error, because a stack trace costs more than parsing the row. */
 export class BadCell {
   constructor(
     readonly field: string,
@@ -13,7 +13,7 @@ const SHORTEST_SLICE = 13;
 const ROUNDED_BY_SPREADSHEET = /^\d[.,]\d+E\+\d\d$/i;
 const RATING = /^([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?)\s*(?:(?:\/|out of)\s*\d+)?\s*(?:stars?|★|%)?$/i;
 
-/** Elasticsearch gives a single value and a list of one alike. */
+/** Unwraps a list of one, which Elasticsearch treats as the value itself. */
 export function single(value: unknown): unknown {
   return Array.isArray(value) && value.length <= 1 ? value[0] : value;
 }
@@ -59,7 +59,7 @@ export function toText(cell: unknown, field: string): string {
   return parts.join("\n");
 }
 
-/** V8 keeps a whole block of the file alive for as long as a cell cut from it lives. This copy lets it go. */
+/** Copies a string. V8 keeps a whole block of the file in memory for as long as any substring of it lives. */
 export function detached(text: string): string {
   return text.length < SHORTEST_SLICE ? text : JSON.parse(JSON.stringify(text));
 }

@@ -13,17 +13,20 @@ function fromSerial(days: number): number {
     : Number.NaN;
 }
 
-/** The times of one source. What 01/02/2024 or 45000 means shows only in the rest of the column. */
+/**
+ * Parses the time column of one source. A value such as 01/02/2024 or 45000 is ambiguous by itself, so `read` gives
+ * a provisional time, and `resolve` corrects it once the whole column has been seen.
+ */
 export class DateColumn {
-  private readonly countRows = new GrowableArray(Int32Array);
-  private readonly openRows = new GrowableArray(Int32Array);
+  private readonly numericRows = new GrowableArray(Int32Array);
+  private readonly ambiguousRows = new GrowableArray(Int32Array);
   private readonly dayFirstTimes = new GrowableArray(Float64Array);
-  private readonly ordersShown = new Set<DateOrder>();
-  private firstOpen?: { line: number; value: unknown };
+  private readonly ordersSeen = new Set<DateOrder>();
+  private firstAmbiguous?: { line: number; value: unknown };
 
   constructor(private readonly order?: DateOrder) {}
 
-  /** The time of a row that will be kept, or NaN for none. It may change in `settle`. */
+  /** The time of a row that will be kept, or NaN for none. It may change in `resolve`. */
   read(cell: unknown, row: number, line: number): number {
     const value = single(cell);
     const read = readTime(value);
@@ -36,42 +39,42 @@ export class DateColumn {
     if ("count" in read) {
       if (Number.isNaN(read.count)) return Number.NaN;
       checked(fromEpoch(read.count));
-      this.countRows.push(row);
+      this.numericRows.push(row);
       return read.count;
     }
     if (this.order) return checked(read[this.order]);
     if (Number.isNaN(read["day-first"] + read["month-first"])) {
       const order = Number.isNaN(read["day-first"]) ? "month-first" : "day-first";
       checked(read[order]);
-      this.ordersShown.add(order);
+      this.ordersSeen.add(order);
       return read[order];
     }
-    this.firstOpen ??= { line, value };
-    this.openRows.push(row);
+    this.firstAmbiguous ??= { line, value };
+    this.ambiguousRows.push(row);
     this.dayFirstTimes.push(read["day-first"]);
     return read["month-first"];
   }
 
-  settle(times: Float64Array, source: string): void {
-    const counts = this.countRows.values;
+  resolve(times: Float64Array, source: string): void {
+    const counts = this.numericRows.values;
     const toTime =
-      [fromSerial, fromDigits].find((reading) => counts.every((row) => !Number.isNaN(reading(times[row])))) ??
+      [fromSerial, fromDigits].find((convert) => counts.every((row) => !Number.isNaN(convert(times[row])))) ??
       fromEpoch;
     for (const row of counts) times[row] = toTime(times[row]);
-    if (this.settledOrder(source) !== "day-first") return;
+    if (this.inferredOrder(source) !== "day-first") return;
     const dayFirst = this.dayFirstTimes.values;
-    for (const [index, row] of this.openRows.values.entries()) times[row] = dayFirst[index];
+    for (const [index, row] of this.ambiguousRows.values.entries()) times[row] = dayFirst[index];
   }
 
-  private settledOrder(source: string): DateOrder | undefined {
-    if (!this.firstOpen || this.ordersShown.size === 1) return [...this.ordersShown][0];
-    const { line, value } = this.firstOpen;
+  private inferredOrder(source: string): DateOrder | undefined {
+    if (!this.firstAmbiguous || this.ordersSeen.size === 1) return [...this.ordersSeen][0];
+    const { line, value } = this.firstAmbiguous;
     // No country writes the month first with dots.
-    if (this.ordersShown.size === 0 && /^\s*\d+\./.test(String(value))) return "day-first";
+    if (this.ordersSeen.size === 0 && /^\s*\d+\./.test(String(value))) return "day-first";
     throw new RevectorError(
       "invalid",
       `${source}, line ${line}: the date ${quoted(value)} can be read day first or month first, and its column ` +
-        `${this.ordersShown.size ? "has dates of both kinds" : "does not show which"}. ` +
+        `${this.ordersSeen.size ? "has dates of both kinds" : "does not show which"}. ` +
         "Pass --date-order day-first or --date-order month-first",
     );
   }

@@ -19,7 +19,7 @@ export function valueAt(fields: Fields, name: string): unknown {
   return undefined;
 }
 
-/** Which column of one source holds each field. It follows the source, since JSON rows may leave fields out. */
+/** Which column of one source holds each field. A later row can add one, since JSON rows may leave fields out. */
 export class Mapping<K extends InputKind> {
   readonly columns: Partial<Record<FieldName<K>, string>> = {};
   private readonly fields: [FieldName<K>, Field][];
@@ -68,7 +68,7 @@ export class Mapping<K extends InputKind> {
     this.sample = sample;
     for (const fields of sample) this.discover(fields, "", 0);
     this.choose(this.fields);
-    if (sample.length > 0) this.insist(([, field]) => field.required);
+    if (sample.length > 0) this.requireColumns(([, field]) => field.required);
   }
 
   /** Takes in the columns that a later row is the first to have. */
@@ -79,10 +79,10 @@ export class Mapping<K extends InputKind> {
   }
 
   finish(): void {
-    if (this.sample.length > 0) this.insist(([name]) => Boolean(this.given(name)));
+    if (this.sample.length > 0) this.requireColumns(([name]) => Boolean(this.given(name)));
   }
 
-  /** Returns whether a new column may be a field's. */
+  /** Records the columns of a row. Returns whether a new one has the name of a field. */
   private discover(fields: Fields, prefix: string, depth: number): boolean {
     let found = false;
     for (const key in fields) {
@@ -123,7 +123,7 @@ export class Mapping<K extends InputKind> {
     if (candidates[0] === "_id" && this.outranksIndexId(candidates[1])) return candidates[1];
     if (candidates.length < 2 || !CHOSEN_BY_CONTENT.has(name)) return candidates[0];
     const isItem = name.startsWith("item");
-    const rated = candidates.map((column) => {
+    const scored = candidates.map((column) => {
       const texts = this.sample
         .flatMap((fields) => valueAt(fields, column))
         .map((value) => (value instanceof Date || typeof value !== "object" ? String(value).trim() : ""))
@@ -132,7 +132,7 @@ export class Mapping<K extends InputKind> {
       // An item column must be filled in nearly every row, where a user's may be empty for all but a few.
       return { column, joined, filled: isItem ? texts.length : Math.sign(texts.length) };
     });
-    return rated.sort((a, b) => b.joined - a.joined || b.filled - a.filled)[0].column;
+    return scored.sort((a, b) => b.joined - a.joined || b.filled - a.filled)[0].column;
   }
 
   /** An index's `_id` yields to a row's own id, and to a SKU where Elasticsearch made the `_id` up. */
@@ -141,7 +141,7 @@ export class Mapping<K extends InputKind> {
     return !/sku|handle/i.test(column) || this.sample.every(({ _id }) => /^[\w-]{20}$/.test(String(_id)));
   }
 
-  private insist(isNeeded: (field: [FieldName<K>, Field]) => boolean): void {
+  private requireColumns(isNeeded: (field: [FieldName<K>, Field]) => boolean): void {
     const [name] = this.fields.find((field) => isNeeded(field) && this.columns[field[0]] === undefined) ?? [];
     if (name === undefined) return;
     const given = this.given(name);

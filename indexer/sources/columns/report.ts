@@ -7,7 +7,7 @@ const BAD_ROW = "bad row";
 
 export interface BadRow {
   source: string;
-  /** Where the row starts in its file. For other sources, the row's place from 1. */
+  /** Where the row starts in its file. For other sources, the row's number, from 1. */
   line: number;
   /** The column, as the source names it. Absent when the whole row is broken. */
   field?: string;
@@ -107,8 +107,8 @@ export class RowCounter {
   }
 }
 
-export function summarise(tallies: RowCounter[]): Pick<ReadReport, keyof RowCounts | "sources" | "badRows"> {
-  const sources = tallies.map((tally) => tally.report());
+export function summarise(counters: RowCounter[]): Pick<ReadReport, keyof RowCounts | "sources" | "badRows"> {
+  const sources = counters.map((counter) => counter.report());
   const dropped = new Map<string, number>();
   for (const [reason, count] of sources.flatMap((source) => Object.entries(source.dropped))) {
     dropped.set(reason, (dropped.get(reason) ?? 0) + count);
@@ -118,6 +118,6 @@ export function summarise(tallies: RowCounter[]): Pick<ReadReport, keyof RowCoun
     read: sources.reduce((sum, { read }) => sum + read, 0),
     kept: sources.reduce((sum, { kept }) => sum + kept, 0),
     dropped: Object.fromEntries(dropped),
-    badRows: tallies.flatMap((tally) => tally.badRows).slice(0, EXAMPLES),
+    badRows: counters.flatMap((counter) => counter.badRows).slice(0, EXAMPLES),
   };
 }

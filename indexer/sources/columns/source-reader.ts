@@ -15,7 +15,7 @@ const PROGRESS_ROWS = 100_000;
 export interface ReadContext {
   inputs: Inputs;
   options: ReadOptions;
-  tallies: RowCounter[];
+  counters: RowCounter[];
 }
 
 export function checkCount(count: number, kind: InputKind): void {
@@ -29,28 +29,28 @@ export function checkCount(count: number, kind: InputKind): void {
 
 /** One source, with its columns mapped and its rows accounted for. */
 export class SourceReader<K extends InputKind> {
-  readonly tally: RowCounter;
+  readonly counter: RowCounter;
   readonly mapping: Mapping<K>;
   private readonly startedAt = Date.now();
   private readonly batches: AsyncGenerator<InputRow[]>;
 
   constructor(
-    private readonly reading: ReadContext,
+    private readonly context: ReadContext,
     kind: K,
     private readonly source: Source,
     isListed: (item: string) => boolean = () => false,
   ) {
-    const { inputs, tallies } = reading;
-    const index = tallies.filter((tally) => tally.kind === kind).length + 1;
+    const { inputs, counters } = context;
+    const index = counters.filter((counter) => counter.kind === kind).length + 1;
     const isNamed = typeof source !== "string" && "rows" in source;
     const name = typeof source === "string" ? source : isNamed ? source.name : `${kind} source ${index}`;
-    this.tally = new RowCounter(name, kind);
+    this.counter = new RowCounter(name, kind);
     this.mapping = new Mapping(kind, name, inputs.columns ?? {}, isListed);
-    this.tally.columns = this.mapping.columns as Record<string, string>;
-    tallies.push(this.tally);
+    this.counter.columns = this.mapping.columns as Record<string, string>;
+    counters.push(this.counter);
     if (typeof source === "string") {
       const text = textOf(source, inputs.encoding, (encoding) => {
-        this.tally.encoding = encoding;
+        this.counter.encoding = encoding;
       });
       this.batches = rowsOfText(text, source, kind, (column) => this.mapping.isKnown(column));
     } else this.batches = rowsOfSequence(isNamed ? source.rows : source);
@@ -58,10 +58,10 @@ export class SourceReader<K extends InputKind> {
 
   /** Calls `take` for each row. It may throw a `BadCell`, before it has kept anything of the row. */
   async each(take: (fields: Fields, line: number) => void): Promise<void> {
-    const { tally, mapping } = this;
-    const { signal, progress } = this.reading.options;
+    const { counter, mapping } = this;
+    const { signal, progress } = this.context.options;
     signal?.throwIfAborted();
-    progress?.(`Reading ${tally.name}`);
+    progress?.(`Reading ${counter.name}`);
     const [head, batches] = await peek(this.batches, (first) => signal?.aborted || totalLength(first) >= SAMPLE_ROWS);
     try {
       const sample = head.flat().slice(0, SAMPLE_ROWS);
@@ -69,27 +69,27 @@ export class SourceReader<K extends InputKind> {
       for await (const batch of batches) {
         signal?.throwIfAborted();
         for (const row of batch) {
-          if (++tally.read % PROGRESS_ROWS === 0) progress?.(`Read ${tally.read.toLocaleString("en")} rows`);
-          this.offer(row, take);
+          if (++counter.read % PROGRESS_ROWS === 0) progress?.(`Read ${counter.read.toLocaleString("en")} rows`);
+          this.readRow(row, take);
         }
         // Past this many bad rows, no source of a size that can be read would pass.
-        tally.check(Math.max(tally.read, INPUT_LIMITS.rows));
+        counter.check(Math.max(counter.read, INPUT_LIMITS.rows));
       }
     } finally {
       await this.batches.return(undefined);
     }
     mapping.finish();
-    tally.check();
+    counter.check();
   }
 
-  /** A file's modification time in ms, or for rows the start of their reading. */
+  /** A file's modification time in ms, or for other sources the time when this reader was made. */
   async savedAt(): Promise<number> {
     return typeof this.source === "string" ? Math.floor((await stat(this.source)).mtimeMs) : this.startedAt;
   }
 
-  private offer(row: InputRow, take: (fields: Fields, line: number) => void): void {
+  private readRow(row: InputRow, take: (fields: Fields, line: number) => void): void {
     if ("problem" in row) {
-      this.tally.bad(row.line, row.problem);
+      this.counter.bad(row.line, row.problem);
       return;
     }
     try {
@@ -97,7 +97,7 @@ export class SourceReader<K extends InputKind> {
       take(row.fields, row.line);
     } catch (error) {
       if (!(error instanceof BadCell)) throw error;
-      this.tally.bad(row.line, error.problem, error.field);
+      this.counter.bad(row.line, error.problem, error.field);
     }
   }
 }

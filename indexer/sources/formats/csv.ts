@@ -21,7 +21,7 @@ export async function* csvRows(
   let line = 1;
   let unread = "";
   /** How much to parse at once. Papa reads on past a stray quote, so each one would cost a whole block. */
-  let reach = 0;
+  let lookahead = 0;
 
   function take(cells: string[]): void {
     // The header also comes again where files were joined end to end.
@@ -65,15 +65,15 @@ export async function* csvRows(
     else rows.push({ line, problem: "has a quote that is not closed, or not doubled inside a quoted cell" });
     unread = unread.slice(end + 1);
     line++;
-    reach = 0;
+    lookahead = 0;
   }
 
   function takeAll(isLast: boolean): InputRow[] {
     while (unread) {
-      const end = unread.indexOf("\n", reach) + 1 || unread.length;
+      const end = unread.indexOf("\n", lookahead) + 1 || unread.length;
       const reachesEnd = end === unread.length;
       if (takeRecords(end)) takeOneLine();
-      else if (!reachesEnd) reach = 2 * reach + 64;
+      else if (!reachesEnd) lookahead = 2 * lookahead + 64;
       else if (unread && (isLast || unread.length > INPUT_LIMITS.lineLength)) takeOneLine();
       else break;
     }

@@ -49,14 +49,14 @@ async function detectEncoding(sample: Buffer): Promise<string> {
   return name === "ISO-8859-1" ? "windows-1252" : name;
 }
 
-/** ASCII reads alike in every encoding but the wide ones, so the choice waits for the first other byte. */
+/** ASCII is the same in every encoding but UTF-16 and UTF-32, so detection waits for the first other byte. */
 async function* decoded(path: string, choose: (sample: Buffer) => Promise<string>): AsyncGenerator<string> {
   let decoder: ReturnType<typeof getDecoder> | undefined;
   let atStart = true;
   const bytes = bytesOf(path);
   for await (let piece of bytes) {
     if (!decoder && (!isAscii(piece) || (atStart && piece.subarray(0, 2).includes(0)))) {
-      // The telling bytes may be the last of this piece.
+      // The non-ASCII bytes may be at the very end of this piece, too few to detect from.
       piece = Buffer.concat([piece, (await bytes.next()).value ?? Buffer.alloc(0)]);
       const [{ default: iconv }, encoding] = await Promise.all([import("iconv-lite"), choose(piece)]);
       if (!iconv.encodingExists(encoding)) {

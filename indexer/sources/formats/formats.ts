@@ -13,8 +13,8 @@ function isJsonLines(start: string): boolean {
   return /^\{\s*["'}]/.test(first) || (/^\{\s*["']/.test(second) && second.trimEnd().endsWith("}"));
 }
 
-/** Where the rows stand in a file that is one JSON value, or several that are laid out over many lines. */
-function placeOfRows(start: string, kind: InputKind): string | undefined {
+/** The JSONPath of the rows, for a file that is one JSON value or several indented ones. */
+function jsonPathOfRows(start: string, kind: InputKind): string | undefined {
   if (/^\[\s*[{\]]/.test(start)) return "$.*";
   if (/^\{.*\}[ ,]*\n\s*\{/.test(start)) return undefined;
   const wrapper = new RegExp(`^\\{[^[]*?"(${WRAPPERS[kind]}|data|rows|records|results)"\\s*:\\s*\\[\\s*\\{`).exec(
@@ -34,8 +34,8 @@ export async function* rowsOfText(
   const [first, text] = await peek(pieces, (head) => totalLength(head) >= HEAD_LENGTH);
   const head = first.join("");
   const start = head.trimStart();
-  const index = placeOfRows(start, kind);
-  if (index) yield* (await import("./json-document.js")).jsonDocument(text, path, index);
+  const jsonPath = jsonPathOfRows(start, kind);
+  if (jsonPath) yield* (await import("./json-document.js")).jsonDocument(text, path, jsonPath);
   else if (isJsonLines(start)) yield* (await import("./json-lines.js")).jsonLines(text, path);
   else {
     const [{ csvRows }, { findHeader }] = await Promise.all([import("./csv.js"), import("./header.js")]);
@@ -50,7 +50,7 @@ export async function* rowsOfSequence(values: Sequence<object>): AsyncGenerator<
     if (rows.push(toRow(++index, value)) < BATCH_ROWS) continue;
     yield rows;
     rows = [];
-    // Rows from memory never wait, so timers and signals would get no turn.
+    // An in-memory source never yields to the event loop, so timers and signals would starve.
     await setImmediate();
   }
   yield rows;

@@ -14,7 +14,7 @@ interface Candidate extends CsvHeader {
   /** How many of its cells name a field. */
   known: number;
   /** How many of the next rows have its width. */
-  alike: number;
+  sameWidth: number;
 }
 
 /** The header is the first line with the most column names that mean something, so a title above it does no harm. */
@@ -30,17 +30,17 @@ export function findHeader(head: string, isKnown: (column: string) => boolean): 
       if (rows.length === 0) continue;
       const [cells] = rows;
       const known = new Set(cells.filter(isKnown)).size;
-      const alike = cells.length > 1 ? rows.filter(({ length }) => length === cells.length).length : 0;
+      const sameWidth = cells.length > 1 ? rows.filter(({ length }) => length === cells.length).length : 0;
       // Below the first line, a lone known word is more likely a cell that happens to read "review" or "title".
-      candidates.push({ separator, linesAbove, cells, known: known === 1 && linesAbove > 0 ? 0 : known, alike });
+      candidates.push({ separator, linesAbove, cells, known: known === 1 && linesAbove > 0 ? 0 : known, sameWidth });
     }
     rest = rest.slice(line.length + 1);
   }
-  candidates.sort((a, b) => b.known - a.known || (a.known && a.linesAbove - b.linesAbove) || b.alike - a.alike);
+  candidates.sort((a, b) => b.known - a.known || (a.known && a.linesAbove - b.linesAbove) || b.sameWidth - a.sameWidth);
   return candidates[0] ?? { separator: ",", linesAbove: 0, cells: [] };
 }
 
-/** Names for the header's cells, where an empty or repeated one goes by its place. */
+/** Names for the header's cells, where an empty or repeated one is named by its position. */
 export function columnNames({ cells }: CsvHeader): string[] {
   const taken = new Set<string>();
   return cells.map((cell, index) => {

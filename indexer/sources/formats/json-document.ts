@@ -9,15 +9,15 @@ class ExactTokenizer extends Tokenizer {
   }
 }
 
-/** The rows of a JSON file, found at `place`: "$.*" for an array, "$.reviews.*" inside an object, "$" side by side. */
+/** The rows of a JSON file, found at `jsonPath`: "$.*" for an array, "$.reviews.*" inside an object, "$" side by side. */
 export async function* jsonDocument(
   text: AsyncIterable<string>,
   path: string,
-  index: string,
+  jsonPath: string,
 ): AsyncGenerator<InputRow[]> {
   const tokenizer = new ExactTokenizer();
-  const parser = new TokenParser({ paths: [index], keepStack: false, separator: "" });
-  const rowDepth = index.split(".").length - 1;
+  const parser = new TokenParser({ paths: [jsonPath], keepStack: false, separator: "" });
+  const rowDepth = jsonPath.split(".").length - 1;
   let rows: InputRow[] = [];
   let [line, firstLine, depth, length] = [1, 1, 0, 0];
 

@@ -30,7 +30,7 @@ async function readExport(
   withdrawals: Withdrawals,
   source: number,
 ): Promise<SourceRange> {
-  const { mapping, tally } = reader;
+  const { mapping, counter } = reader;
   const moderation = new Moderation(mapping);
   const start = builder.count;
 
@@ -41,7 +41,7 @@ async function readExport(
     return text;
   }
 
-  function writtenIn(fields: Fields): ReviewContent {
+  function contentOf(fields: Fields): ReviewContent {
     const user = toId(mapping.value(fields, "user"), "user");
     return {
       user: isGuest(user) ? undefined : user,
@@ -55,70 +55,72 @@ async function readExport(
     const withdrawal = { id: id && detached(id), row: builder.count, source };
     if (withdrawal.id) withdrawals.byId.set(withdrawal.id, withdrawal);
     if (withdrawals.liveItems.has(toId(mapping.value(fields, "item"), "item"))) {
-      withdrawals.byWords.set(wordsOf(writtenIn(fields)), withdrawal);
+      withdrawals.byWords.set(wordsOf(contentOf(fields)), withdrawal);
     }
   }
 
   await reader.each((fields, line) => {
-    const writtenId = toId(mapping.value(fields, "id"), "id");
-    const id = isBlank(writtenId) ? undefined : writtenId;
+    const rawId = toId(mapping.value(fields, "id"), "id");
+    const id = isBlank(rawId) ? undefined : rawId;
     const reason = moderation.reasonToDrop(fields);
     if (reason) {
       if (reason === UNPUBLISHED) withdraw(fields, id);
-      return tally.drop(reason);
+      return counter.drop(reason);
     }
-    const { user, item, title, text } = writtenIn(fields);
+    const { user, item, title, text } = contentOf(fields);
     const rating = toRating(mapping.value(fields, "rating"));
-    // Last, because the column takes note of the row.
+    // Last, because `dates` remembers the row number, which a bad row would not keep.
     const time = dates.read(mapping.value(fields, "time"), builder.count, line);
     builder.push({ id, user, item, rating, title, text, time }, line);
     checkCount(builder.count, "reviews");
   });
-  dates.settle(builder.time.values, tally.name);
-  return { tally, start, end: builder.count, isLive: false, savedAt: await reader.savedAt() };
+  dates.resolve(builder.time.values, counter.name);
+  return { counter, start, end: builder.count, isLive: false, savedAt: await reader.savedAt() };
 }
 
-function settleScale(draft: ReviewRows, given: Scale | undefined): Scale {
-  const { rating } = draft.reviews;
-  const exports = draft.parts.filter(({ isLive }) => !isLive);
+function applyScale(rows: ReviewRows, given: Scale | undefined): Scale {
+  const { rating } = rows.reviews;
+  const exports = rows.ranges.filter(({ isLive }) => !isLive);
   if (!given)
-    checkOneScale(exports.map(({ tally, start, end }) => ({ name: tally.name, ratings: rating.subarray(start, end) })));
+    checkOneScale(
+      exports.map(({ counter, start, end }) => ({ name: counter.name, ratings: rating.subarray(start, end) })),
+    );
   const { min, max } = given ?? inferScale(rating);
   const hint = given ? "" : ". If that is not the shop's scale, pass --scale MIN:MAX";
   for (let row = 0; row < rating.length; row++) {
     if (rating[row] >= min && rating[row] <= max) continue;
     // Nobody can correct a live write in a file, so it must not stop a reindex.
-    if (draft.partOf(row).isLive) draft.drop(row, "outside the scale");
-    else draft.dropAsBad(row, "rating", `${rating[row]} is outside the scale ${min} to ${max}${hint}`);
+    if (rows.rangeOf(row).isLive) rows.drop(row, "outside the scale");
+    else rows.dropAsBad(row, "rating", `${rating[row]} is outside the scale ${min} to ${max}${hint}`);
   }
-  for (const { tally } of exports) tally.check();
+  for (const { counter } of exports) counter.check();
   return { min, max };
 }
 
 export async function readReviews(
-  reading: ReadContext,
+  context: ReadContext,
   catalogue: CatalogueBuilder,
 ): Promise<Pick<Corpus, "reviews" | "users" | "scale">> {
-  const { scale: given, dateOrder } = reading.inputs;
-  const sources = sourcesOf(reading.inputs, "reviews");
+  const { scale: given, dateOrder } = context.inputs;
+  const sources = sourcesOf(context.inputs, "reviews");
   const builder = new ReviewRowsBuilder();
-  const liveItems = new Set(reading.options.liveReviews?.map(({ item }) => item));
+  const liveItems = new Set(context.options.liveReviews?.map(({ item }) => item));
   const withdrawals: Withdrawals = { byId: new Map(), byWords: new Map(), liveItems };
-  const parts: SourceRange[] = [];
+  const ranges: SourceRange[] = [];
   for (const source of sources) {
-    const reader = new SourceReader(reading, "reviews", source, (item) => catalogue.lists(item));
-    parts.push(await readExport(reader, new DateColumn(dateOrder), builder, withdrawals, parts.length));
+    const reader = new SourceReader(context, "reviews", source, (item) => catalogue.lists(item));
+    ranges.push(await readExport(reader, new DateColumn(dateOrder), builder, withdrawals, ranges.length));
   }
-  const live = readLive(reading, builder);
-  parts.push(live);
-  if (sources.length > 0 && live.start === 0) parts[0].tally.refuseAsEmpty();
-  const draft = builder.build(parts);
-  const scale = builder.count > 0 ? settleScale(draft, given) : undefined;
-  dropRefused(draft, withdrawals, reading);
-  dropModerated(draft, live, withdrawals, reading);
-  dropRepeatedReviews(draft);
-  dropLiveDuplicates(draft, live);
-  dropRepeatedRatings(draft);
-  const { reviews, users } = draft.finish(catalogue.ids);
+  const live = readLive(context, builder);
+  ranges.push(live);
+  if (sources.length > 0 && live.start === 0) ranges[0].counter.refuseAsEmpty();
+  const rows = builder.build(ranges);
+  const scale = builder.count > 0 ? applyScale(rows, given) : undefined;
+  dropRefused(rows, withdrawals, context);
+  dropModerated(rows, live, withdrawals, context);
+  dropRepeatedReviews(rows);
+  dropLiveDuplicates(rows, live);
+  dropRepeatedRatings(rows);
+  const { reviews, users } = rows.finish(catalogue.ids);
   return { reviews, users, ...(reviews.count > 0 && { scale }) };
 }

@@ -34,7 +34,7 @@ export class ReviewRowsBuilder {
     this.text.push(review.text);
   }
 
-  build(parts: SourceRange[]): ReviewRows {
+  build(ranges: SourceRange[]): ReviewRows {
     const reviews = {
       count: this.count,
       user: this.user.values,
@@ -45,13 +45,13 @@ export class ReviewRowsBuilder {
       title: this.title.build(),
       text: this.text.build(),
     };
-    return new ReviewRows(reviews, this.line.values, parts, this.users.list, this.items.list);
+    return new ReviewRows(reviews, this.line.values, ranges, this.users.list, this.items.list);
   }
 }
 
 /** The rows that one source gave: from `start` up to `end`. */
 export interface SourceRange {
-  tally: RowCounter;
+  counter: RowCounter;
   start: number;
   end: number;
   isLive: boolean;
@@ -59,19 +59,19 @@ export interface SourceRange {
   savedAt: number;
 }
 
-/** Every well-formed review, before those are dropped that only the whole input can show to be wrong or repeated. */
+/** Every well-formed review. Repeats and ratings outside the scale show only in the whole input, and are dropped here. */
 export class ReviewRows {
   private readonly dropped: Uint8Array;
-  private readonly named: ReviewsWithIds;
+  private readonly withIds: ReviewsWithIds;
 
   constructor(
     readonly reviews: Reviews,
     readonly lines: Uint32Array,
-    readonly parts: SourceRange[],
+    readonly ranges: SourceRange[],
     users: string[],
     items: string[],
   ) {
-    this.named = { reviews, users, items: items.map((id) => ({ id })) };
+    this.withIds = { reviews, users, items: items.map((id) => ({ id })) };
     this.dropped = new Uint8Array(reviews.count);
   }
 
@@ -79,31 +79,31 @@ export class ReviewRows {
     return this.dropped[row] === 0;
   }
 
-  partOf(row: number): SourceRange {
-    return this.parts.find(({ end }) => row < end) as SourceRange;
+  rangeOf(row: number): SourceRange {
+    return this.ranges.find(({ end }) => row < end) as SourceRange;
   }
 
   drop(row: number, reason: string): void {
     this.dropped[row] = 1;
-    this.partOf(row).tally.drop(reason);
+    this.rangeOf(row).counter.drop(reason);
   }
 
   dropAsBad(row: number, field: string, problem: string): void {
     this.dropped[row] = 1;
-    this.partOf(row).tally.bad(this.lines[row], problem, field);
+    this.rangeOf(row).counter.bad(this.lines[row], problem, field);
   }
 
   reviewAt(row: number): Review {
-    return reviewAt(this.named, row);
+    return reviewAt(this.withIds, row);
   }
 
   /** The kept reviews, numbered afresh so that a dropped row leaves no user or item behind. */
   finish(items: Ids): { reviews: Reviews; users: string[] } {
-    const kept = pickReviews(this.named, rowsOf(groupRows(this.dropped, 2), 0));
+    const kept = pickReviews(this.withIds, rowsOf(groupRows(this.dropped, 2), 0));
     const { item } = kept.reviews;
-    const numbers = new Int32Array(this.named.items.length).fill(-1);
+    const numbers = new Int32Array(this.withIds.items.length).fill(-1);
     for (let row = 0; row < item.length; row++) {
-      if (numbers[item[row]] < 0) numbers[item[row]] = items.add(this.named.items[item[row]].id);
+      if (numbers[item[row]] < 0) numbers[item[row]] = items.add(this.withIds.items[item[row]].id);
       item[row] = numbers[item[row]];
     }
     return kept;

@@ -19,29 +19,29 @@ const USUAL: Scale[] = [
   [0, 100],
 ].map(([min, max]) => ({ min, max }));
 
-/** The lowest mark can be rare and real, so a smaller share of ratings brings it into the scale. */
-const LOWEST_MARK_SHARE = 0.01;
+/** The lowest rating can be rare and real, so it counts as an outlier only below this share. */
+const LOWEST_RATING_SHARE = 0.01;
 
-/** The usual scale that holds all ratings but a few strays. If none does, the one that holds the most. */
+/** The usual scale that holds all ratings but a few outliers. If none does, the one that holds the most. */
 export function inferScale(ratings: Float64Array): Scale {
   const sorted = ratings.slice().sort();
   const total = sorted.length;
   const below = (bound: number): number => lowerBound(sorted, bound);
   const above = (bound: number): number => total - partitionPoint((index) => sorted[index] <= bound, 0, total);
-  const strays = badRowsAllowed(total);
+  const outliers = badRowsAllowed(total);
   const hasHalves = sorted.some((rating) => rating > 1 && rating < 5 && rating % 1 === 0.5);
 
-  /** A scale needs ratings that speak for it, beyond a few strays or a code such as 99 for "none". */
+  /** Whether the ratings use this scale's range, apart from a few outliers or a code such as 99 for "none". */
   function isUsed({ min, max }: Scale): boolean {
     if (max <= 2) return below(max === 1 ? 1 : 0) > above(max);
-    if (min < 0) return below(0) > strays;
+    if (min < 0) return below(0) > outliers;
     return max <= 10 || above(max / 4) > total / 2;
   }
   function fits({ min, max }: Scale): boolean {
-    const lowStrays = Math.max(Math.min(1, strays), LOWEST_MARK_SHARE * total);
+    const lowOutliers = Math.max(Math.min(1, outliers), LOWEST_RATING_SHARE * total);
     if (max === 1 && below(min) > 0 && below(-1) < below(min)) return false;
     if (max === 5 && min === 1 && hasHalves && sorted.includes(0.5)) return false;
-    return below(min) <= lowStrays && above(max) <= strays;
+    return below(min) <= lowOutliers && above(max) <= outliers;
   }
   const outside = ({ min, max }: Scale): number => below(min) + above(max);
   const used = USUAL.filter(isUsed);
@@ -50,9 +50,9 @@ export function inferScale(ratings: Float64Array): Scale {
 
 /** Sources on different scales would pass for one wide scale, on which the narrower one's praise reads as blame. */
 export function checkOneScale(sources: { name: string; ratings: Float64Array }[]): void {
-  const telling = sources.filter(({ ratings }) => ratings.length >= 30);
-  if (telling.length < 2) return;
-  const [first, ...others] = telling.map(({ name, ratings }) => ({ name, ...inferScale(ratings) }));
+  const large = sources.filter(({ ratings }) => ratings.length >= 30);
+  if (large.length < 2) return;
+  const [first, ...others] = large.map(({ name, ratings }) => ({ name, ...inferScale(ratings) }));
   const other = others.find(({ max }) => max !== first.max);
   if (!other) return;
   throw new RevectorError(
