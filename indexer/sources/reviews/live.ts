@@ -20,29 +20,29 @@ export interface Withdrawals {
   liveItems: Set<string>;
 }
 
-export function readLive({ options, tallies }: ReadContext, builder: ReviewRowsBuilder): SourceRange {
-  const tally = new RowCounter("live writes", "reviews");
+export function readLive({ options, counters }: ReadContext, builder: ReviewRowsBuilder): SourceRange {
+  const counter = new RowCounter("live writes", "reviews");
   const start = builder.count;
-  for (const review of options.liveReviews ?? []) builder.push(review, ++tally.read);
-  if (tally.read > 0) tallies.push(tally);
-  return { tally, start, end: builder.count, isLive: true, savedAt: Date.now() };
+  for (const review of options.liveReviews ?? []) builder.push(review, ++counter.read);
+  if (counter.read > 0) counters.push(counter);
+  return { counter, start, end: builder.count, isLive: true, savedAt: Date.now() };
 }
 
 /** Drops the exported rows that a later row withdraws, or that the caller rejects. */
-export function dropRefused(draft: ReviewRows, { byId }: Withdrawals, { options }: ReadContext): void {
-  for (const { start, end, savedAt } of draft.parts.filter(({ isLive }) => !isLive)) {
+export function dropRefused(rows: ReviewRows, { byId }: Withdrawals, { options }: ReadContext): void {
+  for (const { start, end, savedAt } of rows.ranges.filter(({ isLive }) => !isLive)) {
     for (let row = start; row < end; row++) {
-      if (!draft.isKept(row)) continue;
-      const isWithdrawn = byId.size > 0 && row < (byId.get(textAt(draft.reviews.id, row))?.row ?? 0);
-      const reason = isWithdrawn ? UNPUBLISHED : options.reject?.(draft.reviewAt(row), savedAt);
-      if (reason) draft.drop(row, reason);
+      if (!rows.isKept(row)) continue;
+      const isWithdrawn = byId.size > 0 && row < (byId.get(textAt(rows.reviews.id, row))?.row ?? 0);
+      const reason = isWithdrawn ? UNPUBLISHED : options.reject?.(rows.reviewAt(row), savedAt);
+      if (reason) rows.drop(row, reason);
     }
   }
 }
 
 /** Drops the live reviews that an export, saved since they arrived, marks as unpublished. */
 export function dropModerated(
-  draft: ReviewRows,
+  rows: ReviewRows,
   { start }: SourceRange,
   { byId, byWords }: Withdrawals,
   { options }: ReadContext,
@@ -50,8 +50,8 @@ export function dropModerated(
   for (const [index, review] of (options.liveReviews ?? []).entries()) {
     const alike = byWords.get(wordsOf(review));
     const withdrawal = byId.get(review.id ?? "") ?? (alike && areOne(review, alike) ? alike : undefined);
-    if (withdrawal && review.at <= draft.parts[withdrawal.source].savedAt && draft.isKept(start + index)) {
-      draft.drop(start + index, UNPUBLISHED);
+    if (withdrawal && review.at <= rows.ranges[withdrawal.source].savedAt && rows.isKept(start + index)) {
+      rows.drop(start + index, UNPUBLISHED);
     }
   }
 }
@@ -77,23 +77,23 @@ export function areOne(live: Review, exported: Pick<Review, "id">): boolean {
  * Drops the exported rows that repeat a live review under another id or time. The live one stays, because the shop
  * knows it by the id that the API answered with.
  */
-export function dropLiveDuplicates(draft: ReviewRows, { start, end }: SourceRange): void {
-  const { user, item } = draft.reviews;
+export function dropLiveDuplicates(rows: ReviewRows, { start, end }: SourceRange): void {
+  const { user, item } = rows.reviews;
   const live = new Map<string, Review>();
   const raters = new Map<number, Set<number>>();
   for (let row = start; row < end; row++) {
-    if (!draft.isKept(row)) continue;
-    const review = draft.reviewAt(row);
+    if (!rows.isKept(row)) continue;
+    const review = rows.reviewAt(row);
     live.set(wordsOf(review), review);
     raters.set(item[row], (raters.get(item[row]) ?? new Set<number>()).add(user[row]));
   }
   for (let row = 0; row < start && live.size > 0; row++) {
-    if (!draft.isKept(row) || !raters.get(item[row])?.has(user[row])) continue;
-    const exported = draft.reviewAt(row);
+    if (!rows.isKept(row) || !raters.get(item[row])?.has(user[row])) continue;
+    const exported = rows.reviewAt(row);
     const words = wordsOf(exported);
     const review = live.get(words);
     if (review?.rating !== exported.rating || !areOne(review, exported)) continue;
-    draft.drop(row, "repeated review");
+    rows.drop(row, "repeated review");
     live.delete(words);
   }
 }
