@@ -14,6 +14,7 @@ const ENGINE_STATUSES: Record<ErrorCode, number> = {
   unavailable: 503,
   gone: 503,
   damaged: 503,
+  outdated: 503,
 };
 
 const STATUSES = {

@@ -26,6 +26,8 @@ export interface Documents {
   count: number;
   domain: string[];
   items: number[][];
+  /** Set by a migration: requests are bags of words, which are indexed but teach no weights. */
+  rebuilt?: boolean;
   text: TextColumn;
 }
 

@@ -5,6 +5,7 @@ export type ErrorCode =
   | "not-found"
   | "no-model" // the generation was not trained for this question
   | "not-ready" // nothing has been published yet
+  | "outdated" // the store has an older format, and needs `revector migrate`
   | "unavailable" // the store cannot be reached just now
   | "gone" // the generation was removed while it was being read
   | "damaged" // a checksum fails, or the format is newer than this release
