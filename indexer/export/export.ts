@@ -24,9 +24,9 @@ export interface ExportOptions extends StoreSettings {
 export async function exportTo(open: () => Writable, options: ExportOptions = {}): Promise<void> {
   const { vectors, limit, filter, explain = false } = options;
   const { format } = check(z.object({ format: exportFormat.default("jsonl") }), options);
-  const request = checkCall("recommend", { limit, filter, explain });
+  const call = checkCall("recommend", { limit, filter, explain });
   await withCurrentView(options, async (view) => {
-    await view.catalogue.allowed(request);
-    await writeRows(vectors ? vectorRows(view, vectors) : recommendationRows(view, request, format), format, open());
+    await view.catalogue.allowed(call);
+    await writeRows(vectors ? vectorRows(view, vectors) : recommendationRows(view, call, format), format, open());
   });
 }

@@ -10,11 +10,11 @@ const USERS_AT_ONCE = 16;
 /** Every user's list: a row for each user in JSON Lines, and for each listed item in CSV. */
 export async function* recommendationRows(
   view: View,
-  request: Call<"recommend">,
+  call: Call<"recommend">,
   format: ExportFormat,
 ): AsyncIterable<object> {
   for await (const users of inBatches(userIds(view), USERS_AT_ONCE)) {
-    const lists = await Promise.all(users.map((user) => recommend(view, { ...request, user })));
+    const lists = await Promise.all(users.map((user) => recommend(view, { ...call, user })));
     for (const [index, { basis, items }] of lists.entries()) {
       const user = users[index];
       if (format === "jsonl") {
@@ -29,7 +29,7 @@ export async function* recommendationRows(
         score,
         rating,
         basis,
-        ...(request.explain && {
+        ...(call.explain && {
           because: reason?.items.map((item) => item.id).join("|"),
           review: reason?.review?.text || reason?.review?.title,
         }),

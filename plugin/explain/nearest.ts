@@ -3,11 +3,12 @@ import type { Call, Result } from "../api/operations.js";
 import { RevectorError } from "../common/errors.js";
 import type { LiveReview } from "../journal/changes.js";
 import type { View } from "../live/view.js";
+import { squaredDistances } from "../numeric/distances.js";
 import { TopK } from "../numeric/top-k.js";
 import { raterOf } from "../ratings/rater.js";
 import type { Neighbour } from "../stores/contract/store.js";
 import { EMPTY_PROFILE } from "../users/history.js";
-import { ITEM_REVIEWS, REVIEW_SPACE, scanOutwards, wording } from "./item-reviews.js";
+import { ITEM_REVIEWS, REVIEW_SPACE, wording } from "./item-reviews.js";
 import { loadLiveVectors } from "./live-vectors.js";
 import { toQuoted } from "./quote.js";
 
@@ -26,10 +27,8 @@ function amongItem(view: View, vector: Float32Array, item: number): Source {
     const [reviews] = await view.generation.read(ITEM_REVIEWS, [item]);
     if (!reviews) return [];
     const top = new TopK(Math.min(count, reviews.numbers.length));
-    scanOutwards(reviews, vector, (squares, first) => {
-      for (let at = 0; at < squares.length; at++) top.offer(reviews.numbers[first + at], -squares[at]);
-      return -top.floor;
-    });
+    const squares = squaredDistances(vector, reviews.vectors);
+    for (let at = 0; at < squares.length; at++) top.offer(reviews.numbers[at], -squares[at]);
     const { keys, scores } = top.take();
     return Array.from(keys, (key, index) => ({ key, distance: Math.sqrt(-scores[index]) }));
   };

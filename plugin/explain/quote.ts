@@ -1,10 +1,11 @@
 import type { QuotedReview } from "../api/explain.js";
 import type { LiveReview } from "../journal/changes.js";
 import type { View } from "../live/view.js";
+import { squaredDistances } from "../numeric/distances.js";
 import type { StoredReview } from "../stores/contract/store.js";
 import { mask } from "../text/masking.js";
 import type { Profile } from "../users/history.js";
-import { ITEM_REVIEWS, type ItemReviews, scanOutwards } from "./item-reviews.js";
+import { ITEM_REVIEWS, type ItemReviews } from "./item-reviews.js";
 import { loadLiveVectors } from "./live-vectors.js";
 
 interface Wanted {
@@ -32,19 +33,12 @@ function beats(tier: number, distance: number, other?: Omit<Choice, "number">): 
 function choose(reviews: ItemReviews, wanted: Wanted, removed: Set<number>): Choice | undefined {
   const { numbers, ratings, telling } = reviews;
   let best: Choice | undefined;
-  let limit = Number.POSITIVE_INFINITY;
-  scanOutwards(reviews, wanted.target, (squares, first) => {
-    for (let at = 0; at < squares.length; at++) {
-      if (squares[at] >= limit) continue;
-      const index = first + at;
-      const tier = tierOf(wanted, ratings[index], telling[index] === 1);
-      const distance = Math.sqrt(squares[at]);
-      if (!beats(tier, distance, best) || removed.has(numbers[index])) continue;
-      best = { number: numbers[index], tier, distance };
-      if (tier === 0) limit = squares[at];
-    }
-    return limit;
-  });
+  const squares = squaredDistances(wanted.target, reviews.vectors);
+  for (let at = 0; at < squares.length; at++) {
+    const tier = tierOf(wanted, ratings[at], telling[at] === 1);
+    const distance = Math.sqrt(squares[at]);
+    if (beats(tier, distance, best) && !removed.has(numbers[at])) best = { number: numbers[at], tier, distance };
+  }
   return best;
 }
 

@@ -21,7 +21,6 @@ function squaresOf16(a: usize, b: usize): v128 {
 }
 
 function squaredDistance(a: usize, b: usize, bytes: usize): f32 {
-  if (bytes === 64) return inline.always(sumLanes(inline.always(squaresOf16(a, b))));
   let lanes = f32x4.splat(0);
   let at: usize = 0;
   for (; at + 64 <= bytes; at += 64) lanes = f32x4.add(lanes, inline.always(squaresOf16(a + at, b + at)));

@@ -1,4 +1,4 @@
-/** An axis of taste, which adds p_u × q_i to a rating. Each explains what the biases and the axes before it leave. */
+/** A latent factor, which adds p_u × q_i to a rating. Each fits what the biases and the earlier factors leave. */
 export interface Factor {
   /** q_i, by item. */
   items: Float32Array;
@@ -6,14 +6,14 @@ export interface Factor {
   shrinkage: number;
 }
 
-/** Ratings by known users of known items, and what is still unexplained of each. */
+/** Ratings by known users of known items, and the residual of each. */
 export interface Residuals {
   user: Int32Array;
   item: Int32Array;
   left: Float32Array;
 }
 
-/** The best p for the q of the other side, or the reverse: Σ residual × q / (Σ q² + shrinkage). */
+/** One step of alternating least squares, p from q or q from p: Σ residual × q / (Σ q² + shrinkage). */
 export function solveFactor(
   own: { of: Int32Array; count: number },
   other: { of: Int32Array; values: Float32Array },
@@ -32,11 +32,15 @@ export function solveFactor(
 }
 
 /** p_u of every user. */
-export function usersOn({ items, shrinkage }: Factor, { user, item, left }: Residuals, count: number): Float32Array {
+export function solveUserFactor(
+  { items, shrinkage }: Factor,
+  { user, item, left }: Residuals,
+  count: number,
+): Float32Array {
   return solveFactor({ of: user, count }, { of: item, values: items }, left, shrinkage);
 }
 
-export function explain({ user, item, left }: Residuals, users: Float32Array, { items }: Factor): Residuals {
+export function subtractFactor({ user, item, left }: Residuals, users: Float32Array, { items }: Factor): Residuals {
   const rest = new Float32Array(left.length);
   for (let row = 0; row < rest.length; row++) rest[row] = left[row] - users[user[row]] * items[item[row]];
   return { user, item, left: rest };

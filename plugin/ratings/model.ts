@@ -1,9 +1,7 @@
 import { Table } from "../generation/table.js";
-import type { ArraySpec } from "../wasm/load.js";
 import type { Shrinkage } from "./effects.js";
 import type { Factor } from "./factors.js";
-import { FEATURES } from "./kernel-constants.js";
-import type { Expectation } from "./review-features.js";
+import type { Line } from "./review-features.js";
 import type { RatingScaler } from "./scaler.js";
 import type { Regression } from "./transrev/regressor.js";
 import type { NgramOptions } from "./transrev/words.js";
@@ -15,40 +13,22 @@ export interface CoReviewed {
   strengths: Uint16Array;
 }
 
-export interface ItemSide {
+/** What the rating models know of the items. A user's part, the taste, is stored with the user. */
+export interface ItemModel {
   /**
-   * By item: e_i, b_i, an effect for each mark, the number of reviews.
+   * By item: e_i, b_i, an effect for each review feature, the number of reviews.
    * A taste is such a row, with −e_u and b_u, and then p_u for each factor.
    */
   effects: Float32Array;
   coReviewed: CoReviewed;
   /** By item: the mean bias of the items that are reviewed with it. */
-  company: Float32Array;
+  neighbourBiases: Float32Array;
   factors: Factor[];
 }
 
-/** All that predicts a rating, given a profile. */
-export interface Predictive {
-  standard: RatingScaler;
-  regression: Regression;
-  items: ItemSide;
-  /** Absent where validation did not support one. */
-  blend?: Blend;
-}
-
-/** Adds what it takes to read a new review. */
-export interface RatingModel extends Predictive {
-  cutting: NgramOptions;
-  sentimentCutting: NgramOptions;
-  expectations: Expectation[];
-  shrinkage: Shrinkage;
-}
-
-export const RATING_MODEL = new Table<RatingModel>("rating-model", "no user data");
-
 /** What is added to TransRev and the factors: a polynomial of degree two in the features. */
 export interface Blend {
-  /** Features are held to the range seen in training, beyond which a polynomial runs wild. */
+  /** Features are clamped to the range seen in training, beyond which a polynomial diverges. */
   low: Float32Array;
   high: Float32Array;
   centre: Float32Array;
@@ -56,15 +36,17 @@ export interface Blend {
   weights: Float32Array;
 }
 
-const ZEROS = new Float32Array(FEATURES);
-const NO_BLEND: Blend = { low: ZEROS, high: ZEROS, centre: ZEROS, weights: new Float32Array(FEATURES ** 2) };
-
-/** The arrays of `assembly/ratings/quadratic.ts`. */
-export function blendArrays({
-  low,
-  high,
-  centre,
-  weights,
-} = NO_BLEND): Record<keyof Blend, Float32Array> & { features: ArraySpec<Float32Array> } {
-  return { low, high, centre, weights, features: [Float32Array, FEATURES] };
+export interface RatingModel {
+  scaler: RatingScaler;
+  regression: Regression;
+  items: ItemModel;
+  /** Absent where validation did not support one. */
+  blend?: Blend;
+  ngramOptions: NgramOptions;
+  sentimentNgramOptions: NgramOptions;
+  /** Each review feature after the first, against the rating. */
+  lines: Line[];
+  shrinkage: Shrinkage;
 }
+
+export const RATING_MODEL = new Table<RatingModel>("rating-model", "no user data");

@@ -9,20 +9,20 @@ export function scaleFor(terms: number): number {
 }
 
 /** What one model makes of a review, in standard units, and how many of its terms it knows. */
-export interface Verdict {
+export interface Reading {
   value: number;
   terms: number;
 }
 
 /** The mean reading of a title and a body, each given as its weights. Its value is NaN if no term is known. */
-export function sentimentOf(parts: readonly (readonly number[])[]): Verdict {
+export function sentimentOf(parts: readonly (readonly number[])[]): Reading {
   const known = parts.filter(({ length }) => length > 0);
   const readings = known.map((weights) => scaleFor(weights.length) * weights.reduce((sum, weight) => sum + weight));
   return { value: readings.reduce((sum, reading) => sum + reading, 0) / known.length, terms: known.flat().length };
 }
 
-/** The rating that a review reads as. TransRev is the better reader of a few words that it knows, and of no more. */
-export function readsAs(transrev: Verdict, linear: Verdict): number {
+/** The rating that a review reads as. TransRev is the more accurate on a short phrase, the linear model on the rest. */
+export function mixReadings(transrev: Reading, linear: Reading): number {
   if (linear.terms === 0) return transrev.value;
   const share = Math.min(transrev.terms, PHRASE) / Math.max(transrev.terms, linear.terms);
   return share * transrev.value + (1 - share) * linear.value;

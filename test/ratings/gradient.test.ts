@@ -24,16 +24,17 @@ const EXAMPLES = {
   tokens: Uint16Array.from(REVIEWS.flatMap(({ words }) => words)),
 };
 
-/** Θ as [array, place] pairs into the kernel's memory. */
+/** Θ as [array, index] pairs into the kernel's memory. */
 function parametersOf(descent, dimensions) {
   const vector = (of, index) => Array.from({ length: dimensions }, (_, at) => [of, index * descent.stride + at]);
-  const node = (index) => [...vector(descent.nodes, index), [descent.biases, 2 * index]];
+  const { nodes, biases, words, w, h0, b0 } = descent.parameters;
+  const node = (index) => [...vector(nodes, index), [biases, index]];
   return {
     users: [0, 1].map((user) => node(descent.userNode(user))),
     items: [0, 1, 2].map((item) => node(descent.itemNode(item))),
-    words: [0, 1, 2, 3].map((word) => vector(descent.words, word)),
-    shared: [vector(descent.shared, 0), vector(descent.shared, 1)],
-    b0: [[[descent.shared, 4 * descent.stride]]],
+    words: [0, 1, 2, 3].map((word) => vector(words, word)),
+    shared: [vector(w, 0), vector(h0, 0)],
+    b0: [[[b0, 0]]],
   };
 }
 
@@ -85,10 +86,9 @@ test("an epoch of the kernel moves every parameter down the gradient that finite
         }
       }
     }
-    const padding = descent.words.subarray(objective.dimensions, descent.stride);
-    expect([...padding, ...descent.vector(descent.nodes, 0), descent.biases[0]].every((value) => value === 0)).toBe(
-      true,
-    );
+    const { words, nodes, biases } = descent.parameters;
+    const padding = words.subarray(objective.dimensions, descent.stride);
+    expect([...padding, ...descent.vector(nodes, 0), biases[0]].every((value) => value === 0)).toBe(true);
   };
   fc.assert(fc.property(objectives, fc.nat(), check), { seed: 1, numRuns: RUNS });
 });

@@ -40,7 +40,7 @@ describe.each([
 });
 
 test("live ratings put a newcomer on their side of the board, as training would", async () => {
-  const { rater, trained, opinionsOf } = await train(checkerboard(200, 40, 0.5).rows);
+  const { rater, trained, reviewsOf } = await train(checkerboard(200, 40, 0.5).rows);
   const [items, ratings] = [
     [0, 1, 2, 3, 999],
     [1, 5, 1, 5, 3],
@@ -50,7 +50,7 @@ test("live ratings put a newcomer on their side of the board, as training would"
   expect(rate(10)).toBeLessThan(2.2);
   expect(rate(11)).toBeGreaterThan(3.8);
   expect(rate(999)).toBeCloseTo(3, 0);
-  expect([...(await rater.foldIn(opinionsOf(7)))]).toEqual(Array.from(trained.taste(7), (at) => expect.closeTo(at, 4)));
+  expect([...(await rater.foldIn(reviewsOf(7)))]).toEqual(Array.from(trained.taste(7), (at) => expect.closeTo(at, 4)));
 });
 
 test.each([

@@ -1,10 +1,8 @@
 import { TextColumnBuilder } from "../../indexer/corpus/text-column.js";
 import { seededRandom } from "../../indexer/numeric/random.js";
 import { trainRatings } from "../../indexer/train/ratings/train.js";
-import { inSlices } from "../../plugin/common/async.js";
 import { Generation } from "../../plugin/generation/generation.js";
-import { loadRater } from "../../plugin/ratings/load.js";
-import { BATCH } from "../../plugin/ratings/predictor.js";
+import { loadRater } from "../../plugin/ratings/rater.js";
 
 /** Runs each task in this thread, which is quicker for small sets. */
 export const inline = { run: async (task, input) => task.run(input) };
@@ -46,21 +44,15 @@ export async function train(rows, { scale = undefined, workers = inline, seed = 
     scanRows: (table) => tables.get(table),
   });
   const rater = await loadRater(generation);
-  const opinionsOf = (user) => rows.filter((row) => row.user === user).map((row) => ({ title: "", text: "", ...row }));
+  const reviewsOf = (user) => rows.filter((row) => row.user === user).map((row) => ({ title: "", text: "", ...row }));
   const profileOf = (user) => {
-    const own = user < 0 ? [] : opinionsOf(user);
+    const own = user < 0 ? [] : reviewsOf(user);
     const [items, ratings] = [own.map(({ item }) => item), own.map(({ rating }) => rating)];
     return { items, ratings, times: [], taste: own.length > 0 ? trained.taste(user) : undefined };
   };
-  const source = { profiles: async (users) => users.map((user) => profileOf(Number(user))) };
-  const predict = (all, model = "blend") =>
-    inSlices(all.length, BATCH, (start, end) => {
-      const pairs = all.slice(start, end).map(({ user, item }) => ({ user: `${user}`, item }));
-      const items = pairs.map(({ item }) => item);
-      return rater.rateAll({ source, pairs }, items, model, (_, rating) => rating);
-    });
+  const predict = async (pairs, model) => pairs.map(({ user, item }) => rater.rate(profileOf(user), item, model));
   const reads = async (text) => (await rater.read([{ title: "", text }]))[0].rating;
-  return { trained, tables, generation, rater, opinionsOf, profileOf, predict, reads };
+  return { trained, tables, generation, rater, reviewsOf, profileOf, predict, reads };
 }
 
 const TITLES = [

@@ -1,6 +1,6 @@
 import { check } from "../../../plugin/api/check.js";
 import { SINGLE_ROW } from "../../../plugin/generation/table.js";
-import { MARKS } from "../../../plugin/ratings/kernel-constants.js";
+import { REVIEW_FEATURES } from "../../../plugin/ratings/kernel-constants.js";
 import { RATING_MODEL } from "../../../plugin/ratings/model.js";
 import { type NgramOptions, WORDS } from "../../../plugin/ratings/transrev/words.js";
 import type { Manifest } from "../../../plugin/stores/contract/manifest.js";
@@ -13,7 +13,7 @@ import { type Ratings, ratingsOf } from "./baseline/ratings.js";
 import { drawFolds, FEWEST_TO_VALIDATE, type Folds, foldsFor } from "./baseline/splits.js";
 import { type FittedBlend, fitBlendTask } from "./blend/blend.js";
 import { tuneFactorsTask } from "./blend/factors.js";
-import { learnSidesTask, outOfFoldTask, type RatingDataset } from "./blend/users-and-items.js";
+import { learnUsersAndItemsTask, outOfFoldTask, type RatingDataset } from "./blend/users-and-items.js";
 import { refitTask } from "./refit.js";
 import { fitSentimentTask, type Sentiment } from "./sentiment.js";
 import { examplesOf } from "./transrev/examples.js";
@@ -38,15 +38,15 @@ export interface TrainedRatings extends Trained {
 }
 
 async function trainBlend(
-  evidence: RatingDataset,
+  dataset: RatingDataset,
   folds: Folds,
   { withoutFold }: Sentiment,
   { workers }: Training,
 ): Promise<FittedBlend> {
   const cases = await Promise.all(
-    withoutFold.map((readings, fold) => workers.run(outOfFoldTask, { evidence, folds, fold, readings })),
+    withoutFold.map((readings, fold) => workers.run(outOfFoldTask, { dataset, folds, fold, readings })),
   );
-  return workers.run(fitBlendTask, { ratings: evidence.ratings, folds: cases });
+  return workers.run(fitBlendTask, { ratings: dataset.ratings, folds: cases });
 }
 
 async function trainSentiment(
@@ -54,10 +54,10 @@ async function trainSentiment(
   { rating }: Ratings,
   folds: Folds,
   { seed, workers }: Training,
-): Promise<Sentiment & { terms: string[]; cutting: NgramOptions }> {
-  const { terms, cutting, starts, tokens } = await vocabulary;
+): Promise<Sentiment & { terms: string[]; ngramOptions: NgramOptions }> {
+  const { terms, ngramOptions, starts, tokens } = await vocabulary;
   const job = { rating, texts: { starts, tokens }, terms: terms.length, folds, seed };
-  return { ...(await workers.run(fitSentimentTask, job)), terms, cutting };
+  return { ...(await workers.run(fitSentimentTask, job)), terms, ngramOptions };
 }
 
 /** A function of its own, so that the closure keeps nothing else of a training alive. */
@@ -78,7 +78,8 @@ export async function trainRatings(
 
   training.progress("Tuning TransRev");
   const texts = { user, title, text, bigrams: options.bigrams ?? true, leastShare: LEAST_SHARE };
-  const vocabularyOf = (apart: boolean): Promise<Vocabulary> => workers.run(buildVocabularyTask, { ...texts, apart });
+  const vocabularyOf = (separate: boolean): Promise<Vocabulary> =>
+    workers.run(buildVocabularyTask, { ...texts, separate });
   const folds = drawFolds(count, validated ? foldsFor(count, BLEND_CASES) : 0, seededRandom(seed));
   const leads = vocabularyOf(false);
   // Unless there are both titles and bodies, TransRev's terms are all that there is to read.
@@ -88,7 +89,7 @@ export async function trainRatings(
     trainSentiment(hasBoth ? vocabularyOf(true) : leads, ratings, folds, training),
     workers.run(tuneBiasesOnSampleTask, { ratings, seed }),
   ]);
-  const { cutting, written } = vocabulary;
+  const { ngramOptions, hasWords } = vocabulary;
   const examples = examplesOf(ratings, vocabulary);
   const start = startingSettings(options, biases, count);
   const [tuned, candidates] = await Promise.all([
@@ -101,43 +102,43 @@ export async function trainRatings(
   const job = {
     examples,
     reviews: { rating, time, title, text },
-    written,
+    hasWords,
     sentiment: { readings, support },
     settings: tuned.settings,
     seed,
   };
-  const { settings, regression, signals, expectations, ...read } = await workers.run(refitTask, job);
+  const { settings, regression, targets, lines, ...read } = await workers.run(refitTask, job);
 
   training.progress("Blending ratings");
   const own = shrinkageOf(settings);
   const shrinkage = {
-    user: [...own.user, ...Array(MARKS).fill(biases.user)],
-    item: [...own.item, ...Array(MARKS).fill(biases.item)],
+    user: [...own.user, ...Array(REVIEW_FEATURES).fill(biases.user)],
+    item: [...own.item, ...Array(REVIEW_FEATURES).fill(biases.item)],
   };
   const reviews = { user, item, rating, time };
-  const evidence = {
+  const dataset = {
     ratings,
     reviews,
     histories: read.histories,
-    signals,
+    targets,
     shrinkage,
     regression,
     factors: candidates,
     seed,
   };
-  const blending = validated ? trainBlend(evidence, folds, sentiment, training) : undefined;
-  const factors = candidates.length > 0 && (await blending)?.leans ? candidates : [];
-  const sides = workers.run(learnSidesTask, { ...evidence, factors });
-  const [fitted, { tastes, items }] = await Promise.all([blending, sides]);
+  const blending = validated ? trainBlend(dataset, folds, sentiment, training) : undefined;
+  const factors = candidates.length > 0 && (await blending)?.usesFactors ? candidates : [];
+  const usersAndItems = workers.run(learnUsersAndItemsTask, { ...dataset, factors });
+  const [fitted, { tastes, items }] = await Promise.all([blending, usersAndItems]);
   const blend = fitted?.blend;
   const model = {
-    standard: ratings.standard,
+    scaler: ratings.scaler,
     regression,
     items,
     blend,
-    cutting,
-    sentimentCutting: sentiment.cutting,
-    expectations,
+    ngramOptions,
+    sentimentNgramOptions: sentiment.ngramOptions,
+    lines,
     shrinkage,
   };
   const weights = new Map(sentiment.terms.map((term, index) => [term, sentiment.weights[index]]));
@@ -149,7 +150,7 @@ export async function trainRatings(
     spaces: [],
     quality: fitted?.quality ?? [],
     settings: {
-      transrev: { ...settings, ...cutting, terms: examples.words },
+      transrev: { ...settings, ...ngramOptions, terms: examples.words },
       blend: {
         used: blend !== undefined,
         penalties: fitted?.penalties,

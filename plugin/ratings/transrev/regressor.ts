@@ -1,15 +1,13 @@
 import { loadKernel, reserve } from "../../wasm/load.js";
 
-/** The exports of `assembly/transrev.ts`. */
-export interface TransRevKernel {
+interface TransRevKernel {
   embed(words: number, first: number, end: number, h0: number, bytes: number, h: number): void;
-  regress(w: number, h: number, bytes: number, squashed: number): number;
-  epoch(...pointersAndRates: number[]): number;
+  g(w: number, h: number, bytes: number, activations: number): number;
 }
 
 /** The floats that the kernel gives a vector. */
 export function padded(dimensions: number): number {
-  return 16 * Math.ceil(dimensions / 16);
+  return 4 * Math.ceil(dimensions / 4);
 }
 
 /** What all reviews share. Both vectors have the model's dimensions. */
@@ -47,7 +45,7 @@ export class Regressor {
     this.tokens = new Uint16Array(kernel.memory.buffer, end, longest);
   }
 
-  /** h = mean(v_t) + h0, where `tokens` are places among the word vectors. */
+  /** h = mean(v_t) + h0, where `tokens` are indexes among the word vectors. */
   embed(tokens: ArrayLike<number>): Float32Array {
     const { bytes } = this;
     const first = this.tokens.byteOffset;
@@ -58,19 +56,12 @@ export class Regressor {
 
   /** g(h) without the biases of a user and an item: the rating that h reads as. */
   g(): number {
-    return this.kernel.regress(2 * this.bytes, 0, this.bytes, this.bytes) + this.regression.b0;
+    return this.kernel.g(2 * this.bytes, 0, this.bytes, this.bytes) + this.regression.b0;
   }
 
-  /** g(e_i − e_u), from the rows [−e_u, b_u] and [e_i, b_i] that start at these places. Leaves e_i − e_u in `h`. */
-  predict(users: Float32Array, user: number, items: Float32Array, item: number): number {
-    const { h } = this;
-    for (let at = 0; at < h.length; at++) h[at] = users[user + at] + items[item + at];
-    return this.g() + users[user + h.length] + items[item + h.length];
+  /** Writes what a review says about its user and item: h ≈ −e_u + e_i, then rating − g(h) ≈ b_u + b_i. */
+  writeTargets(rating: number, targets: Float32Array, start: number): void {
+    targets.set(this.h, start);
+    targets[start + this.h.length] = rating - this.g();
   }
-}
-
-/** Writes what a review says about its user and item: h ≈ −e_u + e_i, then rating − g(h) ≈ b_u + b_i. */
-export function writeSignals(regressor: Regressor, rating: number, signals: Float32Array, start: number): void {
-  signals.set(regressor.h, start);
-  signals[start + regressor.h.length] = rating - regressor.g();
 }

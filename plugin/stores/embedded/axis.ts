@@ -3,7 +3,7 @@ import { ResidentVectors } from "../../numeric/distances.js";
 import { pickVectors } from "../../numeric/vectors.js";
 import type { DistinctVectors } from "../contract/distinct.js";
 
-// Review vectors lie close to one line, from praise to complaint. Two vectors are at least as far apart as their
+// TransRev's review vectors lie close to one line, from praise to complaint. Two vectors are at least as far apart as their
 // positions on any axis, so with the vectors sorted along that line, an exact scan can start at the query's position
 // and stop where the axis alone puts a block beyond the worst neighbour kept:
 //

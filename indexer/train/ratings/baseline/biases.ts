@@ -12,7 +12,7 @@ const SHRINKAGES = [0.25, 0.5, 1, 1.4, 2, 2.8, 4, 5.6, 8, 11, 16, 23, 45, 200];
 const SAMPLE = 200_000;
 const CASES = 30_000;
 
-/** How many reviews' worth of pull to zero a user's and an item's bias get. */
+/** A user's and an item's bias are shrunk to zero as if by this many more reviews. */
 export interface BiasShrinkage {
   user: number;
   item: number;
@@ -62,5 +62,5 @@ export function tunedBiases(corpus: Corpus, seed: number): (user: number, item: 
   const ratings = ratingsOf(corpus);
   const rows = ratings.user.map((_, row) => row);
   const predict = biasFitter(ratings, rows)(tuneBiasesOnSample({ ratings, seed }));
-  return (user, item) => onScale(ratings.standard, predict(user, item));
+  return (user, item) => onScale(ratings.scaler, predict(user, item));
 }

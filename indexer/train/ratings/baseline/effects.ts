@@ -1,9 +1,9 @@
-import { type Shrinkage, solveSide } from "../../../../plugin/ratings/effects.js";
+import { type Shrinkage, solveEffects } from "../../../../plugin/ratings/effects.js";
 import type { Ratings } from "./ratings.js";
 
 const SWEEPS = 3;
 
-/** A row for each user and each item: an effect for each signal, then the number of reviews. */
+/** A row for each user and each item: an effect for each target, then the number of reviews. */
 export interface Effects {
   user: Float32Array;
   item: Float32Array;
@@ -17,13 +17,13 @@ function only(column: Int32Array, rows: Int32Array): Int32Array {
 }
 
 /**
- * Fits the signals of these rows under any shrinkage, by alternating least squares. Users are solved last, so folding
+ * Fits the targets of these rows under any shrinkage, by alternating least squares. Users are solved last, so folding
  * one in later gives the same effects.
  */
 export function effectsFitter(
   ratings: Ratings,
   rows: Int32Array,
-  signals: Float32Array,
+  targets: Float32Array,
 ): (shrinkage: Shrinkage) => Effects {
   const [user, item] = [only(ratings.user, rows), only(ratings.item, rows)];
   return (shrinkage) => {
@@ -31,8 +31,8 @@ export function effectsFitter(
     const users = { of: user, effects: new Float32Array(ratings.users * stride) };
     const items = { of: item, effects: new Float32Array(ratings.items * stride) };
     for (let sweep = 0; sweep < SWEEPS; sweep++) {
-      solveSide(items, shrinkage.item, users, signals);
-      solveSide(users, shrinkage.user, items, signals);
+      solveEffects(items, shrinkage.item, users, targets);
+      solveEffects(users, shrinkage.user, items, targets);
     }
     return { user: users.effects, item: items.effects };
   };

@@ -12,7 +12,7 @@ export interface Ratings {
   user: Int32Array;
   item: Int32Array;
   rating: Float32Array;
-  standard: RatingScaler;
+  scaler: RatingScaler;
 }
 
 /** The standard units come from the `training` rows alone, where they are given. */
@@ -26,15 +26,15 @@ export function ratingsOf({ reviews, users, items, scale }: Corpus, training?: I
   const { count, user, item } = reviews;
   const rating = sharedArray(Float32Array, count);
   for (let row = 0; row < count; row++) rating[row] = (reviews.rating[row] - centre) / unit;
-  return { users: users.length, items: items.length, user, item, rating, standard: { min, max, centre, unit } };
+  return { users: users.length, items: items.length, user, item, rating, scaler: { min, max, centre, unit } };
 }
 
 /** A rating in standard units. */
 export type Predict = (user: number, item: number) => number;
 
 /** In the shop's units, after the prediction has been held to the scale. */
-export function squaredError({ standard, rating }: Ratings, row: number, predicted: number): number {
-  return (onScale(standard, predicted) - onScale(standard, rating[row])) ** 2;
+export function squaredError({ scaler, rating }: Ratings, row: number, predicted: number): number {
+  return (onScale(scaler, predicted) - onScale(scaler, rating[row])) ** 2;
 }
 
 export function squaredErrors(ratings: Ratings, rows: Int32Array, predict: Predict): Float64Array {

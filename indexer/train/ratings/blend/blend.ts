@@ -1,15 +1,16 @@
+// The blend corrects TransRev with a polynomial of degree two in features of the user and the item. It is fitted by
+// ridge regression on out-of-fold predictions, so that no feature has seen the rating that it predicts.
 import { groupRows, rowsOf } from "../../../../plugin/numeric/groups.js";
 import {
   FEATURES,
   LINK_RESIDUAL,
   LINK_WEIGHT,
-  MARKS,
   OF_ITEM,
   OF_USER,
+  REVIEW_FEATURES,
 } from "../../../../plugin/ratings/kernel-constants.js";
-import { type Blend, blendArrays } from "../../../../plugin/ratings/model.js";
+import type { Blend } from "../../../../plugin/ratings/model.js";
 import type { Metric } from "../../../../plugin/stores/contract/manifest.js";
-import { loadKernelWith } from "../../../../plugin/wasm/load.js";
 import { mean, metricOf } from "../../../numeric/statistics.js";
 import { defineTask } from "../../../workers/task.js";
 import { BASELINE } from "../baseline/biases.js";
@@ -17,16 +18,17 @@ import { type Ratings, squaredError } from "../baseline/ratings.js";
 import { gramOf, solveRidge, sumOfSquares } from "./ridge.js";
 import type { Cases } from "./users-and-items.js";
 
+/** The penalty is chosen by cross-validation over this many groups of users. */
 const GROUPS = 4;
-/** In cases' worth of evidence that a weight is zero: for single features, and for products of two. */
+/** Ridge penalties to try, in numbers of cases: for single features, and for products of two. */
 const PENALTIES = [
   [30, 200],
   [1500, 1e4],
   [1500, 5e4],
 ];
-/** Biases, residuals and the amounts of evidence for them. Any other feature multiplies a product's penalty. */
-const MAIN = [OF_USER, OF_USER + MARKS, OF_ITEM, OF_ITEM + MARKS, LINK_RESIDUAL, LINK_WEIGHT];
-const doubtOf = (feature: number): number => (MAIN.includes(feature) ? 1 : 4);
+/** Biases, residuals and how much data they rest on. Any other feature multiplies a product's penalty. */
+const MAIN = [OF_USER, OF_USER + REVIEW_FEATURES, OF_ITEM, OF_ITEM + REVIEW_FEATURES, LINK_RESIDUAL, LINK_WEIGHT];
+const penaltyFactor = (feature: number): number => (MAIN.includes(feature) ? 1 : 4);
 /** Each term is the product of two features, and feature 0 is the constant 1. */
 const TERMS = Array.from({ length: FEATURES }, (_, i) => Array.from({ length: i + 1 }, (_, j) => [i, j])).flat();
 
@@ -36,36 +38,18 @@ export interface FittedBlend {
   quality: Metric[];
   penalties: number[];
   /** Whether the factors are part of the model. */
-  leans: boolean;
+  usesFactors: boolean;
 }
 
 function joined(folds: readonly Cases[]): Cases {
-  const join = <Column extends Int32Array | Float32Array>(
-    Kind: new (length: number) => Column,
-    parts: Column[],
-  ): Column => {
-    const whole = new Kind(parts.reduce((sum, { length }) => sum + length, 0));
-    parts.reduce((start, part) => {
-      whole.set(part, start);
-      return start + part.length;
-    }, 0);
-    return whole;
-  };
-  const floats = (name: Exclude<keyof Cases, "rows">): Float32Array =>
-    join<Float32Array>(
-      Float32Array,
-      folds.map((fold) => fold[name]),
-    );
-  const rows = join<Int32Array>(
-    Int32Array,
-    folds.map((fold) => fold.rows),
-  );
+  const bytes = (name: keyof Cases): ArrayBuffer =>
+    new Uint8Array(Buffer.concat(folds.map((fold) => new Uint8Array(fold[name].buffer)))).buffer;
   return {
-    rows,
-    features: floats("features"),
-    transrev: floats("transrev"),
-    uncorrected: floats("uncorrected"),
-    biases: floats("biases"),
+    rows: new Int32Array(bytes("rows")),
+    features: new Float32Array(bytes("features")),
+    transrev: new Float32Array(bytes("transrev")),
+    uncorrected: new Float32Array(bytes("uncorrected")),
+    biases: new Float32Array(bytes("biases")),
   };
 }
 
@@ -82,10 +66,10 @@ function rangesOf({ rows, features }: Cases): Omit<Blend, "weights"> {
 }
 
 /** Fits what the uncorrected predictions leave, and keeps the fit only if it helps users that it has not seen. */
-function correct(ratings: Ratings, cases: Cases): Omit<FittedBlend, "leans"> {
+function correct(ratings: Ratings, cases: Cases): Omit<FittedBlend, "usesFactors"> {
   const { rows, features } = cases;
   const ranges = rangesOf(cases);
-  // A user's cases are each other's evidence, so they must not stand on both sides of a split.
+  // A user's ratings feed each other's features, so they must not stand on both sides of a split.
   const groups = groupRows(
     rows.map((row) => (ratings.user[row] < 0 ? row : ratings.user[row]) % GROUPS),
     GROUPS,
@@ -109,7 +93,7 @@ function correct(ratings: Ratings, cases: Cases): Omit<FittedBlend, "leans"> {
       gram,
       TERMS.map(
         ([i, j], term) =>
-          (j === 0 ? single : product * doubtOf(i) * doubtOf(j)) *
+          (j === 0 ? single : product * penaltyFactor(i) * penaltyFactor(j)) *
           (1e-9 + whole[term * (TERMS.length + 2)] / rows.length),
       ),
     );
@@ -123,12 +107,12 @@ function correct(ratings: Ratings, cases: Cases): Omit<FittedBlend, "leans"> {
     return { penalties, fits, error: mean(fits.map((weights, group) => sumOfSquares(grams[group], weights))) };
   }).sort((a, b) => a.error - b.error);
 
+  const terms = new Float32Array(TERMS.length + 1);
   const blended = cases.uncorrected.slice();
   for (const [group, weights] of best.fits.entries()) {
-    const heldOut = loadKernelWith<{ quadratic(): number }>("quadratic")(blendArrays(blendOf(weights)));
     for (const index of rowsOf(groups, group)) {
-      heldOut.arrays.features.set(features.subarray(index * FEATURES, (index + 1) * FEATURES));
-      blended[index] += heldOut.run.quadratic();
+      write(index, terms, 0, 1);
+      blended[index] += weights.reduce((sum, weight, term) => sum + weight * terms[term], 0);
     }
   }
   const [withBlend, uncorrected, alone, baseline] = [blended, cases.uncorrected, cases.transrev, cases.biases].map(
@@ -149,10 +133,10 @@ function correct(ratings: Ratings, cases: Cases): Omit<FittedBlend, "leans"> {
 /** Factors that beat the biases can still lose to the links between items, so the blend is tried without them too. */
 export function fitBlend({ ratings, folds }: { ratings: Ratings; folds: Cases[] }): FittedBlend {
   const cases = joined(folds);
-  const plain = { ...correct(ratings, { ...cases, uncorrected: cases.transrev }), leans: false };
+  const plain = { ...correct(ratings, { ...cases, uncorrected: cases.transrev }), usesFactors: false };
   if (cases.uncorrected.every((value, index) => value === cases.transrev[index])) return plain;
-  const leaning = { ...correct(ratings, cases), leans: true };
-  return leaning.quality[0].value < plain.quality[0].value ? leaning : plain;
+  const withFactors = { ...correct(ratings, cases), usesFactors: true };
+  return withFactors.quality[0].value < plain.quality[0].value ? withFactors : plain;
 }
 
 export const fitBlendTask = defineTask(import.meta.url, fitBlend);

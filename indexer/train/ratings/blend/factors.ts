@@ -1,10 +1,10 @@
 import {
-  explain,
   type Factor,
   type Residuals,
   residualsOf,
   solveFactor,
-  usersOn,
+  solveUserFactor,
+  subtractFactor,
 } from "../../../../plugin/ratings/factors.js";
 import { seededRandom } from "../../../numeric/random.js";
 import { mean, standardError } from "../../../numeric/statistics.js";
@@ -19,7 +19,7 @@ const SWEEPS = 10;
 const SAMPLE = 500_000;
 const CASES = 3_000;
 /** A factor must lower the held-out error by this many standard errors, and by this share of the ratings' variance. */
-const LEAST_EVIDENCE = 2;
+const LEAST_STANDARD_ERRORS = 2;
 const LEAST_GAIN = 1e-3;
 
 export interface FittedFactor {
@@ -32,14 +32,14 @@ export interface FittedFactor {
 function fitFactor(ratings: Ratings, residuals: Residuals, shrinkage: number, seed: number): FittedFactor {
   const random = seededRandom(seed);
   const factor: Factor = { items: new Float32Array(ratings.items).map(() => 2 * random() - 1), shrinkage };
-  let users = usersOn(factor, residuals, ratings.users);
+  let users = solveUserFactor(factor, residuals, ratings.users);
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     const [own, other] = [
       { of: residuals.item, count: ratings.items },
       { of: residuals.user, values: users },
     ];
     factor.items = solveFactor(own, other, residuals.left, shrinkage);
-    users = usersOn(factor, residuals, ratings.users);
+    users = solveUserFactor(factor, residuals, ratings.users);
   }
   return { factor, users };
 }
@@ -49,7 +49,7 @@ export function fitFactors(ratings: Ratings, start: Residuals, shrinkages: numbe
   let residuals = start;
   return shrinkages.map((shrinkage, index) => {
     const fitted = fitFactor(ratings, residuals, shrinkage, seed + index);
-    residuals = explain(residuals, fitted.users, fitted.factor);
+    residuals = subtractFactor(residuals, fitted.users, fitted.factor);
     return fitted;
   });
 }
@@ -70,11 +70,11 @@ export function tuneFactors(job: { ratings: Ratings; biases: BiasShrinkage; seed
     const [best] = SHRINKAGES.map((shrinkage) => {
       const rest = splits.map((split) => {
         const { users, factor } = fitFactor(ratings, split[0], shrinkage, seed + chosen.length);
-        return split.map((part) => explain(part, users, factor));
+        return split.map((part) => subtractFactor(part, users, factor));
       });
       return { shrinkage, rest, gains: errorsOf(rest).map((error, index) => before[index] - error) };
     }).sort((a, b) => mean(b.gains) - mean(a.gains));
-    if (!(mean(best.gains) > Math.max(LEAST_GAIN, LEAST_EVIDENCE * standardError(best.gains)))) break;
+    if (!(mean(best.gains) > Math.max(LEAST_GAIN, LEAST_STANDARD_ERRORS * standardError(best.gains)))) break;
     chosen.push(best.shrinkage);
     splits = best.rest;
   }

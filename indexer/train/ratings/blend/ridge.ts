@@ -1,5 +1,5 @@
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
-import type { Expectation } from "../../../../plugin/ratings/review-features.js";
+import type { Line } from "../../../../plugin/ratings/review-features.js";
 import { loadKernel, reserve } from "../../../../plugin/wasm/load.js";
 
 interface GramKernel {
@@ -56,17 +56,17 @@ export function sumOfSquares(gram: Float64Array, weights: readonly number[]): nu
   return sum;
 }
 
-/** The least-squares line of a mark against the rating, over the reviews whose mark is not NaN. */
-export function expectationOf(rating: Float32Array, markAt: (row: number) => number): Expectation {
+/** The least-squares line of a feature against the rating, over the reviews whose feature is not NaN. */
+export function fitLine(rating: Float32Array, featureAt: (row: number) => number): Line {
   let [count, x, y, xx, xy] = [1e-9, 0, 0, 0, 0];
   for (let row = 0; row < rating.length; row++) {
-    const mark = markAt(row);
-    if (Number.isNaN(mark)) continue;
+    const feature = featureAt(row);
+    if (Number.isNaN(feature)) continue;
     count++;
     x += rating[row];
-    y += mark;
+    y += feature;
     xx += rating[row] ** 2;
-    xy += rating[row] * mark;
+    xy += rating[row] * feature;
   }
   // The 1 keeps the slope at zero where all ratings are equal.
   const slope = (xy - (x * y) / count) / (1 + xx - (x * x) / count);

@@ -1,7 +1,7 @@
-import { padded, type TransRevKernel } from "../../../../plugin/ratings/transrev/regressor.js";
-import { loadKernel, reserve } from "../../../../plugin/wasm/load.js";
+import { padded } from "../../../../plugin/ratings/transrev/regressor.js";
+import { loadKernelWith } from "../../../../plugin/wasm/load.js";
 import type { Random } from "../../../numeric/random.js";
-import type { Examples } from "./examples.js";
+import { type Examples, tokensAt } from "./examples.js";
 
 export interface Objective {
   dimensions: number;
@@ -20,50 +20,61 @@ export interface Rates {
   shared: number;
 }
 
-/** TransRev's parameters and training reviews in the kernel's memory. `assembly/transrev.ts` describes the layout. */
+interface DescentKernel {
+  epoch(count: number, bytes: number, lambda: number, mu: number, ...rates: number[]): number;
+}
+
+/** TransRev's parameters Θ and its training reviews, in the memory of descent.kernel.ts. */
 export class Descent {
   /** Floats from one vector to the next. */
   readonly stride: number;
-  readonly nodes: Float32Array;
-  readonly biases: Float32Array;
-  readonly words: Float32Array;
-  readonly shared: Float32Array;
-  private readonly wordPenalties: Float32Array;
-  /** What a step of the current epoch leaves of each word. */
-  private readonly wordKeeps: Float32Array;
-  private readonly reviews: Float32Array;
-  private readonly tokens: Uint16Array;
-  private readonly kernel = loadKernel<TransRevKernel>("transrev");
+  readonly parameters: Record<"nodes" | "biases" | "words" | "w" | "h0" | "b0", Float32Array>;
+  private readonly kernel: DescentKernel;
 
   /** Every epoch visits `rows` in the order given, so that reviews are read from memory in sequence. */
   constructor(
     private readonly examples: Examples,
-    rows: Int32Array,
+    private readonly rows: Int32Array,
     private readonly objective: Objective,
     random: Random,
   ) {
-    const { starts, users, items, words } = examples;
+    const { starts, users, items, words, user, item, rating } = examples;
     const stride = padded(objective.dimensions);
     const nodes = 1 + users + items;
-    const tokens = rows.reduce((sum, row) => sum + starts[row + 1] - starts[row], 0);
-    // The kernel expects `shared` first. Vectors follow, so that each starts a cache line.
-    const sizes = [5 * stride, nodes * stride, words * stride, 4 * rows.length, 2 * nodes, words, words];
-    reserve(
-      this.kernel.memory,
-      sizes.reduce((sum, size) => sum + 4 * size, 2 * tokens),
-    );
-    const { buffer } = this.kernel.memory;
-    let used = 0;
-    [this.shared, this.nodes, this.words, this.reviews, this.biases, this.wordPenalties, this.wordKeeps] = sizes.map(
-      (size) => {
-        used += size;
-        return new Float32Array(buffer, 4 * (used - size), size);
-      },
-    );
-    this.tokens = new Uint16Array(buffer, 4 * used, tokens);
+    const { run, arrays } = loadKernelWith<DescentKernel>("descent")({
+      reviews: [Int32Array, 3 * rows.length],
+      ratings: [Float32Array, rows.length],
+      tokens: [Uint16Array, rows.reduce((sum, row) => sum + starts[row + 1] - starts[row], 0)],
+      nodes: [Float32Array, nodes * stride],
+      biases: [Float32Array, nodes],
+      words: [Float32Array, words * stride],
+      nodePenalties: [Float32Array, nodes],
+      wordPenalties: [Float32Array, words],
+      w: [Float32Array, stride],
+      h0: [Float32Array, stride],
+      b0: [Float32Array, 1],
+      h: [Float32Array, stride],
+      activations: [Float32Array, stride],
+    });
     this.stride = stride;
-    this.load(rows);
-    this.initialise(random);
+    this.parameters = arrays;
+    this.kernel = run;
+    // Each penalty first counts the steps that will share it.
+    for (let index = 0, next = 0; index < rows.length; index++) {
+      const row = rows[index];
+      const tokens = tokensAt(examples, row);
+      arrays.reviews[3 * index] = this.userNode(user[row]);
+      arrays.reviews[3 * index + 1] = this.itemNode(item[row]);
+      arrays.reviews[3 * index + 2] = tokens.length;
+      arrays.ratings[index] = rating[row];
+      arrays.nodePenalties[this.userNode(user[row])]++;
+      arrays.nodePenalties[this.itemNode(item[row])]++;
+      for (let at = 0; at < tokens.length; at++, next++) {
+        arrays.tokens[next] = tokens[at];
+        arrays.wordPenalties[tokens[at]]++;
+      }
+    }
+    this.initialise(arrays.wordPenalties, arrays.nodePenalties, random);
   }
 
   userNode(user: number): number {
@@ -74,76 +85,35 @@ export class Descent {
     return 1 + this.examples.users + item;
   }
 
-  /** The vector at a place of `nodes`, `words` or `shared`, without its padding. */
-  vector(of: Float32Array, index: number): Float32Array {
+  /** One of the vectors of a parameter array, without its padding. */
+  vector(of: Float32Array, index = 0): Float32Array {
     return of.subarray(index * this.stride, index * this.stride + this.objective.dimensions);
   }
 
-  get b0(): number {
-    return this.shared[4 * this.stride];
-  }
-
   /** One pass over the reviews. Returns the mean of (g(h) − r)². */
-  epoch(rates: Rates): number {
-    const count = this.reviews.length / 4;
-    const { wordKeeps, wordPenalties } = this;
-
-    for (let word = 0; word < wordKeeps.length; word++)
-      wordKeeps[word] = Math.max(0, 1 - Math.fround(Math.fround(rates.word) * wordPenalties[word]));
-    const parts = [this.tokens, this.nodes, this.biases, this.words, wordKeeps];
-    const sum = this.kernel.epoch(
-      this.reviews.byteOffset,
-      count,
-      ...parts.map((part) => part.byteOffset),
-      4 * this.stride,
-      this.objective.lambda,
-      rates.node,
-      rates.word,
-      rates.shared,
-    );
-    return sum / count;
-  }
-
-  /** Copies the reviews in, and counts in the place of each penalty the steps that will share it. */
-  private load(rows: Int32Array): void {
-    const { user, item, rating, starts, tokens } = this.examples;
-    const { reviews, biases, wordPenalties } = this;
-    const integers = new Int32Array(reviews.buffer, reviews.byteOffset, reviews.length);
-    let next = 0;
-    for (let index = 0; index < rows.length; index++) {
-      const row = rows[index];
-      integers[4 * index] = this.userNode(user[row]);
-      integers[4 * index + 1] = this.itemNode(item[row]);
-      reviews[4 * index + 2] = rating[row];
-      integers[4 * index + 3] = starts[row + 1] - starts[row];
-      biases[2 * integers[4 * index] + 1]++;
-      biases[2 * integers[4 * index + 1] + 1]++;
-      for (let at = starts[row]; at < starts[row + 1]; at++) {
-        this.tokens[next++] = tokens[at];
-        wordPenalties[tokens[at]]++;
-      }
-    }
+  epoch({ node, word, shared }: Rates): number {
+    const { lambda, mu } = this.objective;
+    return this.kernel.epoch(this.rows.length, 4 * this.stride, lambda, mu, node, word, shared) / this.rows.length;
   }
 
   /** Glorot's initialisation, and each count turned into a share of μ. What no review will move stays zero. */
-  private initialise(random: Random): void {
+  private initialise(wordPenalties: Float32Array, nodePenalties: Float32Array, random: Random): void {
     const { dimensions, mu, userMu, itemMu } = this.objective;
-    const { biases, wordPenalties, stride } = this;
+    const { w, words, nodes } = this.parameters;
     const draw = (of: Float32Array, index: number, vectors: number): void => {
       const limit = Math.sqrt(6 / (vectors + dimensions));
-      for (let at = 0; at < dimensions; at++) of[index * stride + at] = limit * (2 * random() - 1);
+      for (let at = 0; at < dimensions; at++) of[index * this.stride + at] = limit * (2 * random() - 1);
     };
-    draw(this.shared, 0, 1);
-    this.shared[4 * stride + 1] = mu / (this.reviews.length / 4);
+    draw(w, 0, 1);
     for (let word = 0; word < wordPenalties.length; word++) {
       if (wordPenalties[word] === 0) continue;
-      draw(this.words, word, wordPenalties.length);
+      draw(words, word, wordPenalties.length);
       wordPenalties[word] = mu / wordPenalties[word];
     }
-    for (let node = 1; 2 * node < biases.length; node++) {
-      if (biases[2 * node + 1] === 0) continue;
-      draw(this.nodes, node, biases.length / 2);
-      biases[2 * node + 1] = (node < this.itemNode(0) ? userMu : itemMu) / biases[2 * node + 1];
+    for (let node = 1; node < nodePenalties.length; node++) {
+      if (nodePenalties[node] === 0) continue;
+      draw(nodes, node, nodePenalties.length);
+      nodePenalties[node] = (node < this.itemNode(0) ? userMu : itemMu) / nodePenalties[node];
     }
   }
 }

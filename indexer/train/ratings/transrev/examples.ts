@@ -15,8 +15,8 @@ export function tokensAt({ starts, tokens }: Examples, row: number): Uint16Array
   return tokens.subarray(starts[row], starts[row + 1]);
 }
 
-export function examplesOf(ratings: Ratings, { terms, cutting, starts, tokens }: Vocabulary): Examples {
-  return { ...ratings, words: terms.length, longest: 2 * cutting.maxWords, starts, tokens };
+export function examplesOf(ratings: Ratings, { terms, ngramOptions, starts, tokens }: Vocabulary): Examples {
+  return { ...ratings, words: terms.length, longest: 2 * ngramOptions.maxWords, starts, tokens };
 }
 
 /** Numbers the values of these rows from 0, in the order met. −1 stays. */

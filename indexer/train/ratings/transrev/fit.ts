@@ -43,22 +43,22 @@ export function fewestEpochs(reviews: number): number {
 
 export function ratesAt(epoch: number, reviews: number, learningRate: number): Rates {
   const rate = learningRate / (1 + (2 * epoch) / fewestEpochs(reviews));
-  // Users and items sit out the first pass and start slowly, or their biases take up what the words should explain.
+  // Users and items are frozen in the first pass and then warm up, or their biases absorb what the words should explain.
   const node = (rate / 4) * Math.min(1, (epoch * reviews) / WARM_UP_STEPS) ** 4;
   // A word gets only its share of a review's gradient, and the shared parameters get every review's.
   return { node, word: rate, shared: rate * Math.min(0.25, Math.max(0.01, 10 / Math.sqrt(reviews))) };
 }
 
 function regressorOf(descent: Descent, { longest }: Examples): Regressor {
-  const [w, h0] = [0, 1].map((index) => descent.vector(descent.shared, index).slice());
-  const regressor = new Regressor({ w, h0, b0: descent.b0 });
-  regressor.setWords([descent.words], longest);
+  const { w, h0, b0, words } = descent.parameters;
+  const regressor = new Regressor({ w: descent.vector(w).slice(), h0: descent.vector(h0).slice(), b0: b0[0] });
+  regressor.setWords([words], longest);
   return regressor;
 }
 
 /** SGD leaves noise in h0 and b_0, which shifts every prediction. This makes h and rating − g(h) zero on average. */
 function centred(descent: Descent, examples: Examples, rows: Int32Array): Regressor {
-  const h0 = descent.vector(descent.shared, 1);
+  const { h0 } = descent.parameters;
   const drifted = regressorOf(descent, examples);
   for (const row of rows) {
     const h = drifted.embed(tokensAt(examples, row));
@@ -84,13 +84,14 @@ export function readingErrors(examples: Examples, rows: Int32Array, regressor: R
 
 /** The squared errors of g(e_i − e_u), with users and items as SGD has them now. */
 function predictionErrors(examples: Examples, rows: Int32Array, regressor: Regressor, descent: Descent): Float64Array {
-  const { nodes, biases, stride } = descent;
+  const { stride, parameters } = descent;
+  const { nodes, biases } = parameters;
   const { h } = regressor;
   return squaredErrors(examples, rows, (user, item) => {
     const from = descent.userNode(user);
     const to = descent.itemNode(item);
     for (let at = 0; at < h.length; at++) h[at] = nodes[to * stride + at] - nodes[from * stride + at];
-    return regressor.g() + biases[2 * from] + biases[2 * to];
+    return regressor.g() + biases[from] + biases[to];
   });
 }
 
@@ -109,14 +110,15 @@ function descend({ examples, training, held, settings, seed }: Job): Fitted | un
     if (held.length === 0) continue;
     const regressor = regressorOf(descent, examples);
     const validation = mean(predictionErrors(examples, held, regressor, descent));
-    curve.push({ epoch, training: loss * examples.standard.unit ** 2, validation });
+    curve.push({ epoch, training: loss * examples.scaler.unit ** 2, validation });
     if (settings.epochs !== undefined || epoch < fewest) continue;
     // Biases alone bring the prediction error near its least, long before the words have been learned.
     const error = validation + mean(readingErrors(examples, held, regressor));
     if (error < best.error * (1 - TOLERANCE)) best = { epochs: epoch, error };
     else if (epoch >= best.epochs + PATIENCE) break;
   }
-  if (!descent.words.every(Number.isFinite) || !descent.shared.every(Number.isFinite)) return undefined;
+  const { words, w, h0, b0 } = descent.parameters;
+  if (![words, w, h0, b0].every((values) => values.every(Number.isFinite))) return undefined;
   const regressor = centred(descent, examples, training.subarray(0, CENTRING_REVIEWS));
   return { descent, regressor, settings: { ...settings, epochs: best.epochs }, curve };
 }

@@ -1,5 +1,5 @@
 import type { Shrinkage } from "../../../../plugin/ratings/effects.js";
-import { type Regressor, writeSignals } from "../../../../plugin/ratings/transrev/regressor.js";
+import type { Regressor } from "../../../../plugin/ratings/transrev/regressor.js";
 import { sharedArray } from "../../../numeric/shared-arrays.js";
 import { effectsFitter } from "../baseline/effects.js";
 import type { Predict } from "../baseline/ratings.js";
@@ -7,13 +7,13 @@ import type { Objective } from "./descent.js";
 import { type Examples, tokensAt } from "./examples.js";
 
 /** `width` floats for each review, which start with h and rating − g(h). */
-export function signalsOf(examples: Examples, regressor: Regressor, width: number): Float32Array {
-  const signals = sharedArray(Float32Array, examples.user.length * width);
+export function targetsOf(examples: Examples, regressor: Regressor, width: number): Float32Array {
+  const targets = sharedArray(Float32Array, examples.user.length * width);
   for (let row = 0; row < examples.user.length; row++) {
     regressor.embed(tokensAt(examples, row));
-    writeSignals(regressor, examples.rating[row], signals, row * width);
+    regressor.writeTargets(examples.rating[row], targets, row * width);
   }
-  return signals;
+  return targets;
 }
 
 /** With the words fixed the loss is quadratic in e and b, and its minimum shrinks e by μ / λ and b by μ. */
@@ -30,13 +30,12 @@ export function solveUsersAndItems(
   objective: Objective,
 ): Predict {
   const width = objective.dimensions + 1;
-  const effects = effectsFitter(examples, rows, signalsOf(examples, regressor, width))(shrinkageOf(objective));
-  const guest = new Float32Array(width);
-  return (user, item) =>
-    regressor.predict(
-      user < 0 ? guest : effects.user,
-      Math.max(0, user) * (width + 1),
-      effects.item,
-      item * (width + 1),
-    );
+  const effects = effectsFitter(examples, rows, targetsOf(examples, regressor, width))(shrinkageOf(objective));
+  const { h } = regressor;
+  return (user, item) => {
+    const sum = (at: number): number =>
+      (user < 0 ? 0 : effects.user[user * (width + 1) + at]) + effects.item[item * (width + 1) + at];
+    for (let at = 0; at < h.length; at++) h[at] = sum(at);
+    return regressor.g() + sum(h.length);
+  };
 }

@@ -9,8 +9,8 @@ const MOST_WORDS = 200;
 const FEWEST_WORDS = 12;
 /** Long texts are cut shorter until about this many words are left in all. */
 const WORD_BUDGET = 20e6;
-/** Titles and bodies read apart are many times longer, and their ends and rare terms were found to add nothing. */
-const APART = { mostWords: 100, wordBudget: 12e6, leastShare: 4e-4, leastTexts: 8 };
+/** Titles and bodies read separately are many times longer, and their ends and rare terms were found to add nothing. */
+const SEPARATE = { mostWords: 100, wordBudget: 12e6, leastShare: 4e-4, leastTexts: 8 };
 const BYTES_PER_WORD = 5;
 /** Terms are chosen on evenly spaced reviews, which hold about this many words. */
 const SAMPLE_WORDS = 1.5e6;
@@ -29,17 +29,17 @@ export interface Texts {
   /** A term must stand in this share of the texts. */
   leastShare: number;
   /** Review r gives text 2r, its title, and 2r + 1, its body. Otherwise it gives the first of them that has a word. */
-  apart?: boolean;
+  separate?: boolean;
 }
 
 export interface Vocabulary {
-  cutting: NgramOptions;
+  ngramOptions: NgramOptions;
   /** Commonest first, and words before pairs. */
   terms: string[];
   starts: Uint32Array;
   tokens: Uint16Array;
   /** A 1 for each text that has a word, whether or not the word was kept. */
-  written: Uint8Array;
+  hasWords: Uint8Array;
 }
 
 /** Counts the reviews that hold each key, and notes whether more than one person wrote them. */
@@ -68,13 +68,13 @@ function slotAt(words: Int32Array, at: number): number {
   return Math.imul(Math.imul(words[at - 1], 0x85ebca6b) ^ words[at], 0x9e3779b1) >>> (32 - SKETCH_BITS);
 }
 
-function planCut({ user, title, text, apart }: Texts): { maxWords: number; words: number } {
-  const [most, budget] = apart ? [APART.mostWords, APART.wordBudget] : [MOST_WORDS, WORD_BUDGET];
+function planTruncation({ user, title, text, separate }: Texts): { maxWords: number; words: number } {
+  const [most, budget] = separate ? [SEPARATE.mostWords, SEPARATE.wordBudget] : [MOST_WORDS, WORD_BUDGET];
   const lengths = new Float64Array(most + 1);
   const count = (bytes: number): number => lengths[Math.min(most, Math.ceil(bytes / BYTES_PER_WORD))]++;
   for (let row = 0; row < user.length; row++) {
-    if (apart) count(byteLengthAt(title, row));
-    count((!apart && byteLengthAt(title, row)) || byteLengthAt(text, row));
+    if (separate) count(byteLengthAt(title, row));
+    count((!separate && byteLengthAt(title, row)) || byteLengthAt(text, row));
   }
   for (let maxWords = most; ; maxWords--) {
     const words = lengths.reduce((sum, texts, length) => sum + texts * Math.min(length, maxWords), 0);
@@ -82,15 +82,15 @@ function planCut({ user, title, text, apart }: Texts): { maxWords: number; words
   }
 }
 
-/** Chooses terms and numbers those of every text, in the order that `cut` gives them. */
+/** Chooses terms and numbers those of every text, in the order that `ngrams` gives them. */
 export function buildVocabulary(texts: Texts): Vocabulary {
-  const { user, title, text, bigrams, leastShare, apart } = texts;
-  const { maxWords, words: expectedWords } = planCut(texts);
+  const { user, title, text, bigrams, leastShare, separate } = texts;
+  const { maxWords, words: expectedWords } = planTruncation(texts);
   const encoder = new WordEncoder();
-  const parts = apart ? 2 : 1;
+  const parts = separate ? 2 : 1;
   const wordsAt = (row: number, part: number): Int32Array => {
     const words = encoder.encode(part === 0 ? title : text, row, maxWords);
-    return apart || words.length > 0 ? words : encoder.encode(text, row, maxWords);
+    return separate || words.length > 0 ? words : encoder.encode(text, row, maxWords);
   };
   const spacing = Math.max(1, expectedWords / SAMPLE_WORDS);
   const sample = (use: (words: Int32Array, row: number) => void): void => {
@@ -107,7 +107,10 @@ export function buildVocabulary(texts: Texts): Vocabulary {
     for (let at = 0; at < words.length; at++) wordTally.add(words[at], row, user[row]);
     for (let at = 1; at < words.length; at++) sketch[slotAt(words, at)]++;
   });
-  const least = Math.max(leastShare * sampled, apart ? Math.min(APART.leastTexts, APART.leastShare * sampled) : 0);
+  const least = Math.max(
+    leastShare * sampled,
+    separate ? Math.min(SEPARATE.leastTexts, SEPARATE.leastShare * sampled) : 0,
+  );
   const tiny = sampled < TINY * parts;
   const keptWords = wordTally.commonest(least, tiny);
   const wordTerms = new Int32Array(encoder.words.length).fill(-1);
@@ -129,21 +132,21 @@ export function buildVocabulary(texts: Texts): Vocabulary {
   const pairTerms = new Map(keptPairs.map((pair, index) => [pair, keptWords.length + index]));
 
   const starts = sharedArray(Uint32Array, parts * user.length + 1);
-  const written = sharedArray(Uint8Array, parts * user.length);
+  const hasWords = sharedArray(Uint8Array, parts * user.length);
   const tokens = new GrowableArray(Uint16Array);
-  for (let index = 0; index < written.length; index++) {
+  for (let index = 0; index < hasWords.length; index++) {
     const words = wordsAt(Math.floor(index / parts), index % parts);
     for (let at = 0; at < words.length; at++) if (termOf(words[at]) >= 0) tokens.push(termOf(words[at]));
     for (let at = 1; at < words.length; at++) {
       const term = mayBeKept(words, at) ? pairTerms.get(pairAt(words, at)) : undefined;
       if (term !== undefined) tokens.push(term);
     }
-    written[index] = Math.min(1, words.length);
+    hasWords[index] = Math.min(1, words.length);
     starts[index + 1] = tokens.length;
   }
   const names = keptWords.map((word) => encoder.words[word]);
   const terms = [...names, ...keptPairs.map((pair) => `${names[pair >> 15]} ${names[pair & MOST_TERMS]}`)];
-  return { cutting: { maxWords, bigrams }, terms, starts, tokens: tokens.values, written };
+  return { ngramOptions: { maxWords, bigrams }, terms, starts, tokens: tokens.values, hasWords };
 }
 
 export const buildVocabularyTask = defineTask(import.meta.url, buildVocabulary);

@@ -14,10 +14,7 @@ export interface TermColumns {
   rare: boolean[];
 }
 
-export function termColumns(
-  { words, starts, tokens, user, rating, standard }: Examples,
-  descent: Descent,
-): TermColumns {
+export function termColumns({ words, starts, tokens, user, rating, scaler }: Examples, descent: Descent): TermColumns {
   const reviews = new Int32Array(words);
   const sums = new Float64Array(words);
   const lastRow = new Int32Array(words).fill(-1);
@@ -34,10 +31,10 @@ export function termColumns(
     }
   }
   // Views of one copy, which leaves the kernel's memory behind.
-  const copy = descent.words.slice();
+  const copy = descent.parameters.words.slice();
   const vectors = Array.from({ length: words }, (_, word) => descent.vector(copy, word));
   const rare = authors.map(({ length }) => length < FEWEST_AUTHORS);
-  return { vectors, reviews, rare, ratings: sums.map((sum, term) => onScale(standard, sum / reviews[term])) };
+  return { vectors, reviews, rare, ratings: sums.map((sum, term) => onScale(scaler, sum / reviews[term])) };
 }
 
 /** The terms of TransRev, then those that only the sentiment model has. */
