@@ -5,7 +5,7 @@ import { Table } from "../generation/table.js";
 import type { View } from "../live/view.js";
 import type { Manifest } from "../stores/contract/manifest.js";
 
-/** A space is a place in `manifest.domains`, or this one, which is learned from all text at once. */
+/** A space is an index into `manifest.domains`, or this one, which is learned from all text at once. */
 export const OVERALL = -1;
 
 export function spaceName(space: number): string {

@@ -5,7 +5,7 @@ import type { Clause } from "./query.js";
 
 /** How many candidates are scored in full. */
 export const POOL = 50;
-/** Words that weigh less than this part of the heaviest are left out at first: they have long postings and no say. */
+/** Words that weigh less than this part of the heaviest are left out at first: they have long postings and little effect. */
 const MINOR_SHARE = 0.04;
 /** What it adds when a title holds every word of the query. Scores are log odds. */
 const TITLE_BONUS = 4;
@@ -20,7 +20,7 @@ export function majorClauses(clauses: readonly Clause[]): Clause[] {
   return clauses.filter(({ share }) => share >= least);
 }
 
-/** How much of a query an item can match by luck. A word that is the whole query is no luck, however common. */
+/** How much of a query an item could match just by having much text. A word that is the whole query counts for 0. */
 export function commonnessOf(clauses: readonly Clause[]): number {
   return clauses.reduce((sum, { share, term }) => sum + share * (1 - share ** 2) * term.commonness, 0);
 }
@@ -52,9 +52,9 @@ function addTitleBonus(clauses: readonly Clause[]): void {
 }
 
 /** The best allowed items among those that have any of the words, by their prior and the words' impacts. */
-export function gather(
+export function retrieve(
   clauses: readonly Clause[],
-  { base, luck }: Priors,
+  { base, lengthNorm }: Priors,
   allowed: Uint8Array,
   count: number,
 ): Candidates {
@@ -71,7 +71,7 @@ export function gather(
   for (let index = 0; index < found; index++) {
     const item = list[index];
     const known = Math.min(item, last);
-    const score = totals[item] + base[known] + commonness * luck[known];
+    const score = totals[item] + base[known] + commonness * lengthNorm[known];
     totals[item] = 0;
     if (score >= top.floor && allowed[item]) top.offer(item, score);
   }

@@ -4,18 +4,18 @@ import type { QuantisedVector } from "../numeric/quantised.js";
 
 /** Of the overall space, and the most of a domain's. A multiple of 16. */
 export const DIMENSIONS = 96;
-/** An item's traits: its public attributes as numbers, categories first. The sum is a multiple of 16. */
+/** An item's attribute vector holds its public attributes as numbers, categories first. Its width is a multiple of 16. */
 export const CATEGORY_DIMENSIONS = 56;
 export const ATTRIBUTE_DIMENSIONS = 80;
-/** Facets and traits lie between −1 and 1, and are stored in this many steps. */
+/** The values of dense features lie between −1 and 1, and are stored in this many steps. */
 export const STEPS = 127;
 
-/** A witness is where a word can be quoted from: a review's number, a passage, or one of these. */
+/** A source is where a word can be quoted from: a review's number, a passage, or one of these. */
 export const UNQUOTABLE = -1;
 /** The word is in the item's own row and nowhere else, so it goes when the row is rewritten. */
 export const OWN_ROW = -2;
 
-/** Turns a passage's number into its witness, and back. */
+/** Turns a passage's number into its source, and back. */
 export function flipPassage(number: number): number {
   return -3 - number;
 }
@@ -26,14 +26,14 @@ export interface Postings {
   impacts: Float32Array;
   /** Where the term weighs most for each. */
   fields: Uint16Array;
-  witnesses: Int32Array;
+  sources: Int32Array;
 }
 
 export interface Term extends Postings {
   /** How much the term says about which item is meant. */
   weight: number;
   /** Its share of all words. */
-  chance: number;
+  probability: number;
   /** The root of the share of items that have it. */
   commonness: number;
   /** Those of `items` that have it in their title. */
@@ -43,7 +43,7 @@ export interface Term extends Postings {
   /** For a rare word: the reviews that are their item's only text with it, whose deletion takes it away. */
   lone?: Int32Array;
   vectors: (QuantisedVector & { space: number })[];
-  /** What requests with this word were answered with: a direction in the overall space, then traits. */
+  /** What requests with this word were answered with: a direction in the overall space, then an attribute vector. */
   answers?: QuantisedVector;
 }
 
@@ -53,9 +53,9 @@ export const FULL_POSTINGS = new Table<Postings>("full-postings", "no user data"
 
 export interface DenseFeatures {
   /** Unit vectors in the overall space: the item without its requests, then the item with each single request. */
-  facets: Int8Array;
-  traits: Int8Array;
-  /** The witness of its first document of the domain description. */
+  vectors: Int8Array;
+  attributes: Int8Array;
+  /** The source of its first document of the domain description. */
   described?: number;
 }
 /** By item number. */
@@ -67,8 +67,8 @@ export const PASSAGES = new Table<{ text: string }>("passages", "no user data");
 export interface Weights {
   match: number[];
   prior: number[];
-  luck: number[];
-  meaning: number[];
+  lengthNorm: number[];
+  dense: number[];
 }
 
 /** Hashes of titles, ascending, each with its item. */
@@ -82,8 +82,8 @@ export interface Titles {
 /** Each item's score before any word is matched. One more entry stands for every item that came after the reindex. */
 export interface Priors {
   base: Float32Array;
-  /** Times a query's commonness: takes back what an item with much text matches by luck. */
-  luck: Float32Array;
+  /** Length normalisation: times a query's commonness, it takes back what an item matches just by having much text. */
+  lengthNorm: Float32Array;
 }
 
 export interface SearchModel {
@@ -99,8 +99,8 @@ export function loadSearch(generation: Generation): Promise<SearchModel> {
   return generation.whole(SEARCH);
 }
 
-/** The postings at these places. */
-export function pickPostings({ items, impacts, fields, witnesses }: Postings, indexes: Int32Array): Postings {
+/** The postings at these indexes. */
+export function pickPostings({ items, impacts, fields, sources }: Postings, indexes: Int32Array): Postings {
   const picked = { impacts: new Float32Array(indexes.length), fields: new Uint16Array(indexes.length) };
   for (let at = 0; at < indexes.length; at++) {
     picked.impacts[at] = impacts[indexes[at]];
@@ -108,7 +108,7 @@ export function pickPostings({ items, impacts, fields, witnesses }: Postings, in
   }
   return {
     items: indexes.map((index) => items[index]),
-    witnesses: indexes.map((index) => witnesses[index]),
+    sources: indexes.map((index) => sources[index]),
     ...picked,
   };
 }

@@ -3,7 +3,7 @@ import { addQuantised } from "../numeric/quantised.js";
 import { normalise } from "../numeric/vectors.js";
 import { termOf } from "../text/terms.js";
 import { tokenize } from "../text/tokens.js";
-import { saturate } from "./matching.js";
+import { saturate } from "./match-signals.js";
 import { ATTRIBUTE_DIMENSIONS, DIMENSIONS, type Term } from "./model.js";
 
 /** Bounds the work of a very long query, of which the first words count. */
@@ -11,16 +11,16 @@ const MAX_TERMS = 500;
 /** In known terms. */
 const LONG_QUERY = 150;
 
-export interface Wording {
+export interface ParsedQuery {
   text: string;
   words: string[];
   /** By term: the first word that gave it, and how many did. */
   terms: Map<string, { word: string; count: number }>;
 }
 
-export function wordingOf(text: string): Wording {
+export function parseQuery(text: string): ParsedQuery {
   const words = tokenize(text);
-  const terms: Wording["terms"] = new Map();
+  const terms: ParsedQuery["terms"] = new Map();
   for (const word of words) {
     const key = termOf(word);
     const known = terms.get(key);
@@ -39,18 +39,18 @@ export interface Clause {
   share: number;
 }
 
-export interface Query extends Omit<Wording, "terms"> {
+export interface Query extends Omit<ParsedQuery, "terms"> {
   /** One for each known term. */
   clauses: Clause[];
 }
 
-/** A long query gives way to other requests between its steps. */
+/** A long query yields to the event loop between its steps. */
 export function isLong({ clauses }: Query): boolean {
   return clauses.length > LONG_QUERY;
 }
 
-/** `rows` holds what is known of each of the wording's terms, in order. */
-export function weigh({ text, words, terms }: Wording, rows: readonly (Term | undefined)[]): Query {
+/** `rows` holds what is known of each of the parsed terms, in order. */
+export function weighQuery({ text, words, terms }: ParsedQuery, rows: readonly (Term | undefined)[]): Query {
   const clauses: Clause[] = [];
   let index = 0;
   let squares = 0;

@@ -4,7 +4,7 @@ import type { Query } from "./query.js";
 /** How well each item suits a user, with mean 0 and deviation 1 over the items. */
 export type Affinity = (items: readonly number[]) => Promise<ArrayLike<number>>;
 
-/** What a way of searching is asked for. */
+/** What a call asks of the ranking. */
 export interface SearchContext {
   query: Query;
   allowed: Uint8Array;
@@ -43,11 +43,11 @@ export class ResultList {
   }
 }
 
-/** Taste moves an item by at most this many deviations, so that it settles near ties and never outweighs the words. */
+/** Affinity moves an item by at most this many standard deviations, so that it settles near ties and never outweighs the words. */
 const MAX_DEVIATIONS = 2.5;
 
 /** Adds `strength` for each deviation by which an item suits the profile better than the other hits. */
-export async function leanToTaste(affinity: Affinity, hits: Hit[], strength: number): Promise<void> {
+export async function personalise(affinity: Affinity, hits: Hit[], strength: number): Promise<void> {
   const items = hits.map(({ item }) => item);
   const suits = await affinity(items);
   hits.forEach((hit, index) => {

@@ -4,23 +4,28 @@ import { inSlices, yieldToEventLoop } from "../common/async.js";
 import { type Hit, OVERALL, spaceOf } from "../domains/spaces.js";
 import type { View } from "../live/view.js";
 import { POOL } from "./candidates.js";
-import { searchFused } from "./fused.js";
-import { nearestToQuery, readQuery } from "./look-up.js";
+import { StoredIndex } from "./look-up.js";
 import { isLong, projectQuery, type Query } from "./query.js";
+import { rank } from "./rank.js";
 import { reasons } from "./reasons.js";
-import { type Affinity, byScore, leanToTaste, ResultList, type SearchContext } from "./result-list.js";
+import { type Affinity, byScore, personalise, ResultList, type SearchContext } from "./result-list.js";
+import { queryOf, type SearchIndex } from "./search-index.js";
 
-/** In cosine for each deviation. */
-const TASTE = 0.03;
+/** In cosine for each standard deviation of the user's affinity. */
+const PERSONALISATION = 0.03;
 const EXPLAINED_AT_ONCE = 25;
 const EXPLAINED_AT_ONCE_IF_LONG = 8;
 
 /** The paper's retrieval: the items nearest to the query in one domain's space. */
-async function searchDomain(view: View, space: number, asking: SearchContext): Promise<{ hits: Hit[]; query: Query }> {
-  const { query, allowed, wanted, affinity } = asking;
-  const near = await nearestToQuery(view, space, query, { count: Math.max(POOL, wanted), allowed });
+async function searchDomain(
+  index: SearchIndex,
+  domain: string,
+  context: SearchContext,
+): Promise<{ hits: Hit[]; query: Query }> {
+  const { query, allowed, wanted, affinity } = context;
+  const near = await index.nearest(domain, query, { count: Math.max(POOL, wanted), allowed });
   const pool = near.slice(0, POOL);
-  if (affinity) await leanToTaste(affinity, pool, TASTE);
+  if (affinity) await personalise(affinity, pool, PERSONALISATION);
   const listing = new ResultList(wanted);
   listing.append(pool.sort(byScore));
   listing.append(near.slice(POOL));
@@ -42,14 +47,15 @@ export async function search(
 ): Promise<Result<"search">> {
   const { domain, user, offset, limit, explain } = call;
   const space = spaceOf(view.generation.manifest, domain);
+  const index = await StoredIndex.of(view);
   const [asked, allowed, affinity] = await Promise.all([
-    readQuery(view, call.query),
+    queryOf(index, call.query),
     view.catalogue.allowed(call),
     user === undefined ? undefined : affinityOf(view, user),
   ]);
   if (isLong(asked)) await yieldToEventLoop();
-  const asking = { query: asked, allowed, wanted: offset + limit, affinity };
-  const { hits, query } = await (space === OVERALL ? searchFused(view, asking) : searchDomain(view, space, asking));
+  const context = { query: asked, allowed, wanted: offset + limit, affinity };
+  const { hits, query } = await (domain === undefined ? rank(index, context) : searchDomain(index, domain, context));
   const page = hits.slice(offset);
   if (page.length === 0) return { items: [], note: whyEmpty(query, space, hits.length) };
   if (isLong(asked)) await yieldToEventLoop();

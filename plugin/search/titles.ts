@@ -37,9 +37,8 @@ export function titleHashes(title: string, words = tokenize(title)): number[] {
   return hashes;
 }
 
-/** The items whose title is the query, the more exact first. An item may stand twice. */
-export function itemsTitled({ hashes, items }: Titles, wanted: readonly number[]): number[][] {
-  return wanted.map((hash) => [...items.subarray(lowerBound(hashes, hash), lowerBound(hashes, hash + 1))]);
+export function itemsTitled({ hashes, items }: Titles, hash: number): number[] {
+  return [...items.subarray(lowerBound(hashes, hash), lowerBound(hashes, hash + 1))];
 }
 
 export interface Mention {

@@ -115,7 +115,7 @@ describe.each(storesUnderTest)("search on $name", (store) => {
 
   test("weights are learned from the requests, and measured beside BM25", async () => {
     const { quality, settings } = engine.manifest;
-    expect(settings.search.lessons).toBe(3 * PER_AISLE * 4);
+    expect(settings.search.examples).toBe(3 * PER_AISLE * 4);
     expect(quality).toMatchObject([{ task: "search", baseline: "BM25" }]);
     expect(quality[0].value).toBeGreaterThan(0.9);
     expect(JSON.stringify(result)).not.toContain("confidential");

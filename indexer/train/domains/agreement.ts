@@ -14,11 +14,10 @@ export const MAX_COMPARED = 12;
 const MAX_DISTANCES = 2e7;
 const MIN_SAMPLE = 200;
 
-/** An exact search among some items of a space. It gives the items nearest to a vector, best first. */
-export function exactSearch(
-  { keys, vectors, dimensions }: Embedding,
-  among: Int32Array,
-): (vector: Float32Array, without?: number) => Int32Array {
+/** Gives the ten items nearest to a vector, each scored by minus its squared distance. */
+export type ExactSearch = (vector: Float32Array, without?: number) => { keys: Int32Array; scores: Float64Array };
+
+export function exactSearch({ keys, vectors, dimensions }: Embedding, among: Int32Array): ExactSearch {
   const resident = new ResidentVectors(among.length, dimensions);
   for (const [row, item] of among.entries()) {
     resident.vectors.set(rowOf(vectors, dimensions, sortedIndexOf(keys, item)), row * dimensions);
@@ -30,7 +29,7 @@ export function exactSearch(
     for (let row = next(0); row < among.length; row = next(row + 1)) {
       if (among[row] !== without) top.offer(among[row], -resident.squared);
     }
-    return top.take().keys;
+    return top.take();
   };
 }
 
@@ -64,8 +63,9 @@ export function compareDomains(input: {
       const [a, b] = [first, second].map((embedding) => {
         const { keys, vectors, dimensions } = embedding;
         const nearest = exactSearch(embedding, shared);
-        return Array.from(sample, (at) =>
-          nearest(rowOf(vectors, dimensions, sortedIndexOf(keys, shared[at])), shared[at]),
+        return Array.from(
+          sample,
+          (at) => nearest(rowOf(vectors, dimensions, sortedIndexOf(keys, shared[at])), shared[at]).keys,
         );
       });
       return {

@@ -10,8 +10,8 @@ import { sharedArray } from "../../numeric/shared-arrays.js";
 const MAX_WORDS = 100_000;
 
 /** The terms that get vectors, ascending, given how many items have each. */
-export function commonTerms(holders: ArrayLike<number>): Int32Array {
-  const common = topIndexes(holders, MAX_WORDS).filter((term) => holders[term] > 0);
+export function commonTerms(itemCounts: ArrayLike<number>): Int32Array {
+  const common = topIndexes(itemCounts, MAX_WORDS).filter((term) => itemCounts[term] > 0);
   return common.sort();
 }
 

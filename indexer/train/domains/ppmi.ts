@@ -26,13 +26,14 @@ function cooccurrences({ field, itemCount, counts, links }: Domain): {
   terms: Int32Array;
   items: Int32Array;
 } {
-  const { cells, starts, cell, count } = counts;
-  const items = cells.item.filter((_, each) => cells.field[each] === field);
+  const { fieldTexts, starts, fieldText, count } = counts;
+  const items = fieldTexts.item.filter((_, each) => fieldTexts.field[each] === field);
   const columnOf = new Int32Array(itemCount);
   for (const [column, item] of items.entries()) columnOf[item] = column;
-  const holders = new Int32Array(starts.length - 1);
-  for (let term = 0; term < holders.length; term++) {
-    for (let at = starts[term]; at < starts[term + 1]; at++) holders[term] += +(cells.field[cell[at]] === field);
+  const itemCounts = new Int32Array(starts.length - 1);
+  for (let term = 0; term < itemCounts.length; term++) {
+    for (let at = starts[term]; at < starts[term + 1]; at++)
+      itemCounts[term] += +(fieldTexts.field[fieldText[at]] === field);
   }
   const { text } = links;
   const isShared = (link: number): boolean => text[link - 1] === text[link] || text[link + 1] === text[link];
@@ -41,12 +42,12 @@ function cooccurrences({ field, itemCount, counts, links }: Domain): {
     items.length,
   );
 
-  const terms = commonTerms(holders);
-  const capacity = terms.reduce((sum, term) => sum + holders[term], 2 * REACH * sharing.rows.length);
+  const terms = commonTerms(itemCounts);
+  const capacity = terms.reduce((sum, term) => sum + itemCounts[term], 2 * REACH * sharing.rows.length);
   const builder = new SparseBuilder(items.length, capacity);
   for (const term of terms) {
     for (let at = starts[term]; at < starts[term + 1]; at++) {
-      if (cells.field[cell[at]] === field) builder.add(columnOf[cells.item[cell[at]]], count[at]);
+      if (fieldTexts.field[fieldText[at]] === field) builder.add(columnOf[fieldTexts.item[fieldText[at]]], count[at]);
     }
     builder.endRow();
   }
@@ -79,9 +80,9 @@ export function ppmi(counts: Sparse, floor = 0): Sparse {
   const keptStarts = new Int32Array(starts.length);
   let kept = 0;
   for (let row = 0; row < contextTotals.length; row++) {
-    const chance = contextTotals[row] ** CONTEXT_POWER / total;
+    const probability = contextTotals[row] ** CONTEXT_POWER / total;
     for (let at = starts[row]; at < starts[row + 1]; at++) {
-      const information = Math.max(floor, Math.log(values[at] / itemTotals[columns[at]] / chance));
+      const information = Math.max(floor, Math.log(values[at] / itemTotals[columns[at]] / probability));
       if (information === 0) continue;
       columns[kept] = columns[at];
       values[kept++] = information;

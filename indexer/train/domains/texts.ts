@@ -9,7 +9,7 @@ import { GrowableArray } from "../../numeric/shared-arrays.js";
 export interface TextLinks {
   item: Int32Array;
   field: Int32Array;
-  /** Numbers the texts of a `Library`. The links of one text are adjacent. */
+  /** Numbers the texts of a `TextCollection`. The links of one text are adjacent. */
   text: Int32Array;
 }
 
@@ -78,7 +78,7 @@ export function locate(
   return row < count ? { columns: [documents], row } : { columns: [own], row: row - count };
 }
 
-export function witnessOf({ reviews, documents }: TextCollection, text: number, field: number): number {
+export function sourceOf({ reviews, documents }: TextCollection, text: number, field: number): number {
   const row = text - reviews.count;
   if (row < 0) return text;
   if (row >= documents.spans.length / 3) return OWN_ROW;
@@ -103,7 +103,7 @@ export function eachText(
   }
 }
 
-/** The domains that have any text. A domain's place in this list is its space. */
+/** The domains that have any text. A domain's index in this list is its space. */
 export function domainsOf({
   links,
   fields,

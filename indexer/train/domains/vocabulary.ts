@@ -1,6 +1,6 @@
 import { sortedIndexOf } from "../../../plugin/numeric/binary-search.js";
 import { REQUEST, REVIEW } from "../../../plugin/search/fields.js";
-import { lengthFactor } from "../../../plugin/search/matching.js";
+import { lengthFactor } from "../../../plugin/search/match-signals.js";
 import { termOf } from "../../../plugin/text/terms.js";
 import { WordEncoder } from "../../corpus/word-encoder.js";
 import { GrowableArray } from "../../numeric/shared-arrays.js";
@@ -18,8 +18,8 @@ class Vocabulary implements TermSource {
   /** Customers write reviews and requests. */
   private readonly isPersonal: Uint8Array;
 
-  constructor(private readonly library: TextCollection) {
-    const { text, field } = library.links;
+  constructor(private readonly collection: TextCollection) {
+    const { text, field } = collection.links;
     this.isPersonal = new Uint8Array(text.reduce((most, each) => Math.max(most, each + 1), 0));
     for (let link = 0; link < text.length; link++) {
       this.isPersonal[text[link]] = +(field[link] === REVIEW || field[link] === REQUEST);
@@ -32,7 +32,7 @@ class Vocabulary implements TermSource {
 
   termsOf(text: number): Int32Array {
     const { encoder, termOfWord, terms } = this;
-    const { columns, row } = locate(this.library, text);
+    const { columns, row } = locate(this.collection, text);
     let count = 0;
     for (const column of columns) {
       const words = this.isPersonal[text] ? encoder.encodeMasked(column, row) : encoder.encode(column, row);
@@ -67,9 +67,9 @@ export function termsOfRequest({ texts, starts, terms }: Requests, text: number)
   return terms.subarray(starts[index], starts[index + 1]);
 }
 
-/** The library with its words counted. */
+/** The collection with its words counted. */
 export interface Counted {
-  library: TextCollection;
+  collection: TextCollection;
   /** By number. */
   terms: string[];
   /** Of all text but requests. */
@@ -77,10 +77,10 @@ export interface Counted {
   requests: Requests;
 }
 
-export function countLibrary(library: TextCollection): Counted {
-  const vocabulary = new Vocabulary(library);
-  const { field } = library.links;
-  const links = selectLinks(library.links, (link) => field[link] === REQUEST);
+export function countCollection(collection: TextCollection): Counted {
+  const vocabulary = new Vocabulary(collection);
+  const { field } = collection.links;
+  const links = selectLinks(collection.links, (link) => field[link] === REQUEST);
   const [texts, starts, terms] = [0, 0, 0].map(() => new GrowableArray(Int32Array));
   starts.push(0);
   eachText(links, (text) => {
@@ -88,17 +88,17 @@ export function countLibrary(library: TextCollection): Counted {
     texts.push(text);
     starts.push(terms.length);
   });
-  const others = selectLinks(library.links, (link) => field[link] !== REQUEST);
-  const catalogue = countTerms(library, others, vocabulary);
+  const others = selectLinks(collection.links, (link) => field[link] !== REQUEST);
+  const catalogue = countTerms(collection, others, vocabulary);
   const requests = { links, texts: texts.values, starts: starts.values, terms: terms.values };
-  return { library, terms: [...vocabulary.terms.keys()], catalogue, requests };
+  return { collection, terms: [...vocabulary.terms.keys()], catalogue, requests };
 }
 
-export const countLibraryTask = defineTask(import.meta.url, countLibrary);
+export const countCollectionTask = defineTask(import.meta.url, countCollection);
 
 /** Counts these requests. With `evenly`, each is normalised by its own length. */
 export function countRequests(
-  { library, catalogue, requests }: Omit<Counted, "terms">,
+  { collection, catalogue, requests }: Omit<Counted, "terms">,
   links: TextLinks,
   evenly: boolean,
 ): TermCounts {
@@ -106,7 +106,7 @@ export function countRequests(
     termsOf: (text: number) => termsOfRequest(requests, text),
     termCount: () => catalogue.starts.length - 1,
   };
-  return countTerms(library, links, source, evenly ? (words) => requestFactor(words, requests) : undefined);
+  return countTerms(collection, links, source, evenly ? (words) => requestFactor(words, requests) : undefined);
 }
 
 /** What one occurrence counts for in a request of so many words. */

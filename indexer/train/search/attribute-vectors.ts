@@ -4,15 +4,15 @@ import { ATTRIBUTE_DIMENSIONS, CATEGORY_DIMENSIONS, STEPS } from "../../../plugi
 import type { Corpus } from "../../corpus/corpus.js";
 import { sharedArray } from "../../numeric/shared-arrays.js";
 
-/** A numeric attribute is spread over this many quantiles, so that near values share traits. */
+/** A numeric attribute is spread over this many quantiles, so that near values share dimensions. */
 const KNOTS = 12;
-const MIN_HOLDERS = 3;
+const MIN_ITEMS = 3;
 
 /**
- * Each item's public attributes as `TRAITS` numbers: the commonest values, then the two commonest numeric attributes.
+ * Each item's public attributes as a vector: the commonest values, then the two commonest numeric attributes.
  * From these, requests teach that "scary" means a genre and "90s" a span of years.
  */
-export function traitsOf({ items, publicAttributes }: Corpus): Int8Array {
+export function attributeVectors({ items, publicAttributes }: Corpus): Int8Array {
   const categories = new Map<string, number[]>();
   const numbers = new Map<string, Map<number, number>>();
   items.forEach((row, item) => {
@@ -21,12 +21,12 @@ export function traitsOf({ items, publicAttributes }: Corpus): Int8Array {
       else if (!categories.get(`${name}\0${value}`)?.push(item)) categories.set(`${name}\0${value}`, [item]);
     }
   });
-  const traits = sharedArray(Int8Array, items.length * ATTRIBUTE_DIMENSIONS);
+  const attributes = sharedArray(Int8Array, items.length * ATTRIBUTE_DIMENSIONS);
 
-  const common = [...categories.values()].filter(({ length }) => length >= MIN_HOLDERS && length < items.length);
+  const common = [...categories.values()].filter(({ length }) => length >= MIN_ITEMS && length < items.length);
   common.sort((a, b) => b.length - a.length);
-  common.slice(0, CATEGORY_DIMENSIONS).forEach((holders, trait) => {
-    for (const item of holders) traits[item * ATTRIBUTE_DIMENSIONS + trait] = STEPS;
+  common.slice(0, CATEGORY_DIMENSIONS).forEach((having, dimension) => {
+    for (const item of having) attributes[item * ATTRIBUTE_DIMENSIONS + dimension] = STEPS;
   });
 
   const scales = [...numbers.values()].sort((a, b) => b.size - a.size);
@@ -35,9 +35,9 @@ export function traitsOf({ items, publicAttributes }: Corpus): Int8Array {
     for (const [item, value] of values) {
       const position = ((KNOTS - 1) * lowerBound(sorted, value)) / sorted.length;
       const at = item * ATTRIBUTE_DIMENSIONS + CATEGORY_DIMENSIONS + scale * KNOTS + Math.floor(position);
-      traits[at + 1] = Math.round((position % 1) * STEPS);
-      traits[at] = STEPS - traits[at + 1];
+      attributes[at + 1] = Math.round((position % 1) * STEPS);
+      attributes[at] = STEPS - attributes[at + 1];
     }
   });
-  return traits;
+  return attributes;
 }

@@ -1,5 +1,5 @@
-import { rarity } from "../../../plugin/search/matching.js";
-import type { Inverted } from "./inverted.js";
+import { idf } from "../../../plugin/search/match-signals.js";
+import type { InvertedIndex } from "./inverted.js";
 
 /** Without evidence, a word's burstiness is taken to be this part of its inverse document frequency. */
 const PRIOR_SLOPE = 0.4;
@@ -12,9 +12,9 @@ const FLOOR_SLOPE = 0.03;
 
 export interface TermStatistics {
   /** How many items have each term. */
-  holders: Int32Array;
+  itemCounts: Int32Array;
   /** Its share of all words. */
-  chances: Float32Array;
+  probabilities: Float32Array;
   weights: Float32Array;
 }
 
@@ -46,30 +46,36 @@ function sumOf(values: Float64Array): number {
  * has it. "Vampire" recurs and "vaguely" does not, although both are rare. A query is one more such document, and is
  * most like a request: so pairs with a request decide, and all pairs give their prior.
  */
-export function weighTerms(index: Inverted): TermStatistics {
+export function weighTerms(index: InvertedIndex): TermStatistics {
   const documents = new Float64Array(index.itemCount);
-  const [others, requests] = index.parts.map(({ cells }) => {
-    const [variety, squares] = [new Float64Array(index.itemCount), new Float64Array(index.itemCount)];
-    cells.item.forEach((item, cell) => {
-      documents[item] += cells.documents[cell];
-      variety[item] += cells.variety[cell];
-      squares[item] += cells.squaredVariety[cell];
+  const [others, requests] = index.parts.map(({ fieldTexts }) => {
+    const [distinct, squares] = [new Float64Array(index.itemCount), new Float64Array(index.itemCount)];
+    fieldTexts.item.forEach((item, fieldText) => {
+      documents[item] += fieldTexts.documents[fieldText];
+      distinct[item] += fieldTexts.distinct[fieldText];
+      squares[item] += fieldTexts.squaredDistinct[fieldText];
     });
-    return { variety, squares, total: sumOf(variety) || 1, words: sumOf(cells.words) };
+    return { distinct, squares, total: sumOf(distinct) || 1, words: sumOf(fieldTexts.words) };
   });
-  const chanced = new Pairs();
+  const expected = new Pairs();
   documents.forEach((count, item) => {
-    chanced.add(others.variety[item], others.squares[item], requests.variety[item], requests.squares[item], count || 1);
+    expected.add(
+      others.distinct[item],
+      others.squares[item],
+      requests.distinct[item],
+      requests.squares[item],
+      count || 1,
+    );
   });
   const items = sumOf(documents.map(Math.sign));
 
-  const holders = new Int32Array(index.termCount);
-  const [chances, weights] = [new Float32Array(index.termCount), new Float32Array(index.termCount)];
+  const itemCounts = new Int32Array(index.termCount);
+  const [probabilities, weights] = [new Float32Array(index.termCount), new Float32Array(index.termCount)];
   for (let term = 0; term < index.termCount; term++) {
     const seen = new Pairs();
     const sums = { count: 0, others: 0, requests: 0 };
     index.each(term, ({ item, count, documents: all, requests: asked }) => {
-      holders[term]++;
+      itemCounts[term]++;
       sums.count += count;
       sums.others += all - asked;
       sums.requests += asked;
@@ -77,15 +83,18 @@ export function weighTerms(index: Inverted): TermStatistics {
     });
     // Requests have a vocabulary of their own, so chance is reckoned for them apart.
     const [p, q] = [sums.others / others.total, sums.requests / requests.total];
-    const [neither, one, both] = [p * p * chanced.neither, p * q * chanced.one, q * q * chanced.both];
-    const idf = rarity(holders[term], items);
+    const [neither, one, both] = [p * p * expected.neither, p * q * expected.one, q * q * expected.both];
+    const inverse = idf(itemCounts[term], items);
     const general = lift(
       seen.neither + 2 * seen.one + seen.both,
       neither + 2 * one + both,
-      Math.exp(PRIOR_SLOPE * idf),
+      Math.exp(PRIOR_SLOPE * inverse),
     );
-    weights[term] = Math.max(Math.log(lift(seen.one + seen.both, one + both, general)) - BACKGROUND, FLOOR_SLOPE * idf);
-    chances[term] = (sums.count + 1) / (others.words + requests.words);
+    weights[term] = Math.max(
+      Math.log(lift(seen.one + seen.both, one + both, general)) - BACKGROUND,
+      FLOOR_SLOPE * inverse,
+    );
+    probabilities[term] = (sums.count + 1) / (others.words + requests.words);
   }
-  return { holders, chances, weights };
+  return { itemCounts, probabilities, weights };
 }

@@ -1,11 +1,11 @@
-import { lengthFactor, rarity, saturate } from "../../../plugin/search/matching.js";
+import { idf, lengthFactor, saturate } from "../../../plugin/search/match-signals.js";
 import type { Weights } from "../../../plugin/search/model.js";
 import { mean, standardError } from "../../numeric/statistics.js";
-import type { Inverted } from "./inverted.js";
+import type { InvertedIndex } from "./inverted.js";
 import type { TextModel } from "./text-model.js";
 import { FIXED_WEIGHTS, PLAIN_WEIGHTS } from "./weights.js";
 
-/** A way to score that search can be served with. */
+/** A set of weights that search can be served with. */
 export interface Scoring {
   name: "learned" | "fixed" | "plain";
   weights: Weights;
@@ -13,21 +13,21 @@ export interface Scoring {
 
 export const FIXED: Scoring = { name: "fixed", weights: FIXED_WEIGHTS };
 /** What stands in for the learned weights where they lose. */
-export const RESERVES: Scoring[] = [FIXED, { name: "plain", weights: PLAIN_WEIGHTS }];
+export const FALLBACKS: Scoring[] = [FIXED, { name: "plain", weights: PLAIN_WEIGHTS }];
 
-/** The knowledge as a scoring reads it. The plain one is BM25, but that requests never count towards a length. */
-export function knowledgeFor({ name }: Scoring, knowledge: TextModel, { itemCount, parts }: Inverted): TextModel {
-  if (name !== "plain") return knowledge;
-  const weights = Float32Array.from(knowledge.statistics.holders, (holders) => rarity(holders, itemCount));
-  const [{ cells }, requests] = parts;
+/** The text model as a scoring reads it. The plain one is BM25, but that requests never count towards a length. */
+export function textModelFor({ name }: Scoring, textModel: TextModel, { itemCount, parts }: InvertedIndex): TextModel {
+  if (name !== "plain") return textModel;
+  const weights = Float32Array.from(textModel.statistics.itemCounts, (having) => idf(having, itemCount));
+  const [{ fieldTexts }, requests] = parts;
   const lengths = new Float32Array(itemCount).fill(
-    requests.cells.words.reduce((sum, words) => sum + words, 0) / itemCount,
+    requests.fieldTexts.words.reduce((sum, words) => sum + words, 0) / itemCount,
   );
-  for (const [cell, item] of cells.item.entries()) lengths[item] += cells.words[cell];
+  for (const [fieldText, item] of fieldTexts.item.entries()) lengths[item] += fieldTexts.words[fieldText];
   const usual = mean(lengths);
   return {
-    ...knowledge,
-    statistics: { ...knowledge.statistics, weights },
+    ...textModel,
+    statistics: { ...textModel.statistics, weights },
     plainImpact: (item, count) =>
       PLAIN_WEIGHTS.match[0] * saturate(count * lengthFactor(lengths[item] / usual, 0.75), 1.2),
   };
@@ -40,7 +40,7 @@ export function leads(gains: number[], others: number[]): boolean {
 }
 
 /**
- * The place of the scoring to serve, from the gains of each on the same requests. The first, the learned one, stays
+ * The index of the scoring to serve, from the gains of each on the same requests. The first, the learned one, stays
  * unless another beats it: by two standard errors, or at all when it is behind BM25.
  */
 export function winner(gains: number[][], baseline: number[]): number {

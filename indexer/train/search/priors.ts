@@ -1,6 +1,6 @@
 import { DESCRIPTION, REQUEST, SLOTS, slotOf } from "../../../plugin/search/fields.js";
 import type { Priors, Weights } from "../../../plugin/search/model.js";
-import type { Inverted } from "./inverted.js";
+import type { InvertedIndex } from "./inverted.js";
 
 /** The length of all text but requests, then the number of documents in each domain. */
 export const SIZE_SIGNALS = 1 + SLOTS - DESCRIPTION;
@@ -10,13 +10,13 @@ export function sizeSignalOf(field: number): number {
 }
 
 /** Item after item, each as log(1 + count). */
-export function sizeSignals({ itemCount, parts }: Inverted): Float32Array {
+export function sizeSignals({ itemCount, parts }: InvertedIndex): Float32Array {
   const counts = new Float32Array(itemCount * SIZE_SIGNALS);
-  for (const { cells } of parts) {
-    cells.field.forEach((field, cell) => {
-      const at = cells.item[cell] * SIZE_SIGNALS;
-      if (field !== REQUEST) counts[at] += cells.words[cell];
-      if (field >= DESCRIPTION) counts[at + sizeSignalOf(field)] += cells.documents[cell];
+  for (const { fieldTexts } of parts) {
+    fieldTexts.field.forEach((field, fieldText) => {
+      const at = fieldTexts.item[fieldText] * SIZE_SIGNALS;
+      if (field !== REQUEST) counts[at] += fieldTexts.words[fieldText];
+      if (field >= DESCRIPTION) counts[at + sizeSignalOf(field)] += fieldTexts.documents[fieldText];
     });
   }
   return counts.map(Math.log1p);
@@ -32,6 +32,6 @@ function weighted(sizes: Float32Array, weights: readonly number[]): Float32Array
   return sums;
 }
 
-export function priorsOf(sizes: Float32Array, { prior, luck }: Weights): Priors {
-  return { base: weighted(sizes, prior), luck: weighted(sizes, luck) };
+export function priorsOf(sizes: Float32Array, { prior, lengthNorm }: Weights): Priors {
+  return { base: weighted(sizes, prior), lengthNorm: weighted(sizes, lengthNorm) };
 }

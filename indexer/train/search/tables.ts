@@ -8,9 +8,16 @@ import type { Documents } from "../../corpus/corpus.js";
 import { textAt } from "../../corpus/text-column.js";
 import type { Embedding } from "../domains/embedding.js";
 import type { Trained } from "../shared/training.js";
-import { knowledgeFor, type Scoring } from "./model-selection.js";
-import { priorsOf, sizeSignals } from "./priors.js";
-import { HEAD, indexOf, portraitOf, type SearchInput, TermWriter, type TextModel } from "./text-model.js";
+import { type Scoring, textModelFor } from "./model-selection.js";
+import {
+  denseFeaturesOf,
+  HEAD,
+  indexOf,
+  type SearchInput,
+  searchModelOf,
+  TermWriter,
+  type TextModel,
+} from "./text-model.js";
 
 /** Rows are made one at a time, as the store asks for them. */
 function* rows<Value>(
@@ -25,23 +32,18 @@ function* rows<Value>(
 }
 
 export function searchTables(parts: {
-  material: SearchInput;
+  input: SearchInput;
   terms: string[];
   documents: Documents;
-  knowledge: TextModel;
+  textModel: TextModel;
   domains: Embedding[];
   scoring: Scoring;
 }): Trained["tables"] {
-  const { material, terms, documents, knowledge, domains, scoring } = parts;
-  const { weights } = scoring;
-  const { itemCount, fields } = material.library;
-  const index = indexOf(material, knowledge.requests);
-  const priors = priorsOf(sizeSignals(index), weights);
-  const writer = new TermWriter(index, knowledgeFor(scoring, knowledge, index), domains, {
-    weights: weights.match,
-    priors,
-  });
-  const lengths = fields.map((name, field) => ({ name, length: index.usualLengths[field] }));
+  const { input, terms, documents, textModel, domains, scoring } = parts;
+  const { itemCount } = input.collection;
+  const index = indexOf(input, textModel.requests);
+  const model = searchModelOf(input, index, textModel, scoring.weights);
+  const writer = new TermWriter(index, textModelFor(scoring, textModel, index), domains, model);
   const isQuotable = (row: number): boolean =>
     [TEXT_FIELDS[REVIEW], TEXT_FIELDS[DESCRIPTION]].includes(documents.domain[row]);
   const described = new Map<number, { described: number }>();
@@ -50,18 +52,18 @@ export function searchTables(parts: {
     for (const item of documents.items[row]) described.set(item, { described: flipPassage(row) });
   }
   const vectorsOf = (item: number): { space: number; vector: Float32Array }[] =>
-    [knowledge.overall, ...domains].flatMap(({ space, keys, vectors, dimensions }) => {
+    [textModel.overall, ...domains].flatMap(({ space, keys, vectors, dimensions }) => {
       const row = sortedIndexOf(keys, item);
       return row < 0 ? [] : [{ space, vector: rowOf(vectors, dimensions, row) }];
     });
   return {
-    ...SEARCH.fill([[SINGLE_ROW, { weights, priors, titles: knowledge.titles, fields: lengths }]]),
+    ...SEARCH.fill([[SINGLE_ROW, model]]),
     ...TERMS.fill(rows(terms.length, (term) => writer.row(term), terms)),
     ...FULL_POSTINGS.fill(
-      rows(terms.length, (term) => knowledge.statistics.holders[term] > HEAD && writer.postings(term).all),
+      rows(terms.length, (term) => textModel.statistics.itemCounts[term] > HEAD && writer.postings(term).all),
     ),
     ...DENSE_FEATURES.fill(
-      rows(itemCount, (item) => ({ ...portraitOf(material, knowledge, item), ...described.get(item) })),
+      rows(itemCount, (item) => ({ ...denseFeaturesOf(input, textModel, item), ...described.get(item) })),
     ),
     ...PASSAGES.fill(rows(documents.count, (row) => isQuotable(row) && { text: textAt(documents.text, row) })),
     ...ITEM_VECTORS.fill(rows(itemCount, vectorsOf)),

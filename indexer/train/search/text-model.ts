@@ -1,15 +1,16 @@
 import { topIndexes } from "../../../plugin/numeric/top-k.js";
 import { TITLE } from "../../../plugin/search/fields.js";
-import { impact, rarity } from "../../../plugin/search/matching.js";
+import { idf, impact } from "../../../plugin/search/match-signals.js";
 import {
   ATTRIBUTE_DIMENSIONS,
   type DenseFeatures,
   DIMENSIONS,
   type Postings,
-  type Priors,
   pickPostings,
+  type SearchModel,
   type Term,
   type Titles,
+  type Weights,
 } from "../../../plugin/search/model.js";
 import { titleHashes } from "../../../plugin/search/titles.js";
 import { textAt } from "../../corpus/text-column.js";
@@ -19,10 +20,11 @@ import type { TermCounts } from "../domains/counts.js";
 import { type Embedding, type TermVectors, vectorOfTerm } from "../domains/embedding.js";
 import type { TextCollection, TextLinks } from "../domains/texts.js";
 import { type Counted, countRequests } from "../domains/vocabulary.js";
-import { learnAnswers } from "./answers.js";
 import { type TermStatistics, weighTerms } from "./burstiness.js";
-import { Inverted } from "./inverted.js";
-import { embedOverall, type Facets } from "./overall.js";
+import { learnAnswers } from "./expected-answers.js";
+import { InvertedIndex } from "./inverted.js";
+import { embedOverall, type ItemVectors } from "./lsa.js";
+import { priorsOf, sizeSignals } from "./priors.js";
 
 /** The most postings in a term's own row. It keeps a search's work from growing with the catalogue. */
 export const HEAD = 4_096;
@@ -31,7 +33,7 @@ const RARE = 32;
 
 /** What every stage of training reads. */
 export interface SearchInput extends Omit<Counted, "terms"> {
-  traits: Int8Array;
+  attributes: Int8Array;
   seed: number;
 }
 
@@ -40,76 +42,88 @@ export interface TextModel {
   requests: TermCounts;
   statistics: TermStatistics;
   overall: Embedding;
-  facets: Facets;
+  vectors: ItemVectors;
   answers: TermVectors;
   titles: Titles;
+  /** From `sizeSignals`. */
+  sizes: Float32Array;
   /** Takes the place of the weighted match signals. */
   plainImpact?(item: number, count: number): number;
 }
 
-export function indexOf({ library, catalogue }: SearchInput, requests: TermCounts): Inverted {
-  return new Inverted(library.itemCount, library.fields.length, [catalogue, requests]);
+export function indexOf({ collection, catalogue }: SearchInput, requests: TermCounts): InvertedIndex {
+  return new InvertedIndex(collection.itemCount, collection.fields.length, [catalogue, requests]);
 }
 
 /** `links` are those of the requests that may be used. */
-export function fitTextModel(material: SearchInput, links: TextLinks): TextModel {
-  const postings = material.catalogue.cell.length;
+export function fitTextModel(input: SearchInput, links: TextLinks): TextModel {
+  const postings = input.catalogue.fieldText.length;
   releaseMatrices(postings);
-  const requests = countRequests(material, links, true);
-  const index = indexOf(material, requests);
+  const requests = countRequests(input, links, true);
+  const index = indexOf(input, requests);
   const statistics = weighTerms(index);
-  const taught = { requests: material.requests, links };
-  const { embedding: overall, facets } = embedOverall(index, statistics, taught, seededRandom(material.seed));
+  const training = { requests: input.requests, links };
+  const { embedding: overall, vectors } = embedOverall(index, statistics, training, seededRandom(input.seed));
   releaseMatrices(postings);
-  const answers = learnAnswers(taught, { overall, traits: material.traits, weights: statistics.weights });
+  const answers = learnAnswers(training, { overall, attributes: input.attributes, weights: statistics.weights });
   releaseMatrices(postings);
-  const titles = titlesOf(material.library, material.catalogue, statistics.holders);
-  return { requests, statistics, overall, facets, answers, titles };
+  const titles = titlesOf(input.collection, input.catalogue, statistics.itemCounts);
+  return { requests, statistics, overall, vectors, answers, titles, sizes: sizeSignals(index) };
 }
 
-export function portraitOf(
-  { traits }: SearchInput,
-  { facets: { starts, bytes } }: TextModel,
+export function searchModelOf(
+  { collection }: SearchInput,
+  { meanLengths }: InvertedIndex,
+  { sizes, titles }: TextModel,
+  weights: Weights,
+): SearchModel {
+  const fields = collection.fields.map((name, field) => ({ name, length: meanLengths[field] }));
+  return { weights, priors: priorsOf(sizes, weights), titles, fields };
+}
+
+export function denseFeaturesOf(
+  { attributes }: SearchInput,
+  { vectors: { starts, bytes } }: TextModel,
   item: number,
 ): DenseFeatures {
   return {
-    facets: bytes.subarray(starts[item] * DIMENSIONS, starts[item + 1] * DIMENSIONS),
-    traits: traits.subarray(item * ATTRIBUTE_DIMENSIONS, (item + 1) * ATTRIBUTE_DIMENSIONS),
+    vectors: bytes.subarray(starts[item] * DIMENSIONS, starts[item + 1] * DIMENSIONS),
+    attributes: attributes.subarray(item * ATTRIBUTE_DIMENSIONS, (item + 1) * ATTRIBUTE_DIMENSIONS),
   };
 }
 
-/** Writes the rows of terms, for lessons and for the store alike. */
+/** Writes the rows of terms, for training and for the store alike. */
 export class TermWriter {
   constructor(
-    private readonly index: Inverted,
-    private readonly knowledge: TextModel,
+    private readonly index: InvertedIndex,
+    private readonly textModel: TextModel,
     private readonly domains: readonly Embedding[],
-    private readonly scoring: { weights: readonly number[]; priors: Priors },
+    private readonly model: SearchModel,
   ) {}
 
   postings(term: number): { all: Postings; titled: number[]; lone: number[] } {
-    const { holders, chances } = this.knowledge.statistics;
-    const count = holders[term];
-    const [items, witnesses] = [new Int32Array(count), new Int32Array(count)];
+    const { itemCounts, probabilities } = this.textModel.statistics;
+    const count = itemCounts[term];
+    const [items, sources] = [new Int32Array(count), new Int32Array(count)];
     const [impacts, fields] = [new Float32Array(count), new Uint16Array(count)];
     const [titled, lone]: number[][] = [[], []];
     let at = 0;
-    this.index.each(term, ({ item, count: times, frequencies, documents, field, witness }) => {
+    this.index.each(term, ({ item, count: times, frequencies, documents, field, source }) => {
       items[at] = item;
       impacts[at] =
-        this.knowledge.plainImpact?.(item, times) ?? impact(frequencies, chances[term], this.scoring.weights);
+        this.textModel.plainImpact?.(item, times) ?? impact(frequencies, probabilities[term], this.model.weights.match);
       fields[at] = field;
-      witnesses[at++] = witness;
+      sources[at++] = source;
       if (frequencies[TITLE] > 0) titled.push(item);
-      if (count <= RARE && documents === 1 && witness >= 0) lone.push(witness);
+      if (count <= RARE && documents === 1 && source >= 0) lone.push(source);
     });
-    return { all: { items, impacts, fields, witnesses }, titled, lone };
+    return { all: { items, impacts, fields, sources }, titled, lone };
   }
 
   /** Undefined for a term that only held-out requests have. */
   row(term: number): Term | undefined {
-    const { statistics, overall, answers } = this.knowledge;
-    if (statistics.holders[term] === 0) return undefined;
+    const { statistics, overall, answers } = this.textModel;
+    if (statistics.itemCounts[term] === 0) return undefined;
     const { all, titled, lone } = this.postings(term);
     const vectors = [overall, ...this.domains].flatMap(({ space, words }) => {
       const vector = vectorOfTerm(words, term);
@@ -118,8 +132,8 @@ export class TermWriter {
     const answer = vectorOfTerm(answers, term);
     return {
       weight: statistics.weights[term],
-      chance: statistics.chances[term],
-      commonness: Math.sqrt(statistics.holders[term] / this.index.itemCount),
+      probability: statistics.probabilities[term],
+      commonness: Math.sqrt(statistics.itemCounts[term] / this.index.itemCount),
       ...(all.items.length > HEAD ? { ...this.strongest(all), full: term } : all),
       titled: Int32Array.from(titled),
       ...(lone.length > 0 && { lone: Int32Array.from(lone) }),
@@ -129,7 +143,7 @@ export class TermWriter {
   }
 
   private strongest(all: Postings): Postings {
-    const strengths = all.impacts.map((own, at) => own + this.scoring.priors.base[all.items[at]]);
+    const strengths = all.impacts.map((own, at) => own + this.model.priors.base[all.items[at]]);
     return pickPostings(all, topIndexes(strengths, HEAD).sort());
   }
 }
@@ -139,19 +153,19 @@ const [ORDINARY, DISTINCT] = [3, 9];
 
 export function titlesOf(
   { itemCount, own }: TextCollection,
-  { cells, starts, cell }: TermCounts,
-  holders: Int32Array,
+  { fieldTexts, starts, fieldText }: TermCounts,
+  itemCounts: Int32Array,
 ): Titles {
-  const rarities = new Float32Array(itemCount);
-  holders.forEach((count, term) => {
+  const idfs = new Float32Array(itemCount);
+  itemCounts.forEach((count, term) => {
     for (let at = starts[term]; at < starts[term + 1]; at++) {
-      if (cells.field[cell[at]] === TITLE) rarities[cells.item[cell[at]]] += rarity(count, itemCount);
+      if (fieldTexts.field[fieldText[at]] === TITLE) idfs[fieldTexts.item[fieldText[at]]] += idf(count, itemCount);
     }
   });
-  const entries = [...rarities.keys()]
+  const entries = [...idfs.keys()]
     .flatMap((item) => titleHashes(textAt(own, 3 * item + TITLE)).map((hash) => ({ hash, item })))
     .sort((a, b) => a.hash - b.hash);
-  const certainty = (item: number): number => (rarities[item] - ORDINARY) / (DISTINCT - ORDINARY);
+  const certainty = (item: number): number => (idfs[item] - ORDINARY) / (DISTINCT - ORDINARY);
   return {
     hashes: Float64Array.from(entries, ({ hash }) => hash),
     items: Int32Array.from(entries, ({ item }) => item),

@@ -11,30 +11,30 @@ import type { Embedding } from "../domains/embedding.js";
 import { nearestNeighbours, type TextNeighbours } from "../domains/neighbours.js";
 import { embedDomain } from "../domains/ppmi.js";
 import { collectTexts, domainsOf } from "../domains/texts.js";
-import { countLibraryTask, countRequests } from "../domains/vocabulary.js";
+import { countCollectionTask, countRequests } from "../domains/vocabulary.js";
 import type { Trained, Training } from "../shared/training.js";
-import { traitsOf } from "./attribute-vectors.js";
+import { attributeVectors } from "./attribute-vectors.js";
 import { learnWeightsTask, MIN_REQUESTS } from "./learn.js";
 import { searchTables } from "./tables.js";
 import { fitTextModel, type SearchInput, type TextModel } from "./text-model.js";
 import { describeWeights } from "./weights.js";
 
-export function studyAll(material: SearchInput): { knowledge: TextModel; neighbours: TextNeighbours } {
-  const { library, requests, seed } = material;
-  const knowledge = fitTextModel(material, requests.links);
-  return { knowledge, neighbours: nearestNeighbours(knowledge.overall, library.itemCount, seededRandom(seed)) };
+export function fitText(input: SearchInput): { textModel: TextModel; neighbours: TextNeighbours } {
+  const { collection, requests, seed } = input;
+  const textModel = fitTextModel(input, requests.links);
+  return { textModel, neighbours: nearestNeighbours(textModel.overall, collection.itemCount, seededRandom(seed)) };
 }
 
-export const studyAllTask = defineTask(import.meta.url, studyAll);
+export const fitTextTask = defineTask(import.meta.url, fitText);
 
-export function embedDomains(material: SearchInput): Embedding[] {
-  const { library, catalogue, requests, seed } = material;
-  const embeddings = domainsOf(library).map(({ field }, space) => {
-    releaseMatrices(catalogue.cell.length);
-    const counts = field === REQUEST ? countRequests(material, requests.links, false) : catalogue;
-    return embedDomain({ space, field, itemCount: library.itemCount, counts, links: library.links, seed });
+export function embedDomains(input: SearchInput): Embedding[] {
+  const { collection, catalogue, requests, seed } = input;
+  const embeddings = domainsOf(collection).map(({ field }, space) => {
+    releaseMatrices(catalogue.fieldText.length);
+    const counts = field === REQUEST ? countRequests(input, requests.links, false) : catalogue;
+    return embedDomain({ space, field, itemCount: collection.itemCount, counts, links: collection.links, seed });
   });
-  releaseMatrices(catalogue.cell.length);
+  releaseMatrices(catalogue.fieldText.length);
   return embeddings;
 }
 
@@ -43,43 +43,43 @@ export const embedDomainsTask = defineTask(import.meta.url, embedDomains);
 export type TrainedSearch = Trained & { domains: Manifest["domains"] };
 
 interface CountedInput {
-  material: SearchInput;
+  input: SearchInput;
   terms: string[];
 }
 
 async function count(corpus: Corpus, { workers, seed, progress }: Training): Promise<CountedInput> {
   progress("Counting words");
-  const counting = workers.run(countLibraryTask, collectTexts(corpus));
-  const traits = traitsOf(corpus);
+  const counting = workers.run(countCollectionTask, collectTexts(corpus));
+  const attributes = attributeVectors(corpus);
   const { terms, ...counted } = await counting;
-  return { material: { ...counted, traits, seed }, terms };
+  return { input: { ...counted, attributes, seed }, terms };
 }
 
 async function finish(
   corpus: Corpus,
   { workers, seed, progress }: Training,
-  { material, terms }: CountedInput,
-  studied: Promise<{ knowledge: TextModel }>,
+  { input, terms }: CountedInput,
+  fitted: Promise<{ textModel: TextModel }>,
 ): Promise<TrainedSearch> {
-  const domains = domainsOf(material.library).map(({ name, documents, items }) => ({ name, documents, items }));
+  const domains = domainsOf(input.collection).map(({ name, documents, items }) => ({ name, documents, items }));
   progress("Learning item vectors for each domain");
-  const embeddings = await workers.run(embedDomainsTask, material);
+  const embeddings = await workers.run(embedDomainsTask, input);
   const listable = Uint8Array.from(corpus.items, (item) => Number(item.inCatalogue && !item.deleted));
-  const taught = material.requests.texts.length >= MIN_REQUESTS;
-  if (taught) progress("Learning to search from requests");
-  const [{ scoring, lessons, quality, retrieval }, agreement, { knowledge }] = await Promise.all([
-    workers.run(learnWeightsTask, { material, terms: taught ? terms : [], listable, domains: embeddings }),
+  const training = input.requests.texts.length >= MIN_REQUESTS;
+  if (training) progress("Learning to search from requests");
+  const [{ scoring, examples, quality, retrieval }, agreement, { textModel }] = await Promise.all([
+    workers.run(learnWeightsTask, { input, terms: training ? terms : [], listable, domains: embeddings }),
     workers.run(compareDomainsTask, { embeddings, names: domains.map(({ name }) => name), seed }),
-    studied,
+    fitted,
   ]);
   const fixed = `With fewer than ${MIN_REQUESTS} requests to learn from, search mixes its signals by fixed weights.`;
   return {
     domains,
     tables: {
-      ...searchTables({ material, terms, documents: corpus.documents, knowledge, domains: embeddings, scoring }),
+      ...searchTables({ input, terms, documents: corpus.documents, textModel, domains: embeddings, scoring }),
       ...COMPARISON.fill([[SINGLE_ROW, { agreement, retrieval }]]),
     },
-    spaces: [knowledge.overall, ...embeddings]
+    spaces: [textModel.overall, ...embeddings]
       .filter(({ keys }) => keys.length > 0)
       .map(({ space, dimensions, keys, vectors }) => ({
         name: spaceName(space),
@@ -89,11 +89,11 @@ async function finish(
         vectors,
       })),
     quality,
-    settings: { lessons, scoring: scoring.name, weights: describeWeights(scoring.weights, material.library.fields) },
+    settings: { examples, scoring: scoring.name, weights: describeWeights(scoring.weights, input.collection.fields) },
     notes:
       terms.length === 0
         ? ["There is no text, so search finds nothing and no item has similar ones."]
-        : lessons
+        : examples
           ? []
           : [fixed],
   };
@@ -105,9 +105,9 @@ export function trainSearch(
   training: Training,
 ): { textNeighbours: Promise<TextNeighbours>; trained: Promise<TrainedSearch> } {
   const counted = count(corpus, training);
-  const studied = counted.then(({ material }) => training.workers.run(studyAllTask, material));
+  const fitted = counted.then(({ input }) => training.workers.run(fitTextTask, input));
   return {
-    textNeighbours: studied.then(({ neighbours }) => neighbours),
-    trained: counted.then((ready) => finish(corpus, training, ready, studied)),
+    textNeighbours: fitted.then(({ neighbours }) => neighbours),
+    trained: counted.then((ready) => finish(corpus, training, ready, fitted)),
   };
 }

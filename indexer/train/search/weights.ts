@@ -1,6 +1,6 @@
+import { DENSE_SIGNALS } from "../../../plugin/search/dense-signals.js";
 import { DESCRIPTION, REQUEST, REVIEW, SLOTS, TITLE } from "../../../plugin/search/fields.js";
-import { MATCH_SIGNALS, POOLED_SIGNALS } from "../../../plugin/search/matching.js";
-import { MEANING_SIGNALS } from "../../../plugin/search/meaning.js";
+import { MATCH_SIGNALS, POOLED_SIGNALS } from "../../../plugin/search/match-signals.js";
 import type { Weights } from "../../../plugin/search/model.js";
 import { SIZE_SIGNALS, sizeSignalOf } from "./priors.js";
 
@@ -16,35 +16,35 @@ function bySize(documents: number, requests: number): number[] {
 export const FIXED_WEIGHTS: Weights = {
   match: [2, 0.7, 0.3, ...BY_FIELD],
   prior: bySize(0.7, 0.3),
-  luck: bySize(-1.3, 0),
-  meaning: [2, 3, 1, 1, 0, 2, 3, 0, 0, 0],
+  lengthNorm: bySize(-1.3, 0),
+  dense: [2, 3, 1, 1, 0, 2, 3, 0, 0, 0],
 };
 
 /** BM25 over all fields, and nothing else. */
 export const PLAIN_WEIGHTS: Weights = {
   match: FIXED_WEIGHTS.match.map((_, signal) => (signal === 0 ? 4 : 0)),
   prior: bySize(0, 0),
-  luck: bySize(0, 0),
-  meaning: FIXED_WEIGHTS.meaning.map(() => 0),
+  lengthNorm: bySize(0, 0),
+  dense: FIXED_WEIGHTS.dense.map(() => 0),
 };
 
-export function flatten({ match, prior, luck, meaning }: Weights): number[] {
-  return [...match, ...prior, ...luck, ...meaning];
+export function flatten({ match, prior, lengthNorm, dense }: Weights): number[] {
+  return [...match, ...prior, ...lengthNorm, ...dense];
 }
 
 export function unflatten(weights: readonly number[]): Weights {
   const rest = [...weights];
   const take = (count: number): number[] => rest.splice(0, count);
-  return { match: take(MATCH_SIGNALS), prior: take(SIZE_SIGNALS), luck: take(SIZE_SIGNALS), meaning: rest };
+  return { match: take(MATCH_SIGNALS), prior: take(SIZE_SIGNALS), lengthNorm: take(SIZE_SIGNALS), dense: rest };
 }
 
 export const SEARCH_FEATURES = flatten(FIXED_WEIGHTS).length;
 
 /** The signals of some items, item after item, with the dense ones at zero. */
-export function withoutMeaning(signals: Float32Array): Float32Array {
+export function withoutDense(signals: Float32Array): Float32Array {
   const copy = signals.slice();
   for (let end = SEARCH_FEATURES; end <= copy.length; end += SEARCH_FEATURES)
-    copy.fill(0, end - MEANING_SIGNALS.length, end);
+    copy.fill(0, end - DENSE_SIGNALS.length, end);
   return copy;
 }
 
@@ -58,13 +58,13 @@ const LOWEST_BY_SIZE = FIXED_WEIGHTS.prior.map((_, signal) => (signal === sizeSi
 export const LOWEST_WEIGHTS = flatten({
   match: FIXED_WEIGHTS.match.map((_, signal) => (signal === 0 ? 0.2 : 0)),
   prior: LOWEST_BY_SIZE,
-  luck: LOWEST_BY_SIZE,
-  meaning: FIXED_WEIGHTS.meaning.map((_, signal) => (signal < 2 ? 0 : FREE)),
+  lengthNorm: LOWEST_BY_SIZE,
+  dense: FIXED_WEIGHTS.dense.map((_, signal) => (signal < 2 ? 0 : FREE)),
 });
 
 /** The weights under readable names, for the manifest. */
 export function describeWeights(
-  { match, prior, luck, meaning }: Weights,
+  { match, prior, lengthNorm, dense }: Weights,
   fields: readonly string[],
 ): [string, number][] {
   const names = fields.slice(0, SLOTS);
@@ -73,6 +73,11 @@ export function describeWeights(
     labels.map((label, index) => [label, Number(weights[index].toFixed(3))]);
   const matches = [...POOLED_SIGNALS, ...names].map((name) => `words in ${name}`);
   const sizes = ["length", ...names.slice(DESCRIPTION).map((name) => `documents in ${name}`)];
-  const lucky = sizes.map((size) => `${size}, for common words`);
-  return [...named(matches, match), ...named(sizes, prior), ...named(lucky, luck), ...named(MEANING_SIGNALS, meaning)];
+  const normalised = sizes.map((size) => `${size}, for common words`);
+  return [
+    ...named(matches, match),
+    ...named(sizes, prior),
+    ...named(normalised, lengthNorm),
+    ...named(DENSE_SIGNALS, dense),
+  ];
 }

@@ -8,7 +8,7 @@ import { type Requests, termsOfRequest } from "../domains/vocabulary.js";
 
 const WIDTH = DIMENSIONS + ATTRIBUTE_DIMENSIONS;
 const RIDGE = 2;
-const STEPS_OF_DESCENT = 8;
+const ITERATIONS = 8;
 /** The latest of so many requests are enough to learn from. */
 const MAX_REQUESTS = 50_000;
 
@@ -25,7 +25,7 @@ function ridgeRegression(inputs: Sparse, targets: Dense): Dense {
   const direction = residual.slice();
   const spare = { width: WIDTH, values: new Float32Array(residual.length) };
   let size = dot(residual, residual);
-  for (let step = 0; step < STEPS_OF_DESCENT && size > 1e-12; step++) {
+  for (let step = 0; step < ITERATIONS && size > 1e-12; step++) {
     const image = squaredTimes(inputs, { width: WIDTH, values: direction }, spare).values;
     const stride = size / (dot(direction, image) + RIDGE * dot(direction, direction));
     for (let at = 0; at < solution.length; at++) {
@@ -39,8 +39,8 @@ function ridgeRegression(inputs: Sparse, targets: Dense): Dense {
   return { width: WIDTH, values: solution };
 }
 
-/** For each request, the mean vector and traits of its answers, less the mean of all requests. */
-function targetsOf(answers: Int32Array[], { keys, vectors }: Embedding, traits: Int8Array): Dense {
+/** For each request, the mean vector and attribute vector of its answers, less the mean of all requests. */
+function targetsOf(answers: Int32Array[], { keys, vectors }: Embedding, attributes: Int8Array): Dense {
   const values = new Float32Array(answers.length * WIDTH);
   answers.forEach((items, request) => {
     for (const item of items) {
@@ -49,7 +49,8 @@ function targetsOf(answers: Int32Array[], { keys, vectors }: Embedding, traits: 
         values[request * WIDTH + at] += vectors[row * DIMENSIONS + at] / items.length;
       }
       for (let at = 0; at < ATTRIBUTE_DIMENSIONS; at++) {
-        values[request * WIDTH + DIMENSIONS + at] += traits[item * ATTRIBUTE_DIMENSIONS + at] / STEPS / items.length;
+        values[request * WIDTH + DIMENSIONS + at] +=
+          attributes[item * ATTRIBUTE_DIMENSIONS + at] / STEPS / items.length;
       }
     }
   });
@@ -62,15 +63,15 @@ function targetsOf(answers: Int32Array[], { keys, vectors }: Embedding, traits: 
 /** A linear map from the words of a request to what it is answered with: the bridge from one domain to the others. */
 export function learnAnswers(
   { requests, links }: { requests: Requests; links: TextLinks },
-  { overall, traits, weights }: { overall: Embedding; traits: Int8Array; weights: Float32Array },
+  { overall, attributes, weights }: { overall: Embedding; attributes: Int8Array; weights: Float32Array },
 ): TermVectors {
   const all: { text: number; items: Int32Array }[] = [];
   eachText(links, (text, items) => all.push({ text, items }));
-  const taught = all.slice(-MAX_REQUESTS);
-  const bags = taught.map(({ text }) => [...new Set(termsOfRequest(requests, text))]);
-  const holders = new Int32Array(weights.length);
-  for (const bag of bags) for (const term of bag) holders[term]++;
-  const terms = commonTerms(holders.map((count) => (count > 1 ? count : 0)));
+  const training = all.slice(-MAX_REQUESTS);
+  const bags = training.map(({ text }) => [...new Set(termsOfRequest(requests, text))]);
+  const itemCounts = new Int32Array(weights.length);
+  for (const bag of bags) for (const term of bag) itemCounts[term]++;
+  const terms = commonTerms(itemCounts.map((count) => (count > 1 ? count : 0)));
 
   const capacity = bags.reduce((sum, bag) => sum + bag.length, 0);
   const inputs = new SparseBuilder(terms.length, capacity);
@@ -80,6 +81,6 @@ export function learnAnswers(
     for (const term of known) inputs.add(sortedIndexOf(terms, term), answerInput(weights[term]) / length);
     inputs.endRow();
   }
-  const answers = taught.map(({ items }) => items);
-  return packTerms(terms, ridgeRegression(inputs.build(), targetsOf(answers, overall, traits)));
+  const answers = training.map(({ items }) => items);
+  return packTerms(terms, ridgeRegression(inputs.build(), targetsOf(answers, overall, attributes)));
 }

@@ -2,7 +2,7 @@ import { OVERALL } from "../../../plugin/domains/spaces.js";
 import { groupRows, rowsOf } from "../../../plugin/numeric/groups.js";
 import { normalise, rowOf } from "../../../plugin/numeric/vectors.js";
 import { REQUEST } from "../../../plugin/search/fields.js";
-import { catalogueFrequency, emphasis, saturate } from "../../../plugin/search/matching.js";
+import { catalogueFrequency, fieldBoost, saturate } from "../../../plugin/search/match-signals.js";
 import { DIMENSIONS, STEPS } from "../../../plugin/search/model.js";
 import { type Dense, type Sparse, SparseBuilder, times, transposedTimes } from "../../numeric/matrices.js";
 import type { Random } from "../../numeric/random.js";
@@ -12,10 +12,10 @@ import { commonTerms, type Embedding, embeddingOf, packTerms, toByte } from "../
 import { selectLinks, type TextLinks } from "../domains/texts.js";
 import { type Requests, requestFactor, termsOfRequest } from "../domains/vocabulary.js";
 import type { TermStatistics } from "./burstiness.js";
-import type { Inverted } from "./inverted.js";
+import type { InvertedIndex } from "./inverted.js";
 
-/** Past this many links from requests to items, words say enough, and facets would only slow a search down. */
-const MAX_REQUEST_FACETS = 50_000;
+/** Past this many links from requests to items, words say enough, and a vector for each would only slow a search down. */
+const MAX_REQUEST_VECTORS = 50_000;
 
 /**
  * A word that one item alone has, such as its model number, says nothing of likeness. Truncation drops such words from
@@ -23,26 +23,26 @@ const MAX_REQUEST_FACETS = 50_000;
  */
 const LONE_WORD = { weight: 0.1, upToItems: 4 * DIMENSIONS };
 
-/** The facets of item i are the rows from `starts[i]` up to `starts[i + 1]`. */
-export interface Facets {
+/** The vectors of item i are the rows from `starts[i]` up to `starts[i + 1]`. */
+export interface ItemVectors {
   starts: Int32Array;
   bytes: Int8Array;
 }
 
 /** Terms by items, with each term's frequency saturated and weighted. */
 function termMatrix(
-  index: Inverted,
+  index: InvertedIndex,
   statistics: TermStatistics,
   terms: Int32Array,
-  requestEmphasis: number,
+  requestBoost: number,
   room: number | Sparse,
 ): Sparse {
   const builder = new SparseBuilder(index.itemCount, room);
   const loneWeight = index.itemCount <= LONE_WORD.upToItems ? LONE_WORD.weight : 1;
   for (const term of terms) {
-    const weight = Math.sqrt(statistics.weights[term]) * (statistics.holders[term] === 1 ? loneWeight : 1);
+    const weight = Math.sqrt(statistics.weights[term]) * (statistics.itemCounts[term] === 1 ? loneWeight : 1);
     index.each(term, ({ item, frequencies }) => {
-      const frequency = catalogueFrequency(frequencies) + requestEmphasis * frequencies[REQUEST];
+      const frequency = catalogueFrequency(frequencies) + requestBoost * frequencies[REQUEST];
       if (frequency > 0) builder.add(item, weight * saturate(frequency, 2));
     });
     builder.endRow();
@@ -72,11 +72,11 @@ function requestMatrix(requests: Requests, links: TextLinks, terms: Int32Array, 
   const counts = new Int32Array(weights.length);
   for (const text of links.text) {
     const words = termsOfRequest(requests, text);
-    const worth = emphasis(REQUEST) * requestFactor(words.length, requests);
+    const occurrenceWeight = fieldBoost(REQUEST) * requestFactor(words.length, requests);
     for (const term of words) counts[term]++;
     for (const term of words) {
       if (counts[term] > 0 && columnOf[term] >= 0) {
-        builder.add(columnOf[term], Math.sqrt(weights[term]) * saturate(worth * counts[term], 2));
+        builder.add(columnOf[term], Math.sqrt(weights[term]) * saturate(occurrenceWeight * counts[term], 2));
       }
       counts[term] = 0;
     }
@@ -85,20 +85,20 @@ function requestMatrix(requests: Requests, links: TextLinks, terms: Int32Array, 
   return builder.build();
 }
 
-function facetsOf(own: Dense, requested: Dense, items: Int32Array): Facets {
+function itemVectorsOf(own: Dense, requested: Dense, items: Int32Array): ItemVectors {
   const itemCount = own.values.length / DIMENSIONS;
   const byItem = groupRows(items, itemCount);
   const starts = byItem.starts.map((start, item) => start + item);
   const bytes = sharedArray(Int8Array, starts[itemCount] * DIMENSIONS);
-  const facet = new Float32Array(DIMENSIONS);
+  const vector = new Float32Array(DIMENSIONS);
   for (let item = 0, at = 0; item < itemCount; item++) {
     for (const link of [-1, ...rowsOf(byItem, item)]) {
-      facet.set(rowOf(own.values, DIMENSIONS, item));
+      vector.set(rowOf(own.values, DIMENSIONS, item));
       for (let index = 0; link >= 0 && index < DIMENSIONS; index++) {
-        facet[index] += requested.values[link * DIMENSIONS + index];
+        vector[index] += requested.values[link * DIMENSIONS + index];
       }
-      normalise(facet);
-      for (let index = 0; index < DIMENSIONS; index++) bytes[at++] = toByte(facet[index] * STEPS);
+      normalise(vector);
+      for (let index = 0; index < DIMENSIONS; index++) bytes[at++] = toByte(vector[index] * STEPS);
     }
   }
   return { starts, bytes };
@@ -106,22 +106,22 @@ function facetsOf(own: Dense, requested: Dense, items: Int32Array): Facets {
 
 /** Latent semantic analysis of all text at once. `links` are those of the requests that are in the index. */
 export function embedOverall(
-  index: Inverted,
+  index: InvertedIndex,
   statistics: TermStatistics,
   { requests, links }: { requests: Requests; links: TextLinks },
   random: Random,
-): { embedding: Embedding; facets: Facets } {
-  const { holders, weights } = statistics;
+): { embedding: Embedding; vectors: ItemVectors } {
+  const { itemCounts, weights } = statistics;
   // Words like "the" make up much of a large index, and would add nothing.
-  const terms = commonTerms(holders.map((count, term) => (count > 200 && weights[term] < 0.05 ? 0 : count)));
-  const capacity = terms.reduce((sum, term) => sum + holders[term], 0);
-  const matrix = termMatrix(index, statistics, terms, emphasis(REQUEST), capacity);
+  const terms = commonTerms(itemCounts.map((count, term) => (count > 200 && weights[term] < 0.05 ? 0 : count)));
+  const capacity = terms.reduce((sum, term) => sum + itemCounts[term], 0);
+  const matrix = termMatrix(index, statistics, terms, fieldBoost(REQUEST), capacity);
   normaliseColumns(matrix);
   const words = widened(truncatedSvd(matrix, DIMENSIONS, random).left, terms.length);
   const all = transposedTimes(matrix, words);
   const own = links.item.length > 0 ? transposedTimes(termMatrix(index, statistics, terms, 0, matrix), words) : all;
-  const faceted = requests.links.item.length <= MAX_REQUEST_FACETS ? links : selectLinks(links, () => false);
-  const facets = facetsOf(own, times(requestMatrix(requests, faceted, terms, statistics), words), faceted.item);
+  const embedded = requests.links.item.length <= MAX_REQUEST_VECTORS ? links : selectLinks(links, () => false);
+  const vectors = itemVectorsOf(own, times(requestMatrix(requests, embedded, terms, statistics), words), embedded.item);
   const items = Int32Array.from({ length: index.itemCount }, (_, item) => item);
-  return { embedding: embeddingOf(OVERALL, items, all, packTerms(terms, words)), facets };
+  return { embedding: embeddingOf(OVERALL, items, all, packTerms(terms, words)), vectors };
 }

@@ -10,9 +10,9 @@ export function lengthFactor(ratio: number, b: number): number {
   return 1 / (1 - b + b * ratio);
 }
 
-/** BM25's inverse document frequency, of a word that `holders` of so many items have. */
-export function rarity(holders: number, items: number): number {
-  return Math.log(1 + (items - holders + 0.5) / (holders + 0.5));
+/** BM25's inverse document frequency, of a word that `having` of `items` items have. */
+export function idf(having: number, items: number): number {
+  return Math.log(1 + (items - having + 0.5) / (having + 0.5));
 }
 
 /**
@@ -25,14 +25,14 @@ export function fieldFactor(field: number, ratio: number): number {
 }
 
 /** What an occurrence in a field counts for where all fields are read as one text, as in BM25F. */
-export function emphasis(field: number): number {
+export function fieldBoost(field: number): number {
   return slotOf(field) <= DESCRIPTION || field === REQUEST ? 2 : 1;
 }
 
 /** An item's frequency of a term over all fields but requests. */
 export function catalogueFrequency(frequencies: Float32Array): number {
   let sum = 0;
-  for (let slot = 0; slot < SLOTS; slot++) if (slot !== REQUEST) sum += emphasis(slot) * frequencies[slot];
+  for (let slot = 0; slot < SLOTS; slot++) if (slot !== REQUEST) sum += fieldBoost(slot) * frequencies[slot];
   return sum;
 }
 
@@ -43,15 +43,15 @@ export const MATCH_SIGNALS = POOLED_SIGNALS.length + SLOTS;
 const SMOOTHING_WORDS = 2_000;
 
 /**
- * What a term's frequencies in one item's fields say for that item. No signal falls as a frequency rises. `chance` is
+ * What a term's frequencies in one item's fields say for that item. No signal falls as a frequency rises. `probability` is
  * the term's share of all words.
  */
-export function matchSignals(frequencies: Float32Array, chance: number, out: Float32Array): void {
+export function matchSignals(frequencies: Float32Array, probability: number, out: Float32Array): void {
   const catalogue = catalogueFrequency(frequencies);
-  const all = catalogue + emphasis(REQUEST) * frequencies[REQUEST];
+  const all = catalogue + fieldBoost(REQUEST) * frequencies[REQUEST];
   out[0] = saturate(all, 1);
   // Query likelihood with Dirichlet smoothing: a positive, smoothed pointwise mutual information.
-  out[1] = Math.log(1 + all / (SMOOTHING_WORDS * chance));
+  out[1] = Math.log(1 + all / (SMOOTHING_WORDS * probability));
   out[2] = saturate(catalogue, 2);
   for (let slot = 0; slot < SLOTS; slot++) out[3 + slot] = frequencies[slot] && saturate(frequencies[slot], 1.2);
 }
@@ -59,8 +59,8 @@ export function matchSignals(frequencies: Float32Array, chance: number, out: Flo
 const signals = new Float32Array(MATCH_SIGNALS);
 
 /** The weighted sum of the match signals, which is what a posting stores. */
-export function impact(frequencies: Float32Array, chance: number, weights: readonly number[]): number {
-  matchSignals(frequencies, chance, signals);
+export function impact(frequencies: Float32Array, probability: number, weights: readonly number[]): number {
+  matchSignals(frequencies, probability, signals);
   let sum = 0;
   for (let index = 0; index < MATCH_SIGNALS; index++) sum += weights[index] * signals[index];
   return sum;
