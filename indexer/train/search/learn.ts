@@ -5,6 +5,7 @@
 import { LIMITS } from "../../../plugin/common/limits.js";
 import type { DomainComparison } from "../../../plugin/domains/spaces.js";
 import { REQUEST } from "../../../plugin/search/fields.js";
+import type { Weights } from "../../../plugin/search/model.js";
 import type { Query } from "../../../plugin/search/query.js";
 import { rank } from "../../../plugin/search/rank.js";
 import { queryOf } from "../../../plugin/search/search-index.js";
@@ -21,7 +22,6 @@ import { countRequests } from "../domains/vocabulary.js";
 import { bm25 } from "./bm25.js";
 import { exampleOf, HARD_NEGATIVES } from "./examples.js";
 import { type Holdout, HoldoutIndex } from "./holdout-index.js";
-import { FALLBACKS, FIXED, leads, type Scoring, textModelFor, winner } from "./model-selection.js";
 import { fitSoftmax, type SearchExample } from "./softmax.js";
 import { fitTextModel, indexOf, type SearchInput } from "./text-model.js";
 import { FIXED_WEIGHTS, flatten, LOWEST_WEIGHTS, unflatten, withoutDense } from "./weights.js";
@@ -49,7 +49,8 @@ export interface SearchDataset {
 }
 
 export interface Learned {
-  scoring: Scoring;
+  scoring: "learned" | "fixed";
+  weights: Weights;
   examples: number;
   quality: Metric[];
   retrieval: DomainComparison["retrieval"];
@@ -105,15 +106,20 @@ async function search(index: HoldoutIndex, text: string): Promise<{ query: Query
   return { query, ranked: hits.map(({ item }) => item) };
 }
 
+/** Learned weights are served unless the fixed ones beat them on the same requests by two standard errors. */
+export function fixedWin(learned: number[], fixed: number[]): boolean {
+  const differences = fixed.map((gain, at) => gain - learned[at]);
+  return mean(differences) > 2 * standardError(differences);
+}
+
 export async function learnWeights(dataset: SearchDataset): Promise<Learned> {
   const { collection, catalogue, seed } = dataset.input;
   const cases = casesOf(dataset);
-  if (cases.length < MIN_REQUESTS) return { scoring: FIXED, examples: 0, quality: [], retrieval: [] };
+  if (cases.length < MIN_REQUESTS)
+    return { scoring: "fixed", weights: FIXED_WEIGHTS, examples: 0, quality: [], retrieval: [] };
   const termNumbers = new Map(dataset.terms.map((term, number) => [term, number]));
   const names = ["fusion", "BM25", ...domainsOf(collection).map(({ name }) => name)].slice(0, 2 + MAX_COMPARED);
-  const selection: number[][] = [[], ...FALLBACKS.map(() => [])];
-  /** BM25's gains on the requests that select the model. */
-  const baselineGains: number[] = [];
+  const fixedGains: number[] = [];
   const gains: number[][] = names.map(() => []);
   const [examples, sparseOnly]: SearchExample[][] = [[], []];
   const random = seededRandom(seed);
@@ -130,13 +136,7 @@ export async function learnWeights(dataset: SearchDataset): Promise<Learned> {
   for (let start = 0; start < end; start += size) {
     const held = cases.slice(start, start + size);
     const { holdout, baseline } = holdOut(dataset, termNumbers, held);
-    // Fallbacks that are clearly behind are not measured again until the last fold.
-    const isSettled =
-      start + size < end && [baselineGains, ...selection.slice(1)].every((other) => leads(selection[0], other));
-    const fallbacks = (isSettled ? [] : FALLBACKS).map((scoring) => {
-      const textModel = textModelFor(scoring, holdout.textModel, holdout.inverted);
-      return new HoldoutIndex({ ...holdout, textModel }, scoring.weights);
-    });
+    const fixed = new HoldoutIndex(holdout, FIXED_WEIGHTS);
     // The weights are refitted each time that the examples double, so that later examples hold the current mistakes.
     for (let done = 0; done < held.length; ) {
       const batch = held.slice(done, done + (examples.length ? Math.max(WARM_UP, examples.length) : warmUp));
@@ -156,19 +156,14 @@ export async function learnWeights(dataset: SearchDataset): Promise<Learned> {
           for (const name of holdout.domains.keys())
             lists.push((await index.nearest(name, query)).map(({ item }) => item));
         }
-        const own = lists.map((list) => ndcgAtTen(list, answers));
-        for (const [at, gain] of own.entries()) gains[at].push(gain);
-        if (isSettled) continue;
-        selection[0].push(own[0]);
-        for (const [at, fallback] of fallbacks.entries())
-          selection[at + 1].push(ndcgAtTen((await search(fallback, text)).ranked, answers));
-        baselineGains.push(own[1]);
+        for (const [at, list] of lists.entries()) gains[at].push(ndcgAtTen(list, answers));
+        fixedGains.push(ndcgAtTen((await search(fixed, text)).ranked, answers));
       }
       weights = unflatten(fitSoftmax([...examples, ...sparseOnly], flatten(weights), bounds));
     }
   }
-  const chosen = winner(selection, baselineGains);
-  if (chosen > 0) gains.splice(0, 2, selection[chosen], baselineGains);
+  const scoring = fixedWin(gains[0], fixedGains) ? "fixed" : "learned";
+  if (scoring === "fixed") [weights, gains[0]] = [FIXED_WEIGHTS, fixedGains];
   const quality = [metricOf({ task: "search", metric: "NDCG@10", baseline: "BM25" }, gains[0], gains[1])];
   const retrieval = gains.map((own, at) => ({
     method: names[at],
@@ -176,12 +171,7 @@ export async function learnWeights(dataset: SearchDataset): Promise<Learned> {
     standardError: standardError(own),
     cases: own.length,
   }));
-  return {
-    scoring: FALLBACKS[chosen - 1] ?? { name: "learned", weights },
-    examples: examples.length,
-    quality,
-    retrieval,
-  };
+  return { scoring, weights, examples: examples.length, quality, retrieval };
 }
 
 export const learnWeightsTask = defineTask(import.meta.url, learnWeights);

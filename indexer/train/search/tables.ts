@@ -3,12 +3,13 @@ import { SINGLE_ROW } from "../../../plugin/generation/table.js";
 import { sortedIndexOf } from "../../../plugin/numeric/binary-search.js";
 import { rowOf } from "../../../plugin/numeric/vectors.js";
 import { DESCRIPTION, REVIEW, TEXT_FIELDS } from "../../../plugin/search/fields.js";
+import type { Weights } from "../../../plugin/search/model.js";
 import { DENSE_FEATURES, FULL_POSTINGS, flipPassage, PASSAGES, SEARCH, TERMS } from "../../../plugin/search/model.js";
 import type { Documents } from "../../corpus/corpus.js";
 import { textAt } from "../../corpus/text-column.js";
 import type { Embedding } from "../domains/embedding.js";
 import type { Trained } from "../shared/training.js";
-import { type Scoring, textModelFor } from "./model-selection.js";
+
 import {
   denseFeaturesOf,
   HEAD,
@@ -37,13 +38,13 @@ export function searchTables(parts: {
   documents: Documents;
   textModel: TextModel;
   domains: Embedding[];
-  scoring: Scoring;
+  weights: Weights;
 }): Trained["tables"] {
-  const { input, terms, documents, textModel, domains, scoring } = parts;
+  const { input, terms, documents, textModel, domains, weights } = parts;
   const { itemCount } = input.collection;
   const index = indexOf(input, textModel.requests);
-  const model = searchModelOf(input, index, textModel, scoring.weights);
-  const writer = new TermWriter(index, textModelFor(scoring, textModel, index), domains, model);
+  const model = searchModelOf(input, index, textModel, weights);
+  const writer = new TermWriter(index, textModel, domains, model);
   const isQuotable = (row: number): boolean =>
     [TEXT_FIELDS[REVIEW], TEXT_FIELDS[DESCRIPTION]].includes(documents.domain[row]);
   const described = new Map<number, { described: number }>();

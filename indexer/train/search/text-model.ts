@@ -47,8 +47,6 @@ export interface TextModel {
   titles: Titles;
   /** From `sizeSignals`. */
   sizes: Float32Array;
-  /** Takes the place of the weighted match signals. */
-  plainImpact?(item: number, count: number): number;
 }
 
 export function indexOf({ collection, catalogue }: SearchInput, requests: TermCounts): InvertedIndex {
@@ -108,10 +106,9 @@ export class TermWriter {
     const [impacts, fields] = [new Float32Array(count), new Uint16Array(count)];
     const [titled, lone]: number[][] = [[], []];
     let at = 0;
-    this.index.each(term, ({ item, count: times, frequencies, documents, field, source }) => {
+    this.index.each(term, ({ item, frequencies, documents, field, source }) => {
       items[at] = item;
-      impacts[at] =
-        this.textModel.plainImpact?.(item, times) ?? impact(frequencies, probabilities[term], this.model.weights.match);
+      impacts[at] = impact(frequencies, probabilities[term], this.model.weights.match);
       fields[at] = field;
       sources[at++] = source;
       if (frequencies[TITLE] > 0) titled.push(item);

@@ -67,7 +67,7 @@ async function finish(
   const listable = Uint8Array.from(corpus.items, (item) => Number(item.inCatalogue && !item.deleted));
   const training = input.requests.texts.length >= MIN_REQUESTS;
   if (training) progress("Learning to search from requests");
-  const [{ scoring, examples, quality, retrieval }, agreement, { textModel }] = await Promise.all([
+  const [{ scoring, weights, examples, quality, retrieval }, agreement, { textModel }] = await Promise.all([
     workers.run(learnWeightsTask, { input, terms: training ? terms : [], listable, domains: embeddings }),
     workers.run(compareDomainsTask, { embeddings, names: domains.map(({ name }) => name), seed }),
     fitted,
@@ -76,7 +76,7 @@ async function finish(
   return {
     domains,
     tables: {
-      ...searchTables({ input, terms, documents: corpus.documents, textModel, domains: embeddings, scoring }),
+      ...searchTables({ input, terms, documents: corpus.documents, textModel, domains: embeddings, weights }),
       ...COMPARISON.fill([[SINGLE_ROW, { agreement, retrieval }]]),
     },
     spaces: [textModel.overall, ...embeddings]
@@ -89,7 +89,7 @@ async function finish(
         vectors,
       })),
     quality,
-    settings: { examples, scoring: scoring.name, weights: describeWeights(scoring.weights, input.collection.fields) },
+    settings: { examples, scoring, weights: describeWeights(weights, input.collection.fields) },
     notes:
       terms.length === 0
         ? ["There is no text, so search finds nothing and no item has similar ones."]

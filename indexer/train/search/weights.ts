@@ -20,14 +20,6 @@ export const FIXED_WEIGHTS: Weights = {
   dense: [2, 3, 1, 1, 0, 2, 3, 0, 0, 0],
 };
 
-/** BM25 over all fields, and nothing else. */
-export const PLAIN_WEIGHTS: Weights = {
-  match: FIXED_WEIGHTS.match.map((_, signal) => (signal === 0 ? 4 : 0)),
-  prior: bySize(0, 0),
-  lengthNorm: bySize(0, 0),
-  dense: FIXED_WEIGHTS.dense.map(() => 0),
-};
-
 export function flatten({ match, prior, lengthNorm, dense }: Weights): number[] {
   return [...match, ...prior, ...lengthNorm, ...dense];
 }
