@@ -5,7 +5,7 @@ import type { Engine } from "../../plugin/engine.js";
 import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
 import type { ServeOptions } from "../../server/serve.js";
 import { addFlags, addStoreFlags, flag, wholeFlag } from "../options/flags.js";
-import { interruption, print, warn } from "../output/terminal.js";
+import { interruption, print, progressLine, warn } from "../output/terminal.js";
 
 export type ServeFlags = StoreSettings & ServeOptions;
 
@@ -27,10 +27,15 @@ export async function serveUntilStopped(
   const stop = interruption();
   // Rows that leave the caches are garbage, and V8 would let the heap grow fourfold before it collects them.
   setFlagsFromString("--heap-growing-percent=30");
-  const [{ Engine }, { serve }] = await Promise.all([
+  const [{ Engine }, { Follower }, { serve }] = await Promise.all([
     import("../../plugin/engine.js"),
+    import("../../plugin/serving/follower.js"),
     import("../../server/serve.js"),
   ]);
+  Follower.migrate = async (store) => {
+    const { migrateStore } = await import("../../indexer/migrate/migrate.js");
+    await migrateStore(store, { signal: stop, onProgress: progressLine() });
+  };
   const engine = await Engine.open({ ...flags, onError: ({ message }) => warn(`revector: ${message}`) });
   try {
     const server = await serve(engine, flags);

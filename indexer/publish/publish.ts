@@ -1,11 +1,11 @@
 import { hasCode, RevectorError } from "../../plugin/common/errors.js";
-import type { Manifest } from "../../plugin/stores/contract/manifest.js";
+import { FORMAT, type Manifest } from "../../plugin/stores/contract/manifest.js";
 import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
 import {
   currentManifest,
   type GenerationDraft,
-  nothingPublished,
   type Publisher,
+  requirePointer,
   type Store,
 } from "../../plugin/stores/contract/store.js";
 import { withSnapshot, withStore } from "../../plugin/stores/open.js";
@@ -17,15 +17,17 @@ export interface LockedStore {
 }
 
 /** Runs a job as the only process that may change the store's generations. */
+export async function whileLocked<Value>(store: Store, job: (locked: LockedStore) => Promise<Value>): Promise<Value> {
+  const publisher = await store.lock();
+  try {
+    return await job({ store, publisher });
+  } finally {
+    await publisher.release();
+  }
+}
+
 export function withLock<Value>(settings: StoreSettings, job: (locked: LockedStore) => Promise<Value>): Promise<Value> {
-  return withStore(settings, async (store) => {
-    const publisher = await store.lock();
-    try {
-      return await job({ store, publisher });
-    } finally {
-      await publisher.release();
-    }
-  });
+  return withStore(settings, (store) => whileLocked(store, job));
 }
 
 export interface Succession {
@@ -41,6 +43,8 @@ async function rollbackTarget(
   fresh: string,
   { current, erased, signal }: Succession,
 ): Promise<string | undefined> {
+  // One that is still of an earlier format was too damaged to migrate.
+  if (current && current.format < FORMAT) return undefined;
   if (!current || erased.size === 0) return current?.id;
   try {
     return await withSnapshot(store, current.id, (old) =>
@@ -67,9 +71,7 @@ export async function publish(locked: LockedStore, draft: GenerationDraft, succe
 /** Serves the previous generation again. The one that it replaces is kept, so a second rollback undoes the first. */
 export async function rollback(settings: StoreSettings = {}): Promise<Manifest> {
   // Taking the lock would create the store, which a mistyped path should not.
-  await withStore(settings, async (store) => {
-    if (!(await store.pointer())) throw nothingPublished(store);
-  });
+  await withStore(settings, requirePointer);
   return withLock(settings, async ({ store, publisher }) => {
     const pointer = await store.pointer();
     if (!pointer?.previous) throw new RevectorError("refused", "There is no earlier generation to roll back to.");

@@ -2,7 +2,7 @@ import type { Answer } from "../api/operations.js";
 import { statusOf } from "../inspect/inspect.js";
 import type { View } from "../live/view.js";
 import type { StoreSettings } from "../stores/contract/settings.js";
-import { nothingPublished, type Store } from "../stores/contract/store.js";
+import { requirePointer, type Store } from "../stores/contract/store.js";
 import { withStore } from "../stores/open.js";
 import { OpenGeneration } from "./open-generation.js";
 
@@ -12,9 +12,7 @@ export function withCurrentView<Value>(
   job: (view: View, store: Store) => Promise<Value>,
 ): Promise<Value> {
   return withStore(settings, async (store) => {
-    const pointer = await store.pointer();
-    if (!pointer) throw nothingPublished(store);
-    const served = await OpenGeneration.open(store, pointer.current);
+    const served = await OpenGeneration.open(store, (await requirePointer(store)).current);
     try {
       return await job(served.view, store);
     } finally {

@@ -1,6 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode, RevectorError } from "../common/errors.js";
 import type { View } from "../live/view.js";
-import { nothingPublished, type Store } from "../stores/contract/store.js";
+import { nothingPublished, requirePointer, type Store } from "../stores/contract/store.js";
 import { OpenGeneration } from "./open-generation.js";
 
 const POLL_MS = 400;
@@ -27,6 +28,9 @@ function oneAtATime(task: () => Promise<void>): () => Promise<void> {
 
 /** Keeps a view of a store's current generation and live writes. */
 export class Follower {
+  /** Brings an outdated store up to date. That takes the indexer, so the program's entry point supplies it. */
+  static migrate?: (store: Store) => Promise<unknown>;
+
   private served?: OpenGeneration;
   /** Open, and to be served from the next catching up. */
   private incoming?: OpenGeneration;
@@ -130,14 +134,31 @@ export class Follower {
     // A large generation takes seconds to open, and other servers' deletions must not wait for that.
     const following = setInterval(() => this.catchUp().catch(this.onError), POLL_MS);
     try {
-      const [stale, opened] = [this.incoming, await OpenGeneration.open(this.store, id, this.served)];
+      const [stale, opened] = [this.incoming, await this.openOrMigrate(id)];
       if (stale === this.incoming) await stale?.release();
       this.incoming = opened;
     } catch (error) {
-      if (hasCode(error, "damaged")) this.damaged = { id, until: Date.now() + RETRY_DAMAGED_MS, error };
+      if (hasCode(error, "damaged") || hasCode(error, "outdated")) {
+        this.damaged = { id, until: Date.now() + RETRY_DAMAGED_MS, error };
+      }
       throw error;
     } finally {
       clearInterval(following);
+    }
+  }
+
+  private async openOrMigrate(id: string): Promise<OpenGeneration> {
+    try {
+      return await OpenGeneration.open(this.store, id, this.served);
+    } catch (error) {
+      if (!hasCode(error, "outdated") || !Follower.migrate || this.closed) throw error;
+      await Follower.migrate(this.store).catch(async (failure) => {
+        // Another server is migrating the store.
+        if (hasCode(failure, "locked")) return sleep(POLL_MS);
+        if (!hasCode(failure, "unavailable")) throw failure;
+        throw new RevectorError("outdated", `${error.message} This process could not: ${failure.message}`);
+      });
+      return this.openOrMigrate((await requirePointer(this.store)).current);
     }
   }
 }

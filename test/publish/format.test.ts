@@ -1,5 +1,6 @@
 import { cpSync } from "node:fs";
 import { expect, test } from "vitest";
+import { migrate } from "../../indexer/migrate/migrate.js";
 import { rollback } from "../../indexer/publish/publish.js";
 import { idsOf, plantedShop } from "../support/planted.js";
 import { openEngine, publishRows } from "../support/shop.js";
@@ -9,9 +10,10 @@ import { scratchDirectory } from "../support/stores.js";
  * The fixture is `plantedShop({ fans: 8 })`, reindexed once. Then "newcomer" rated bike-5 and bike-6, "samovar" was
  * put, tea-9 and r0 were deleted, and tea-fan-7 was erased. It is never written again.
  */
-test("a shop stored in format 1 answers, with its live writes, and can be reindexed and rolled back to", async () => {
+test("a shop migrated from format 1 answers, with its live writes, and can be reindexed and rolled back to", async () => {
   const settings = { dataDir: scratchDirectory() };
   cpSync(new URL("../fixtures/shop-format-1", import.meta.url), settings.dataDir, { recursive: true });
+  await migrate(settings);
   const engine = await openEngine(settings);
   const rows = plantedShop({ fans: 8 });
 

@@ -39,7 +39,7 @@ test("a store written in format 1 still opens", async () => {
   const dataDir = scratchDirectory();
   cpSync(new URL("../fixtures/store-format-1", import.meta.url), dataDir, { recursive: true });
   const store = await opened({ dataDir });
-  await expectPartsIn(await store.open((await store.pointer()).current));
+  await expectPartsIn(await store.open((await store.pointer()).current, { anyFormat: true }));
   expect((await store.journal.read(0)).entries).toEqual([{ sequence: 1, key: "a", owner: "b", body: "{}" }]);
 });
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { RevectorError } from "../../common/errors.js";
 
 /** The version of everything that a store holds. Raise it, with a migration, when a stored shape changes. */
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 export const scaleSchema = z.object({ min: z.number(), max: z.number() });
 export type Scale = z.infer<typeof scaleSchema>;
@@ -51,4 +51,14 @@ export function requireKnownFormat(format: number, subject: string): void {
   if (format <= FORMAT) return;
   const versions = `it has format ${format}, and this release reads format ${FORMAT}`;
   throw new RevectorError("damaged", `${subject} was written by a newer Revector: ${versions}. Upgrade Revector.`);
+}
+
+/** Refuses a generation that only a migration can read. */
+export function requireCurrentFormat({ id, format }: Manifest): void {
+  if (format >= FORMAT) return;
+  const versions = `it has format ${format}, and this release reads format ${FORMAT}`;
+  throw new RevectorError(
+    "outdated",
+    `Generation ${id} is from an earlier Revector: ${versions}. Run revector migrate.`,
+  );
 }

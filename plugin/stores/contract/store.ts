@@ -139,7 +139,8 @@ export interface Store {
   pointer(): Promise<Pointer | undefined>;
   /** The manifests of the last `HISTORY_LENGTH` generations that were activated, newest first. */
   history(): Promise<Manifest[]>;
-  open(generation: string): Promise<Snapshot>;
+  /** Fails with `outdated` on a generation of an earlier format, unless `anyFormat` is set. */
+  open(generation: string, options?: { anyFormat?: boolean }): Promise<Snapshot>;
   /** Fails with `locked` while another process holds the lock. A dead process's lock frees itself. */
   lock(): Promise<Publisher>;
   close(): Promise<void>;
@@ -147,6 +148,12 @@ export interface Store {
 
 export function nothingPublished(store: Store): RevectorError {
   return new RevectorError("not-ready", `Nothing is published in ${store.description} yet. Run revector reindex.`);
+}
+
+export async function requirePointer(store: Store): Promise<Pointer> {
+  const pointer = await store.pointer();
+  if (!pointer) throw nothingPublished(store);
+  return pointer;
 }
 
 /** Of the generation that the store points to. It is read from the history, so a damaged generation still has one. */

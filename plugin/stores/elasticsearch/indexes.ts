@@ -143,6 +143,15 @@ export class Indexes {
     return write();
   }
 
+  /** Marks the permanent indexes with the current format, so that an earlier release stops using them. */
+  async raiseFormat(listed: ListedIndex[]): Promise<void> {
+    for (const { name: index, mark } of listed) {
+      if (!mark || mark.generation || mark.format >= FORMAT) continue;
+      const _meta = { revector: { ...mark, format: FORMAT } };
+      await this.cluster.patiently((client, options) => client.indices.putMapping({ index, _meta }, options));
+    }
+  }
+
   /** Takes what `list` returned, so that only marked indexes can be deleted. */
   async remove(listed: ListedIndex[]): Promise<void> {
     const names = listed.filter(({ mark }) => mark).map(({ name }) => name);

@@ -1,5 +1,5 @@
 import { hasCode } from "../../common/errors.js";
-import type { Manifest } from "../contract/manifest.js";
+import { type Manifest, requireCurrentFormat } from "../contract/manifest.js";
 import type { ElasticsearchSettings } from "../contract/settings.js";
 import {
   HISTORY_LENGTH,
@@ -53,7 +53,7 @@ class ElasticsearchStore implements Store {
     const [pointer, recorded] = await Promise.all([this.pointer(), readHistory(this.indexes)]);
     if (!pointer || recorded.some(({ id }) => id === pointer.current)) return recorded;
     try {
-      const { manifest } = await this.open(pointer.current);
+      const { manifest } = await openSnapshot(this.indexes, pointer.current);
       return [manifest, ...recorded.slice(0, HISTORY_LENGTH - 1)].sort((a, b) => (a.id < b.id ? 1 : -1));
     } catch (error) {
       if (hasCode(error, "unavailable")) throw error;
@@ -61,8 +61,10 @@ class ElasticsearchStore implements Store {
     }
   }
 
-  open(generation: string): Promise<Snapshot> {
-    return openSnapshot(this.indexes, generation);
+  async open(generation: string, { anyFormat = false } = {}): Promise<Snapshot> {
+    const snapshot = await openSnapshot(this.indexes, generation);
+    if (!anyFormat) requireCurrentFormat(snapshot.manifest);
+    return snapshot;
   }
 
   async lock(): Promise<Publisher> {

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { awaitedLater } from "../../common/async.js";
-import type { Manifest } from "../contract/manifest.js";
+import { type Manifest, requireCurrentFormat } from "../contract/manifest.js";
 import type { Pointer, Publisher, Snapshot, Store } from "../contract/store.js";
 import { explained } from "./failures.js";
 import { readChecksummed } from "./files.js";
@@ -36,13 +36,14 @@ class EmbeddedStore implements Store {
   }
 
   /** While another generation is open there is no hurry, so the new one is checked and loaded first. */
-  async open(generation: string): Promise<Snapshot> {
+  async open(generation: string, { anyFormat = false } = {}): Promise<Snapshot> {
     const snapshot = await EmbeddedSnapshot.open(this.directory, generation).catch(this.explain);
     this.snapshots = [...this.snapshots.filter(({ closed }) => !closed), snapshot];
     const verified = snapshot.verify();
     // What fails in the background fails again for the first read that needs it.
     const warmed = awaitedLater(verified.then(() => snapshot.warm()));
     try {
+      if (!anyFormat) requireCurrentFormat(snapshot.manifest);
       if (this.snapshots.length > 1) await warmed;
       else if (snapshot.contents.data.bytes <= CHECKED_AT_START_BYTES) await verified;
       return snapshot;

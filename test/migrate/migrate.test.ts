@@ -1,0 +1,155 @@
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { migrate, migrateStore } from "../../indexer/migrate/migrate.js";
+import { rollback } from "../../indexer/publish/publish.js";
+import { Follower } from "../../plugin/serving/follower.js";
+import { FORMAT } from "../../plugin/stores/contract/manifest.js";
+import { call, fresh, onElasticsearch, proxy } from "../elasticsearch/cluster.js";
+import { exported, REQUESTED } from "../fixtures/format-1/shop.mjs";
+import { all, failure, opened } from "../stores/drafts.js";
+import { idsOf } from "../support/planted.js";
+import { openEngine, publishRows } from "../support/shop.js";
+import { storesUnderTest } from "../support/stores.js";
+import { loadFormat1 } from "./fixture.js";
+
+/** The reviews and items of the current and the previous generation. */
+async function recordsOf(settings) {
+  const store = await opened(settings);
+  const records = [];
+  for (const id of Object.values(await store.pointer())) {
+    const snapshot = await store.open(id, { anyFormat: true });
+    const [reviews, items] = [await all(snapshot.scanRecords("reviews")), await all(snapshot.scanRecords("items"))];
+    records.push({ reviews: reviews.map(([, { sentiment, ...review }]) => review), items });
+  }
+  return records;
+}
+
+function migrateWhenOpening() {
+  Follower.migrate = migrateStore;
+  onTestFinished(() => {
+    Follower.migrate = undefined;
+  });
+}
+
+async function expectLiveWrites(engine) {
+  await engine.refresh();
+  const listed = idsOf(await engine.recommend({ limit: 100 }));
+  for (const [n, when] of ["early", "late"].entries()) {
+    expect(idsOf(await engine.history({ user: `${when}-newcomer@example.com` })).sort()).toEqual(["bike-1", "bike-2"]);
+    expect((await engine.history({ user: `${when}@example.com` })).total).toBe(0);
+    expect(listed).toContain(`${when}-samovar`);
+    expect(listed).not.toContain(`bike-${5 + n}`);
+    expect(listed).not.toContain(`tea-${5 + n}`);
+  }
+  expect(idsOf(await engine.history({ user: "tea-fan-0@example.com" }))).toEqual(["tea-4"]);
+  expect(listed).not.toContain("tea-7");
+  expect(listed).not.toContain("discontinued");
+}
+
+describe.each(storesUnderTest)("a format 1 store: $name", (store) => {
+  let settings, before, result, engine;
+  beforeAll(async () => {
+    settings = await loadFormat1(store.fresh());
+    before = await recordsOf(settings);
+  });
+
+  test("is refused with the command that migrates it", async () => {
+    await expect(openEngine(settings)).rejects.toMatchObject(failure("outdated", /Run revector migrate/));
+  });
+
+  test("is as it was when a migration stops midway", async () => {
+    const stop = new AbortController();
+    let begun = 0;
+    const onProgress = (message) => message.startsWith("Migrating") && ++begun === 2 && stop.abort();
+    await expect(migrate({ ...settings, signal: stop.signal, onProgress })).rejects.toThrow();
+    expect(await recordsOf(settings)).toEqual(before);
+  });
+
+  test("keeps every review and item of both generations, but for an erased user's", async () => {
+    result = await migrate(settings);
+    expect(result).toMatchObject({ migrated: true, generation: { format: FORMAT } });
+    const kept = ({ reviews, items }) => ({ reviews: reviews.filter(({ id }) => id !== "late-erased"), items });
+    expect(before[0].reviews).toHaveLength(72);
+    expect(await recordsOf(settings)).toEqual(before.map(kept));
+    expect(await migrate(settings)).toEqual({ ...result, migrated: false });
+    engine = await openEngine(settings);
+  });
+
+  test("keeps its users, listing states, private attributes and live writes", async () => {
+    await expectLiveWrites(engine);
+    expect((await engine.history({ user: "no-id@example.com" })).total).toBe(3);
+    expect((await engine.item({ item: "tea-1" })).attributes).toEqual({
+      category: "tea",
+      price: 11,
+      tags: ["gift", "new"],
+    });
+    expect(await engine.item({ item: "tea-2" })).toMatchObject({
+      description: "Rewritten late",
+      attributes: { price: 78 },
+    });
+  });
+
+  test("finds items by every word that requests and documents taught", async () => {
+    const found = async (query, limit = 1) => idsOf(await engine.search({ query, limit })).sort();
+    for (const [item, words] of Object.entries(REQUESTED)) {
+      for (const word of words) expect([word, await found(word)]).toEqual([word, [item]]);
+    }
+    expect(await found("picnic", 2)).toEqual(["bike-4", "tea-4"]);
+    expect(await found("cobbles", 2)).toEqual(["bike-1", "bike-2"]);
+    expect(await found("derailleur")).toEqual(["bike-4"]);
+    for (const [query, id, domain] of [
+      ["apricots", "tea-4", "review"],
+      ["chromoly", "bike-1", "description"],
+      ["mudguards", "bike-1", "description"],
+    ]) {
+      const [hit] = (await engine.search({ query, explain: true })).items;
+      expect(hit).toMatchObject({ id, reason: { domain, quote: expect.stringMatching(new RegExp(query, "i")) } });
+    }
+    const { history } = await engine.status();
+    const texts = ({ domains }) => domains.find(({ name }) => name === "review").documents;
+    // One review with text is the erased user's.
+    expect(texts(result.generation)).toBe(texts(history.find(({ format }) => format === 1)) - 1);
+  });
+
+  test("rolls back to its previous generation, and is reindexed with its live writes", async () => {
+    await rollback(settings);
+    await expectLiveWrites(engine);
+    expect(idsOf(await engine.history({ user: "no-id@example.com" }))).toContain("tea-4");
+    await rollback(settings);
+    await publishRows(settings, exported());
+    await expectLiveWrites(engine);
+  });
+
+  test("deletes a review by the id that release 0.1.0 made for it", async () => {
+    for (const [text, user, item] of [
+      ["Smoky and strong", "no-id@example.com", "tea-1"],
+      ["Without an id, early", "early-newcomer@example.com", "bike-2"],
+    ]) {
+      expect(idsOf(await engine.history({ user }))).toContain(item);
+      await engine.deleteReview({ id: before[0].reviews.find((review) => review.text === text).id });
+      expect(idsOf(await engine.history({ user }))).not.toContain(item);
+    }
+  });
+
+  test("is migrated by one of the engines that open it at once", async () => {
+    migrateWhenOpening();
+    const other = await loadFormat1(store.fresh());
+    const [first, second] = await Promise.all([openEngine(other), openEngine(other)]);
+    expect(first.manifest.id).toBe(second.manifest.id);
+    await expectLiveWrites(second);
+  });
+});
+
+onElasticsearch("a format 1 store on Elasticsearch", () => {
+  test("names the command to a server that may not migrate it, and is closed to 0.1.0 once migrated", async () => {
+    migrateWhenOpening();
+    const [settings, front] = [await loadFormat1(fresh()), await proxy()];
+    const forbidden = { status: 403, json: { error: { type: "security_exception" } } };
+    front.meddle = (request, pass) => (request.method === "PUT" ? forbidden : pass(request));
+    await expect(openEngine({ ...settings, elasticsearch: front.url })).rejects.toMatchObject(
+      failure("outdated", /Run revector migrate.*does not allow/),
+    );
+    await migrate(settings);
+    const indexes = Object.values(await call("GET", `${settings.indexPrefix}.*/_mapping`));
+    expect(indexes.map(({ mappings }) => mappings._meta.revector.format)).toEqual(Array(10).fill(FORMAT));
+  });
+});
