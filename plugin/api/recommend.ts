@@ -20,7 +20,7 @@ const userParameters = {
 const personalList = z.object({
   basis: z
     .enum(["user", "history", "popular"])
-    .describe("What the list rests on: the user's reviews, the request's history, or nothing personal"),
+    .describe("What the list rests on: the user's reviews, the call's history, or nothing personal"),
   items: z.array(
     scoredItem.extend({
       rating: z.number().optional().describe("Absent when there is no rating model"),

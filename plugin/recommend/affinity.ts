@@ -11,17 +11,17 @@ import { strengthOf } from "./model.js";
  */
 async function affinity(view: View, profile: Profile, items: ArrayLike<number>): Promise<ArrayLike<number>> {
   if (profile.items.length === 0) return new Float64Array(items.length);
-  const { evidence, rate, middle } = await loadContext(view, profile);
-  const pulls = new Map<number, number>();
-  evidence.anchors.forEach(({ pull, disliked }, index) => {
-    const links = evidence.links[index];
-    if (!links || disliked) return;
+  const { user, rate, middle } = await loadContext(view, profile);
+  const totals = new Map<number, number>();
+  user.seeds.forEach(({ weight, liking }, index) => {
+    const links = user.links[index];
+    if (!links || liking < 1) return;
     links.items.forEach((item, link) => {
-      pulls.set(item, (pulls.get(item) ?? 0) + pull * strengthOf(links, link));
+      totals.set(item, (totals.get(item) ?? 0) + weight * strengthOf(links, link));
     });
   });
   return standardised(
-    Float64Array.from(items, (item) => (rate(item) < middle ? -1 : Math.log1p(pulls.get(item) ?? 0))),
+    Float64Array.from(items, (item) => (rate(item) < middle ? -1 : Math.log1p(totals.get(item) ?? 0))),
   );
 }
 

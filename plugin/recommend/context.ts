@@ -10,7 +10,7 @@ import { midScale, seedsOf, type UserFeatures } from "./seeds.js";
 export interface RankingContext {
   profile: Profile;
   ranker: Ranker;
-  evidence: UserFeatures;
+  user: UserFeatures;
   /** The predicted rating. NaN when there is no rating model. */
   rate(item: number): number;
   /** A rating below this is a dislike. */
@@ -25,22 +25,22 @@ export async function loadRanker(generation: Generation): Promise<Ranker> {
 export async function loadContext({ generation, rater }: View, profile: Profile): Promise<RankingContext> {
   const ranker = await generation.once(loadRanker);
   const middle = midScale(generation.manifest.scale);
-  const { anchors, day, seen, visit } = seedsOf(profile, ranker.model, middle);
-  const anchored = anchors.map(({ item }) => item);
-  const [links, trends] = await Promise.all([generation.read(LINKS, anchored), generation.read(TRENDS, [day])]);
+  const { seeds, day, seen } = seedsOf(profile, ranker.model, middle);
+  const seedItems = seeds.map(({ item }) => item);
+  const [links, trends] = await Promise.all([generation.read(LINKS, seedItems), generation.read(TRENDS, [day])]);
   const rate = (item: number): number => (rater ? rater.rate(profile, item) : Number.NaN);
-  return { profile, ranker, evidence: { anchors, day, seen, visit, links, trend: trends[0] }, rate, middle };
+  return { profile, ranker, user: { seeds, day, seen, links, trend: trends[0] }, rate, middle };
 }
 
 /** Names the source of a ranking of these items. One that no item of the history leads to is not personal. */
 export function basisOf(
   view: View,
   { history = [] }: UserParameters,
-  { anchors, links }: UserFeatures,
-  items: readonly number[],
+  { seeds, links }: UserFeatures,
+  items: Int32Array | number[],
 ): "user" | "history" | "popular" {
   const requested = history.map(({ item }) => view.catalogue.numberOf(item));
   const leading = (index: number): boolean => items.some((item) => links[index]?.items.includes(item));
-  if (anchors.some(({ item }, index) => !requested.includes(item) && leading(index))) return "user";
-  return anchors.some(({ item }, index) => requested.includes(item) && leading(index)) ? "history" : "popular";
+  if (seeds.some(({ item }, index) => !requested.includes(item) && leading(index))) return "user";
+  return seeds.some(({ item }, index) => requested.includes(item) && leading(index)) ? "history" : "popular";
 }

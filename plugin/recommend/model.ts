@@ -1,38 +1,34 @@
 import { Table } from "../generation/table.js";
 import { SMALLEST_BITS } from "../numeric/minifloat.js";
-import type { ArraySpec } from "../wasm/load.js";
-import { CHANNELS, MOST_ROWS, RANKING_FEATURES, UNITS, WEIGHTS } from "./kernel-constants.js";
+import { CHANNELS } from "./kernel-constants.js";
+import type { NetworkWeights } from "./network.js";
 
-/** The figures that describe an item whoever asks, by their place. None is negative. */
-export const TRAIT = {
-  reviews: 0,
-  /** Three counts of reviews, which fade at different rates. */
-  recent: 1,
-  /** What bestsellers are sorted by. */
-  demand: 4,
-  /** Grows with the item's shrunk rating bias. */
-  rating: 5,
-  /** How many reviews its reviewers typically write, in all and on the same day. */
-  reviewerLength: 6,
-  reviewerVisit: 7,
-} as const;
+/** How many of the days on which an item was reviewed are kept. */
+export const SAMPLED_DAYS = 24;
 
 /** The items that one item, or one day, leads to. */
 export interface ItemLinks {
   items: Int32Array;
-  /** `CHANNELS` for each item, packed. */
+  /** `CHANNELS` minifloats for each item. */
   strengths: Uint8Array;
 }
 
-/** What is held in memory: a bounded number of figures an item. Days count from 1970. */
-export interface RankingModel {
+/** What is known of the items whoever asks: a bounded number of figures for each. Days count from 1970. */
+export interface ItemModel {
   /** The day of the latest review, which stands for now. Zero where no review is dated. */
   today: number;
-  /** `PORTRAIT` figures for each item. */
-  portraits: Float32Array;
+  /** By name, a value for each item. */
+  features: Record<string, Float32Array>;
+  /** For each item, an even sample of its review days, oldest first and padded with infinity. */
+  sampledDays: Float32Array;
+  /** For each item, how recent its reviews are beside the shop's. It scales the rough score that picks candidates. */
+  freshness: Float32Array;
   /** Every item, the most popular first. */
   bestsellers: Int32Array;
-  weights: Float32Array;
+}
+
+export interface RankingModel extends ItemModel {
+  network: NetworkWeights;
 }
 
 /** By item number. */
@@ -48,22 +44,3 @@ const STRENGTHS = new Float32Array(Int32Array.from({ length: 256 }, (_, byte) =>
 export function strengthOf({ strengths }: ItemLinks, link: number): number {
   return STRENGTHS[strengths[link * CHANNELS]];
 }
-
-/** The exports of `assembly/ranking/network.ts` and `order.ts`. */
-export interface NetworkKernel {
-  forward(count: number): void;
-  softmax(count: number): void;
-  sort(count: number): void;
-  centre(count: number): void;
-  backward(count: number): void;
-  step(rate: number, share: number, decay: number): void;
-}
-
-/** What the kernel needs to score rows of signals and put them in order. */
-export const NETWORK = {
-  weights: [Float32Array, WEIGHTS],
-  rows: [Float32Array, (MOST_ROWS + 1) * RANKING_FEATURES],
-  hidden: [Float32Array, (MOST_ROWS + 1) * UNITS],
-  scores: [Float32Array, MOST_ROWS],
-  order: [Int32Array, MOST_ROWS],
-} satisfies Record<string, ArraySpec>;

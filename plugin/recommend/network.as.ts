@@ -1,7 +1,7 @@
-// A network with one hidden layer that scores rows of signals.
+// A network with one hidden layer that scores rows of features.
 
 import { addTo, mulAdd, sumLanes } from "../wasm/lanes.as";
-import { RANKING_FEATURES, UNITS } from "./kernel-constants";
+import { UNITS } from "./kernel-constants";
 
 export let weights: usize = 0;
 export let rows: usize = 0;
@@ -58,16 +58,15 @@ function passing(inputs: v128, at: i32): v128 {
   return v128.or(f32x4.gt(inputs, f32x4.splat(0)), i32x4.replace_lane(i32x4.splat(0), 0, at ? 0 : -1));
 }
 
-/** scores = relu(rows × W) · v, where `weights` holds W and then v. Leaves rows × W in `hidden`. */
-export function forward(count: i32): void {
+/** scores = relu(rows × W) · v, where `weights` holds v and then W. Leaves rows × W in `hidden`. */
+export function forward(count: i32, width: i32): void {
   memory.fill(hidden, 0, (count + 1) * LAYER);
-  inline.always(multiply(rows, 4 * RANKING_FEATURES, 4, count, RANKING_FEATURES, weights, hidden));
-  const outputs = weights + RANKING_FEATURES * LAYER;
+  inline.always(multiply(rows, 4 * width, 4, count, width, weights + LAYER, hidden));
   for (let own = hidden, score = scores, end = score + 4 * count; score < end; own += LAYER, score += 4) {
     let sum = f32x4.splat(0);
     for (let at = 0; at < LAYER; at += 16) {
       const inputs = v128.load(own + at);
-      sum = mulAdd(v128.and(inputs, inline.always(passing(inputs, at))), v128.load(outputs + at), sum);
+      sum = mulAdd(v128.and(inputs, inline.always(passing(inputs, at))), v128.load(weights + at), sum);
     }
     store<f32>(score, sumLanes(sum));
   }

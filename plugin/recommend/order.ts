@@ -10,12 +10,12 @@ export interface Entry {
 
 /** The items outside the pool: other linked ones, then bestsellers, then those that came through live writes. */
 function* remainder(
-  { ranker, evidence }: RankingContext,
-  pool: number[],
+  { ranker, user }: RankingContext,
+  pool: Int32Array,
   rules: Eligibility,
 ): Generator<number, undefined> {
   const done = new Set([...pool, ...Array.from(rules.excluded)]);
-  for (const item of ranker.candidates(evidence, rules)) {
+  for (const item of ranker.candidates(user, rules)) {
     if (done.has(item)) continue;
     done.add(item);
     yield item;
@@ -37,15 +37,15 @@ export class Order {
   private dislikedListed = 0;
 
   constructor(
-    private readonly consultation: RankingContext,
+    private readonly context: RankingContext,
     private readonly rules: Eligibility,
   ) {
-    this.pool = consultation.ranker.rank(consultation.evidence, rules);
+    this.pool = context.ranker.rank(context.user, rules);
   }
 
   next(): Entry | undefined {
     for (let entry = this.byChance(); entry; entry = this.byChance()) {
-      if (!(entry.rating < this.consultation.middle)) return entry;
+      if (!(entry.rating < this.context.middle)) return entry;
       entry.score -= 1;
       this.disliked.push(entry);
     }
@@ -54,10 +54,10 @@ export class Order {
 
   private byChance(): Entry | undefined {
     const { items, scores } = this.pool;
-    const { rate } = this.consultation;
+    const { rate } = this.context;
     const rank = this.rank++;
     if (rank < items.length) return { item: items[rank], score: scores[rank], rating: rate(items[rank]) };
-    this.remainder ??= remainder(this.consultation, items, this.rules);
+    this.remainder ??= remainder(this.context, items, this.rules);
     const item = this.remainder.next().value;
     if (item === undefined) return undefined;
     return { item, score: ((scores.at(-1) ?? 1) * (items.length + 1)) / (rank + 2), rating: rate(item) };

@@ -8,7 +8,7 @@ import { strengthOf } from "./model.js";
 import type { Entry } from "./order.js";
 import type { UserFeatures } from "./seeds.js";
 
-/** How many items are explained before other requests get a turn. */
+/** How many items are explained before other calls get a turn. */
 const SLICE = 50;
 const MOST_REASONS = 3;
 /** A history item that adds less than this share of what the strongest adds is not worth naming. */
@@ -17,12 +17,12 @@ const LEAST_SHARE = 0.2;
 type Listed = Result<"recommend">["items"][number];
 
 /** The liked items of the history that lead to this one, the strongest first. */
-function causesOf({ anchors, links }: UserFeatures, item: number): number[] {
+function causesOf({ seeds, links }: UserFeatures, item: number): number[] {
   const causes: { item: number; share: number }[] = [];
-  anchors.forEach((anchor, index) => {
+  seeds.forEach((seed, index) => {
     const row = links[index];
-    const link = row && !anchor.disliked ? row.items.indexOf(item) : -1;
-    if (row && link >= 0) causes.push({ item: anchor.item, share: anchor.pull * strengthOf(row, link) });
+    const link = row && seed.liking === 1 ? row.items.indexOf(item) : -1;
+    if (row && link >= 0) causes.push({ item: seed.item, share: seed.weight * strengthOf(row, link) });
   });
   causes.sort((a, b) => b.share - a.share);
   return causes
@@ -30,14 +30,10 @@ function causesOf({ anchors, links }: UserFeatures, item: number): number[] {
     .map((cause) => cause.item);
 }
 
-async function explain(
-  view: View,
-  { profile, evidence }: RankingContext,
-  entries: Entry[],
-): Promise<Listed["reason"][]> {
+async function explain(view: View, { profile, user }: RankingContext, entries: Entry[]): Promise<Listed["reason"][]> {
   const items = entries.map(({ item }) => item);
-  const causes = items.map((item) => causesOf(evidence, item));
-  const named = evidence.anchors.map(({ item }) => item).filter((item) => causes.some((own) => own.includes(item)));
+  const causes = items.map((item) => causesOf(user, item));
+  const named = user.seeds.map(({ item }) => item).filter((item) => causes.some((own) => own.includes(item)));
   const ratings = entries.map(({ rating }) => rating);
   const [shown, reviews] = await Promise.all([view.catalogue.show(named), quote(view, profile, items, ratings)]);
   const nameOf = (item: number): { id: string; title?: string } => {
@@ -52,14 +48,12 @@ async function explain(
 
 async function presentSlice(
   view: View,
-  consultation: RankingContext,
+  context: RankingContext,
   entries: Entry[],
   explained: boolean,
 ): Promise<Listed[]> {
   const showing = view.catalogue.show(entries.map(({ item }) => item));
-  const [shown, reasons] = explained
-    ? await Promise.all([showing, explain(view, consultation, entries)])
-    : [await showing];
+  const [shown, reasons] = explained ? await Promise.all([showing, explain(view, context, entries)]) : [await showing];
   return entries.map(({ score, rating }, index) => {
     const listed: Listed = scored(shown[index], score);
     if (view.rater) listed.rating = rating;
@@ -69,13 +63,8 @@ async function presentSlice(
 }
 
 /** Ranked items as an answer shows them. */
-export function present(
-  view: View,
-  consultation: RankingContext,
-  entries: Entry[],
-  explained: boolean,
-): Promise<Listed[]> {
+export function present(view: View, context: RankingContext, entries: Entry[], explained: boolean): Promise<Listed[]> {
   return inSlices(entries.length, SLICE, (start, end) =>
-    presentSlice(view, consultation, entries.slice(start, end), explained),
+    presentSlice(view, context, entries.slice(start, end), explained),
   );
 }

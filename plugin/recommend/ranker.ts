@@ -1,24 +1,16 @@
-import { type ArraySpec, type KernelInstance, loadKernelWith } from "../wasm/load.js";
-import { freshness, writeAsker } from "./features.js";
-import {
-  ASKER,
-  CHANNELS,
-  ITEM_FEATURES,
-  MOST_LINKS,
-  MOST_ROWS,
-  MOST_SEEDS,
-  RANKING_FEATURES,
-  SOURCE,
-  WEIGHTINGS,
-} from "./kernel-constants.js";
-import { type ItemLinks, NETWORK, type NetworkKernel, type RankingModel, TRAIT } from "./model.js";
-import type { UserFeatures } from "./seeds.js";
+import { topIndexes } from "../numeric/top-k.js";
+import { loadKernelWith } from "../wasm/load.js";
+import { featureNames, PAIR_FEATURES, USER_FEATURES, WEIGHTINGS } from "./features.js";
+import { CHANNELS, MOST_LINKS } from "./kernel-constants.js";
+import type { ItemLinks, RankingModel } from "./model.js";
+import { MOST_ROWS, networkArrays, packWeights, softmax } from "./network.js";
+import { MOST_SEEDS, type UserFeatures } from "./seeds.js";
 
 /** How many candidates the network scores for a list. */
 const POOL = 80;
-/** The anchors, and the trend. */
+/** The seed items, and the trend. */
 const MOST_SOURCES = MOST_SEEDS + 1;
-const ONCE = [1, 0, 0, 0];
+const [WAYS, PAIRS, USERS] = [Object.values(WEIGHTINGS), Object.values(PAIR_FEATURES), Object.values(USER_FEATURES)];
 
 /** Which items may be listed: those with a 1 in `allowed` that are not in `excluded`. */
 export interface Eligibility {
@@ -27,155 +19,148 @@ export interface Eligibility {
 }
 
 export interface Ranked {
-  items: number[];
+  items: Int32Array;
   scores: number[];
 }
 
-/** The exports of `assembly/ranking.ts`. */
-interface RankingKernel extends NetworkKernel {
+interface RankingKernel {
   findAll(sourceCount: number, itemCount: number): number;
   keepPool(size: number, count: number): number;
-  describe(count: number, anchors: number, day: number): void;
+  gather(source: number, column: number, firstWeighting: number, count: number): void;
+  compress(cells: number): void;
+  forward(count: number, width: number): void;
 }
 
-const SCRATCH = {
-  ...NETWORK,
-  tallies: [Int32Array, 256],
-  sources: [Float32Array, MOST_SOURCES * SOURCE],
-  linkItems: [Int32Array, MOST_SOURCES * MOST_LINKS],
-  linkStrengths: [Uint8Array, MOST_SOURCES * MOST_LINKS * CHANNELS],
-  asker: [Float32Array, RANKING_FEATURES - ASKER],
-  hits: [Int32Array, 2 * MOST_LINKS],
-} satisfies Record<string, ArraySpec>;
-
-type ByItem = Record<"portraits" | "freshness" | "sums" | "rough", Float32Array> &
-  Record<"bestsellers" | "found" | "rowOf", Int32Array> & { allowed: Uint8Array };
+function loadKernel({ bestsellers, freshness }: RankingModel, width: number) {
+  return loadKernelWith<RankingKernel>("ranking")({
+    ...networkArrays(width),
+    tallies: [Int32Array, 256],
+    linkCounts: [Int32Array, MOST_SOURCES],
+    sourceWeights: [Float32Array, MOST_SOURCES],
+    weightings: [Float32Array, MOST_SOURCES * WAYS.length],
+    linkItems: [Int32Array, MOST_SOURCES * MOST_LINKS],
+    linkStrengths: [Uint8Array, MOST_SOURCES * MOST_LINKS * CHANNELS],
+    hits: [Int32Array, 2 * MOST_LINKS],
+    bestsellers,
+    freshness,
+    allowed: [Uint8Array, bestsellers.length],
+    sums: [Float32Array, bestsellers.length],
+    rough: [Float32Array, bestsellers.length],
+    found: [Int32Array, bestsellers.length],
+    rowOf: [Int32Array, bestsellers.length],
+  });
+}
 
 /** Picks and scores candidates. Training and serving both go through it. */
 export class Ranker {
-  readonly model: RankingModel;
   readonly itemCount: number;
-  private readonly run: RankingKernel;
-  private readonly arrays: KernelInstance<RankingKernel, typeof SCRATCH>["arrays"] & ByItem;
+  readonly names: string[];
+  private readonly kernel: ReturnType<typeof loadKernel>;
   /** What the kernel holds copies of. */
-  private evidence?: UserFeatures;
+  private user?: UserFeatures;
   private allowed?: Uint8Array;
 
-  constructor(model: RankingModel) {
-    const count = model.bestsellers.length;
-    const { run, arrays } = loadKernelWith<RankingKernel>("ranking")({
-      ...SCRATCH,
-      portraits: model.portraits,
-      bestsellers: model.bestsellers,
-      freshness: freshness(model),
-      allowed: [Uint8Array, count],
-      sums: [Float32Array, count],
-      rough: [Float32Array, count],
-      found: [Int32Array, Math.max(count, MOST_ROWS)],
-      rowOf: [Int32Array, count],
-    });
-    arrays.weights.set(model.weights);
-    [this.run, this.arrays, this.itemCount] = [run, arrays, count];
-    // The kernel's copies are the only ones kept.
-    this.model = { ...model, portraits: arrays.portraits, bestsellers: arrays.bestsellers };
+  constructor(readonly model: RankingModel) {
+    this.itemCount = model.bestsellers.length;
+    this.names = featureNames(model);
+    this.kernel = loadKernel(model, this.names.length);
+    this.kernel.arrays.weights.set(packWeights(model.network, this.names));
   }
 
   /** The most promising candidates, in no order. The next call overwrites them. */
-  pool(evidence: UserFeatures, rules: Eligibility): Int32Array {
-    return this.arrays.found.subarray(0, this.run.keepPool(this.find(evidence, rules), POOL));
+  pool(user: UserFeatures, rules: Eligibility): Int32Array {
+    return this.kernel.arrays.found.subarray(0, this.kernel.run.keepPool(this.find(user, rules), POOL));
   }
 
   /** The pool, the likeliest first, with chances that sum to 1. */
-  rank(evidence: UserFeatures, rules: Eligibility): Ranked {
-    const { found, order, scores } = this.arrays;
-    const count = this.pool(evidence, rules).length;
-    this.scoreFound(evidence, count);
-    this.run.softmax(count);
-    this.run.sort(count);
-    const ranked: Ranked = { items: new Array(count), scores: new Array(count) };
-    for (let rank = 0; rank < count; rank++) {
-      ranked.items[rank] = found[order[rank]];
-      ranked.scores[rank] = scores[order[rank]];
-    }
-    return ranked;
+  rank(user: UserFeatures, rules: Eligibility): Ranked {
+    const pool = this.pool(user, rules);
+    const chances = softmax(this.scoreBatch(user, pool));
+    const order = topIndexes(chances, pool.length);
+    return { items: order.map((index) => pool[index]), scores: Array.from(order, (index) => chances[index]) };
   }
 
   /** Every candidate, the most promising first. */
-  candidates(evidence: UserFeatures, rules: Eligibility): Int32Array {
-    const { found, rough } = this.arrays;
-    const indexes = new Int32Array(this.find(evidence, rules)).map((_, index) => index);
+  candidates(user: UserFeatures, rules: Eligibility): Int32Array {
+    const { found, rough } = this.kernel.arrays;
+    const indexes = new Int32Array(this.find(user, rules)).map((_, index) => index);
     return indexes.sort((a, b) => rough[b] - rough[a]).map((index) => found[index]);
   }
 
-  /** A row of signals for each of up to `MOST_ROWS` distinct items. The next call overwrites them. */
-  signals(evidence: UserFeatures, items: ArrayLike<number>): Float32Array {
-    this.arrays.found.set(items);
-    this.describe(evidence, items.length);
-    return this.arrays.rows.subarray(0, items.length * RANKING_FEATURES);
+  /** A row of features, in the order of `names`, for up to `MOST_ROWS` distinct items. The next call overwrites them. */
+  features(user: UserFeatures, items: ArrayLike<number>): Float32Array {
+    const { model, kernel, names } = this;
+    const [{ rowOf }, width, count] = [kernel.arrays, names.length, items.length];
+    const rows = kernel.arrays.rows.subarray(0, count * width).fill(0);
+    this.load(user);
+    for (let row = 0; row < count; row++) rowOf[items[row]] = rows.byteOffset + 4 * row * width;
+    const trend = user.seeds.length;
+    for (let source = 0; source < trend; source++) kernel.run.gather(source, 0, source * WAYS.length, WAYS.length);
+    kernel.run.gather(trend, WAYS.length * CHANNELS, trend * WAYS.length, 1);
+    for (let row = 0; row < count; row++) rowOf[items[row]] = 0;
+
+    let column = (WAYS.length + 1) * CHANNELS;
+    for (const values of Object.values(model.features)) {
+      for (let row = 0, cell = column++; row < count; row++, cell += width) rows[cell] = values[items[row]];
+    }
+    for (const feature of PAIRS) {
+      const featureOf = feature(user, model);
+      for (let row = 0, cell = column++; row < count; row++, cell += width) rows[cell] = featureOf(items[row]);
+    }
+    for (const value of [...USERS.map((feature) => feature(user, model)), 1]) {
+      for (let cell = column++; cell < rows.length; cell += width) rows[cell] = value;
+    }
+    kernel.run.compress(rows.length);
+    return rows;
   }
 
-  /** The logarithm, up to a constant, of the chance that each of these distinct items is the asker's next. */
-  score(evidence: UserFeatures, items: readonly number[]): number[] {
+  /** The logarithm, up to a constant, of the chance that each of these distinct items is the user's next. */
+  score(user: UserFeatures, items: readonly number[]): number[] {
     const scores: number[] = [];
-    for (let start = 0; start < items.length; start += MOST_ROWS) {
-      const batch = items.slice(start, start + MOST_ROWS);
-      this.arrays.found.set(batch);
-      this.scoreFound(evidence, batch.length);
-      for (let index = 0; index < batch.length; index++) scores.push(this.arrays.scores[index]);
-    }
+    for (let start = 0; start < items.length; start += MOST_ROWS)
+      scores.push(...this.scoreBatch(user, items.slice(start, start + MOST_ROWS)));
     return scores;
   }
 
-  private find(evidence: UserFeatures, { allowed, excluded }: Eligibility): number {
-    const { length } = evidence.anchors;
-    this.hold(evidence);
-    if (allowed !== this.allowed) this.arrays.allowed.set(allowed.subarray(0, this.itemCount));
+  private scoreBatch(user: UserFeatures, items: ArrayLike<number>): Float32Array {
+    // The network learned from users with a history, and has nothing to say of others.
+    if (user.seeds.length === 0)
+      return Float32Array.from(items, (item) => Math.log1p(this.model.features.demand[item]));
+    this.features(user, items);
+    this.kernel.run.forward(items.length, this.names.length);
+    return this.kernel.arrays.scores.subarray(0, items.length);
+  }
+
+  private find(user: UserFeatures, { allowed, excluded }: Eligibility): number {
+    const { run, arrays } = this.kernel;
+    this.load(user);
+    if (allowed !== this.allowed) arrays.allowed.set(allowed.subarray(0, this.itemCount));
     this.allowed = allowed;
-    this.mark(excluded, Number.NEGATIVE_INFINITY);
-    const size = this.run.findAll(length && length + 1, this.itemCount);
-    this.mark(excluded, 0);
+    // A typed array ignores a write past its end, which is where an item that came after the reindex falls.
+    for (let index = 0; index < excluded.length; index++) arrays.sums[excluded[index]] = Number.NEGATIVE_INFINITY;
+    const size = run.findAll(user.seeds.length && user.seeds.length + 1, this.itemCount);
+    for (let index = 0; index < excluded.length; index++) arrays.sums[excluded[index]] = 0;
     return size;
   }
 
-  private mark(items: ArrayLike<number>, value: number): void {
-    const { sums } = this.arrays;
-    for (let index = 0; index < items.length; index++) if (items[index] < sums.length) sums[items[index]] = value;
-  }
-
-  private scoreFound(evidence: UserFeatures, count: number): void {
-    const { found, scores, portraits } = this.arrays;
-    if (evidence.anchors.length > 0) {
-      this.describe(evidence, count);
-      this.run.forward(count);
-      return;
+  /** Copies the user's rows of links into the kernel. */
+  private load(user: UserFeatures): void {
+    if (user === this.user) return;
+    this.user = user;
+    const { weightings } = this.kernel.arrays;
+    for (const [source, seed] of user.seeds.entries()) {
+      this.loadSource(source, user.links[source], seed.weight);
+      for (let way = 0; way < WAYS.length; way++) weightings[source * WAYS.length + way] = WAYS[way](seed);
     }
-    // The network learned from askers with a history, and has nothing to say of others.
-    for (let index = 0; index < count; index++)
-      scores[index] = Math.log1p(portraits[found[index] * ITEM_FEATURES + TRAIT.demand]);
+    this.loadSource(user.seeds.length, user.trend, 1);
+    weightings[user.seeds.length * WAYS.length] = 1;
   }
 
-  private describe(evidence: UserFeatures, count: number): void {
-    this.hold(evidence);
-    writeAsker(this.model, evidence, this.arrays.asker);
-    this.run.describe(count, evidence.anchors.length, evidence.day);
-  }
-
-  private hold(evidence: UserFeatures): void {
-    if (evidence === this.evidence) return;
-    this.evidence = evidence;
-    const { anchors, links, trend } = evidence;
-    for (let index = 0; index < anchors.length; index++) {
-      this.holdSource(index, links[index], anchors[index].pull, anchors[index].weights);
-    }
-    this.holdSource(anchors.length, trend, 1, ONCE);
-  }
-
-  private holdSource(source: number, links: ItemLinks | undefined, pull: number, weights: readonly number[]): void {
-    const { sources, linkItems, linkStrengths } = this.arrays;
-    sources[source * SOURCE] = links ? links.items.length : 0;
+  private loadSource(source: number, links: ItemLinks | undefined, weight: number): void {
+    const { linkCounts, sourceWeights, linkItems, linkStrengths } = this.kernel.arrays;
+    linkCounts[source] = links?.items.length ?? 0;
     if (!links) return;
-    sources[source * SOURCE + 1] = pull;
-    for (let index = 0; index < WEIGHTINGS; index++) sources[source * SOURCE + 2 + index] = weights[index];
+    sourceWeights[source] = weight;
     linkItems.set(links.items, source * MOST_LINKS);
     linkStrengths.set(links.strengths, source * MOST_LINKS * CHANNELS);
   }

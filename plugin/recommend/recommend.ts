@@ -33,9 +33,9 @@ export async function recommend(view: View, call: Call<"recommend">): Promise<Re
   const { catalogue } = view;
   const allowed = await catalogue.allowed(call);
   const admits = call.maxPer && (await quota(catalogue, call.maxPer));
-  const consultation = await loadContext(view, await view.profileOf(call));
-  const { evidence } = consultation;
-  const order = new Order(consultation, { allowed, excluded: call.includeSeen ? [] : evidence.seen });
+  const context = await loadContext(view, await view.profileOf(call));
+  const { user } = context;
+  const order = new Order(context, { allowed, excluded: call.includeSeen ? [] : user.seen });
 
   const page: Entry[] = [];
   let skipped = 0;
@@ -45,6 +45,6 @@ export async function recommend(view: View, call: Call<"recommend">): Promise<Re
     if ((admits && !admits(entry.item)) || skipped++ < call.offset) continue;
     if (page.push(entry) === call.limit) break;
   }
-  const basis = basisOf(view, call, evidence, order.pool.items);
-  return { basis, items: await present(view, consultation, page, call.explain) };
+  const basis = basisOf(view, call, user, order.pool.items);
+  return { basis, items: await present(view, context, page, call.explain) };
 }

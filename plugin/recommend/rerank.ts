@@ -6,19 +6,19 @@ import { basisOf, loadContext, type RankingContext } from "./context.js";
 import type { Entry } from "./order.js";
 import { present } from "./present.js";
 
-/** Two hits always standardise to ±1, so at equal weights they tie. The asker's taste then decides, not rounding. */
+/** Two hits always standardise to ±1, so at equal weights they tie. The user's taste then decides, not rounding. */
 const TIE_BREAK = 1 + 1e-9;
-/** How many hits are scored before other requests get a turn. */
+/** How many hits are scored before other calls get a turn. */
 const SCORED_AT_ONCE = 512;
 
 /** Standardised over the hits. One that the model does not know is average, and a disliked one below all others. */
 async function personalScores(
-  { ranker, evidence, middle }: RankingContext,
+  { ranker, user, middle }: RankingContext,
   modelled: number[],
   hits: Entry[],
 ): Promise<number[]> {
   const scores = standardised(
-    await inSlices(modelled.length, SCORED_AT_ONCE, (start, end) => ranker.score(evidence, modelled.slice(start, end))),
+    await inSlices(modelled.length, SCORED_AT_ONCE, (start, end) => ranker.score(user, modelled.slice(start, end))),
   );
   const byItem = new Map(modelled.map((item, index) => [item, scores[index]]));
   const drop = 1 + Math.max(0, ...scores) - Math.min(0, ...scores);
@@ -35,22 +35,22 @@ function callerScores(hits: Call<"rerank">["items"]): Float64Array {
 export async function rerank(view: View, call: Call<"rerank">): Promise<Result<"rerank">> {
   const { weight, explain } = call;
   const hits = call.items.filter(({ id }) => !view.catalogue.wasDeleted(id));
-  const consultation = await loadContext(view, await view.profileOf(call));
+  const context = await loadContext(view, await view.profileOf(call));
   const entries = await mapYielding(hits, ({ id }) => {
     const item = view.catalogue.numberOf(id);
-    return { id, item, score: 0, rating: consultation.rate(item) };
+    return { id, item, score: 0, rating: context.rate(item) };
   });
   const modelled = [...new Set(entries.map(({ item }) => item))].filter(
-    (item) => item >= 0 && item < consultation.ranker.itemCount,
+    (item) => item >= 0 && item < context.ranker.itemCount,
   );
-  const [own, personal] = [callerScores(hits), await personalScores(consultation, modelled, entries)];
+  const [own, personal] = [callerScores(hits), await personalScores(context, modelled, entries)];
   for (const [index, entry] of entries.entries())
     entry.score = weight * own[index] + (1 - weight) * TIE_BREAK * personal[index];
   entries.sort((a, b) => b.score - a.score);
 
   const listed = await present(
     view,
-    consultation,
+    context,
     entries.filter(({ item }) => item >= 0),
     explain,
   );
@@ -58,5 +58,5 @@ export async function rerank(view: View, call: Call<"rerank">): Promise<Result<"
   const items = entries.map(({ id, item, score }) =>
     item >= 0 ? listed[next++] : { id, score, ...(explain && { reason: { items: [] } }) },
   );
-  return { basis: basisOf(view, call, consultation.evidence, modelled), items };
+  return { basis: basisOf(view, call, context.user, modelled), items };
 }

@@ -109,7 +109,7 @@ it("keeps to a customer's department when rows without times are sorted by item"
     ),
   );
   const { engine } = await openShop({ reviews });
-  const departments = async (asker) => idsOf(await engine.recommend({ ...asker, limit: 5 })).map(([first]) => first);
+  const departments = async (call) => idsOf(await engine.recommend({ ...call, limit: 5 })).map(([first]) => first);
   expect(await departments({ history: ["a-19"] })).toEqual([..."aaaaa"]);
   for (let user = 0; user < 40; user++)
     expect(await departments({ user: `u${user}` })).toEqual(Array(5).fill("abcd"[user % 4]));

@@ -17,7 +17,7 @@ describe.each(storesUnderTest)("reranking on the $name store", (store) => {
     await engine.deleteItem({ item: "bike-14" });
   });
 
-  it("lifts the hits that suit the asker, and says why", async () => {
+  it("lifts the hits that suit the user, and says why", async () => {
     const answer = await engine.rerank({ history, items: hits("bike-8", "bike-9", "tea-9"), weight: 0.2 });
     expect(answer.basis).toBe("history");
     expect(answer.items[0]).toMatchObject({ id: "tea-9", reason: { review: { item: "tea-9" } } });

@@ -7,7 +7,7 @@ import { DAY_MS } from "../../plugin/rows/time.js";
 
 const random = seededRandom(1);
 const rows = Array.from({ length: 600 }, (_, row) => row);
-const activity = arrange({
+const interactions = arrange({
   userCount: 150,
   itemCount: 80,
   middle: 3,
@@ -21,25 +21,26 @@ const activity = arrange({
 
 it("gives a day the trend that it had before any later review was written", () => {
   const upToThen = without(
-    activity,
-    Uint8Array.from(activity.day, (day) => Number(day > 30)),
+    interactions,
+    Uint8Array.from(interactions.day, (day) => Number(day > 30)),
   );
-  const trend = trendOn(findTrends(activity), 30);
+  const trend = trendOn(findTrends(interactions), 30);
   expect(trend.items.length).toBeGreaterThan(10);
   expect(trend).toEqual(trendOn(findTrends(upToThen), 30));
 });
 
 it("learns only from liked reviews that are hidden, along with all that their author wrote later", () => {
-  const all = [...holdouts(activity, random)];
+  const all = [...holdouts(interactions, random)];
   expect(new Set(all.map(({ kind }) => kind))).toEqual(new Set(["next", "earlier", "later"]));
   for (const { hidden, wanted } of all) {
     for (const [user, items] of wanted) {
-      const [start, end] = [activity.starts[user], activity.starts[user + 1]];
-      expect(hidden[start]).toBe(0);
+      const [start, end] = [interactions.starts[user], interactions.starts[user + 1]];
+      expect(hidden.subarray(start, end)).toContain(0);
       for (const item of items) {
-        const review = activity.item.indexOf(item, start);
-        expect(activity.rating[review]).toBeGreaterThanOrEqual(3);
-        expect([...hidden.subarray(review, end)]).toEqual(Array(end - review).fill(1));
+        const review = interactions.item.indexOf(item, start);
+        expect(interactions.rating[review]).toBeGreaterThanOrEqual(3);
+        for (let row = review; row < end; row++)
+          if (row === review || interactions.day[row] > interactions.day[review]) expect(hidden[row]).toBe(1);
       }
     }
   }

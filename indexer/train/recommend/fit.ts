@@ -1,3 +1,6 @@
+import { featureNames } from "../../../plugin/recommend/features.js";
+import type { ItemModel } from "../../../plugin/recommend/model.js";
+import type { NetworkWeights } from "../../../plugin/recommend/network.js";
 import type { Metric } from "../../../plugin/stores/contract/manifest.js";
 import { seededRandom } from "../../numeric/random.js";
 import { metricOf } from "../../numeric/statistics.js";
@@ -6,14 +9,14 @@ import type { TextNeighbours } from "../domains/neighbours.js";
 import { addExamples, type RankingDataset } from "./examples.js";
 import { holdouts } from "./holdouts.js";
 import { arrange, type InteractionLog } from "./interactions.js";
-import { describeItems, type ItemModel } from "./item-features.js";
+import { describeItems } from "./item-features.js";
 import type { LinkRows } from "./link-rows.js";
 import { Linker } from "./links.js";
-import { learn, mark } from "./network.js";
+import { Network } from "./network.js";
 import { findTrends, type Trends } from "./trends.js";
 
 /** The share of users on whom quality is measured. */
-const EXAMINED = 0.1;
+const VALIDATION_SHARE = 0.1;
 
 /** What the two tasks of this module are given. */
 export interface RankingInput {
@@ -24,34 +27,42 @@ export interface RankingInput {
   seed: number;
 }
 
-/** Learns how to weigh the signals, on models built without the reviews that they are to foresee. */
+/** Learns how to weigh the features, on models built without the reviews that they are to foresee. */
 export function fitWeights({ log, text, seed }: RankingInput): {
-  weights: Float32Array;
+  network: NetworkWeights;
   quality: Metric[];
-  lessons: number;
+  examples: number;
 } {
-  const [activity, random] = [arrange(log), seededRandom(seed)];
-  const examined = new Uint8Array(log.userCount).map(() => (random() < EXAMINED ? 1 : 0));
-  const course: RankingDataset = { activity, text, random, examined, lessons: [], exams: [] };
-  for (const holdout of holdouts(activity, random)) addExamples(course, holdout);
-  const { lessons, exams } = course;
-  const network = learn(lessons, random);
-  const [marks, baselines] = [exams.map((exam) => mark(network, exam)), exams.map((exam) => exam.baseline)];
+  const [interactions, random] = [arrange(log), seededRandom(seed)];
+  const validates = new Uint8Array(log.userCount).map(() => (random() < VALIDATION_SHARE ? 1 : 0));
+  const dataset: RankingDataset = { interactions, text, random, validates, examples: [], validation: [] };
+  for (const holdout of holdouts(interactions, random)) addExamples(dataset, holdout);
+  const { examples, validation } = dataset;
+  const network = new Network(featureNames(describeItems(interactions)));
+  network.fit(examples, random);
+  const [gains, baselines] = [
+    validation.map((example) => network.ndcgOf(example)),
+    validation.map((example) => example.baseline),
+  ];
   const names = { task: "ranking", metric: "NDCG@10", baseline: "popularity" } as const;
-  const quality = exams.length ? [metricOf(names, marks, baselines)] : [];
-  return { weights: network.arrays.weights.slice(), quality, lessons: lessons.length };
+  const quality = validation.length ? [metricOf(names, gains, baselines)] : [];
+  return { network: network.weights(), quality, examples: examples.length };
 }
 
 export const fitWeightsTask = defineTask(import.meta.url, fitWeights);
 
-/** Builds the signals that are served, from every review. */
-export function fitSignals({ log, text, listed }: RankingInput): { items: ItemModel; links: LinkRows; trends: Trends } {
-  const activity = arrange(log);
+/** Builds the features that are served, from every review. */
+export function fitFeatures({ log, text, listed }: RankingInput): {
+  items: ItemModel;
+  links: LinkRows;
+  trends: Trends;
+} {
+  const interactions = arrange(log);
   return {
-    items: describeItems(activity),
-    links: new Linker(activity, text, listed).all(),
-    trends: findTrends(activity),
+    items: describeItems(interactions),
+    links: new Linker(interactions, text, listed).all(),
+    trends: findTrends(interactions),
   };
 }
 
-export const fitSignalsTask = defineTask(import.meta.url, fitSignals);
+export const fitFeaturesTask = defineTask(import.meta.url, fitFeatures);

@@ -1,5 +1,6 @@
 import { permutation, type Random } from "../../numeric/random.js";
-import { datedDays, type Interactions } from "./interactions.js";
+import { hideLast, hideLatest } from "../shared/holdout.js";
+import type { Interactions } from "./interactions.js";
 
 /** How many users are asked for their next review, and how many for their reviews after a date. */
 const NEXT_CASES = 20_000;
@@ -30,29 +31,25 @@ export interface Holdout {
 }
 
 /** Hides these users' last `depth` reviews, and wants the first of them. */
-function hideLast(activity: Interactions, users: Int32Array, depth: number, random: Random): Holdout {
-  const { starts, item, rating, middle, day } = activity;
-  const holdout: Holdout = {
-    kind: depth === 1 ? "next" : "earlier",
-    hidden: new Uint8Array(item.length),
-    wanted: new Map(),
-  };
+function holdOutLast(interactions: Interactions, users: Int32Array, depth: number, random: Random): Holdout {
+  const { starts, item, rating, middle, day } = interactions;
+  const histories = { starts, rows: item.map((_, row) => row) };
+  const time = day.slice();
+  // `hideLast` picks any one of the rows that share the latest time.
   for (const user of users) {
-    const [start, end] = [starts[user], starts[user + 1]];
-    if (end - depth <= start) continue;
-    const unordered = Number.isNaN(day[end - 1]) && random() < UNORDERED;
-    const next = unordered ? start + Math.floor(random() * (end - start)) : end - depth;
-    holdout.hidden.fill(1, next, unordered ? next + 1 : end);
-    if (rating[next] >= middle) holdout.wanted.set(user, [item[next]]);
+    if (Number.isNaN(day[starts[user + 1] - 1]) && random() < UNORDERED) time.fill(0, starts[user], starts[user + 1]);
   }
-  return holdout;
+  const hidden = new Uint8Array(item.length);
+  const wanted = new Map<number, number[]>();
+  for (let step = 1; step < depth; step++) hideLast(histories, time, users, random, hidden);
+  for (const [user, row] of hideLast(histories, time, users, random, hidden))
+    if (rating[row] >= middle) wanted.set(user, [item[row]]);
+  return { kind: depth === 1 ? "next" : "earlier", hidden, wanted };
 }
 
 /** Hides the latest reviews by date, and wants those of the users who had reviewed before. */
-function hideLater({ starts, item, rating, middle, day }: Interactions, users: Int32Array, share: number): Holdout {
-  const days = datedDays(day);
-  const cutOff = days[Math.floor(days.length * (1 - share))];
-  const hidden = new Uint8Array(item.length).map((_, review) => (day[review] >= cutOff ? 1 : 0));
+function holdOutLater({ starts, item, rating, middle, day }: Interactions, users: Int32Array, share: number): Holdout {
+  const hidden = hideLatest(day, share);
   const wanted = new Map<number, number[]>();
   for (const user of users) {
     if (wanted.size === LATER_CASES) break;
@@ -66,16 +63,16 @@ function hideLater({ starts, item, rating, middle, day }: Interactions, users: I
 }
 
 /** The ways in which reviews are hidden to learn from, on a bounded sample of the users with several reviews. */
-export function* holdouts(activity: Interactions, random: Random): Generator<Holdout> {
-  const lengthOf = (user: number): number => activity.starts[user + 1] - activity.starts[user];
-  const users = permutation(activity.userCount, random).filter((user) => lengthOf(user) > 1);
+export function* holdouts(interactions: Interactions, random: Random): Generator<Holdout> {
+  const lengthOf = (user: number): number => interactions.starts[user + 1] - interactions.starts[user];
+  const users = permutation(interactions.userCount, random).filter((user) => lengthOf(user) > 1);
   const pairable = users.reduce((sum, user) => sum + lengthOf(user), 0);
-  const rounds = Math.max(1, Math.min(MOST_ROUNDS, Math.floor(REVIEWS_FOR_ROUNDS / activity.item.length)));
+  const rounds = Math.max(1, Math.min(MOST_ROUNDS, Math.floor(REVIEWS_FOR_ROUNDS / interactions.item.length)));
   const perRound = Math.ceil(Math.min(NEXT_CASES, MOST_HIDDEN * pairable, users.length / Math.min(rounds, FOLDS)));
   for (let round = 0, start = 0, depth = 1; round < rounds; round++) {
-    yield hideLast(activity, users.subarray(start, start + perRound), depth, random);
+    yield holdOutLast(interactions, users.subarray(start, start + perRound), depth, random);
     start += perRound;
     if (start >= users.length) [start, depth] = [0, depth + 1];
   }
-  for (const share of LATER_SHARES.slice(0, Math.ceil(rounds / FOLDS))) yield hideLater(activity, users, share);
+  for (const share of LATER_SHARES.slice(0, Math.ceil(rounds / FOLDS))) yield holdOutLater(interactions, users, share);
 }

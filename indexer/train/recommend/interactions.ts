@@ -28,7 +28,7 @@ interface Columns {
   day: Float32Array;
 }
 
-/** Reviews user by user, each user's oldest first, then the guests'. A review is known by its place here. */
+/** Reviews user by user, each user's oldest first, then the guests'. A review is known by its index here. */
 export interface Interactions extends Shop, Columns {
   /** User u's reviews are at `starts[u]` up to `starts[u + 1]`. */
   starts: Int32Array;
@@ -76,12 +76,12 @@ export function arrange(log: InteractionLog): Interactions {
   return pick(log, { ...log, day }, rows);
 }
 
-/** The activity without the reviews that have a 1 in `hidden`. */
-export function without(activity: Interactions, hidden: Uint8Array): Interactions {
+/** The interactions without the reviews that have a 1 in `hidden`. */
+export function without(interactions: Interactions, hidden: Uint8Array): Interactions {
   const kept = new Int32Array(hidden.length);
   let count = 0;
   for (let index = 0; index < hidden.length; index++) if (!hidden[index]) kept[count++] = index;
-  return pick(activity, activity, kept.subarray(0, count));
+  return pick(interactions, interactions, kept.subarray(0, count));
 }
 
 /** The days of the dated reviews, oldest first. */

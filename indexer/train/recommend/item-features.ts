@@ -1,15 +1,57 @@
 import { rowsOf } from "../../../plugin/numeric/groups.js";
-import { ITEM_FEATURES, ITEM_STATISTICS, SAMPLED_DAYS } from "../../../plugin/recommend/kernel-constants.js";
-import { type RankingModel, TRAIT } from "../../../plugin/recommend/model.js";
+import { type ItemModel, SAMPLED_DAYS } from "../../../plugin/recommend/model.js";
 import { mean } from "../../numeric/statistics.js";
 import { datedDays, type Interactions } from "./interactions.js";
 
-/** In days, for the three counts of recent reviews. */
-const HALF_LIVES = [7, 30, 150];
 /** An item's rating bias is shrunk as if it had this many more reviews at the mean. */
 const SHRINKAGE = 5;
 
-export type ItemModel = Omit<RankingModel, "weights">;
+type ItemFeature = (interactions: Interactions, today: number) => (rows: Int32Array, item: number) => number;
+
+function sum(rows: Int32Array, termOf: (row: number) => number): number {
+  let total = 0;
+  for (let index = 0; index < rows.length; index++) total += termOf(rows[index]);
+  return total;
+}
+
+/** 2 for today, and 0 without a date. */
+function recency(age: number, halfLife: number): number {
+  return 2 * Math.exp((-Math.LN2 * Math.max(0, age)) / halfLife) || 0;
+}
+
+function recent(halfLife: number): ItemFeature {
+  return ({ day }, today) =>
+    (rows) =>
+      sum(rows, (row) => recency(today - day[row], halfLife));
+}
+
+/** The ranking features of an item whoever asks, from its rows. None is negative. They are stored by name. */
+const ITEM_FEATURES: Record<string, ItemFeature> = {
+  reviews: () => (rows) => rows.length,
+  lastWeek: recent(7),
+  lastMonth: recent(30),
+  lastMonths: recent(150),
+  /** What bestsellers are sorted by. */
+  demand:
+    ({ day, rating, middle, mentions }, today) =>
+    (rows, item) =>
+      sum(rows, (row) => (recency(today - day[row], 150) + 0.1) * (rating[row] < middle ? 0.1 : 1)) +
+      0.01 * mentions[item],
+  rating: ({ rating, reach }) => {
+    const usual = mean(rating);
+    return (rows) => 4 ** (sum(rows, (row) => rating[row] - usual) / (rows.length + SHRINKAGE) / reach);
+  },
+  /** How many reviews its reviewers typically write, in all and on the same day. */
+  historyLength: ({ user, starts }) => {
+    const logLength = (row: number): number =>
+      user[row] < 0 ? 0 : Math.log(starts[user[row] + 1] - starts[user[row]]);
+    return (rows) => Math.exp((sum(rows, logLength) + 2) / (rows.length + 1));
+  },
+  visitLength:
+    ({ visit }) =>
+    (rows) =>
+      2 * Math.exp((sum(rows, (row) => Math.log(visit[row])) + 0.7) / (rows.length + 1)),
+};
 
 /** The day of the latest review, leaving out a few that lie far ahead: a mistyped year would age all the others. */
 function latestDay({ day }: Interactions): number {
@@ -18,47 +60,29 @@ function latestDay({ day }: Interactions): number {
   return days.findLast((value) => value <= horizon) ?? 0;
 }
 
-function traitsOf(activity: Interactions, item: number, today: number, meanRating: number): Float32Array {
-  const { byItem, user, starts, visit, rating, day, middle, reach, mentions } = activity;
-  const reviews = rowsOf(byItem, item);
-  const traits = new Float32Array(ITEM_STATISTICS);
-  let [bias, logLengths, logVisits] = [0, 0, 0];
-  for (const review of reviews) {
-    const age = Math.max(0, today - day[review]);
-    let recency = 0;
-    for (let index = 0; index < HALF_LIVES.length && !Number.isNaN(age); index++) {
-      recency = 2 * Math.exp((-Math.LN2 * age) / HALF_LIVES[index]);
-      traits[TRAIT.recent + index] += recency;
-    }
-    traits[TRAIT.demand] += (recency + 0.1) * (rating[review] < middle ? 0.1 : 1);
-    bias += rating[review] - meanRating;
-    if (user[review] >= 0) logLengths += Math.log(starts[user[review] + 1] - starts[user[review]]);
-    logVisits += Math.log(visit[review]);
-  }
-  traits[TRAIT.reviews] = reviews.length;
-  traits[TRAIT.demand] += 0.01 * mentions[item];
-  traits[TRAIT.rating] = 4 ** (bias / (reviews.length + SHRINKAGE) / reach);
-  traits[TRAIT.reviewerLength] = Math.exp((logLengths + 2) / (reviews.length + 1));
-  traits[TRAIT.reviewerVisit] = 2 * Math.exp((logVisits + 0.7) / (reviews.length + 1));
-  return traits;
-}
-
-/** What the model holds of each item, whoever asks. */
-export function describeItems(activity: Interactions): ItemModel {
-  const { itemCount, byItem } = activity;
-  const [today, meanRating] = [latestDay(activity), mean(activity.rating)];
-  const portraits = new Float32Array(itemCount * ITEM_FEATURES).fill(Number.POSITIVE_INFINITY);
-  const days = new Float32Array(byItem.rows.length);
-  for (let index = 0; index < days.length; index++) days[index] = activity.day[byItem.rows[index]];
+function sampleDays({ itemCount, byItem, day }: Interactions): Float32Array {
+  const sampled = new Float32Array(itemCount * SAMPLED_DAYS).fill(Number.POSITIVE_INFINITY);
+  const days = new Float32Array(byItem.rows.length).map((_, index) => day[byItem.rows[index]]);
   for (let item = 0; item < itemCount; item++) {
-    portraits.set(traitsOf(activity, item, today, meanRating), item * ITEM_FEATURES);
     const dated = datedDays(days.subarray(byItem.starts[item], byItem.starts[item + 1]));
     const kept = Math.min(SAMPLED_DAYS, dated.length);
-    for (let index = 0; index < kept; index++) {
-      portraits[item * ITEM_FEATURES + ITEM_STATISTICS + index] = dated[Math.floor((index * dated.length) / kept)];
-    }
+    for (let index = 0; index < kept; index++)
+      sampled[item * SAMPLED_DAYS + index] = dated[Math.floor((index * dated.length) / kept)];
   }
-  const demand = (item: number): number => portraits[item * ITEM_FEATURES + TRAIT.demand];
-  const bestsellers = new Int32Array(itemCount).map((_, item) => item).sort((a, b) => demand(b) - demand(a) || a - b);
-  return { today, portraits, bestsellers };
+  return sampled;
+}
+
+export function describeItems(interactions: Interactions): ItemModel {
+  const { itemCount, byItem } = interactions;
+  const today = latestDay(interactions);
+  const features: ItemModel["features"] = {};
+  for (const [name, feature] of Object.entries(ITEM_FEATURES)) {
+    const featureOf = feature(interactions, today);
+    features[name] = new Float32Array(itemCount).map((_, item) => featureOf(rowsOf(byItem, item), item));
+  }
+  const { demand, lastMonths, reviews } = features;
+  const usual = mean(lastMonths) / mean(reviews);
+  const freshness = lastMonths.map((count, item) => Math.sqrt((count / usual + 2) / (reviews[item] + 2)) || 1);
+  const bestsellers = new Int32Array(itemCount).map((_, item) => item).sort((a, b) => demand[b] - demand[a] || a - b);
+  return { today, features, sampledDays: sampleDays(interactions), freshness, bestsellers };
 }

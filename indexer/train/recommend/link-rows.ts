@@ -37,7 +37,7 @@ export function keepRow(rows: LinkRows, row: number, size: number, { rowItems, r
 type Tally = Record<"sums" | "blends", ArraySpec<Float32Array>> &
   Record<"tallies" | "met" | "chosen" | "rowItems", ArraySpec<Int32Array>> & { rowStrengths: ArraySpec<Uint8Array> };
 
-/** The arrays of `assembly/links/tally.ts`. */
+/** The arrays of link-rows.as.ts. */
 export function tallyFor(itemCount: number): Tally {
   return {
     tallies: [Int32Array, 256],

@@ -1,28 +1,15 @@
-// Which items go with an item. The arrays are those of `Activity` and `TextNeighbours`.
+// Which items go with an item. The arrays are those of `Interactions` and `TextNeighbours`.
 
 import { strengthAt } from "../../../plugin/numeric/minifloat.as";
-import { CHANNELS, HOP_WIDTH } from "../../../plugin/recommend/kernel-constants";
+import { CHANNELS, Channel, HOP_WIDTH } from "../../../plugin/recommend/kernel-constants";
 import { float, int, setFloat, setInt } from "../../../plugin/wasm/arrays.as";
 import { mulAdd, sumLanes } from "../../../plugin/wasm/lanes.as";
+import { itemStarts, walkWindows } from "../shared/co-occurrences.as";
 import { choose, meet, met, rowItems, rowStrengths, sumsOf, writeRow } from "./link-rows.as";
 
 export { tallies } from "../../../plugin/numeric/minifloat.as";
+export { days, itemRows, itemStarts, items, userStarts, users } from "../shared/co-occurrences.as";
 export { blends, chosen, met, rowItems, rowStrengths, sums } from "./link-rows.as";
-
-// The channels of a link from item a to item b. Channel 0 is their blend.
-/** One user reviewed both on one day. */
-const SAME_DAY = 1;
-/** One user reviewed b on a later or an earlier day than a. The closer, the stronger. */
-const AFTER = 2;
-const BEFORE = 3;
-/** One user reviewed both. */
-const EVER = 4;
-/** b is often reviewed with an item that is often reviewed with a. */
-const SECOND_HOP = 5;
-/** Their texts are alike. */
-const TEXT = 6;
-/** b is often reviewed with an item whose text is like a's. */
-const TEXT_HOP = 7;
 
 /** Reviews further apart in one history are not paired, which keeps the work linear. */
 const WINDOW = 25;
@@ -30,13 +17,7 @@ const TEXT_HOPS = 8;
 /** Unrelated texts reach cosines of about this by chance. */
 const LEAST_SIMILARITY: f32 = 0.3;
 
-export let users: usize = 0;
-export let items: usize = 0;
-export let days: usize = 0;
 export let visits: usize = 0;
-export let userStarts: usize = 0;
-export let itemStarts: usize = 0;
-export let itemReviews: usize = 0;
 export let alike: usize = 0;
 export let similarities: usize = 0;
 /** By item: keeps bestsellers, which are reviewed with everything, from filling every row. */
@@ -55,31 +36,32 @@ function add(item: i32, channel: i32, amount: f32): void {
   store<f32>(sum, load<f32>(sum) + amount);
 }
 
+/** The number of items met, and the weights of the review whose window is being walked. */
+let size = 0;
+let scale: f32 = 0;
+let sameDay: f32 = 0;
+let ever: f32 = 0;
+
+class CoReviewCounter {
+  start(row: i32, historyLength: i32): void {
+    sameDay = scale / sqrt(<f32>int(visits, row));
+    ever = scale / sqrt(<f32>historyLength);
+  }
+
+  pair(target: i32, steps: i32, gap: f32): void {
+    const apart: f32 = sqrt<f32>(select<f32>(gap, 0, gap > 0) / 30 + 1) * (<f32>abs(steps) / 2 + 1);
+    size = inline.always(meet(target, size));
+    inline.always(add(target, Channel.ever, ever));
+    const channel = select(Channel.sameDay, select(Channel.after, Channel.before, steps > 0), gap === 0);
+    inline.always(add(target, channel, select<f32>(sameDay, scale / apart, gap === 0)));
+  }
+}
+
 /** Starts a tally, and returns how many items it has met. */
 function addCoReviews(item: i32): i32 {
-  const reviews = int(itemStarts, item + 1) - int(itemStarts, item);
-  const scale: f32 = 50 / sqrt<f32>(<f32>reviews + 3);
-  let size = 0;
-  for (let review = int(itemStarts, item); review < int(itemStarts, item + 1); review++) {
-    const own = int(itemReviews, review);
-    const user = int(users, own);
-    if (user < 0) continue;
-    const start = int(userStarts, user);
-    const end = int(userStarts, user + 1);
-    const day = float(days, own);
-    const sameDay = scale / sqrt(<f32>int(visits, own));
-    const ever = scale / sqrt(<f32>(end - start));
-    for (let other = max(start, own - WINDOW), last = min(end - 1, own + WINDOW); other <= last; other++) {
-      const target = int(items, other);
-      const gap = abs(float(days, other) - day);
-      const steps: i32 = abs(other - own);
-      const apart: f32 = sqrt<f32>(select<f32>(gap, 0, gap > 0) / 30 + 1) * (<f32>steps / 2 + 1);
-      size = inline.always(meet(target, size));
-      inline.always(add(target, EVER, ever));
-      const channel = select(SAME_DAY, select(AFTER, BEFORE, other > own), gap === 0);
-      inline.always(add(target, channel, select<f32>(sameDay, scale / apart, gap === 0)));
-    }
-  }
+  scale = 50 / sqrt<f32>(<f32>(int(itemStarts, item + 1) - int(itemStarts, item)) + 3);
+  size = 0;
+  walkWindows<CoReviewCounter>(item, WINDOW);
   return size;
 }
 
@@ -121,15 +103,15 @@ export function link(item: i32, width: i32, textWidth: i32, prefers: bool): i32 
   const row = nearestOf(item);
   let size = addCoReviews(item);
   for (let link = 0; link < load<i32>(row); link++) {
-    size = hop(int(row, 1 + 2 * link), SECOND_HOP, float(row, 2 + 2 * link) / 100, size);
+    size = hop(int(row, 1 + 2 * link), Channel.secondHop, float(row, 2 + 2 * link) / 100, size);
   }
   for (let rank = 0, at = item * textWidth; rank < textWidth; rank++, at++) {
     const similarity = float(similarities, at);
     if (similarity <= LEAST_SIMILARITY) break;
     const weight = (similarity * similarity) / (<f32>rank + 3);
     size = meet(int(alike, at), size);
-    add(int(alike, at), TEXT, 100 * weight);
-    if (rank < TEXT_HOPS) size = hop(int(alike, at), TEXT_HOP, weight, size);
+    add(int(alike, at), Channel.text, 100 * weight);
+    if (rank < TEXT_HOPS) size = hop(int(alike, at), Channel.textHop, weight, size);
   }
   return blendAndWrite(item, size, width, prefers);
 }

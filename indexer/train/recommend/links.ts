@@ -5,7 +5,7 @@ import type { TextNeighbours } from "../domains/neighbours.js";
 import { type Interactions, reviewCount } from "./interactions.js";
 import { emptyRows, keepRow, type LinkRows, rowAt, tallyFor } from "./link-rows.js";
 
-/** The exports of `assembly/links/items.ts`, which says what a link is. */
+/** The exports of links.kernel.ts. */
 interface LinksKernel {
   findNearest(item: number): void;
   link(item: number, width: number, textWidth: number, prefers: boolean): number;
@@ -18,20 +18,20 @@ export class Linker {
   private readonly link: (item: number) => void;
 
   /** Links to items with a 1 in `listed` come first, or discontinued ones would crowd them out. */
-  constructor(activity: Interactions, text: TextNeighbours, listed?: Uint8Array) {
-    const { itemCount, byItem } = activity;
+  constructor(interactions: Interactions, text: TextNeighbours, listed?: Uint8Array) {
+    const { itemCount, byItem } = interactions;
     const { run, arrays } = loadKernelWith<LinksKernel>("links")({
       ...tallyFor(itemCount),
-      users: activity.user,
-      items: activity.item,
-      days: activity.day,
-      visits: activity.visit,
-      userStarts: activity.starts,
+      users: interactions.user,
+      items: interactions.item,
+      days: interactions.day,
+      visits: interactions.visit,
+      userStarts: interactions.starts,
       itemStarts: byItem.starts,
-      itemReviews: byItem.rows,
+      itemRows: byItem.rows,
       alike: text.items,
       similarities: text.similarities,
-      damping: new Float32Array(itemCount).map((_, item) => (10 / (5 + reviewCount(activity, item))) ** 0.2),
+      damping: new Float32Array(itemCount).map((_, item) => (10 / (5 + reviewCount(interactions, item))) ** 0.2),
       preferred: listed ?? new Uint8Array(),
       nearest: [Int32Array, itemCount * (1 + 2 * HOP_WIDTH)],
     });

@@ -1,106 +1,115 @@
-import { CHANNELS, LINKED, OWN, RANKING_FEATURES, UNITS, WEIGHTS } from "../../../plugin/recommend/kernel-constants.js";
-import { NETWORK, type NetworkKernel, TRAIT } from "../../../plugin/recommend/model.js";
-import { type ArraySpec, type KernelInstance, loadKernelWith } from "../../../plugin/wasm/load.js";
+// Trains the ranking network with Adam, on the softmax loss of each example's hidden items among its candidates.
+
+import { topIndexes } from "../../../plugin/numeric/top-k.js";
+import { UNITS } from "../../../plugin/recommend/kernel-constants.js";
+import { type NetworkWeights, networkArrays, packWeights, softmax } from "../../../plugin/recommend/network.js";
+import { loadKernelWith } from "../../../plugin/wasm/load.js";
 import { permutation, type Random } from "../../numeric/random.js";
 import { ndcgAtTen } from "../../numeric/statistics.js";
 import type { RankingExample } from "./examples.js";
 
-/** Where the units' weights in the score start, and those of the constant signal. */
-const OUTPUTS = RANKING_FEATURES * UNITS;
-const BIASES = OUTPUTS - UNITS;
-
 const EPOCHS = 6;
 const BATCH = 16;
 const RATE = 0.02;
-/** With fewer lessons than this, the rate falls in proportion, and the weights stay near the prior. */
-const AMPLE_LESSONS = 1_000;
-/** The pull towards the prior, against the loss summed over all lessons. */
+/** With fewer examples than this, the rate falls in proportion, and the weights stay near the prior. */
+const AMPLE_EXAMPLES = 1_000;
+/** The weight decay towards the prior, against the loss summed over all examples. */
 const DECAY = 10;
-/** The signals' means are taken from about this many lessons. */
+/** The features' means are taken from about this many examples. */
 const AVERAGED = 500;
 
-const LEARNER = {
-  ...NETWORK,
-  means: [Float32Array, RANKING_FEATURES],
-  gradient: [Float32Array, WEIGHTS],
-  drift: [Float32Array, WEIGHTS],
-  energy: [Float32Array, WEIGHTS],
-  prior: [Float32Array, WEIGHTS],
-} satisfies Record<string, ArraySpec>;
+/** The weights that training starts from and decays to: a linear mix of the blended links and of popularity. */
+const PRIOR: NetworkWeights = {
+  inputs: {
+    "links.blend.byRecency": Float32Array.of(0.3),
+    "links.blend.byAge": Float32Array.of(0.3),
+    "links.blend.evenly": Float32Array.of(0.3),
+    "item.demand": Float32Array.of(0.15),
+  },
+  output: Float32Array.of(1),
+};
 
-type Network = KernelInstance<NetworkKernel, typeof LEARNER>;
+export class Network {
+  readonly arrays: Record<"weights" | "rows" | "scores" | "gradient", Float32Array>;
+  private readonly run: Record<"forward" | "backward", (count: number, width: number) => void>;
+  private readonly width: number;
 
-/** The weights that the data has to argue against: a linear mix of the blended links and of popularity. */
-function prior(): Float32Array {
-  const weights = new Float32Array(WEIGHTS);
-  for (const weighting of [0, 1, 3]) weights[(LINKED + weighting * CHANNELS) * UNITS] = 0.3;
-  weights[(OWN + TRAIT.demand) * UNITS] = 0.15;
-  weights[OUTPUTS] = 1;
-  return weights;
-}
-
-/** Of each signal but the constant. */
-function meansOf(lessons: RankingExample[]): Float64Array {
-  const sums = new Float64Array(RANKING_FEATURES);
-  for (let lesson = 0; lesson < lessons.length; lesson += Math.ceil(lessons.length / AVERAGED)) {
-    const { rows } = lessons[lesson];
-    for (let at = 0; at < rows.length; at += RANKING_FEATURES)
-      for (let signal = 0; signal < RANKING_FEATURES; signal++) sums[signal] += rows[at + signal];
+  /** The last of the features is the constant 1. */
+  constructor(private readonly names: string[]) {
+    this.width = names.length;
+    const { run, arrays } = loadKernelWith<Network["run"]>("network")({
+      ...networkArrays(this.width),
+      weights: packWeights(PRIOR, names),
+      gradient: [Float32Array, (this.width + 2) * UNITS],
+    });
+    [this.run, this.arrays] = [run, arrays];
   }
-  return sums.map((sum, signal) => (signal < RANKING_FEATURES - 1 ? sum / sums[RANKING_FEATURES - 1] : 0));
-}
 
-/** Leaves the chance of each of the lesson's candidates in `scores`, and returns how many there are. */
-function weigh({ run, arrays }: Network, { rows }: RankingExample): number {
-  const count = rows.length / RANKING_FEATURES;
-  arrays.rows.set(rows);
-  run.centre(count);
-  run.forward(count);
-  run.softmax(count);
-  return count;
-}
-
-/** Adds the gradient of −weight × Σ log softmax(scores)[target]. */
-export function addGradient(network: Network, lesson: RankingExample): void {
-  const count = weigh(network, lesson);
-  const slopes = network.arrays.scores;
-  for (let index = 0; index < count; index++) slopes[index] *= lesson.weight * lesson.targets.length;
-  for (const target of lesson.targets) slopes[target] -= lesson.weight;
-  network.run.backward(count);
-}
-
-/** Adam, with a rate that falls evenly to zero. */
-function descend(network: Network, lessons: RankingExample[], random: Random): void {
-  const order = Array.from({ length: EPOCHS }, () => [...permutation(lessons.length, random)]).flat();
-  const steps = Math.ceil(order.length / BATCH);
-  const fullRate = RATE * Math.min(1, lessons.length / AMPLE_LESSONS);
-  for (let step = 1; step <= steps; step++) {
-    for (const lesson of order.slice((step - 1) * BATCH, step * BATCH)) addGradient(network, lessons[lesson]);
-    const rate = (fullRate * (1 - (step - 1) / steps) * Math.sqrt(1 - 0.99 ** step)) / (1 - 0.9 ** step);
-    network.run.step(rate, 1 / BATCH, DECAY / lessons.length);
+  /** Centres the examples' rows in place. Without examples, the weights stay the prior. */
+  fit(examples: RankingExample[], random: Random): void {
+    if (examples.length === 0) return;
+    const { weights } = this.arrays;
+    const [prior, means, biases] = [weights.slice(), this.centre(examples), this.width * UNITS];
+    for (let at = UNITS; at < weights.length; at++) if (at % UNITS > 0) weights[at] = 0.3 * (random() - 0.5);
+    this.descend(examples, prior, random);
+    // Serving does not centre its rows, so the biases take the means in.
+    for (let at = UNITS; at < biases; at++)
+      weights[biases + (at % UNITS)] -= weights[at] * means[Math.floor(at / UNITS) - 1];
   }
-}
 
-/** Fits the network to the lessons. With none, it is the prior. */
-export function learn(lessons: RankingExample[], random: Random): Network {
-  const network = loadKernelWith<NetworkKernel>("network")(LEARNER);
-  const { weights, means } = network.arrays;
-  weights.set(prior());
-  if (lessons.length === 0) return network;
-  network.arrays.prior.set(weights);
-  means.set(meansOf(lessons));
-  for (let at = 0; at < OUTPUTS; at++) if (at % UNITS > 0) weights[at] = 0.3 * (random() - 0.5);
-  descend(network, lessons, random);
-  // Serving does not centre its rows, so the biases take the means in.
-  for (let at = 0; at < BIASES; at++) weights[BIASES + (at % UNITS)] -= weights[at] * means[Math.floor(at / UNITS)];
-  means.fill(0);
-  return network;
-}
+  weights(): NetworkWeights {
+    const row = (index: number): Float32Array => this.arrays.weights.slice(index * UNITS, (index + 1) * UNITS);
+    return { inputs: Object.fromEntries(this.names.map((name, column) => [name, row(column + 1)])), output: row(0) };
+  }
 
-/** NDCG@10 of the network's order, for a lesson with one hidden item. */
-export function mark(network: Network, lesson: RankingExample): number {
-  if (lesson.targets.length === 0) return 0;
-  const count = weigh(network, lesson);
-  network.run.sort(count);
-  return ndcgAtTen(Array.from(network.arrays.order.subarray(0, Math.min(10, count))), lesson.targets);
+  ndcgOf({ rows, targets }: RankingExample): number {
+    return targets.length === 0 ? 0 : ndcgAtTen([...topIndexes(this.score(rows), 10)], targets);
+  }
+
+  /** Adds the gradient of −weight × Σ log softmax(scores)[target]. */
+  addGradient({ rows, targets, weight }: RankingExample): void {
+    const slopes = softmax(this.score(rows));
+    for (let index = 0; index < slopes.length; index++) slopes[index] *= weight * targets.length;
+    for (const target of targets) slopes[target] -= weight;
+    this.run.backward(slopes.length, this.width);
+  }
+
+  private score(rows: Float32Array): Float32Array {
+    this.arrays.rows.set(rows);
+    this.run.forward(rows.length / this.width, this.width);
+    return this.arrays.scores.subarray(0, rows.length / this.width);
+  }
+
+  /** Subtracts the mean from each feature but the constant, and returns the means. */
+  private centre(examples: RankingExample[]): Float64Array {
+    const { width } = this;
+    const sums = new Float64Array(width);
+    for (let index = 0; index < examples.length; index += Math.ceil(examples.length / AVERAGED))
+      for (const [cell, value] of examples[index].rows.entries()) sums[cell % width] += value;
+    const means = sums.map((sum, column) => (column < width - 1 ? sum / sums[width - 1] : 0));
+    for (const { rows } of examples) {
+      for (let cell = 0; cell < rows.length; ) for (let column = 0; column < width; ) rows[cell++] -= means[column++];
+    }
+    return means;
+  }
+
+  /** Adam, with a rate that falls evenly to zero. */
+  private descend(examples: RankingExample[], prior: Float32Array, random: Random): void {
+    const { weights, gradient } = this.arrays;
+    const [first, second] = [new Float64Array(weights.length), new Float64Array(weights.length)];
+    const order = Array.from({ length: EPOCHS }, () => [...permutation(examples.length, random)]).flat();
+    const steps = Math.ceil(order.length / BATCH);
+    const fullRate = RATE * Math.min(1, examples.length / AMPLE_EXAMPLES);
+    for (let step = 1; step <= steps; step++) {
+      for (const index of order.slice((step - 1) * BATCH, step * BATCH)) this.addGradient(examples[index]);
+      const rate = (fullRate * (1 - (step - 1) / steps) * Math.sqrt(1 - 0.99 ** step)) / (1 - 0.9 ** step);
+      for (let at = 0; at < weights.length; at++) {
+        const slope = gradient[at] / BATCH + (DECAY / examples.length) * (weights[at] - prior[at]);
+        first[at] = 0.9 * first[at] + 0.1 * slope;
+        second[at] = 0.99 * second[at] + 0.01 * slope * slope + 1e-10;
+        weights[at] -= (rate * first[at]) / Math.sqrt(second[at]);
+      }
+      gradient.fill(0);
+    }
+  }
 }

@@ -4,12 +4,12 @@ import { midScale } from "../../../plugin/recommend/seeds.js";
 import type { Corpus } from "../../corpus/corpus.js";
 import type { TextNeighbours } from "../domains/neighbours.js";
 import type { Trained, Training } from "../shared/training.js";
-import { fitSignalsTask, fitWeightsTask } from "./fit.js";
+import { fitFeaturesTask, fitWeightsTask } from "./fit.js";
 import type { InteractionLog } from "./interactions.js";
 import { type LinkRows, rowAt } from "./link-rows.js";
 
-/** Below this many lessons, the weights hardly leave their prior. */
-const FEW_LESSONS = 100;
+/** Below this many examples, the weights hardly leave their prior. */
+const FEW_EXAMPLES = 100;
 
 function logOf({ users, items, reviews, documents, scale }: Corpus): InteractionLog {
   const { user, item, rating, time } = reviews;
@@ -32,24 +32,24 @@ export async function trainRanking(
   const listed = Uint8Array.from(corpus.items, ({ inCatalogue, deleted }) => Number(inCatalogue && !deleted));
   const input = { log: logOf(corpus), listed, text, seed };
   progress("Learning what to recommend");
-  const [{ weights, quality, lessons }, { items, links, trends }] = await Promise.all([
+  const [{ network, quality, examples }, { items, links, trends }] = await Promise.all([
     workers.run(fitWeightsTask, input),
-    workers.run(fitSignalsTask, input),
+    workers.run(fitFeaturesTask, input),
   ]);
   const notes: string[] = [];
-  if (lessons < FEW_LESSONS)
-    notes.push("Few users have several reviews, so recommendations mix their signals by default weights.");
+  if (examples < FEW_EXAMPLES)
+    notes.push("Few users have several reviews, so recommendations mix their features by default weights.");
   if (corpus.reviews.count > 0 && trends.rowOfDay.size === 0)
     notes.push("No review has a time, so recommendations take each user's later rows as the more recent.");
   return {
     tables: {
       ...LINKS.fill(filled(links, links.sizes.map((_, item) => item).entries())),
       ...TRENDS.fill(filled(trends.rows, trends.rowOfDay)),
-      ...RANKING.fill([[SINGLE_ROW, { ...items, weights }]]),
+      ...RANKING.fill([[SINGLE_ROW, { ...items, network }]]),
     },
     spaces: [],
     quality,
-    settings: { ranking: { lessons } },
+    settings: { ranking: { examples } },
     notes,
   };
 }

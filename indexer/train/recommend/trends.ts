@@ -7,7 +7,6 @@ import { emptyRows, keepRow, type LinkRows, rowAt, tallyFor } from "./link-rows.
 
 const WIDTH = 48;
 
-/** The exports of `assembly/links/trends.ts`. */
 interface TrendsKernel {
   trend(today: number, first: number, end: number, leaders: number, width: number): number;
 }

@@ -3,22 +3,18 @@
 import { keepStrongest } from "../../../../plugin/numeric/minifloat.as";
 import { FULL_STRENGTH, NEIGHBOURS } from "../../../../plugin/ratings/kernel-constants";
 import { float, int, setFloat, setInt } from "../../../../plugin/wasm/arrays.as";
+import { walkWindows } from "../../shared/co-occurrences.as";
 
 export { tallies } from "../../../../plugin/numeric/minifloat.as";
+export { days, itemRows, itemStarts, items, userStarts, users } from "../../shared/co-occurrences.as";
 
-/** Two reviews are linked when at most this many places apart in their author's history. */
+/** Two reviews are linked when at most this many steps apart in their author's history. */
 const WINDOW = 12;
 /** Reviews that are this many days apart have lost half of their closeness. */
 const HALF_CLOSE: f32 = 10;
 /** The weight of a link between reviews that are far apart in time, or undated. */
 const DISTANT: f32 = 0.25;
 
-export let userStarts: usize = 0;
-export let users: usize = 0;
-export let items: usize = 0;
-export let days: usize = 0;
-export let itemStarts: usize = 0;
-export let itemReviews: usize = 0;
 /** By item: 1 / √reviews, and a sum that is 0 between calls. */
 export let norms: usize = 0;
 export let sums: usize = 0;
@@ -30,29 +26,23 @@ export let chosen: usize = 0;
 export let linkItems: usize = 0;
 export let linkStrengths: usize = 0;
 
-function addCoReviews(item: i32): i32 {
-  const totals = sums;
-  const list = met;
-  let size = 0;
-  for (let at = int(itemStarts, item); at < int(itemStarts, item + 1); at++) {
-    const index = int(itemReviews, at);
-    const first = int(userStarts, int(users, index));
-    const end = int(userStarts, int(users, index) + 1);
-    const length = end - first;
-    const share: f32 = 1 / sqrt<f32>(<f32>length);
-    const day = float(days, index);
-    for (let other = max(first, index - WINDOW), last = min(end - 1, index + WINDOW); other <= last; other++) {
-      const target = int(items, other);
-      const closeness = HALF_CLOSE / (HALF_CLOSE + abs(float(days, other) - day));
-      setInt(list, size, target);
-      size += <i32>(int(totals, target) === 0);
-      setFloat(totals, target, float(totals, target) + share * (DISTANT + select<f32>(closeness, 0, closeness > 0)));
-    }
+/** The number of items met, and the weight of the review whose window is being walked. */
+let size = 0;
+let share: f32 = 0;
+
+class CoReviewCounter {
+  start(_row: i32, historyLength: i32): void {
+    share = 1 / sqrt<f32>(<f32>historyLength);
   }
-  return size;
+
+  pair(target: i32, _steps: i32, gap: f32): void {
+    const closeness = HALF_CLOSE / (HALF_CLOSE + gap);
+    setInt(met, size, target);
+    size += <i32>(int(sums, target) === 0);
+    setFloat(sums, target, float(sums, target) + share * (DISTANT + select<f32>(closeness, 0, closeness > 0)));
+  }
 }
 
-/** After `addCoReviews(item)`. */
 function cosineOf(item: i32, other: i32): f32 {
   return float(sums, other) * float(norms, other) * float(norms, item);
 }
@@ -62,7 +52,8 @@ function cosineOf(item: i32, other: i32): f32 {
  * Its links start at `next`, and their end is returned.
  */
 export function link(item: i32, next: i32): i32 {
-  const size = addCoReviews(item);
+  size = 0;
+  walkWindows<CoReviewCounter>(item, WINDOW);
   let count = 0;
   for (let index = 0; index < size; index++) {
     const other = int(met, index);

@@ -4,10 +4,10 @@ import type { CoReviewed } from "../../../../plugin/ratings/model.js";
 import { DAY_MS } from "../../../../plugin/rows/time.js";
 import { loadKernelWith } from "../../../../plugin/wasm/load.js";
 
-/** Links of this total weight move an item's company halfway from zero to their mean. */
-const COMPANY_SHRINKAGE = 0.3;
+/** Links of this total weight move an item's neighbour bias halfway from zero to their mean. */
+const NEIGHBOUR_SHRINKAGE = 0.3;
 
-/** Users' reviews back to back, oldest first: user u has the places from `starts[u]` up to `starts[u + 1]`. */
+/** Users' reviews back to back, oldest first: user u has the rows from `starts[u]` up to `starts[u + 1]`. */
 export interface Timelines {
   starts: Int32Array;
   user: Int32Array;
@@ -40,7 +40,7 @@ export function timelinesOf(reviews: Columns, histories: RowGroups, hidden: Uint
   return { starts, user, item, time, rating };
 }
 
-/** `assembly/co-reviews.ts` says which items these are. */
+/** Each item's nearest by shared reviewers. co-reviews.kernel.ts has the measure. */
 export function coReviewed({ starts, user, item, time }: Timelines, itemCount: number): CoReviewed {
   const byItem = groupRows(item, itemCount);
   const { run, arrays } = loadKernelWith<{ link(item: number, next: number): number }>("co-reviews")({
@@ -49,7 +49,7 @@ export function coReviewed({ starts, user, item, time }: Timelines, itemCount: n
     items: item,
     days: [Float32Array, time.length],
     itemStarts: byItem.starts,
-    itemReviews: byItem.rows,
+    itemRows: byItem.rows,
     norms: new Float32Array(itemCount).map((_, own) => 1 / Math.sqrt(byItem.starts[own + 1] - byItem.starts[own])),
     sums: [Float32Array, itemCount],
     met: [Int32Array, itemCount],
@@ -68,10 +68,13 @@ export function coReviewed({ starts, user, item, time }: Timelines, itemCount: n
 }
 
 /** For each item, the shrunk mean bias of the items that are reviewed with it. */
-export function companyOf({ starts, items, strengths }: CoReviewed, biasOf: (item: number) => number): Float32Array {
+export function neighbourBiasOf(
+  { starts, items, strengths }: CoReviewed,
+  biasOf: (item: number) => number,
+): Float32Array {
   return new Float32Array(starts.length - 1).map((_, own) => {
     let sum = 0;
-    let weight = COMPANY_SHRINKAGE * FULL_STRENGTH;
+    let weight = NEIGHBOUR_SHRINKAGE * FULL_STRENGTH;
     for (let link = starts[own]; link < starts[own + 1]; link++) {
       sum += strengths[link] * biasOf(items[link]);
       weight += strengths[link];
@@ -79,3 +82,5 @@ export function companyOf({ starts, items, strengths }: CoReviewed, biasOf: (ite
     return sum / weight;
   });
 }
+
+export const companyOf = neighbourBiasOf;
