@@ -1,6 +1,10 @@
+import { migrateStore } from "./indexer/migrate/migrate.js";
+import { Follower } from "./plugin/serving/follower.js";
+
 export { generateShop, type Shop, type ShopOptions } from "./cli/demo/shop.js";
 export { type EvaluateOptions, type Evaluation, evaluate } from "./indexer/evaluate/evaluate.js";
 export { type ExportOptions, exportTo } from "./indexer/export/export.js";
+export { type MigrateOptions, type MigrateResult, migrate } from "./indexer/migrate/migrate.js";
 export { rollback } from "./indexer/publish/publish.js";
 export { type ReindexOptions, type ReindexResult, reindex } from "./indexer/reindex.js";
 export type { ReadReport, Source } from "./indexer/sources/read.js";
@@ -13,3 +17,6 @@ export type { Manifest, Scale } from "./plugin/stores/contract/manifest.js";
 export type { StoreSettings } from "./plugin/stores/contract/settings.js";
 export { createRouter, type RouterOptions } from "./server/router.js";
 export { type RunningServer, type ServeOptions, serve } from "./server/serve.js";
+
+// An engine migrates an outdated store when it opens it. That takes the indexer, which the plugin cannot import.
+Follower.migrate = migrateStore;

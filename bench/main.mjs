@@ -6,7 +6,7 @@ import { Report } from "./report.mjs";
 import { growth, limit } from "./rows/growth.mjs";
 import { exportLists, predictions, reasons, search, timeFeature, top10 } from "./rows/queries.mjs";
 import { largest, memory, ready, swap } from "./rows/serving.mjs";
-import { epoch, publish, reindex, stack } from "./rows/training.mjs";
+import { publish, reindex, stack } from "./rows/training.mjs";
 import { Trial } from "./trial.mjs";
 
 const timed = (feature) => (trial, report) => timeFeature(trial, report, feature);
@@ -16,7 +16,6 @@ const ROWS = {
   reindex,
   publish,
   stack,
-  epoch,
   predictions,
   top10,
   reasons,

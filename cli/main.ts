@@ -6,6 +6,7 @@ import { demoCommand } from "./commands/demo.js";
 import { evaluateCommand } from "./commands/evaluate.js";
 import { exportCommand } from "./commands/export.js";
 import { kibanaCommand } from "./commands/kibana.js";
+import { migrateCommand } from "./commands/migrate.js";
 import { reindexCommand } from "./commands/reindex.js";
 import { rollbackCommand } from "./commands/rollback.js";
 import { serveCommand } from "./commands/serve.js";
@@ -44,6 +45,7 @@ for (const command of [
   evaluateCommand,
   statusCommand,
   rollbackCommand,
+  migrateCommand,
   exportCommand,
   kibanaCommand,
 ]) {

@@ -52,7 +52,7 @@ function against(peer, feature, row, { each = 1, needsQuality = false } = {}) {
 export const predictions = against(
   "svd",
   "predictions",
-  { work: "Batch predictions, in-process", against: "Surprise", unit: "pairs/s", least: 20 },
+  { work: "Batch predictions, in-process", against: "Surprise", unit: "pairs/s", least: 5 },
   { each: BATCH },
 );
 

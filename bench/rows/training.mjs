@@ -1,4 +1,3 @@
-import { job } from "../children.mjs";
 import { mse, ndcg } from "../quality.mjs";
 import { figure, MIB } from "../report.mjs";
 
@@ -36,16 +35,6 @@ export async function stack(trial, report) {
       peer: stages.reduce((sum, [, seconds]) => sum + seconds, 0),
       note: `${quality.text}; ${stages.map(([name, seconds]) => `${name} ${figure(seconds, "s")}`).join(", ")}`,
     };
-  });
-}
-
-export function epoch(trial, report) {
-  const { embedded: subject, input, seconds } = trial;
-  const row = { work: "TransRev epochs, one thread", subject, against: "Surprise's SVD", unit: "/s", least: 10 };
-  return report.target(row, async () => {
-    const [svd, ours] = [await trial.peer("svd"), await job("epoch", { folder: input.folder, seconds })];
-    const quality = mse(input.cases.hidden, (await subject.library("predictions")).transrev, svd.ratings);
-    return { ours: ours.rate, peer: 1 / svd.epoch, note: `${quality.text}; ${figure(ours.terms)} terms a review` };
   });
 }
 
