@@ -5,6 +5,7 @@ import type { Scale } from "../../plugin/stores/contract/manifest.js";
 import { type Corpus, histories, withReviews } from "../corpus/corpus.js";
 import { permutation, type Random } from "../numeric/random.js";
 import { ndcgAtTen } from "../numeric/statistics.js";
+import { hideLast, hideLatest } from "../train/shared/holdout.js";
 import { type Comparison, estimate, MOST_CASES } from "./measures.js";
 
 export interface RankingSplit {
@@ -20,7 +21,7 @@ function isListed({ items }: Corpus, item: number): boolean {
 function split(
   corpus: Corpus,
   random: Random,
-  isHidden: (row: number) => boolean,
+  hidden: Uint8Array,
   isHit: (row: number) => boolean,
 ): Omit<RankingSplit, "test"> {
   const { item } = corpus.reviews;
@@ -28,49 +29,32 @@ function split(
   const cases: RankingSplit["cases"] = [];
   for (const user of permutation(corpus.users.length, random)) {
     const rows = [...rowsOf(byUser, user)];
-    const seen = new Set(rows.filter((row) => !isHidden(row)).map((row) => item[row]));
+    const seen = new Set(rows.filter((row) => !hidden[row]).map((row) => item[row]));
     const relevant = rows
-      .filter((row) => isHidden(row) && isHit(row) && isListed(corpus, item[row]))
+      .filter((row) => hidden[row] && isHit(row) && isListed(corpus, item[row]))
       .map((row) => item[row]);
     if (seen.size > 0 && relevant.length > 0 && cases.push({ user: corpus.users[user], seen, relevant }) === MOST_CASES)
       break;
   }
-  return { training: withReviews(corpus, (row) => !isHidden(row)), cases };
+  return { training: withReviews(corpus, (row) => !hidden[row]), cases };
 }
 
-/** The papers' protocol: each user's latest review is hidden. Of several at one time, any one is. */
+/** The papers' protocol: each user's latest review is hidden. */
 export function hideLastReviews(corpus: Corpus, random: Random): RankingSplit {
-  const { time, count } = corpus.reviews;
-  const byUser = histories(corpus.reviews, corpus.users.length);
-  const hidden = new Uint8Array(count);
-  for (const user of corpus.users.keys()) {
-    const rows = rowsOf(byUser, user);
-    const last = rows[rows.length - 1];
-    // An export sorted by item would otherwise always hide the item that sorts last.
-    const latest = rows.filter((row) => row === last || time[row] === time[last]);
-    if (rows.length > 1) hidden[latest[Math.floor(random() * latest.length)]] = 1;
-  }
-  return {
-    test: "last review",
-    ...split(
-      corpus,
-      random,
-      (row) => hidden[row] === 1,
-      () => true,
-    ),
-  };
+  const { reviews, users } = corpus;
+  const hidden = new Uint8Array(reviews.count);
+  hideLast(histories(reviews, users.length), reviews.time, users.keys(), random, hidden);
+  return { test: "last review", ...split(corpus, random, hidden, () => true) };
 }
 
 /** What a live shop meets: the last tenth by date is hidden, and a hit is a known item that a known user then liked. */
 export function hideFuture(corpus: Corpus, random: Random): RankingSplit {
   const { time, rating, item } = corpus.reviews;
   const { min, max } = corpus.scale as Scale;
-  const dates = time.filter(Number.isFinite).sort();
-  const cutOff = dates[Math.floor(0.9 * dates.length)];
-  const isHidden = (row: number): boolean => time[row] >= cutOff;
-  const known = new Set(item.filter((_, row) => !isHidden(row)));
+  const hidden = hideLatest(time, 0.1);
+  const known = new Set(item.filter((_, row) => !hidden[row]));
   const isHit = (row: number): boolean => known.has(item[row]) && rating[row] >= min + 0.75 * (max - min);
-  return { test: "date cut-off", ...split(corpus, random, isHidden, isHit) };
+  return { test: "date cut-off", ...split(corpus, random, hidden, isHit) };
 }
 
 export async function compareRankings(engine: Engine, { test, training, cases }: RankingSplit): Promise<Comparison> {
