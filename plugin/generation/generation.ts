@@ -11,8 +11,6 @@ type Part = Table<unknown> | RecordKind;
 /** What a decoded value costs on the heap beyond its stored bytes. */
 const OVERHEAD_BYTES = 600;
 const ABSENT = {};
-/** Noting that a row was used costs as much as finding it, and a row that is used often is noted soon enough. */
-const NOTED_EVERY = 13;
 
 /** About its size in bytes. */
 function weightOf(record: Records[RecordKind]): number {
@@ -35,7 +33,6 @@ export class Generation {
   readonly manifest: Manifest;
   private readonly caches = new Map<Part, LRUCache<Key, object>>();
   private readonly loaded = new Map<unknown, Promise<unknown>>();
-  private reads = 0;
 
   constructor(readonly snapshot: Snapshot) {
     this.manifest = snapshot.manifest;
@@ -58,11 +55,6 @@ export class Generation {
       const records = await this.snapshot.records(kind, missing);
       return mapYielding(records, (record) => record && [record, weightOf(record)]);
     });
-  }
-
-  /** The keys of a table's, or of a kind of record's, cached rows, the last used first. */
-  *cachedKeys(part: Part): Generator<Key> {
-    yield* this.caches.get(part)?.keys() ?? [];
   }
 
   /** The single row of a table, past the cache: for use inside `once`. */
@@ -100,8 +92,7 @@ export class Generation {
     let wanted: Map<K, number[]> | undefined;
     for (let position = 0; position < keys.length; position++) {
       const key = keys[position];
-      this.reads = (this.reads + 1) % NOTED_EVERY;
-      const value = this.reads ? cache.peek(key) : cache.get(key);
+      const value = cache.get(key);
       if (value) {
         values[position] = value === ABSENT ? undefined : (value as Value);
       } else {

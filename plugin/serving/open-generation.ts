@@ -9,8 +9,9 @@ import { LiveReviews } from "../live/reviews.js";
 import { View } from "../live/view.js";
 import { loadRater } from "../ratings/load.js";
 import type { RatedText, Rater } from "../ratings/rater.js";
+import { loadRanker } from "../recommend/context.js";
+import { loadSearch } from "../search/model.js";
 import type { Store } from "../stores/contract/store.js";
-import { warm } from "./warm.js";
 
 /** A new item's predicted rating is solved from at most this many of its latest reviews. */
 const REVIEWS_PER_NEW_ITEM = 100;
@@ -39,7 +40,7 @@ export class OpenGeneration {
       const { scale, journalCursor } = generation.manifest;
       const [items, rater] = await Promise.all([Items.load(generation), scale && loadRater(generation)]);
       const served = new OpenGeneration(new JournalReader(store.journal, journalCursor), items, rater);
-      if (predecessor) await warm(items, predecessor.items);
+      if (predecessor) for (const load of [loadRanker, loadSearch]) await generation.once<unknown>(load);
       await served.catchUp();
       return served;
     } catch (error) {
