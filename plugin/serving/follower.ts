@@ -32,7 +32,7 @@ export class Follower {
   static migrate?: (store: Store) => Promise<unknown>;
 
   private served?: OpenGeneration;
-  /** Open, and to be served from the next catching up. */
+  /** Open, and served as soon as it has caught up with the journal. */
   private incoming?: OpenGeneration;
   private damaged?: { id: string; until: number; error: RevectorError };
   private outage?: { polls: number; error: RevectorError };
@@ -89,8 +89,8 @@ export class Follower {
     }
   });
 
-  /** Runs a request on one generation. If that is removed under it, it runs again on the next. */
-  async run<Value>(request: (view: View) => Promise<Value>, mayRetry = true): Promise<Value> {
+  /** Runs a call on one generation. If that is removed under it, it runs again on the next. */
+  async run<Value>(call: (view: View) => Promise<Value>, mayRetry = true): Promise<Value> {
     if (this.closed) throw new RevectorError("unavailable", "The engine is closed.");
     if (this.outage && (this.isCutOff || !this.served)) throw this.outage.error;
     if (!this.served) await this.refresh();
@@ -98,12 +98,12 @@ export class Follower {
     if (!served) throw nothingPublished(this.store);
     served.hold();
     try {
-      return await request(served.view);
+      return await call(served.view);
     } catch (error) {
       if (hasCode(error, "damaged")) served.isDamaged = true;
       if (!mayRetry || !hasCode(error, "gone")) throw error;
       await this.refresh();
-      return await this.run(request, false);
+      return await this.run(call, false);
     } finally {
       served.release().catch(this.onError);
     }

@@ -7,7 +7,7 @@ import type { Space } from "./store.js";
 export interface DistinctVectors {
   count: number;
   vectors: Float32Array;
-  /** Vector n stands under `keys[starts[n]]` up to `keys[starts[n + 1]]`, ascending. */
+  /** Vector n has the keys `keys[starts[n]]` up to `keys[starts[n + 1]]`, ascending. */
   starts: Int32Array;
   keys: Int32Array;
 }
@@ -32,7 +32,7 @@ export function distinctVectors(space: Space): DistinctVectors {
   };
 }
 
-/** The way back: a vector for every key, with the keys ascending. */
+/** The inverse of `distinctVectors`: a vector for every key, with the keys ascending. */
 export function vectorsByKey(
   distinct: Omit<DistinctVectors, "count">,
   dimensions: number,

@@ -4,10 +4,10 @@ import { RevectorError } from "../../common/errors.js";
 /** The version of everything that a store holds. Raise it, with a migration, when a stored shape changes. */
 export const FORMAT = 2;
 
-export const scaleSchema = z.object({ min: z.number(), max: z.number() });
+const scaleSchema = z.object({ min: z.number(), max: z.number() });
 export type Scale = z.infer<typeof scaleSchema>;
 
-export const metricSchema = z
+const metricSchema = z
   .object({
     task: z.enum(["ratings", "ranking", "search"]),
     model: z.string().optional().describe("Named where it is not the one that answers by default"),

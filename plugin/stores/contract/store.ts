@@ -24,7 +24,7 @@ export interface StoredItem {
   attributes: Attributes;
 }
 
-/** What people read, as opposed to what the models compute with. Records of a kind are numbered from 0. */
+/** The rows that people read, as opposed to the models' tables. Records of a kind are numbered from 0. */
 export interface Records {
   reviews: StoredReview;
   items: StoredItem;
@@ -34,7 +34,7 @@ export type RecordKind = keyof Records;
 /** A key of up to 512 characters and a value of any size. */
 export type TableRow = readonly [key: string, value: Uint8Array];
 
-/** Vectors to search by distance. `keys` are item or review numbers; equal vectors may stand under many keys. */
+/** Vectors to search by distance. `keys` are item or review numbers; equal vectors may have many keys. */
 export interface Space {
   /** Any text. */
   name: string;
@@ -104,7 +104,7 @@ export interface Journal {
   /** Resolves once the entries are durable and `read` returns them. */
   write(entries: readonly JournalEntry[]): Promise<void>;
   /**
-   * The entries written after `cursor` (0 for all), oldest first, each with its place in that order. Reading on from
+   * The entries written after `cursor` (0 for all), oldest first, each with its number in that order. Reading on from
    * the cursor returned misses nothing, but may repeat entries.
    */
   read(cursor: number): Promise<{ entries: (JournalEntry & { sequence: number })[]; cursor: number }>;

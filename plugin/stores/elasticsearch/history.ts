@@ -1,9 +1,9 @@
 import type { Manifest } from "../contract/manifest.js";
 import { HISTORY_LENGTH } from "../contract/store.js";
-import { Batch, type Document, indexing, sending } from "./bulk.js";
+import { type Document, indexing, sending } from "./bulk.js";
 import type { Indexes, IndexLayout } from "./indexes.js";
 
-/** A document for each generation, each of its figures and each of its domains, flat for Kibana. And the lease. */
+/** A document for each generation, each of its metrics and each of its domains, flat for Kibana, and one for the lease. */
 export const HISTORY_LAYOUT: IndexLayout = {
   settings: { number_of_shards: 1 },
   mappings: {
@@ -27,20 +27,20 @@ export const HISTORY_LAYOUT: IndexLayout = {
 };
 
 function documentsOf(manifest: Manifest): Document[] {
-  const figures = manifest.quality.map(({ task, metric, value, baseline, baselineValue }) => {
+  const metrics = manifest.quality.map(({ task, metric, value, baseline, baselineValue }) => {
     return { kind: "figure", task, metric, value, baseline, baselineValue };
   });
   const domains = manifest.domains.map(({ name, documents, items }) => {
     return { kind: "domain", domain: name, documents, items, coverage: items / Math.max(1, manifest.counts.items) };
   });
-  return [{ kind: "generation", manifest: JSON.stringify(manifest) }, ...figures, ...domains].map((source, index) => [
+  return [{ kind: "generation", manifest: JSON.stringify(manifest) }, ...metrics, ...domains].map((source, index) => [
     `${manifest.id}:${index}`,
     { generation: manifest.id, createdAt: manifest.createdAt, ...source },
   ]);
 }
 
 export async function recordHistory({ cluster, names }: Indexes, manifest: Manifest): Promise<void> {
-  const operations = new Batch(documentsOf(manifest).map(indexing));
+  const operations = documentsOf(manifest).map(indexing);
   await cluster.patiently(sending(cluster, { index: names.of("generations"), refresh: true }, operations));
 }
 

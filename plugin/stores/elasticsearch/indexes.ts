@@ -57,7 +57,7 @@ export class Indexes {
     this.names = new Names(settings.indexPrefix);
   }
 
-  /** The indexes that have, or stand behind, a name that matches. */
+  /** The indexes whose name or alias matches. */
   async list(pattern = this.names.of("*"), pace: "quickly" | "patiently" = "patiently"): Promise<ListedIndex[]> {
     const found = await this.cluster[pace]((client, options) =>
       client.indices.get({ index: pattern, features: ["aliases", "mappings"], expand_wildcards: "all" }, options),
@@ -69,7 +69,7 @@ export class Indexes {
     });
   }
 
-  /** Fails if somebody else's index has, or stands behind, one of the names. */
+  /** Fails if somebody else's index has one of the names, or an alias by it. */
   refuseForeign(listed: ListedIndex[], wanted: string[]): void {
     for (const { name, aliases, mark } of listed) {
       const taken = !mark && [name, ...aliases].find((other) => wanted.includes(other));
@@ -107,39 +107,39 @@ export class Indexes {
     await this.started(index);
   }
 
-  /** The index behind a lasting alias. */
-  behind(lasting: PermanentIndex): string {
-    return this.names.of(lasting, "1");
+  /** The index behind a permanent alias. */
+  behind(permanent: PermanentIndex): string {
+    return this.names.of(permanent, "1");
   }
 
-  async has(lasting: PermanentIndex): Promise<boolean> {
-    if (this.verified.has(lasting)) return true;
-    const alias = this.names.of(lasting);
+  async has(permanent: PermanentIndex): Promise<boolean> {
+    if (this.verified.has(permanent)) return true;
+    const alias = this.names.of(permanent);
     const listed = await this.list(`${alias}*`, "quickly");
-    this.refuseForeign(listed, [alias, this.behind(lasting)]);
-    const mark = listed.find(({ name }) => name === this.behind(lasting))?.mark;
+    this.refuseForeign(listed, [alias, this.behind(permanent)]);
+    const mark = listed.find(({ name }) => name === this.behind(permanent))?.mark;
     if (!mark) return false;
     requireKnownFormat(mark.format, `The index ${mark.index}`);
     await this.started(mark.index);
-    this.verified.add(lasting);
+    this.verified.add(permanent);
     return true;
   }
 
-  /** Runs `read` on a lasting index, if it exists. */
-  async ifPresent<Answer>(lasting: PermanentIndex, read: () => Promise<Answer>): Promise<Answer | undefined> {
-    if (!(await this.has(lasting))) return undefined;
+  /** Runs `read` on a permanent index, if it exists. */
+  async ifPresent<Answer>(permanent: PermanentIndex, read: () => Promise<Answer>): Promise<Answer | undefined> {
+    if (!(await this.has(permanent))) return undefined;
     return read().catch((error) => {
       ignoring(NO_INDEX)(error);
-      this.verified.delete(lasting);
+      this.verified.delete(permanent);
       return undefined;
     });
   }
 
-  /** Runs `write` on a lasting index, which is created if it never was or has been deleted since. */
-  async using<Answer>(lasting: PermanentIndex, layout: IndexLayout, write: () => Promise<Answer>): Promise<Answer> {
-    const written = await this.ifPresent(lasting, async () => ({ answer: await write() }));
+  /** Runs `write` on a permanent index, which is created if it never was or has been deleted since. */
+  async using<Answer>(permanent: PermanentIndex, layout: IndexLayout, write: () => Promise<Answer>): Promise<Answer> {
+    const written = await this.ifPresent(permanent, async () => ({ answer: await write() }));
     if (written) return written.answer;
-    await this.create(this.behind(lasting), this.names.of(lasting), layout);
+    await this.create(this.behind(permanent), this.names.of(permanent), layout);
     return write();
   }
 

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { estypes } from "@elastic/elasticsearch";
 import type { Journal, JournalEntry } from "../contract/store.js";
-import { Batch, batches, sending } from "./bulk.js";
+import { batches, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import { CONFLICT, ignoring } from "./failure.js";
 import type { Indexes, IndexLayout } from "./indexes.js";
@@ -84,7 +84,7 @@ export class ElasticsearchJournal implements Journal {
       // As its own version, the watermark never moves back. The refresh happens even when a later one is in place.
       const action = { index: { _id: WATERMARK, version: settled, version_type: "external_gte" } };
       const watermark = `${JSON.stringify(action)}\n${JSON.stringify({ settled })}\n`;
-      await cluster.quickly(sending(cluster, { index, refresh: true }, new Batch([watermark]), CONFLICT));
+      await cluster.quickly(sending(cluster, { index, refresh: true }, [watermark], CONFLICT));
     });
   }
 
@@ -109,7 +109,7 @@ export class ElasticsearchJournal implements Journal {
           ({ _id, _seq_no, _primary_term }) =>
             `${JSON.stringify({ delete: { _id, if_seq_no: _seq_no, if_primary_term: _primary_term } })}\n`,
         );
-        await cluster.quickly(sending(cluster, { index, refresh: true }, new Batch(deletions), CONFLICT));
+        await cluster.quickly(sending(cluster, { index, refresh: true }, deletions, CONFLICT));
       }
     });
   }

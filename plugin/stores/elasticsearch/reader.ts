@@ -59,10 +59,8 @@ export class GenerationReader {
   }
 
   damaged(part: IndexPart): RevectorError {
-    return new RevectorError(
-      "damaged",
-      `Generation ${this.generation} has lost some of its ${part}. Reindex, or roll back.`,
-    );
+    const message = `Generation ${this.generation} has lost some of its ${part}. Reindex, or roll back.`;
+    return new RevectorError("damaged", message);
   }
 
   private async call<Answer>(

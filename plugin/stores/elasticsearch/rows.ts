@@ -45,11 +45,6 @@ export function rowId(table: string, key: string, piece = 0): string {
   return `${name}#${createHash("sha256").update(key, "utf16le").digest("base64url")}`;
 }
 
-/** As JSON. Base64 has nothing to escape, and looking for it would take most of the time. */
-function withValue(source: Omit<RowSource, "value">, base64: string): string {
-  return `${JSON.stringify(source).slice(0, -1)},"value":"${base64}"}`;
-}
-
 /** Adds each table's size to `sizes` as its rows go by. */
 export async function* rowDocuments(
   tables: Record<string, Sequence<TableRow>>,
@@ -69,7 +64,7 @@ export async function* rowDocuments(
       size.bytes += value.length;
       for (const [piece, text] of texts.entries()) {
         const source = piece > 0 ? { table, key } : { table, key, position, pieces: pieces > 1 ? pieces : undefined };
-        yield [rowId(table, key, piece), withValue(source, text)];
+        yield [rowId(table, key, piece), { ...source, value: text }];
       }
     }
   }

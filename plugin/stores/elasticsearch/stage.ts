@@ -1,44 +1,31 @@
 import { setMaxListeners } from "node:events";
 import type { Sequence } from "../../common/async.js";
 import { RevectorError } from "../../common/errors.js";
-import { type DistinctVectors, distinctVectors } from "../contract/distinct.js";
+import { distinctVectors } from "../contract/distinct.js";
 import type { GenerationDraft, Space } from "../contract/store.js";
-import { Batch, type Document, indexing, load, sending } from "./bulk.js";
+import { type Document, indexing, load, sending } from "./bulk.js";
 import { type Indexes, type IndexLayout, type IndexPart, PARTS } from "./indexes.js";
 import { type GenerationHeader, HEADER_ID, type HeaderSource } from "./reader.js";
 import { RECORD_LAYOUTS, recordDocuments } from "./records.js";
 import { ROW_LAYOUT, rowDocuments, type TableSize } from "./rows.js";
-import { pointDocument, type SpaceEntry, vectorLayout } from "./vectors.js";
+import { pointDocuments, type SpaceEntry, vectorLayout } from "./vectors.js";
 
-/** Ends the aliases that a generation is written through. */
+/** The suffix of the aliases that a generation is written through. */
 export const LOADING = "loading";
 
-interface PlannedSpace {
-  entry: SpaceEntry;
-  documents: Iterable<Document>;
-}
-
-function* pointDocuments(entry: SpaceEntry, { vectors, starts, keys }: DistinctVectors): Iterable<Document> {
-  for (let index = 0; index < entry.distinct; index++) {
-    const vector = vectors.subarray(index * entry.dimensions, (index + 1) * entry.dimensions);
-    yield pointDocument(entry, index, vector, keys.subarray(starts[index], starts[index + 1]));
-  }
-}
-
-function planSpaces(spaces: Space[]): PlannedSpace[] {
+function planSpaces(spaces: Space[]): { entries: SpaceEntry[]; documents: Iterable<Document> } {
+  const points = spaces.map(distinctVectors);
   let first = 0;
-  return spaces.map((space, index) => {
-    const points = distinctVectors(space);
-    const { name, metric, dimensions, keys } = space;
-    const distinct = points.count;
+  const entries = spaces.map(({ name, metric, dimensions, keys }, index) => {
+    const distinct = points[index].count;
     const entry = { name, metric, dimensions, field: `vector${index}`, first, distinct, keys: keys.length };
     first += distinct;
-    return { entry, documents: pointDocuments(entry, points) };
+    return entry;
   });
-}
-
-function* allDocuments(planned: PlannedSpace[]): Iterable<Document> {
-  for (const { documents } of planned) yield* documents;
+  function* documents(): Iterable<Document> {
+    for (const [index, entry] of entries.entries()) yield* pointDocuments(entry, points[index]);
+  }
+  return { entries, documents: documents() };
 }
 
 async function verify({ cluster }: Indexes, index: string, written: number, signal?: AbortSignal): Promise<void> {
@@ -69,43 +56,26 @@ async function forEachPart(
   stop.throwIfAborted();
 }
 
-interface Plan {
-  parts: Record<IndexPart, [IndexLayout, Sequence<Document>]>;
-  spaces: SpaceEntry[];
-  /** Filled as the documents of the tables are read. */
-  tables: TableSize[];
-}
-
-/** The layout and the documents of each index. */
-function planGeneration({ manifest, records, ...draft }: GenerationDraft): Plan {
-  const planned = planSpaces(draft.spaces);
-  const spaces = planned.map(({ entry }) => entry);
-  const tables: TableSize[] = [];
-  const parts: Plan["parts"] = {
-    reviews: [RECORD_LAYOUTS.reviews, recordDocuments(records.reviews, manifest.scale)],
-    items: [RECORD_LAYOUTS.items, recordDocuments(records.items)],
-    tables: [ROW_LAYOUT, rowDocuments(draft.tables, tables)],
-    vectors: [vectorLayout(spaces), allDocuments(planned)],
-  };
-  return { parts, spaces, tables };
-}
-
 /** Writes and verifies the four indexes of a generation. */
 export async function writeGeneration(indexes: Indexes, draft: GenerationDraft, signal?: AbortSignal): Promise<void> {
   const { cluster, names } = indexes;
   const { manifest } = draft;
-  const { parts, spaces, tables } = planGeneration(draft);
+  const { entries: spaces, documents: points } = planSpaces(draft.spaces);
+  // Filled as the tables are written.
+  const tables: TableSize[] = [];
+  const parts: Record<IndexPart, [IndexLayout, Sequence<Document>]> = {
+    reviews: [RECORD_LAYOUTS.reviews, recordDocuments(draft.records.reviews, manifest.scale)],
+    items: [RECORD_LAYOUTS.items, recordDocuments(draft.records.items)],
+    tables: [ROW_LAYOUT, rowDocuments(draft.tables, tables)],
+    vectors: [vectorLayout(spaces), points],
+  };
   const aliasOf = (part: IndexPart): string => names.of(part, manifest.id, LOADING);
   const written = { reviews: 0, items: 0, tables: 0, vectors: 0 };
   await forEachPart(signal, async (part, stop) => {
     const index = names.of(part, manifest.id);
     const [{ settings, mappings }, documents] = parts[part];
-    await indexes.create(
-      index,
-      aliasOf(part),
-      { settings: { refresh_interval: -1, ...settings }, mappings },
-      manifest.id,
-    );
+    const layout: IndexLayout = { settings: { refresh_interval: -1, ...settings }, mappings };
+    await indexes.create(index, aliasOf(part), layout, manifest.id);
     written[part] = await load(cluster, aliasOf(part), documents, stop);
     await verify(indexes, index, written[part], stop);
   });
@@ -114,5 +84,5 @@ export async function writeGeneration(indexes: Indexes, draft: GenerationDraft, 
   const header: GenerationHeader = { manifest, records, tables, spaces };
   const source: HeaderSource = { generation: manifest.id, header: JSON.stringify(header) };
   const request = { index: aliasOf("tables"), refresh: true };
-  await cluster.patiently(sending(cluster, request, new Batch([indexing([HEADER_ID, source])])), signal);
+  await cluster.patiently(sending(cluster, request, [indexing([HEADER_ID, source])]), signal);
 }

@@ -1,4 +1,6 @@
 import type { estypes } from "@elastic/elasticsearch";
+import { rowOf } from "../../numeric/vectors.js";
+import type { DistinctVectors } from "../contract/distinct.js";
 import type { Space } from "../contract/store.js";
 import type { Document } from "./bulk.js";
 import type { IndexLayout } from "./indexes.js";
@@ -26,11 +28,8 @@ export interface Point {
   size: number;
 }
 
-function isFlat({ distinct, dimensions }: SpaceEntry): boolean {
-  return distinct * dimensions <= FLAT_NUMBERS;
-}
-
 function vectorMapping(entry: SpaceEntry): estypes.MappingDenseVectorProperty {
+  const isSmall = entry.distinct * entry.dimensions <= FLAT_NUMBERS;
   return {
     type: "dense_vector",
     dims: entry.dimensions,
@@ -38,7 +37,7 @@ function vectorMapping(entry: SpaceEntry): estypes.MappingDenseVectorProperty {
     // For unit vectors this orders as cosine does, and it accepts a zero vector.
     similarity: entry.metric === "cosine" ? "max_inner_product" : "l2_norm",
     // Stated, because the default is quantised.
-    index_options: isFlat(entry) ? { type: "flat" } : { type: "hnsw", m: 16, ef_construction: 64 },
+    index_options: isSmall ? { type: "flat" } : { type: "hnsw", m: 16, ef_construction: 64 },
   };
 }
 
@@ -60,43 +59,22 @@ export function vectorLayout(entries: SpaceEntry[]): IndexLayout {
   };
 }
 
-function base64(words: Int32Array): string {
-  return Buffer.from(words.buffer, words.byteOffset, words.byteLength).toString("base64");
+function base64(...arrays: ArrayBufferView[]): string {
+  return Buffer.concat(arrays.map((array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength))).toString(
+    "base64",
+  );
 }
 
-/** As JSON, to nine digits of the largest value. Whole numbers with an exponent are far quicker to write than decimals. */
-function vectorJson(vector: Float32Array): string {
-  let largest = 0;
-  for (let at = 0; at < vector.length; at++) largest = Math.max(largest, Math.abs(vector[at]));
-  const exponent = largest > 0 ? Math.floor(Math.log10(largest)) - 8 : 0;
-  const scale = 10 ** -exponent;
-  const digits = new Array<number>(vector.length);
-  for (let at = 0; at < vector.length; at++) digits[at] = Math.round(vector[at] * scale) | 0;
-  return `${JSON.stringify(digits).slice(0, -1).replaceAll(",", `e${exponent},`)}e${exponent}]`;
-}
-
-/** Reused, as each document would otherwise leave a buffer to be collected. */
-let words = new Int32Array();
-let floats = new Float32Array();
-
-/** `point` holds 32-bit words: the number, the count of keys, the vector, the leading keys. */
-export function pointDocument(entry: SpaceEntry, index: number, vector: Float32Array, keys: Int32Array): Document {
-  const number = entry.first + index;
-  const leading = keys.subarray(0, LEADING_KEYS);
-  if (words.length < 2 + vector.length + LEADING_KEYS) {
-    words = new Int32Array(2 + vector.length + LEADING_KEYS);
-    floats = new Float32Array(words.buffer);
+/** A document for each distinct vector. `point` holds 32-bit words: its number, its count of keys, it, its first keys. */
+export function* pointDocuments(entry: SpaceEntry, points: DistinctVectors): Iterable<Document> {
+  for (let index = 0; index < points.count; index++) {
+    const number = entry.first + index;
+    const vector = rowOf(points.vectors, entry.dimensions, index);
+    const keys = points.keys.subarray(points.starts[index], points.starts[index + 1]);
+    const point = base64(Int32Array.of(number, keys.length), vector, keys.subarray(0, LEADING_KEYS));
+    const allKeys = keys.length > LEADING_KEYS ? base64(keys) : undefined;
+    yield [`${number}`, { number, keys: [...keys], point, allKeys, [entry.field]: [...vector] }];
   }
-  words[0] = number;
-  words[1] = keys.length;
-  floats.set(vector, 2);
-  words.set(leading, 2 + vector.length);
-  const point = base64(words.subarray(0, 2 + vector.length + leading.length));
-  const allKeys = keys.length > leading.length ? `,"allKeys":"${base64(keys)}"` : "";
-  return [
-    `${number}`,
-    `{"number":${number},"keys":[${keys.join()}],"point":"${point}"${allKeys},"${entry.field}":${vectorJson(vector)}}`,
-  ];
 }
 
 /** What a search must ask for, so that `pointOf` can read its hits. */

@@ -1,4 +1,4 @@
-import { open } from "node:fs/promises";
+import { open, stat } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
 import type { Space } from "../contract/store.js";
@@ -13,17 +13,17 @@ import { type Section, SectionReader } from "./sections.js";
 const GRAPH_FROM_ROWS = 30_000;
 /** A graph's costs grow with the whole space: minutes and a gigabyte for five million reviews. */
 const GRAPH_FROM_SHARE = 0.2;
-const TRIALS = 200;
+const PROBES = 200;
 /**
- * Trials resemble the questions. Items are mostly asked for by an item, and reviews by a point among them, here a mix
- * that keeps their mean and variance.
+ * Probe queries resemble real ones. An item space is mostly queried with an item's vector, and a review space with a
+ * point among the reviews: here a mix of three that keeps their mean and variance.
  */
-const TRIAL_MIX = { cosine: [1, 0, 0], euclidean: [0.8, 0.5, -0.3] };
+const PROBE_MIX = { cosine: [1, 0, 0], euclidean: [0.8, 0.5, -0.3] };
 
 /** Builds the graphs that pay, in other threads, while this one writes the rows. */
 export class GraphBuilders {
   private readonly stop = new Int32Array(new SharedArrayBuffer(4));
-  private pool?: Promise<Piscina>;
+  private pool?: Piscina;
 
   constructor(private readonly signal?: AbortSignal) {
     signal?.addEventListener("abort", this.giveUp);
@@ -37,16 +37,18 @@ export class GraphBuilders {
     source: StoreFile,
   ): Promise<GraphLayout | undefined> {
     if (sorted.count < GRAPH_FROM_ROWS) return undefined;
-    const trials = runProbeQueries(sorted, TRIALS, TRIAL_MIX[metric]);
-    if (meanScanned(trials) < Math.max(GRAPH_FROM_ROWS, GRAPH_FROM_SHARE * sorted.count)) return undefined;
+    const probes = runProbeQueries(sorted, PROBES, PROBE_MIX[metric]);
+    if (meanScanned(probes) < Math.max(GRAPH_FROM_ROWS, GRAPH_FROM_SHARE * sorted.count)) return undefined;
     const dimensions = sorted.axis.length;
     // An error about a missing addon would lose its class on the way out of a worker.
     emptyGraph(dimensions);
     const vectors = new Float32Array(new SharedArrayBuffer(sorted.vectors.byteLength));
     vectors.set(sorted.vectors);
-    const task: GraphTask = { path: source.path, dimensions, vectors, trials, stop: this.stop };
-    this.pool ??= startPool();
-    const built: GraphResult = await (await this.pool).run(task);
+    const task: GraphTask = { path: source.path, dimensions, vectors, probes, stop: this.stop };
+    const { Piscina } = await import("piscina");
+    const maxThreads = Math.min(4, availableParallelism());
+    this.pool ??= new Piscina({ filename: GRAPH_WORKER, name: buildGraph.name, minThreads: 0, maxThreads });
+    const built: GraphResult = await this.pool.run(task);
     if (!built) return undefined;
     if (!built.saved) throw Object.assign(new Error(`${source.path} was cut short.`), { code: "ENOSPC" });
     return { file, ef: built.ef, whole: await seal(source) };
@@ -54,27 +56,15 @@ export class GraphBuilders {
 
   async close(): Promise<void> {
     this.signal?.removeEventListener("abort", this.giveUp);
-    await (await this.pool)?.destroy();
+    await this.pool?.destroy();
   }
 }
 
-async function startPool(): Promise<Piscina> {
-  const { Piscina } = await import("piscina");
-  return new Piscina({
-    filename: GRAPH_WORKER,
-    name: buildGraph.name,
-    minThreads: 0,
-    maxThreads: Math.min(4, availableParallelism()),
-  });
-}
-
+/** Flushes a file that hnswlib wrote, and takes its checksum. */
 async function seal(source: StoreFile): Promise<Section> {
   const file = await open(source.path, "r+");
-  const { size } = await file
-    .sync()
-    .then(() => file.stat())
-    .finally(() => file.close());
-  const reader = await SectionReader.open(source, size);
-  const whole = { start: 0, bytes: size };
+  await file.sync().finally(() => file.close());
+  const whole = { start: 0, bytes: (await stat(source.path)).size };
+  const reader = await SectionReader.open(source, whole.bytes);
   return { ...whole, checksum: await reader.checksum(whole).finally(() => reader.close()) };
 }

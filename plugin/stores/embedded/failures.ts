@@ -1,5 +1,4 @@
 import { RevectorError } from "../../common/errors.js";
-import { requireKnownFormat } from "../contract/manifest.js";
 
 /** A file, and how to speak of it when it cannot be trusted. */
 export interface StoreFile {
@@ -11,10 +10,6 @@ export interface StoreFile {
 
 export function damaged({ subject, path, remedy }: StoreFile, problem = "fails its checksum"): RevectorError {
   return new RevectorError("damaged", `${subject} is damaged: ${path} ${problem}. ${remedy}`);
-}
-
-export function checkFormat({ subject, path }: StoreFile, format: number): void {
-  requireKnownFormat(format, `${subject} (${path})`);
 }
 
 export function codeOf(error: unknown): string {

@@ -2,8 +2,8 @@ import { closeSync, mkdirSync, openSync } from "node:fs";
 import { open, readFile, rename } from "node:fs/promises";
 import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
-import { FORMAT } from "../contract/manifest.js";
-import { checkFormat, codeOf, damaged, type StoreFile, unlessMissing } from "./failures.js";
+import { FORMAT, requireKnownFormat } from "../contract/manifest.js";
+import { codeOf, damaged, type StoreFile, unlessMissing } from "./failures.js";
 
 /** The files hold customers' text. */
 export const PRIVATE_FILE = 0o600;
@@ -51,7 +51,7 @@ export async function readChecksummed<Content>(source: StoreFile): Promise<Conte
     throw damaged(source, "is not JSON");
   }
   if (!Number.isInteger(sealed?.format) || sealed.format < 1) throw damaged(source, "states no format");
-  checkFormat(source, sealed.format);
+  requireKnownFormat(sealed.format, `${source.subject} (${source.path})`);
   if (sealed.checksum !== crc32(JSON.stringify(sealed.content ?? null))) throw damaged(source);
   return sealed.content;
 }

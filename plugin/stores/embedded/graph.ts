@@ -9,7 +9,7 @@ import { createPrivately } from "./files.js";
 const LINKS = 16;
 const BUILD_CANDIDATES = 48;
 const TARGET_RECALL = 0.995;
-/** Real queries may be harder than the trials. */
+/** Real queries may be harder than the probes. */
 const MARGIN = 1.5;
 /** Larger than any space, and prime: steps of this size reach every row once. */
 const STRIDE = 2654435761;
@@ -18,7 +18,7 @@ export interface GraphTask {
   path: string;
   dimensions: number;
   vectors: Float32Array;
-  trials: ProbeQuery[];
+  probes: ProbeQuery[];
   /** Set to 1 to give up, so that no thread is terminated inside the addon. */
   stop: Int32Array;
 }
@@ -30,7 +30,7 @@ export type GraphResult = { ef: number; saved: boolean } | undefined;
 export const GRAPH_WORKER = builtModule(import.meta.url);
 
 /** Runs in a worker. */
-export function buildGraph({ path, dimensions, vectors, trials, stop }: GraphTask): GraphResult {
+export function buildGraph({ path, dimensions, vectors, probes, stop }: GraphTask): GraphResult {
   const count = vectors.length / dimensions;
   const graph = emptyGraph(dimensions);
   graph.initIndex(count, LINKS, BUILD_CANDIDATES);
@@ -41,7 +41,7 @@ export function buildGraph({ path, dimensions, vectors, trials, stop }: GraphTas
     for (let at = 0; at < dimensions; at++) point[at] = vectors[row * dimensions + at];
     graph.addPoint(point, row);
   }
-  const ef = chooseEf(graph, trials);
+  const ef = chooseEf(graph, probes);
   return ef === undefined ? undefined : { ef, saved: save(graph, path, vectors) };
 }
 
@@ -50,17 +50,14 @@ export function costInRows(ef: number, dimensions: number): number {
   return ef * (40 + 2000 / dimensions);
 }
 
-function chooseEf(graph: HierarchicalNSW, trials: ProbeQuery[]): number | undefined {
-  for (
-    let ef = 32;
-    costInRows(MARGIN * ef, graph.getNumDimensions()) < meanScanned(trials);
-    ef = Math.round(MARGIN * ef)
-  ) {
+function chooseEf(graph: HierarchicalNSW, probes: ProbeQuery[]): number | undefined {
+  const dimensions = graph.getNumDimensions();
+  for (let ef = 32; costInRows(MARGIN * ef, dimensions) < meanScanned(probes); ef = Math.round(MARGIN * ef)) {
     graph.setEf(ef);
-    const hits = trials.flatMap(({ query, nearest }) =>
+    const hits = probes.flatMap(({ query, nearest }) =>
       graph.searchKnn(query, nearest.length).neighbors.filter((row) => nearest.includes(row)),
     );
-    if (hits.length >= TARGET_RECALL * trials[0].nearest.length * trials.length) return Math.round(MARGIN * ef);
+    if (hits.length >= TARGET_RECALL * probes[0].nearest.length * probes.length) return Math.round(MARGIN * ef);
   }
   return undefined;
 }
@@ -87,17 +84,17 @@ export function release(graph: HierarchicalNSW): void {
 }
 
 /** A query with its true ten nearest rows, and how many rows the scan went over to find them. */
-export interface ProbeQuery {
+interface ProbeQuery {
   query: number[];
   nearest: Int32Array;
   scanned: number;
 }
 
 /** Each query is a mix of three vectors, with these weights. */
-export function runProbeQueries(sorted: SortedVectors, trials: number, [x, y, z]: readonly number[]): ProbeQuery[] {
+export function runProbeQueries(sorted: SortedVectors, probes: number, [x, y, z]: readonly number[]): ProbeQuery[] {
   const { count, axis, vectors } = sorted;
-  return Array.from({ length: trials }, (_, trial) => {
-    const [a, b, c] = [1, 2, 3].map((n) => Math.floor(((trial * Math.sqrt(n * n + 1)) % 1) * count) * axis.length);
+  return Array.from({ length: probes }, (_, probe) => {
+    const [a, b, c] = [1, 2, 3].map((n) => Math.floor(((probe * Math.sqrt(n * n + 1)) % 1) * count) * axis.length);
     const query = Array.from(axis, (_, at) => x * vectors[a + at] + y * vectors[b + at] + z * vectors[c + at]);
     const top = new TopK(10);
     const scanned = sorted.search(Float32Array.from(query), (row, squared) => {
@@ -108,6 +105,6 @@ export function runProbeQueries(sorted: SortedVectors, trials: number, [x, y, z]
   });
 }
 
-export function meanScanned(trials: ProbeQuery[]): number {
-  return trials.reduce((sum, { scanned }) => sum + scanned, 0) / trials.length;
+export function meanScanned(probes: ProbeQuery[]): number {
+  return probes.reduce((sum, { scanned }) => sum + scanned, 0) / probes.length;
 }

@@ -3,10 +3,10 @@ import { statSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import type { Database, Statement } from "better-sqlite3";
 import { RevectorError } from "../../common/errors.js";
-import { FORMAT } from "../contract/manifest.js";
+import { FORMAT, requireKnownFormat } from "../contract/manifest.js";
 import type { Journal, JournalEntry } from "../contract/store.js";
 import { sqlite } from "./addons.js";
-import { checkFormat, codeOf, damaged, explained } from "./failures.js";
+import { codeOf, damaged, explained } from "./failures.js";
 import { createPrivately } from "./files.js";
 import type { DataDirectory } from "./layout.js";
 
@@ -111,7 +111,7 @@ export class EmbeddedJournal implements Journal {
     const database = new Sqlite(journal.path, { timeout: 0 });
     try {
       const format = database.pragma("user_version", { simple: true }) as number;
-      checkFormat(journal, format);
+      requireKnownFormat(format, `${journal.subject} (${journal.path})`);
       database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON");
       if (format === 0) database.transaction(() => create(database)).immediate();
       return {

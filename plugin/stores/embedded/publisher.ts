@@ -39,10 +39,8 @@ function takeLock(directory: DataDirectory): { open: boolean; close(): void } {
     lock.close();
     if (codeOf(error) === "SQLITE_NOTADB") throw damaged(directory.lock, "should be empty");
     if (codeOf(error) !== "SQLITE_BUSY") throw error;
-    throw new RevectorError(
-      "locked",
-      `Another reindex or rollback is running on ${directory.path}. Try again when it ends.`,
-    );
+    const message = `Another reindex or rollback is running on ${directory.path}. Try again when it ends.`;
+    throw new RevectorError("locked", message);
   }
 }
 

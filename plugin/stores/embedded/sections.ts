@@ -1,7 +1,6 @@
 import { readSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { crc32 } from "node:zlib";
-import { awaitedLater } from "../../common/async.js";
 import { RevectorError } from "../../common/errors.js";
 import { damaged, type StoreFile } from "./failures.js";
 import { PRIVATE_FILE } from "./files.js";
@@ -20,14 +19,10 @@ export function bytesOf(array: ArrayBufferView): Uint8Array {
   return new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 }
 
-/** The disk works beside the writer, and little is left for the end. */
-const FLUSHED_EVERY = 2 ** 24;
-
 /** Appends to a new file. */
 export class SectionWriter {
   /** All that has been written. */
   readonly whole: Section = { start: 0, bytes: 0, checksum: 0 };
-  private flushed = { bytes: 0, done: Promise.resolve() };
 
   private constructor(
     readonly file: FileHandle,
@@ -44,15 +39,6 @@ export class SectionWriter {
     this.whole.bytes += bytes.length;
     this.whole.checksum = crc32(bytes, this.whole.checksum);
     await this.file.appendFile(bytes);
-    if (this.whole.bytes - this.flushed.bytes < FLUSHED_EVERY) return;
-    // `sync` reports a failure.
-    const done = awaitedLater(this.flushed.done.then(() => this.file.datasync()));
-    this.flushed = { bytes: this.whole.bytes, done };
-  }
-
-  async sync(): Promise<void> {
-    await this.flushed.done;
-    await this.file.sync();
   }
 
   async section(array: ArrayBufferView): Promise<Section> {

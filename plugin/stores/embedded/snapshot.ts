@@ -26,8 +26,7 @@ export class EmbeddedSnapshot implements Snapshot {
   readonly tableNames: string[];
   readonly spaceNames: string[];
   closed = false;
-  private readonly tables = new Map<TableLayout, Promise<TableReader>>();
-  private readonly spaces = new Map<SpaceLayout, Promise<SpaceReader>>();
+  private readonly readers = new Map<TableLayout | SpaceLayout, Promise<unknown>>();
   private readonly graphs: HierarchicalNSW[] = [];
 
   private constructor(
@@ -65,7 +64,7 @@ export class EmbeddedSnapshot implements Snapshot {
     }
   }
 
-  /** Loads now what the first requests would wait for. */
+  /** Loads now what the first calls would wait for. */
   async warm(): Promise<void> {
     for (const layout of [...this.contents.tables, ...Object.values(this.contents.records)]) await this.table(layout);
     for (const name of this.spaceNames) await this.spaceReader(name);
@@ -105,37 +104,29 @@ export class EmbeddedSnapshot implements Snapshot {
   async close(): Promise<void> {
     this.closed = true;
     await Promise.all([...this.files.values()].map((file) => file.close()));
-    await Promise.allSettled(this.spaces.values());
+    await Promise.allSettled(this.readers.values());
     for (const graph of this.graphs.splice(0)) release(graph);
-    this.tables.clear();
-    this.spaces.clear();
+    this.readers.clear();
   }
 
   private table(layout: TableLayout): Promise<TableReader> {
-    return this.once(this.tables, layout, () => TableReader.load(this.data, layout));
+    return this.once(layout, () => TableReader.load(this.data, layout));
   }
 
   private spaceReader(name: string): Promise<SpaceReader> | undefined {
     const layout = this.contents.spaces[this.spaceNames.indexOf(name)];
-    return (
-      layout &&
-      this.once(this.spaces, layout, async () => SpaceReader.load(this.data, layout, await this.graph(layout)))
-    );
+    return layout && this.once(layout, async () => SpaceReader.load(this.data, layout, await this.graph(layout)));
   }
 
-  private once<Layout, Part>(
-    loaded: Map<Layout, Promise<Part>>,
-    layout: Layout,
-    load: () => Promise<Part>,
-  ): Promise<Part> {
+  private once<Reader>(layout: TableLayout | SpaceLayout, load: () => Promise<Reader>): Promise<Reader> {
     this.data.assertUsable();
-    let part = loaded.get(layout);
-    if (!part) {
-      part = load();
-      loaded.set(layout, part);
-      part.catch(() => loaded.delete(layout));
+    let reader = this.readers.get(layout) as Promise<Reader> | undefined;
+    if (!reader) {
+      reader = load();
+      this.readers.set(layout, reader);
+      reader.catch(() => this.readers.delete(layout));
     }
-    return part;
+    return reader;
   }
 
   private async graph({ graph: layout, dimensions }: SpaceLayout): Promise<HierarchicalNSW | undefined> {
@@ -143,7 +134,7 @@ export class EmbeddedSnapshot implements Snapshot {
     if (!file) return undefined;
     await file.verify(layout.whole);
     const graph = emptyGraph(dimensions);
-    // hnswlib loads by name only. If the generation has been removed meanwhile, scans take the graph's place.
+    // hnswlib loads by name only. If the generation has been removed meanwhile, scans are used instead.
     if (!(await graph.readIndex(file.source.path).catch(() => false))) return undefined;
     this.graphs.push(graph);
     return graph;

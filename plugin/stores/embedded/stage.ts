@@ -24,12 +24,10 @@ export async function stage(directory: DataDirectory, draft: GenerationDraft, si
     throw codeOf(error) === "EEXIST" ? new RevectorError("refused", `Generation ${id} exists already.`) : error;
   });
   const graphs = new GraphBuilders(signal);
+  const writing = writeData(directory.file(id, DATA), draft, spaces, signal);
+  const building = spaces.map((space, n) => graphs.build(space, graphFile(n), directory.file(id, graphFile(n))));
   try {
-    const building = spaces.map((space, n) => graphs.build(space, graphFile(n), directory.file(id, graphFile(n))));
-    const [contents, ...built] = await allOrNone(
-      [writeData(directory.file(id, DATA), draft, spaces, signal), ...building],
-      graphs,
-    );
+    const [contents, ...built] = await Promise.all([writing, ...building]);
     signal?.throwIfAborted();
     for (const [n, graph] of built.entries()) contents.spaces[n].graph = graph;
     await writeChecksummed(directory.file(id, CONTENTS).path, contents);
@@ -37,24 +35,12 @@ export async function stage(directory: DataDirectory, draft: GenerationDraft, si
     const snapshot = await EmbeddedSnapshot.open(directory, id);
     await snapshot.verify().finally(() => snapshot.close());
   } catch (error) {
+    graphs.giveUp();
+    await Promise.allSettled([writing, ...building]);
     await directory.remove(id);
     throw error;
   } finally {
     await graphs.close();
-  }
-}
-
-/** Like `Promise.all`, but nothing is still writing when it fails. */
-async function allOrNone<Jobs extends [Promise<unknown>, ...Promise<unknown>[]]>(
-  jobs: Jobs,
-  graphs: GraphBuilders,
-): Promise<{ [N in keyof Jobs]: Awaited<Jobs[N]> }> {
-  try {
-    return await Promise.all(jobs);
-  } catch (error) {
-    graphs.giveUp();
-    await Promise.allSettled(jobs);
-    throw error;
   }
 }
 
@@ -84,7 +70,7 @@ async function writeData(
     }
     for (const [name, rows] of Object.entries(draft.tables))
       contents.tables.push({ name, ...(await writeTable(out, rows)) });
-    await out.sync();
+    await out.file.sync();
     return contents;
   } finally {
     await out.file.close();

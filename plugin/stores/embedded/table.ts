@@ -13,7 +13,7 @@ export interface TableLayout {
   offsets: Section;
   /** Int32: the hash of each row's key. */
   hashes: Section;
-  /** Int32, by hash with linear probing: a row's place plus one. */
+  /** Int32, by hash with linear probing: a row's index plus one. */
   slots: Section;
 }
 
@@ -102,21 +102,18 @@ export class TableReader {
   /** Rows that the caller will keep are read `apart` from Node's shared pool, which any slice of it keeps alive. */
   async get(keys: readonly Key[], apart: boolean): Promise<(Buffer | undefined)[]> {
     const { slots, hashes } = this;
+    const mask = slots.length - 1;
     const values = new Array<Buffer | undefined>(keys.length).fill(undefined);
-    const pace = new TimeSlice();
+    const slice = new TimeSlice();
     for (let asked = 0; asked < keys.length; asked++) {
       const hash = hashOf(keys[asked]);
-      for (
-        let slot = hash & (slots.length - 1);
-        slots[slot] && !values[asked];
-        slot = (slot + 1) & (slots.length - 1)
-      ) {
+      for (let slot = hash & mask; slots[slot] && !values[asked]; slot = (slot + 1) & mask) {
         if (hashes[slots[slot] - 1] !== hash) continue;
         const reading = this.read(slots[slot] - 1, apart);
         const [name, value] = reading instanceof Promise ? await reading : reading;
         if (name === JSON.stringify(keys[asked])) values[asked] = value;
       }
-      if (pace.isDue()) await yieldToEventLoop();
+      if (slice.isDue()) await yieldToEventLoop();
     }
     return values;
   }
@@ -124,11 +121,11 @@ export class TableReader {
   async *scan<K extends Key>(order: "written" | "numbered"): AsyncGenerator<readonly [K, Buffer]> {
     const indexes = this.hashes.map((_, index) => index);
     if (order === "numbered") indexes.sort((a, b) => this.hashes[a] - this.hashes[b]);
-    const pace = new TimeSlice();
+    const slice = new TimeSlice();
     for (const index of indexes) {
       const [name, value] = await this.read(index, false);
       yield [JSON.parse(name), value];
-      if (pace.isDue()) await yieldToEventLoop();
+      if (slice.isDue()) await yieldToEventLoop();
     }
   }
 
