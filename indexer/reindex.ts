@@ -5,6 +5,7 @@ import type { StoreSettings } from "../plugin/stores/contract/settings.js";
 import { currentManifest } from "../plugin/stores/contract/store.js";
 import type { Corpus } from "./corpus/corpus.js";
 import { LiveWrites } from "./live/live-writes.js";
+import { migrateBeforeReindex } from "./migrate/migrate.js";
 import { checkQuality, checkSize } from "./publish/checks.js";
 import { corpusCounts, draftGeneration } from "./publish/draft.js";
 import { publish, withLock } from "./publish/publish.js";
@@ -50,6 +51,7 @@ export async function reindex(options: ReindexOptions): Promise<ReindexResult> {
   const startedAt = Date.now();
   return withLock(options, async (locked) => {
     const { store } = locked;
+    await migrateBeforeReindex(locked, options);
 
     // Read
     const [current, live] = await Promise.all([currentManifest(store), LiveWrites.read(store.journal)]);
