@@ -10,7 +10,7 @@ const LAYERS = {
     "inspect",
     "recommend",
     "search",
-    "explain domains",
+    "explain domains encoder",
     "live",
     "ratings",
     "catalogue users",
@@ -32,7 +32,7 @@ const LAYERS = {
     "numeric",
     "workers",
   ],
-  "indexer/train/": ["train.ts", "recommend explain", "search ratings", "domains users", "shared"],
+  "indexer/train/": ["train.ts", "recommend explain", "search ratings", "domains users", "shared", "encoder"],
 };
 
 const rules = Object.entries(LAYERS).flatMap(([folder, lines]) =>

@@ -63,7 +63,7 @@ function keyGuard(apiKey: string | undefined, writeKey: string | undefined): Gua
       : "This call needs the write key. The key sent only reads";
 
   return ({ headers }, needs) => {
-    const sent = headers["x-api-key"] ?? /^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1];
+    const sent = headers["x-api-key"] ?? /^Bearer +(\S.*)$/i.exec(headers.authorization ?? "")?.[1];
     if (sent === undefined) throw unauthorized("This call needs a key, as `Authorization: Bearer KEY` or `X-API-Key`");
     const sentDigest = digest(`${sent}`);
     if (isWriteKey(sentDigest)) return;

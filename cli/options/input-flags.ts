@@ -33,9 +33,13 @@ function columnPair(text: string, earlier: Record<string, string> = {}): Record<
 }
 
 export function addInputFlags(command: Command): Command {
-  addFlags(command, "Input (JSON Lines, JSON, CSV or TSV, plain or gzipped):", [
+  addFlags(command, "Input (JSON Lines, JSON, CSV or TSV, plain or gzipped, or Parquet):", [
     flag("--reviews <files...>", "rows of user, item, rating, and perhaps title, text, time, id, status"),
     flag("--items <files...>", "the catalogue: rows of id, and perhaps title, description and attributes"),
+    flag(
+      "--events <files...>",
+      "orders and visits: rows of item, and perhaps type, user, session, order, time, quantity, query",
+    ),
     flag("--documents <files...>", "rows of domain, text, items, such as customers' requests"),
     flag("--column <field=name...>", "which column holds a field, such as user=Email or items.id=SKU").argParser(
       columnPair,
@@ -50,8 +54,14 @@ export function addInputFlags(command: Command): Command {
       "--public <attributes...>",
       "attributes to show and search, besides brand, category, genre, year, price, URL and image",
     ).argParser((text, earlier: string[] = []) => [...earlier, ...text.split(",").map((name) => name.trim())]),
+    flag("--quote-uncurated", "quote the reviews that Judge.me marks not-yet, as is right where auto-publishing is on"),
     flag("--date-order <order>", "how to read dates such as 01/02/2024").choices(["day-first", "month-first"]),
     flag("--encoding <name>", "the files' encoding (default: detected)"),
+  ]);
+  addFlags(command, "Search:", [
+    flag("--language <code>", "the language of the shop's text, such as de (default: detected)"),
+    flag("--synonyms <file>", 'lines such as "sofa, couch" or "tee => t shirt"'),
+    flag("--encoder <name>", "a sentence encoder, by its name on a model hub or its folder"),
   ]);
   addFlags(command, "Input from your own Elasticsearch indexes:", [
     ...KINDS.flatMap((kind) => [

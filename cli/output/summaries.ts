@@ -1,6 +1,6 @@
 import type { ReindexResult } from "../../indexer/reindex.js";
 import { describeBadRow, type ReadReport, type SourceReport } from "../../indexer/sources/columns/report.js";
-import type { Manifest } from "../../plugin/stores/contract/manifest.js";
+import type { Manifest, Metric } from "../../plugin/stores/contract/manifest.js";
 import { columns, countOf } from "./terminal.js";
 
 function describeSource({ name, kind, columns: mapping, encoding, read, kept, dropped }: SourceReport): string[] {
@@ -31,15 +31,24 @@ export function describeInput({ sources, badRows, outsideCatalogue, scale }: Rea
   ];
 }
 
+const TASKS: Record<Metric["task"], string> = {
+  ratings: "ratings",
+  ranking: "ranking",
+  visit: "next in a visit",
+  repeat: "buy again",
+  cart: "complete a cart",
+  search: "search",
+};
+
 export function describeGeneration({ counts, domains, quality, notes }: Manifest): string[] {
   const figures = quality.map(({ task, model, metric, value, baseline, baselineValue, cases }) => [
-    model ? `${task}, ${model}` : task,
+    model ? `${TASKS[task]}, ${model}` : TASKS[task],
     `${metric} ${value.toFixed(4)}`,
     `${baseline} ${baselineValue.toFixed(4)}`,
     `${countOf(cases)} cases`,
   ]);
   return [
-    `${countOf(counts.reviews)} reviews, ${countOf(counts.users)} users, ${countOf(counts.items)} items, ${countOf(counts.documents)} documents`,
+    `${countOf(counts.reviews)} reviews, ${countOf(counts.events)} events, ${countOf(counts.users)} users, ${countOf(counts.items)} items, ${countOf(counts.documents)} documents`,
     ...(domains.length > 0
       ? [`Text domains: ${domains.map(({ name, items }) => `${name} (${countOf(items)} items)`).join(", ")}`]
       : []),

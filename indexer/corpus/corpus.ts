@@ -4,6 +4,7 @@ import type { Review } from "../../plugin/rows/review.js";
 import type { Scale } from "../../plugin/stores/contract/manifest.js";
 import { oldestFirst } from "../../plugin/users/history.js";
 import { sharedArray } from "../numeric/shared-arrays.js";
+import type { Events } from "./events.js";
 import { pickTexts, type TextColumn, textAt } from "./text-column.js";
 
 /** Reviews as columns, in the order of the input. A review's number is its row. Each user has rated an item once. */
@@ -12,7 +13,7 @@ export interface Reviews {
   /** −1 for a guest. */
   user: Int32Array;
   item: Int32Array;
-  /** On the shop's scale. */
+  /** On the shop's scale, or NaN for a review without a rating. */
   rating: Float64Array;
   /** Milliseconds since 1970, or NaN. */
   time: Float64Array;
@@ -20,6 +21,8 @@ export interface Reviews {
   id: TextColumn;
   title: TextColumn;
   text: TextColumn;
+  /** A 1 for a review that teaches the models, but whose text is in no answer. */
+  unquoted?: Uint8Array;
 }
 
 export interface Documents {
@@ -33,12 +36,15 @@ export interface Documents {
 
 /** All that a generation learns from, clean and numbered. */
 export interface Corpus {
-  /** Ids by user number. Every user has a review. */
+  /** Ids by user number. Those with a review come first, then those who only have events. */
   users: string[];
   /** By item number: every item that the catalogue, a review or a document names. */
   items: CatalogueItem[];
   reviews: Reviews;
+  events: Events;
   documents: Documents;
+  /** The text of the shop's file of synonyms. */
+  synonyms?: string;
   /** Absent when there are no reviews. */
   scale?: Scale;
   /** The names, as they stand in `attributes`, of those that may be shown and searched. */
@@ -83,7 +89,9 @@ export function pickReviews(
   const [id, title, text] = [all.id, all.title, all.text].map((column) =>
     count === all.count ? column : pickTexts(column, rows),
   );
-  return { reviews: { count, user, item, rating, time, id, title, text }, users };
+  const unquoted = all.unquoted && sharedArray(Uint8Array, count);
+  unquoted?.set(rows.map((row) => all.unquoted?.[row] ?? 0));
+  return { reviews: { count, user, item, rating, time, id, title, text, unquoted }, users };
 }
 
 /** Each user's reviews, oldest first. Undated ones come before dated ones, and ties keep the input's order. */
@@ -94,7 +102,11 @@ export function histories({ user, time }: { user: Int32Array; time: Float64Array
   return groups;
 }
 
-/** The corpus with only the reviews that `isKept`, and only the users who still have one. Item numbers stay. */
+/** The corpus with only the reviews that `isKept`. Item numbers stay, and so do users' where events refer to them. */
 export function withReviews(corpus: Corpus, isKept: (row: number) => boolean): Corpus {
-  return { ...corpus, ...pickReviews(corpus, Int32Array.from(corpus.reviews.user.keys()).filter(isKept)) };
+  const rows = Int32Array.from(corpus.reviews.user.keys()).filter(isKept);
+  const { reviews, users } = pickReviews(corpus, rows);
+  if (corpus.events.count === 0) return { ...corpus, reviews, users };
+  reviews.user.set(rows.map((row) => corpus.reviews.user[row]));
+  return { ...corpus, reviews };
 }

@@ -3,6 +3,7 @@
 import type { CatalogueItem } from "../../plugin/catalogue/tables.js";
 import type { Snapshot } from "../../plugin/stores/contract/store.js";
 import { type Corpus, pickReviews } from "../corpus/corpus.js";
+import { NO_EVENTS } from "../corpus/events.js";
 import { TextColumnBuilder } from "../corpus/text-column.js";
 import { GrowableArray } from "../numeric/shared-arrays.js";
 import { rebuildDocuments } from "./documents.js";
@@ -69,5 +70,16 @@ export async function rebuildCorpus(snapshot: Snapshot, erased: ReadonlySet<stri
   }
   if (unplaced > 0)
     notes.push(`${unplaced} documents that only repeat words of their item's other texts are left out.`);
-  return { corpus: { users, reviews, items, documents, publicAttributes, ...(reviews.count > 0 && { scale }) }, notes };
+  return {
+    corpus: {
+      users,
+      reviews,
+      items,
+      events: NO_EVENTS,
+      documents,
+      publicAttributes,
+      ...(reviews.count > 0 && { scale }),
+    },
+    notes,
+  };
 }

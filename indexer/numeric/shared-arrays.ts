@@ -28,6 +28,10 @@ export class GrowableArray<Values extends Numbers> {
     this.room[this.length++] = value;
   }
 
+  at(index: number): number {
+    return this.room[index];
+  }
+
   /** A view of the numbers so far, which the next `push` may leave behind. */
   get values(): Values {
     return this.room.subarray(0, this.length) as Values;

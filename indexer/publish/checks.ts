@@ -9,7 +9,7 @@ function refuse(reason: string): never {
 }
 
 export function checkSize(counts: Manifest["counts"], current: Manifest | undefined): void {
-  const kinds = { reviews: "reviews", documents: "documents", catalogue: "catalogue items" } as const;
+  const kinds = { reviews: "reviews", events: "events", documents: "documents", catalogue: "catalogue items" } as const;
   for (const [kind, name] of Object.entries(kinds) as [keyof typeof kinds, string][]) {
     const before = current?.counts[kind] ?? 0;
     if (before > 0 && 2 * counts[kind] <= before) {

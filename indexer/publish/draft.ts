@@ -9,7 +9,7 @@ import { userRows } from "../train/users/users.js";
 import { catalogueTables, itemRecords } from "./catalogue.js";
 
 /** What a generation takes from outside its corpus. */
-export interface Origin extends Pick<Manifest, "catalogueTime" | "journalCursor"> {
+export interface Origin extends Pick<Manifest, "catalogueTime" | "journalCursor" | "eventsReadAt"> {
   catalogueSize: number;
   notes?: string[];
 }
@@ -18,8 +18,18 @@ export function generationId(createdAt: Date): string {
   return `${createdAt.toISOString().replace(/\D/g, "")}-${randomBytes(3).toString("hex")}`;
 }
 
-export function corpusCounts({ users, items, reviews, documents }: Corpus, catalogue: number): Manifest["counts"] {
-  return { users: users.length, items: items.length, catalogue, reviews: reviews.count, documents: documents.count };
+export function corpusCounts(
+  { users, items, reviews, events, documents }: Corpus,
+  catalogue: number,
+): Manifest["counts"] {
+  return {
+    users: users.length,
+    items: items.length,
+    catalogue,
+    reviews: reviews.count,
+    events: events.count,
+    documents: documents.count,
+  };
 }
 
 function* reviewRecords(corpus: Corpus, { identities, ratings }: Models): Iterable<[number, StoredReview]> {
@@ -47,6 +57,7 @@ export function draftGeneration(corpus: Corpus, models: Models, origin: Origin):
     publicAttributes: corpus.publicAttributes,
     catalogueTime: origin.catalogueTime,
     journalCursor: origin.journalCursor,
+    eventsReadAt: origin.eventsReadAt,
     quality: [ratings, ranking, search].flatMap((model) => model?.quality ?? []),
     trainingCurve: ratings?.trainingCurve ?? [],
     settings: { ratings: ratings?.settings, ranking: ranking.settings, search: search.settings },

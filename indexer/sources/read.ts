@@ -1,5 +1,6 @@
 import { RevectorError } from "../../plugin/common/errors.js";
 import type { Corpus } from "../corpus/corpus.js";
+import { NO_EVENTS } from "../corpus/events.js";
 import { readCatalogue } from "./catalogue/catalogue.js";
 import { checkColumnKeys } from "./columns/fields.js";
 import type { Inputs, ReadOptions } from "./columns/inputs.js";
@@ -39,7 +40,13 @@ export async function readCorpus(
   }
   const isOutside = (item: number): boolean => catalogue.isOutside(item);
   return {
-    corpus: { ...rated, items: catalogue.allItems(), documents, publicAttributes: catalogue.publicAttributes },
+    corpus: {
+      ...rated,
+      events: NO_EVENTS,
+      items: catalogue.allItems(),
+      documents,
+      publicAttributes: catalogue.publicAttributes,
+    },
     report: {
       ...summarise(context.counters),
       outsideCatalogue: {

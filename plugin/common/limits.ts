@@ -3,6 +3,7 @@ export const LIMITS = {
   bodyBytes: 4 * 2 ** 20,
   pairs: 10_000,
   reviewsPerBatch: 1_000,
+  eventsPerBatch: 5_000,
   idsPerList: 10_000,
   history: 1_000,
   hits: 1_000,
@@ -12,6 +13,8 @@ export const LIMITS = {
   attributesPerItem: 200,
   limit: 500,
   offset: 10_000,
+  facets: 20,
+  facetValues: 1_000,
   nesting: 8,
   filterConditions: 100,
 } as const;

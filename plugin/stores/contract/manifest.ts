@@ -9,7 +9,7 @@ export type Scale = z.infer<typeof scaleSchema>;
 
 const metricSchema = z
   .object({
-    task: z.enum(["ratings", "ranking", "search"]),
+    task: z.enum(["ratings", "ranking", "visit", "repeat", "cart", "search"]),
     model: z.string().optional().describe("Named where it is not the one that answers by default"),
     metric: z.enum(["MSE", "NDCG@10"]),
     value: z.number(),
@@ -33,12 +33,18 @@ export const manifestSchema = z.object({
     items: z.int(),
     catalogue: z.int().describe("Items that the catalogue held"),
     reviews: z.int(),
+    events: z.int(),
     documents: z.int(),
   }),
   domains: z.array(z.object({ name: z.string(), documents: z.int(), items: z.int() })),
+  language: z.string().optional().describe("Of the shop's text, as an ISO 639-1 code"),
   publicAttributes: z.array(z.string()),
   catalogueTime: z.number().optional().describe("When the catalogue was saved, in ms. Absent without a catalogue"),
   journalCursor: z.number().describe("Live writes up to this point are part of the generation"),
+  eventsReadAt: z
+    .number()
+    .optional()
+    .describe("Live events that had arrived by then, in ms, are part of the generation"),
   quality: z.array(metricSchema),
   trainingCurve: z.array(z.object({ epoch: z.int(), training: z.number(), validation: z.number() })),
   settings: z.record(z.string(), z.unknown()).describe("What each model learned or chose"),

@@ -17,7 +17,7 @@ const OPERATORS = new Map<string, (text: string) => Condition>([
 /** Rules are kept in the URL as they are shown: "price ≤ 50". */
 export function filterOf(rules: string[]): Filter | undefined {
   const and = rules.flatMap((rule) => {
-    const [, attribute, operator, text] = /^(.+?) ([=≠≥≤]) (.+)$/.exec(rule) ?? [];
+    const [, attribute, operator, text] = /^(.+?) ([=≠≥≤]) (.+)$/s.exec(rule) ?? [];
     const condition = OPERATORS.get(operator);
     return condition ? [{ [attribute]: condition(text) }] : [];
   });

@@ -3,7 +3,14 @@ import type { Metric } from "../../../plugin/stores/contract/manifest.js";
 import { counted, decimal } from "../format.js";
 import { Bar, Card } from "./card.js";
 
-export const TASKS = { ratings: "Ratings", ranking: "Recommendations", search: "Search" };
+export const TASKS = {
+  visit: "Next in a visit",
+  repeat: "Buy again",
+  cart: "Complete a cart",
+  ratings: "Ratings",
+  ranking: "Recommendations",
+  search: "Search",
+};
 const METRICS = { MSE: "MSE, lower is better", "NDCG@10": "NDCG@10, higher is better" };
 
 function Verdict({ figure: { metric, value, baselineValue, standardError } }: { figure: Metric }): VNode {
