@@ -23,17 +23,16 @@ export interface Events {
   orders: number;
 }
 
-/** Renumbers a column in place, from 0 and in order of first appearance. Returns how many numbers it then holds. */
-function renumber(column: Int32Array, count: number): number {
+/** Renumbers a column in place, asking `numberOf` once for each old number. Returns the new numbers by the old. */
+export function renumber(column: Int32Array, count: number, numberOf: (old: number) => number): Int32Array {
   const numbers = new Int32Array(count).fill(-1);
-  let used = 0;
   for (let row = 0; row < column.length; row++) {
     const old = column[row];
     if (old < 0) continue;
-    if (numbers[old] < 0) numbers[old] = used++;
+    if (numbers[old] < 0) numbers[old] = numberOf(old);
     column[row] = numbers[old];
   }
-  return used;
+  return numbers;
 }
 
 /** The events of these rows, with their sessions and orders numbered afresh. User and item numbers stay. */
@@ -49,6 +48,9 @@ export function pickEvents(all: Events, rows: ArrayLike<number>): Events {
   const [item, user, session, order] = [all.item, all.user, all.session, all.order].map((column) =>
     pick(column, sharedArray(Int32Array, count)),
   );
+  let [sessions, orders] = [0, 0];
+  renumber(session, all.sessions, () => sessions++);
+  renumber(order, all.orders, () => orders++);
   return {
     count,
     item,
@@ -58,8 +60,8 @@ export function pickEvents(all: Events, rows: ArrayLike<number>): Events {
     session,
     order,
     quantity: pick(all.quantity, sharedArray(Float32Array, count)),
-    sessions: renumber(session, all.sessions),
-    orders: renumber(order, all.orders),
+    sessions,
+    orders,
   };
 }
 
