@@ -24,6 +24,11 @@ export interface ChangedUser {
   retirements: number;
 }
 
+/** The item of each of a user's stored reviews. Their history also holds events. */
+export function reviewedItems({ items, types }: StoredUser): number[] {
+  return Array.from(items).filter((_, index) => types[index] === INTERACTION.review);
+}
+
 /** The stored reviews that no longer count, by item. Only those that a live write may concern are read. */
 async function removedReviews(
   view: View,
@@ -32,10 +37,11 @@ async function removedReviews(
 ): Promise<Map<number, RatedText>> {
   const { live, catalogue, generation } = view;
   const rewritten = new Set(written.map(({ item }) => catalogue.numberOf(item)));
+  const items = reviewedItems(user);
   const indexes = [...user.reviews.keys()].filter(
     (position) =>
-      rewritten.has(user.items[position]) ||
-      catalogue.isDeleted(user.items[position]) ||
+      rewritten.has(items[position]) ||
+      catalogue.isDeleted(items[position]) ||
       live.retirementsOf(user.fingerprints[position]) > 0,
   );
   const reviews = await generation.records(
@@ -44,7 +50,7 @@ async function removedReviews(
   );
   const removed = new Map<number, RatedText>();
   for (const [index, review] of reviews.entries()) {
-    const item = user.items[indexes[index]];
+    const item = items[indexes[index]];
     if (review && (live.hides(review) || catalogue.isDeleted(item))) removed.set(item, { ...review, item });
   }
   return removed;
@@ -52,12 +58,15 @@ async function removedReviews(
 
 async function foldIn(view: View, { stored, written }: ChangedUser): Promise<Profile | undefined> {
   const removed = stored ? await removedReviews(view, stored, written) : new Map<number, RatedText>();
-  const kept = stored ? interactionsOf(stored).filter(({ item }) => !removed.has(item)) : [];
+  const history = (stored ? interactionsOf(stored) : []).filter(({ item, type }) =>
+    type === INTERACTION.review ? !removed.has(item) : !view.catalogue.isDeleted(item),
+  );
+  const kept = history.filter(({ type }) => type === INTERACTION.review);
   const keptItems = new Set(kept.map(({ item }) => item));
   const added = written
     .map((review) => ({ ...review, item: view.catalogue.numberOf(review.item), type: INTERACTION.review }))
     .filter(({ item }) => item >= 0 && !keptItems.has(item));
-  const interactions = [...kept, ...added].sort((a, b) => oldestFirst(a.time, b.time));
+  const interactions = [...history, ...added].sort((a, b) => oldestFirst(a.time, b.time));
   if (interactions.length === 0) return undefined;
   const earlier = stored?.taste && { taste: stored.taste, kept, removed: [...removed.values()] };
   return toProfile(interactions, await view.rater?.foldIn(added, earlier));

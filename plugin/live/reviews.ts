@@ -58,12 +58,19 @@ export class LiveReviews {
   /** The items that have gained or lost a live review since this was last cleared. */
   readonly touched = new Set<string>();
 
+  /** Grows whenever `hides` may answer differently. */
+  version = 0;
+  private readonly authorFingerprints = new Set<number>();
+
   get isEmpty(): boolean {
     return this.lastChanges.size === 0 && this.erasures.size === 0;
   }
 
   apply(change: Recorded<ReviewChange>): void {
     const { at, sequence } = change;
+    this.version++;
+    const author = change.kind === "erasure" ? change.author : change.kind === "review" && change.review.author;
+    if (author) this.authorFingerprints.add(fingerprint(author));
     if (change.kind === "erasure") {
       this.erasures.set(change.author, Math.max(sequence, this.erasures.get(change.author) ?? -1));
       for (const review of this.byAuthor.get(change.author)) if (review.sequence < sequence) this.remove(review);
@@ -96,6 +103,18 @@ export class LiveReviews {
 
   isErased(author: string | undefined): boolean {
     return author !== undefined && this.erasures.has(author);
+  }
+
+  erasedAuthors(): Iterable<string> {
+    return this.erasures.keys();
+  }
+
+  changedFingerprints(): Iterable<number> {
+    return this.changeCounts.keys();
+  }
+
+  mayHide(idFingerprint: number, authorFingerprint: number): boolean {
+    return this.changeCounts.has(idFingerprint) || this.authorFingerprints.has(authorFingerprint);
   }
 
   /** How often a review with this fingerprint of its id has been deleted or written. */

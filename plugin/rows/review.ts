@@ -8,11 +8,14 @@ export interface Review {
   /** Absent for a guest. */
   user?: string;
   item: string;
+  /** NaN where the review has none. */
   rating: number;
   title: string;
   text: string;
   /** Milliseconds since 1970. */
   time?: number;
+  /** It teaches the models, but its words are in no answer. */
+  unquoted?: boolean;
 }
 
 const GUEST = /^(?:anon|anonymous(?: user)?|guest(?: user)?|(?:a|amazon) customer|verified (?:buyer|customer))$/i;
