@@ -4,7 +4,7 @@ import { type TextColumn, textAt } from "./text-column.js";
 
 /** Each byte in lower case, or 0 where it ends a word whatever stands around it. */
 const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) =>
-  byte > 127 ? byte : (/[a-z0-9']/.exec(String.fromCharCode(byte).toLowerCase())?.[0].charCodeAt(0) ?? 0),
+  byte > 127 ? byte : (/[a-z0-9'+#]/.exec(String.fromCharCode(byte).toLowerCase())?.[0].charCodeAt(0) ?? 0),
 );
 /** A slot of the hash table holds a run's two hashes, and the start and end of its word numbers in `pool`. */
 const SLOT = 4;

@@ -1,24 +1,114 @@
-import { stemmer } from "stemmer";
+// Turns a word into its term, the key that its inflected forms share. Accents are folded before stemming, so a word
+// typed without them always has the same term.
+
+import { createRequire } from "node:module";
+import { stemmer as porter } from "stemmer";
+import { STEMMED_LANGUAGES } from "./language.js";
 import { tokenize } from "./tokens.js";
+
+type Stemmer = (word: string) => string;
 
 /** ASCII without an apostrophe. */
 const PLAIN = /^[\0-&(-\x7f]*$/;
+/** The letters that Unicode does not take apart into a plain letter and a mark. */
+const PLAIN_LETTERS: Record<string, string> = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i" };
 
 /** Without apostrophes and the accents of Latin, Greek and Cyrillic letters, which people leave out when they search. */
 export function foldAccents(word: string): string {
   if (PLAIN.test(word)) return word;
   return word
     .normalize("NFD")
-    .replace(/'|[\u0300-\u036f]/g, "")
+    .replace(/[\u0300-\u036f]|['ßæœøłđı]/g, (character) => PLAIN_LETTERS[character] ?? "")
     .normalize("NFC");
 }
 
-/** The key under which a word is indexed: folded, and cut to its English stem. */
-export function termOf(word: string): string {
-  return stemmer(foldAccents(word.endsWith("'s") ? word.slice(0, -2) : word));
+/** Reads ae, oe and ue as umlauts, which fold to a, o and u. Those of "Feuer" and "Quelle" are none. */
+export function foldUmlauts(word: string): string {
+  return word.replace(/(?<=[ao]|(?<![aeq])u)e/g, "");
 }
 
-/** The keys of the table "terms" that a text gives, in order and with repeats. */
-export function termsOf(text: string): string[] {
-  return tokenize(text).map(termOf);
+const ELIDED = /^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|(?:d[ae]|ne|su|a|que)ll|quest)'(?=.{2})/;
+const ELIDING_LANGUAGES = ["fr", "it", "ca"];
+/** In other languages, a shorter word with such a start is a name: L'Oréal, D'Addario. */
+const LONGEST_NAME = 9;
+
+const PARTICLES = [
+  "에서는 에서도 으로는 으로도 에게는 입니다 이에요 이라고",
+  "에서 에게 한테 으로 부터 까지 처럼 보다 이랑 이나 에는 에도 로는 예요",
+  "은 는 이 가 을 를 의 에 와 과 도 만 로 랑",
+].flatMap((line) => line.split(" "));
+/** Nouns often end in these (고양이, 오이, 포도, 사과), so they are cut only where two syllables remain. */
+const ALSO_ENDINGS = "이가의과와도만로랑";
+
+/** A Korean word without its particles. It repeats, so that 고양이 and 고양이가 end up the same. */
+function withoutParticles(word: string): string {
+  const particle = PARTICLES.find(
+    (each) => word.endsWith(each) && word.length - each.length >= (ALSO_ENDINGS.includes(each) ? 2 : 1),
+  );
+  return particle ? withoutParticles(word.slice(0, -particle.length)) : word;
+}
+
+/** What a language's stemmer would miss in a word that has lost its accents. */
+const RESPELLINGS: Record<string, Stemmer> = {
+  de: foldUmlauts,
+  fr: (word) => word.replace(/ees?$/, "e"),
+  pt: (word) => word.replace(/oes$/, "ao"),
+};
+
+/** The other scripts that have a stemmer, each with its languages, the usual one first. */
+const SCRIPTS: [letter: RegExp, languages: string[]][] = [
+  [/\p{sc=Cyrillic}/u, ["ru", "uk", "bg", "sr"]],
+  [/\p{sc=Greek}/u, ["el"]],
+  [/\p{sc=Arabic}/u, ["ar"]],
+  [/\p{sc=Hangul}/u, ["ko"]],
+];
+/** The Latin words in these languages' texts are taken to be English. */
+const NOT_LATIN = "ru uk bg el ar ko ja zh th he hi fa".split(" ");
+
+const stemmers = new Map<string, Stemmer>([
+  ["en", porter],
+  ["ko", withoutParticles],
+]);
+
+/** Each is loaded at its first use. A language without a stemmer keeps its words whole. */
+function stem(word: string, language: string): string {
+  if (!stemmers.has(language) && STEMMED_LANGUAGES.has(language)) {
+    const library = createRequire(import.meta.url)(`@orama/stemmers/${STEMMED_LANGUAGES.get(language)}`);
+    stemmers.set(language, library.stemmer);
+  }
+  return stemmers.get(language)?.(word) || word;
+}
+
+function analyse(written: string, language: string): string {
+  let word = written.endsWith("'s") ? written.slice(0, -2) : written;
+  if (word.length > LONGEST_NAME || ELIDING_LANGUAGES.includes(language)) word = word.replace(ELIDED, "");
+  const others = PLAIN.test(word) ? undefined : SCRIPTS.find(([letter]) => letter.test(word))?.[1];
+  // These stemmers need their marks: й is no accented и.
+  if (others) return foldAccents(stem(word, others.includes(language) ? language : others[0]));
+  const folded = foldAccents(word);
+  return foldAccents(stem(RESPELLINGS[language]?.(folded) ?? folded, NOT_LATIN.includes(language) ? "en" : language));
+}
+
+const REMEMBERED_WORDS = 50_000;
+const remembered = new Map<string, Map<string, string>>();
+
+/** The term of a word that `tokenize` gave, in a shop of this language. */
+export function termOf(word: string, language = "en"): string {
+  let terms = remembered.get(language);
+  let term = terms?.get(word);
+  if (term !== undefined) return term;
+  if (!terms || terms.size === REMEMBERED_WORDS) {
+    terms = new Map();
+    remembered.set(language, terms);
+  }
+  // A word can be a slice that keeps its whole text alive, so a copy is remembered.
+  const copy = Buffer.from(word).toString();
+  term = analyse(copy, language);
+  terms.set(copy, term);
+  return term;
+}
+
+/** The terms of a text, in order and with repeats. */
+export function termsOf(text: string, language = "en"): string[] {
+  return tokenize(text).map((word) => termOf(word, language));
 }

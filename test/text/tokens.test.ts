@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { TextColumnBuilder } from "../../indexer/corpus/text-column.js";
 import { WordEncoder } from "../../indexer/corpus/word-encoder.js";
-import { tokenize } from "../../plugin/text/tokens.js";
+import { tokenize, wordSpans } from "../../plugin/text/tokens.js";
 
 const numRuns = Number(process.env.PROPERTY_RUNS ?? 200);
 
@@ -13,14 +13,22 @@ test.each([
   ["质量很好", ["质量", "很好"]],
   ["สินค้าดีมาก", ["สินค้า", "ดี", "มาก"]],
   ["बहुत अच्छा", ["बहुत", "अच्छा"]],
+  ["C++, F# and 1+1 in #2", ["c++", "f#", "and", "1", "1", "in", "2"]],
   ["!? 👍", []],
 ])("%s is split into its words", (text, words) => {
   expect(tokenize(text)).toEqual(words);
+  expect(wordSpans(text).map(({ word }) => word)).toEqual(words);
+});
+
+test("a word's offsets are those of the text as it was written", () => {
+  const text = "ﬁne™ Cafe\u0301… ＡＢＣ 质量很好 👍 don´t";
+  const written = wordSpans(text).map(({ start, end }) => text.slice(start, end));
+  expect(written).toEqual(["ﬁne", "Cafe\u0301", "ＡＢＣ", "质量", "很好", "don´t"]);
 });
 
 test("a column is encoded into the same words that each of its texts gives", () => {
   const piece = fc.oneof(
-    fc.constantFrom(" ", "'", "’", ".", "Σ", "A", "a", "é", "质量", "ﷺ"),
+    fc.constantFrom(" ", "'", "’", ".", "++", "#", "Σ", "A", "a", "é", "质量", "ﷺ"),
     fc.string({ unit: "binary" }),
   );
   const texts = fc.array(fc.array(piece, { maxLength: 30 }).map((pieces) => pieces.join("")));

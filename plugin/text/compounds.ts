@@ -1,0 +1,109 @@
+// Relates compound words to their parts by the shop's own words, with no dictionary. This is done for each query and
+// not in the index, since a shop that sells an "Espressomühle" may never write "Mühle" alone. Words are cut first and
+// stemmed after, since a stemmer takes more from a long word: the stem of "Esszimmertisch" has lost its "Tisch".
+
+import { foldAccents, foldUmlauts, termOf } from "./terms.js";
+
+/** The languages that write compounds as one word. */
+const COMPOUNDING = ["de", "nl", "sv", "da", "no", "fi", "hu", "ko"];
+/** What may stand between two parts, as the s of "Arbeitstisch" does. */
+const LINKS = ["", "s", "e", "n", "en", "es", "er"];
+/** The most letters by which a part can be longer than its stem. */
+const LONGEST_ENDING = 5;
+const SHORTEST_PART = 3;
+const MOST_COMPOUNDS = 50;
+
+/** In letters. A Korean syllable counts as two. */
+function sizeOf(text: string): number {
+  return /\p{sc=Hangul}/u.test(text) ? 2 * text.length : text.length;
+}
+
+export interface Compound {
+  term: string;
+  /** Whether the part is the compound's end, which says what kind of thing it is. */
+  isHead: boolean;
+}
+
+export class Compounds {
+  private readonly terms: Set<string>;
+  /** The words that could be compounds, each between line breaks. One search of this text finds a part in all. */
+  private lines?: string;
+
+  /** The shop's words, without their accents, and their terms. */
+  constructor(
+    private readonly words: readonly string[],
+    terms: Iterable<string>,
+    private readonly language: string,
+  ) {
+    this.terms = new Set(terms);
+  }
+
+  /**
+   * The terms of the shop's words that end or begin with a form of this word, heads first. In a language that seldom
+   * joins words, only a word that the shop lacks has any: "rate" must not find "accelerate".
+   */
+  containing(word: string): Compound[] {
+    const term = termOf(word, this.language);
+    const isKnown = this.terms.has(term);
+    if (sizeOf(term) < SHORTEST_PART || (isKnown && !COMPOUNDING.includes(this.language))) return [];
+    const respelt = isKnown ? term : termOf(foldUmlauts(foldAccents(word)), this.language);
+    const found = [...new Set([term, respelt])].flatMap((part) => [...this.wordsWith(part)]);
+    if (respelt !== term) found.push({ term: respelt, isHead: true });
+    found.sort((a, b) => +b.isHead - +a.isHead || a.term.length - b.term.length);
+    const seen = new Set([term]);
+    const isNew = (whole: string): boolean => this.terms.has(whole) && seen.size < seen.add(whole).size;
+    return found.filter((compound) => isNew(compound.term)).slice(0, MOST_COMPOUNDS);
+  }
+
+  /** A compound as two of the shop's terms, the second as long as it can be. */
+  split(word: string): [string, string] | undefined {
+    for (let cut = 2; sizeOf(word.slice(cut)) >= SHORTEST_PART; cut++) {
+      const last = this.known(word.slice(cut));
+      const first = last && this.firstPart(word.slice(0, cut));
+      if (last && first) return [first, last];
+    }
+    return undefined;
+  }
+
+  private *wordsWith(term: string): Iterable<Compound> {
+    this.lines ??= `\n${this.words.filter((word) => sizeOf(word) >= 2 * SHORTEST_PART && !/\d/.test(word)).join("\n")}\n`;
+    const { lines, language } = this;
+    const isPart = (text: string): boolean =>
+      text.length <= term.length + LONGEST_ENDING && termOf(text, language) === term;
+    // The rest is a word of the shop, or too long to be chance: "Tisch" is in "Esszimmertisch", not in "praktisch".
+    const isLong = (rest: string): boolean => sizeOf(rest) >= (sizeOf(term) > SHORTEST_PART ? 5 : 7);
+    for (let at = lines.indexOf(term); at >= 0; at = lines.indexOf(term, at + 1)) {
+      const before = lines.slice(lines.lastIndexOf("\n", at) + 1, at);
+      const after = lines.slice(at, lines.indexOf("\n", at));
+      if (before) {
+        if (isPart(after) && (isLong(before) || this.firstPart(before)))
+          yield { term: termOf(before + after, language), isHead: true };
+        continue;
+      }
+      for (let cut = term.length; cut <= term.length + LONGEST_ENDING; cut++) {
+        const rest = after.slice(cut);
+        if (!isPart(after.slice(0, cut)) || !(isLong(rest) || this.lastPart(rest))) continue;
+        yield { term: termOf(after, language), isHead: false };
+        break;
+      }
+    }
+  }
+
+  /** The word's term, if the shop has it. */
+  private known(word: string): string | undefined {
+    const term = sizeOf(word) >= SHORTEST_PART ? termOf(word, this.language) : "";
+    return this.terms.has(term) ? term : undefined;
+  }
+
+  private firstPart(start: string): string | undefined {
+    return (
+      LINKS.map((link) => start.endsWith(link) && this.known(start.slice(0, start.length - link.length))).find(
+        Boolean,
+      ) || undefined
+    );
+  }
+
+  private lastPart(end: string): boolean {
+    return LINKS.some((link) => end.startsWith(link) && this.known(end.slice(link.length)));
+  }
+}
