@@ -38,7 +38,6 @@ export function check<Schema extends z.ZodType>(schema: Schema, value: unknown):
 
 /** Runs before the schemas, which would overflow the stack on deep nesting and silently drop a `__proto__` key. */
 function checkNesting(name: string, value: unknown): void {
-  let conditions = 0;
   const visit = (node: unknown, depth: number, inList: boolean): void => {
     if (typeof node !== "object" || node === null) return;
     const isList = Array.isArray(node);
@@ -47,21 +46,33 @@ function checkNesting(name: string, value: unknown): void {
       throw new RevectorError("invalid", `${name}: is past the nesting limit of ${LIMITS.nesting}.`);
     if (Object.hasOwn(node, "__proto__"))
       throw new RevectorError("invalid", `${name}: __proto__ cannot name an attribute.`);
-    if (name === "filter" && !isList) conditions += Math.max(1, Object.keys(node).length);
-    if (conditions > LIMITS.filterConditions) {
-      throw new RevectorError("invalid", `filter: is past the filterConditions limit of ${LIMITS.filterConditions}.`);
-    }
     for (const child of Object.values(node)) visit(child, level, isList);
   };
   visit(value, 0, false);
+}
+
+/** Each attribute's condition counts as one, whatever its operators, and so does a filter that is empty. */
+function countConditions(filter: unknown): number {
+  if (typeof filter !== "object" || filter === null) return 1;
+  const counts = Object.entries(filter).map(([key, part]) =>
+    Array.isArray(filter) || ["and", "or", "not"].includes(key) ? countConditions(part) : 1,
+  );
+  return counts.reduce((sum, count) => sum + count, 0) || 1;
+}
+
+function checkFilter(name: string, filter: unknown): void {
+  checkNesting(name, filter);
+  if (countConditions(filter) > LIMITS.filterConditions)
+    throw new RevectorError("invalid", `${name}: is past the filterConditions limit of ${LIMITS.filterConditions}.`);
 }
 
 /** A schema is compiled at its first use, which keeps start-up quick. */
 const compiled: Partial<Record<Operation, z.ZodType>> = {};
 
 export function checkCall<Name extends Operation>(operation: Name, input: unknown = {}): Call<Name> {
-  const { filter, fields, maxPer } = (input ?? {}) as Record<string, unknown>;
-  if (filter) checkNesting("filter", filter);
+  const { filter, boost, fields, maxPer } = (input ?? {}) as Record<string, unknown>;
+  if (filter) checkFilter("filter", filter);
+  if (Array.isArray(boost)) for (const each of boost) checkFilter("boost.filter", each?.filter);
   if (fields) checkNesting("fields", fields);
   if (maxPer) checkNesting("maxPer", maxPer);
   compiled[operation] ??= z.compile(operations[operation].input);

@@ -1,12 +1,12 @@
 import { LRUCache } from "lru-cache";
 import type { Filter } from "../api/filter.js";
-import { RevectorError } from "../common/errors.js";
-import { lowerBound } from "../numeric/binary-search.js";
-import type { AttributeValue } from "../rows/attributes.js";
+import { type AttributeValue, isPublicAttribute } from "../rows/attributes.js";
 import type { StoredItem } from "../stores/contract/store.js";
-import { attributesOf, evaluateFilter, intersect } from "./filter.js";
+import type { Column } from "./column.js";
+import { attributesOf, evaluateFilter } from "./filter.js";
 import type { Items, ShownItem } from "./items.js";
-import { ATTRIBUTES, type AttributeColumn, attributeValues, isDeleted, LISTED, spelling } from "./tables.js";
+import { LiveColumns } from "./live-columns.js";
+import { isDeleted, LISTED } from "./tables.js";
 
 interface ItemRules {
   filter?: Filter;
@@ -15,7 +15,6 @@ interface ItemRules {
 }
 
 const MASK_CACHE_BYTES = 32 * 2 ** 20;
-const NO_COLUMN: AttributeColumn = { values: [], items: new Int32Array(), codes: new Int32Array() };
 
 /** A snapshot of the items, live changes included. Each live change to an item makes a new one. */
 export class Catalogue {
@@ -78,15 +77,20 @@ export class Catalogue {
     return mask;
   }
 
+  /** Gives an item's values of an attribute. Values that differ only in case come in one spelling. */
   async valuesOf(attribute: string): Promise<(item: number) => AttributeValue[]> {
-    const { values, items, codes } = (await this.columns([attribute])).get(attribute) as AttributeColumn;
-    return (item) => {
-      const edited = this.source.edited.get(item);
-      if (edited) return attributeValues(edited, attribute);
-      const found: AttributeValue[] = [];
-      for (let index = lowerBound(items, item); items[index] === item; index++) found.push(values[codes[index]]);
-      return found;
-    };
+    const column = await LiveColumns.of(this.source).read(attribute);
+    return (item) => column.valuesOf(item);
+  }
+
+  /** Attributes by name, live changes included. An unknown name is refused. */
+  async columns(names: readonly string[]): Promise<Map<string, Column>> {
+    const live = LiveColumns.of(this.source);
+    return new Map(await Promise.all([...new Set(names)].map(async (name) => [name, await live.read(name)] as const)));
+  }
+
+  isPublic(attribute: string): boolean {
+    return isPublicAttribute(attribute, this.source.generation.manifest.publicAttributes);
   }
 
   items(items: ArrayLike<number>): Promise<StoredItem[]> {
@@ -105,31 +109,8 @@ export class Catalogue {
     const key = JSON.stringify(filter);
     const cached = this.masks.get(key);
     if (cached) return cached;
-    const columns = await this.columns(attributesOf(filter));
-    const mask = evaluateFilter(filter, this.size, (attribute, test) => {
-      const { values, items, codes } = columns.get(attribute) as AttributeColumn;
-      const passes = Uint8Array.from(values, (value) => Number(test(value)));
-      const having = new Uint8Array(this.size);
-      for (let index = 0; index < items.length; index++) having[items[index]] |= passes[codes[index]];
-      for (const [item, record] of this.source.edited)
-        having[item] = Number(attributeValues(record, attribute).some(test));
-      return having;
-    });
-    this.masks.set(key, intersect(mask, this.listed));
+    const mask = evaluateFilter(filter, this.listed, await this.columns(attributesOf(filter)));
+    this.masks.set(key, mask);
     return mask;
-  }
-
-  /** A misspelt name is refused: under `not`, it would list the very items that were to be kept out. */
-  private async columns(names: readonly string[]): Promise<Map<string, AttributeColumn>> {
-    const columns = await this.source.generation.read(ATTRIBUTES, names);
-    const isLive = (name: string): boolean =>
-      [...this.source.edited.values()].some(({ attributes }) => Object.hasOwn(attributes, name));
-    const unknown = names.find((name, index) => !columns[index] && !isLive(name));
-    if (unknown !== undefined) {
-      const spelt = (await spelling(this.source.generation))(unknown);
-      const hint = spelt === unknown ? "" : ` The catalogue spells it "${spelt}".`;
-      throw new RevectorError("invalid", `No item has an attribute named "${unknown}".${hint}`);
-    }
-    return new Map(names.map((name, index) => [name, columns[index] ?? NO_COLUMN]));
   }
 }

@@ -1,41 +1,68 @@
+// Evaluates a filter on the columns' postings. Each condition gives a bit set of items, so its cost is that of the
+// items which meet it, and conditions combine 32 items at a time.
+
 import type { Condition, Filter, Operators } from "../api/filter.js";
+import { RevectorError } from "../common/errors.js";
 import { type AttributeValue, toValue } from "../rows/attributes.js";
+import { readTime } from "../rows/time.js";
+import { quoted } from "../rows/values.js";
+import type { CodeRange, Column } from "./column.js";
+import { DATE_KEYS, datesIn, type KeySpan, NUMBER_KEYS, spanOf, TEXT_KEYS, textKeyOf } from "./keys.js";
 
-type Test = (value: AttributeValue) => boolean;
+type BitSet = Int32Array;
+type Bound = "gt" | "gte" | "lt" | "lte";
 
-/** A fresh mask of the items that have a value of the attribute which passes the test. */
-type Having = (attribute: string, test: Test) => Uint8Array;
-
-function isOneOf(values: readonly AttributeValue[]): Test {
-  // The catalogue's "12.50" is stored as a number, so a filter's must read the same way.
-  const wanted = new Set(values.flatMap((value) => [`${value}`, `${toValue(`${value}`)}`]));
-  return (value) => wanted.has(String(value));
+function invert(bits: BitSet): BitSet {
+  for (let word = 0; word < bits.length; word++) bits[word] = ~bits[word];
+  return bits;
 }
 
-/** Numbers compare as numbers and text (such as an ISO date) as text. Across the two, the answer is NaN. */
-function compare(value: AttributeValue, bound: number | string): number {
-  if (typeof value === "number") return bound === "" ? Number.NaN : value - Number(bound);
-  if (typeof value !== "string" || typeof bound !== "string") return Number.NaN;
-  return value < bound ? -1 : Number(value > bound);
+function intersect(bits: BitSet, other: BitSet): void {
+  for (let word = 0; word < bits.length; word++) bits[word] &= other[word];
 }
 
-function isWithin({ gt, gte, lt, lte }: Operators): Test {
-  return (value) =>
-    (gt === undefined || compare(value, gt) > 0) &&
-    (gte === undefined || compare(value, gte) >= 0) &&
-    (lt === undefined || compare(value, lt) < 0) &&
-    (lte === undefined || compare(value, lte) <= 0);
+/** The codes that equal a value, as it stands or as a catalogue's cell would be read: "12.50" is stored as a number. */
+function codesEqualTo(column: Column, value: AttributeValue): CodeRange[] {
+  return [...new Set([value, `${value}`, toValue(`${value}`)])].map((each) => column.codesIn(spanOf(each)));
 }
 
-function invert(mask: Uint8Array): Uint8Array {
-  for (let item = 0; item < mask.length; item++) mask[item] ^= 1;
-  return mask;
+function withoutRepeats<Value>(values: readonly Value[]): Value[] {
+  return [...new Map(values.map((value) => [String(value), value])).values()];
 }
 
-/** Clears in `mask` every item that `other` lacks. */
-export function intersect(mask: Uint8Array, other: Uint8Array): Uint8Array {
-  for (let item = 0; item < mask.length; item++) mask[item] &= other[item];
-  return mask;
+/** A year, a month, a day or an instant as ISO text, or undefined. */
+function periodOf(bound: string): string | undefined {
+  if (/^\d{4}(?:-(?:0[1-9]|1[0-2]))?$/.test(bound)) return bound;
+  const read = readTime(bound);
+  const times = (typeof read === "object" && !("count" in read) ? Object.values(read) : [read]).filter(Number.isFinite);
+  if (times.length !== 1) return undefined;
+  return new Date(times[0] as number).toISOString().slice(0, bound.includes(":") ? undefined : 10);
+}
+
+/** Reads a bound as the kind of value that the attribute holds. One that could match nothing is refused. */
+function readBound(attribute: string, column: Column, bound: number | string): { kind: KeySpan; span: KeySpan } {
+  const holds = (kind: KeySpan): boolean => column.itemsWith(column.codesIn(kind)).length > 0;
+  const [numbers, dates] = [holds(NUMBER_KEYS), holds(DATE_KEYS)];
+  const value = typeof bound === "string" ? toValue(bound) : bound;
+  if (typeof value === "number" && numbers) return { kind: NUMBER_KEYS, span: spanOf(value) };
+  const period = dates && periodOf(`${bound}`.trim());
+  if (period) return { kind: DATE_KEYS, span: datesIn(period) };
+  if (typeof value === "string" && value && !numbers && !dates)
+    return { kind: TEXT_KEYS, span: [textKeyOf(value), textKeyOf(value)] };
+  const held = numbers ? "numbers" : dates ? "dates, such as 2024-01-31" : "text";
+  throw new RevectorError("invalid", `filter: ${quoted(bound)} is no bound for "${attribute}", which holds ${held}.`);
+}
+
+function codesWithin(attribute: string, column: Column, bounds: [Bound, number | string][]): CodeRange {
+  if (column.items.length === 0) return [0, 0];
+  let [from, to] = [0, column.values.length];
+  for (const [operator, bound] of bounds) {
+    const { kind, span } = readBound(attribute, column, bound);
+    const [[first, last], [start, end]] = [column.codesIn(kind), column.codesIn(span)];
+    from = Math.max(from, { gt: end, gte: start, lt: first, lte: first }[operator]);
+    to = Math.min(to, { gt: last, gte: last, lt: start, lte: end }[operator]);
+  }
+  return [from, to];
 }
 
 /** The attributes that a filter names. */
@@ -43,34 +70,55 @@ export function attributesOf({ and = [], or = [], not, ...conditions }: Filter):
   return [...Object.keys(conditions), ...[...and, ...or, ...(not ? [not] : [])].flatMap(attributesOf)];
 }
 
-/** A mask of the items, of which there are `size`, that pass the filter. */
-export function evaluateFilter(filter: Filter, size: number, having: Having): Uint8Array {
-  const everything = (): Uint8Array => new Uint8Array(size).fill(1);
+/** A mask of the items that have a 1 in `listed` and pass the filter. */
+export function evaluateFilter(filter: Filter, listed: Uint8Array, columns: ReadonlyMap<string, Column>): Uint8Array {
+  const nothing = (): BitSet => new Int32Array(Math.ceil(listed.length / 32));
 
-  function meeting(attribute: string, condition: Condition): Uint8Array {
-    if (typeof condition !== "object" || Array.isArray(condition))
-      return having(attribute, isOneOf([condition].flat()));
-    const { anyOf, allOf = [], exists, not, ...range } = condition;
-    const mask = everything();
-    if (anyOf) intersect(mask, meeting(attribute, anyOf));
-    for (const value of allOf) intersect(mask, meeting(attribute, value));
-    if (Object.values(range).some((bound) => bound !== undefined)) intersect(mask, having(attribute, isWithin(range)));
+  function having(column: Column, ranges: CodeRange[]): BitSet {
+    const bits = nothing();
+    for (const range of withoutRepeats(ranges)) {
+      const items = column.itemsWith(range);
+      for (let index = 0; index < items.length; index++) bits[items[index] >> 5] |= 1 << items[index];
+    }
+    return bits;
+  }
+
+  function meeting(attribute: string, condition: Condition): BitSet {
+    const column = columns.get(attribute) as Column;
+    const operators =
+      typeof condition !== "object" || Array.isArray(condition) ? { anyOf: [condition].flat() } : condition;
+    const { anyOf, allOf = [], exists, not, ...range }: Operators = operators;
+    const bounds = Object.entries(range).filter(([, bound]) => bound !== undefined) as [Bound, number | string][];
+    const codesOf = (value: AttributeValue): CodeRange[] => codesEqualTo(column, value);
+    const bits = invert(nothing());
+    if (anyOf) intersect(bits, having(column, anyOf.flatMap(codesOf)));
+    for (const ranges of withoutRepeats(allOf.map(codesOf))) intersect(bits, having(column, ranges));
+    if (bounds.length > 0) intersect(bits, having(column, [codesWithin(attribute, column, bounds)]));
     if (exists !== undefined) {
-      const present = having(attribute, () => true);
-      intersect(mask, exists ? present : invert(present));
+      const present = having(column, [[0, column.values.length]]);
+      intersect(bits, exists ? present : invert(present));
     }
-    return not === undefined ? mask : intersect(mask, invert(meeting(attribute, not)));
+    if (not !== undefined) intersect(bits, invert(meeting(attribute, not)));
+    return bits;
   }
 
-  function passing({ and = [], or, not, ...conditions }: Filter): Uint8Array {
-    const mask = everything();
+  function passing({ and = [], or, not, ...conditions }: Filter): BitSet {
+    const bits = invert(nothing());
     for (const [attribute, condition] of Object.entries(conditions)) {
-      intersect(mask, meeting(attribute, condition as Condition));
+      intersect(bits, meeting(attribute, condition as Condition));
     }
-    for (const part of and) intersect(mask, passing(part));
-    if (or) intersect(mask, invert(passing({ and: or.map((part) => ({ not: part })) })));
-    return not ? intersect(mask, invert(passing(not))) : mask;
+    for (const part of and) intersect(bits, passing(part));
+    if (or) intersect(bits, invert(passing({ and: or.map((part) => ({ not: part })) })));
+    if (not) intersect(bits, invert(passing(not)));
+    return bits;
   }
 
-  return passing(filter);
+  const mask = new Uint8Array(listed.length);
+  passing(filter).forEach((word, index) => {
+    for (let left = word; left !== 0; left &= left - 1) {
+      const item = 32 * index + 31 - Math.clz32(left & -left);
+      mask[item] = listed[item];
+    }
+  });
+  return mask;
 }

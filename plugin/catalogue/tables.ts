@@ -27,10 +27,19 @@ export function isDeleted(state: number): boolean {
   return (state & DELETED) > 0;
 }
 
-/** One row, with an entry for each item number. */
-export const ITEM_IDS = new Table<{ ids: string[]; states: Uint8Array }>("item-ids", "no user data");
+interface ItemIds {
+  /** By item number. */
+  ids: string[];
+  states: Uint8Array;
+  /** `aliases[n]`, such as a variant's SKU, is another name of the item `aliasItems[n]`. */
+  aliases: string[];
+  aliasItems: Int32Array;
+}
 
-/** A dictionary-encoded attribute: item `items[n]` has the value `values[codes[n]]`. The items ascend. */
+/** One row. */
+export const ITEM_IDS = new Table<ItemIds>("item-ids", "no user data");
+
+/** A dictionary-encoded attribute: item `items[n]` has the value `values[codes[n]]`. The items and the values' keys ascend. */
 export interface AttributeColumn {
   values: AttributeValue[];
   items: Int32Array;
@@ -40,8 +49,11 @@ export interface AttributeColumn {
 /** By attribute name. */
 export const ATTRIBUTES = new Table<AttributeColumn>("attributes", "no user data");
 
-export function attributeValues({ attributes }: StoredItem, name: string): AttributeValue[] {
-  return Object.hasOwn(attributes, name) ? [attributes[name]].flat() : [];
+/** An item's values of an attribute. The title counts as one, so that items can be sorted by it. */
+export function attributeValues({ title, attributes }: StoredItem, name: string): AttributeValue[] {
+  if (!Object.hasOwn(attributes, name)) return name === "title" && title ? [title] : [];
+  const held = attributes[name];
+  return Array.isArray(held) ? held : [held];
 }
 
 async function loadNames(generation: Generation): Promise<{ exact: Set<string>; plain: Map<string, string> }> {

@@ -52,6 +52,16 @@ describe.each(storesUnderTest)("filters on the $name store", (store) => {
       expect(await listed({ filter: { price } })).toEqual(["bike-2", "tea-2"]);
   });
 
+  test("a bound is read like a value", async () => {
+    for (const lte of [10, "10", "$10", "10,50 €"])
+      expect(await listed({ filter: { price: { lte } } })).toEqual(["bike-0", "tea-0"]);
+  });
+
+  test("a range is one condition", async () => {
+    const or = Array.from({ length: 100 }, (_, n) => ({ price: { gte: 24 + n, lt: 25 + n } }));
+    expect(await listed({ filter: { or } })).toEqual(["bike-14", "tea-14"]);
+  });
+
   test("allow and exclude narrow the filter, and never list an item outside the catalogue", async () => {
     const request = {
       filter: { category: "tea" },
@@ -75,11 +85,67 @@ describe.each(storesUnderTest)("filters on the $name store", (store) => {
     [{ price: { above: 3 } }, /filter\.price\.above: unknown parameter/],
     [JSON.parse('{"__proto__": "x"}'), /__proto__/],
     [JSON.parse(`${'{"not":'.repeat(5000)}{}${"}".repeat(5000)}`), /nesting limit/],
-    [{ or: Array(200).fill({ price: 1 }) }, /filterConditions limit/],
+    [{ or: Array(101).fill({ price: 1 }) }, /filterConditions limit/],
+    [{ or: Array(101).fill({}) }, /filterConditions limit/],
+    [{ price: { lte: "cheap" } }, /"cheap" is no bound for "price", which holds numbers/],
+    [{ price: { lte: "" } }, /no bound/],
+    [{ brand: { gt: 5 } }, /"brand", which holds text/],
   ])("a filter that cannot be meant is refused by name (%#)", async (filter, message) => {
     await expect(engine.recommend({ filter })).rejects.toMatchObject({
       code: "invalid",
       message: expect.stringMatching(message),
     });
+  });
+});
+
+describe.each(storesUnderTest)("spellings, dates and live changes on the $name store", (store) => {
+  let engine;
+  beforeAll(async () => {
+    const items = [
+      { id: "a", title: "Kettle", brand: "Große", released: "2024-03-13" },
+      { id: "b", title: "Mug", brand: "GROSSE", released: "2024-03-14T09:30:00Z" },
+      { id: "c", title: "Pot", brand: "große", released: "2024-03-15T00:30:00+02:00" },
+      { id: "d", title: "Pan", brand: "Other", released: "2025-01-01" },
+      { id: "e", title: "Lid", brand: "Other", released: "unknown" },
+    ];
+    ({ engine } = await openShop({ items }, store));
+  });
+  const listed = async (call) =>
+    idsOf(await engine.recommend({ limit: 100, explain: false, ...call }))
+      .sort()
+      .join("");
+
+  test("values that differ in case are one value", async () => {
+    expect(await listed({ filter: { brand: "grosse" } })).toBe("abc");
+    expect(await listed({ filter: { brand: { not: "OTHER" } } })).toBe("abc");
+    expect(await listed({ maxPer: { brand: 1 } })).toMatch(/^[abc][de]$/);
+  });
+
+  test.each([
+    [{ lte: "2024-03-14" }, "abc"],
+    [{ lt: "2024-03-14" }, "a"],
+    [{ gt: "2024-03-14" }, "d"],
+    [{ gte: "2024-03-14T11:30:00+02:00", lte: 2024 }, "bc"],
+    [{ gt: "2024-03" }, "d"],
+    [{ gte: "March 14, 2024" }, "bcd"],
+    ["2024-03-14", "bc"],
+  ])("the dates that meet %j are those of %s", async (released, ids) => {
+    expect(await listed({ filter: { released } })).toBe(ids);
+  });
+
+  test("a date that can be read two ways is refused", async () => {
+    await expect(listed({ filter: { released: { gte: "03/04/2024" } } })).rejects.toThrow(/holds dates/);
+  });
+
+  test("filters follow every live change", async () => {
+    const stock = { a: [1] };
+    await engine.putItem({ item: "a", fields: { stock: 1 } });
+    const change = fc.tuple(fc.constantFrom(..."abcdefg"), fc.array(fc.nat(9), { maxLength: 2 }), fc.nat(9));
+    for (const [item, values, gte] of fc.sample(change, { seed: 1, numRuns: 30 })) {
+      await engine.putItem({ item, fields: { title: "Ware", stock: values.length > 0 ? values : null } });
+      stock[item] = values;
+      const passing = Object.keys(stock).filter((id) => stock[id].some((value) => value >= gte));
+      expect(await listed({ filter: { stock: { gte } } })).toBe(passing.sort().join(""));
+    }
   });
 });

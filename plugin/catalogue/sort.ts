@@ -1,0 +1,31 @@
+import { type Sort, sortKeysOf } from "../api/facets.js";
+import { groupRows } from "../numeric/groups.js";
+import type { Catalogue } from "./catalogue.js";
+import type { Column } from "./column.js";
+import { NUMBER_KEYS, TEXT_KEYS } from "./keys.js";
+
+/**
+ * Each item's rank by the first of its values in that direction. Stray texts among numbers or dates, such as a price
+ * "on request", follow them in both directions, and items without a value come last.
+ */
+function ranksOf(column: Column, items: Int32Array, descending: boolean): Int32Array {
+  const { starts, codes, values } = column;
+  const reversed = column.codesIn(NUMBER_KEYS)[1] || column.codesIn(TEXT_KEYS)[0] || values.length;
+  return items.map((item) => {
+    let rank = values.length;
+    for (let at = starts[item]; at < starts[item + 1]; at++) {
+      rank = Math.min(rank, descending && codes[at] < reversed ? reversed - 1 - codes[at] : codes[at]);
+    }
+    return rank;
+  });
+}
+
+/** The items in the asked order, by one stable counting sort for each key. Ties keep the order that they came in. */
+export async function sortItems(catalogue: Catalogue, matching: ArrayLike<number>, sort: Sort): Promise<Int32Array> {
+  const keys = sortKeysOf(sort);
+  const columns = await catalogue.columns(keys.map(({ attribute }) => attribute));
+  return keys.reduceRight((items, { attribute, descending }) => {
+    const column = columns.get(attribute) as Column;
+    return groupRows(ranksOf(column, items, descending), column.values.length + 1).rows.map((row) => items[row]);
+  }, Int32Array.from(matching) as Int32Array);
+}
