@@ -1,11 +1,27 @@
+import { fingerprint } from "../../plugin/rows/review.js";
 import { isBlank, plainName } from "../../plugin/rows/values.js";
 import type { Documents } from "../corpus/corpus.js";
 import { pickTexts, TextColumnBuilder } from "../corpus/text-column.js";
 import type { CatalogueBuilder } from "./catalogue/catalogue.js";
 import { BadCell, detached, Ids, requiredId, toId, toText } from "./columns/cells.js";
+import { field, ITEM_CODES, ITEM_IDS, type Schema } from "./columns/fields.js";
 import { sourcesOf } from "./columns/inputs.js";
 import type { RowCounter } from "./columns/report.js";
 import { checkCount, type ReadContext, SourceReader } from "./columns/source-reader.js";
+
+export const DOCUMENTS: Schema<"domain" | "text" | "items" | "id"> = {
+  kind: "documents",
+  fields: {
+    domain: field("domain", { required: true, lastResort: "kind type" }),
+    text: field("text body content document request query", { required: true }),
+    items: field(`items item_ids products product_ids asins skus item ${ITEM_IDS} ${ITEM_CODES}`, {
+      required: true,
+      namesItems: true,
+    }),
+    id: field("id document_id doc_id"),
+  },
+  platforms: [],
+};
 
 const BUILT_IN_DOMAINS = ["review", "description", "request"];
 
@@ -27,22 +43,24 @@ function splitCell(cell: string, isItem: (id: string) => boolean): string[] {
 export async function readDocuments(context: ReadContext, catalogue: CatalogueBuilder): Promise<Documents> {
   const [domains, named] = [new Ids(), new Ids()];
   const texts = new TextColumnBuilder();
-  const documents: ({ domain: string; items: number[]; counter: RowCounter } | undefined)[] = [];
+  const documents: ({ domain: string; items: number[]; counter: RowCounter; hash: number } | undefined)[] = [];
   const rowById = new Map<string, number>();
-  const isItem = (id: string): boolean => catalogue.ids.find(id) !== undefined;
+  const isItem = (id: string): boolean => (catalogue.productOf(id) ?? catalogue.ids.find(id)) !== undefined;
 
   for (const source of sourcesOf(context.inputs, "documents")) {
-    const reader = new SourceReader(context, "documents", source, isItem);
+    const reader = new SourceReader(context, DOCUMENTS, source, isItem);
     const { mapping, counter } = reader;
     await reader.each((fields) => {
       const written = requiredId(mapping.value(fields, "domain"), "domain");
       const cell = mapping.value(fields, "items");
       const parts: unknown[] = typeof cell === "string" ? splitCell(cell, isItem) : [cell].flat();
-      const items = new Set(parts.map((part) => toId(part, "items")).filter(Boolean));
+      const codes = parts.map((part) => toId(part, "items")).filter(Boolean);
+      const items = new Set(codes.map((code) => catalogue.productOf(code) ?? code));
       if (items.size === 0) throw new BadCell("items", "is empty");
       const text = toText(mapping.value(fields, "text"), "text");
       const id = toId(mapping.value(fields, "id"), "id");
       if (!text.trim()) return counter.drop("no text");
+      const hash = fingerprint(text);
       const plain = plainName(written);
       const domain = domains.list[domains.add(BUILT_IN_DOMAINS.find((name) => name === plain) ?? written)];
       if (!isBlank(id)) {
@@ -51,12 +69,17 @@ export async function readDocuments(context: ReadContext, catalogue: CatalogueBu
         const earlier = rowById.get(identity);
         if (earlier !== undefined) {
           documents[earlier]?.counter.drop("repeated document");
+          if (documents[earlier]?.counter === counter && documents[earlier].hash !== hash)
+            counter.noteOverwritten("repeated document");
           documents[earlier] = undefined;
         }
         rowById.set(identity, documents.length);
       }
       texts.push(text);
-      checkCount(documents.push({ domain, items: [...items].map((item) => named.add(item)), counter }), "documents");
+      checkCount(
+        documents.push({ domain, items: [...items].map((item) => named.add(item)), counter, hash }),
+        "documents",
+      );
     });
   }
 

@@ -2,18 +2,20 @@ import { RevectorError } from "../../plugin/common/errors.js";
 import type { Corpus } from "../corpus/corpus.js";
 import { NO_EVENTS } from "../corpus/events.js";
 import { readCatalogue } from "./catalogue/catalogue.js";
+import { ITEMS } from "./catalogue/schema.js";
 import { checkColumnKeys } from "./columns/fields.js";
 import type { Inputs, ReadOptions } from "./columns/inputs.js";
 import { type ReadReport, summarise } from "./columns/report.js";
 import type { ReadContext } from "./columns/source-reader.js";
-import { readDocuments } from "./documents.js";
+import { DOCUMENTS, readDocuments } from "./documents.js";
 import { readReviews } from "./reviews/reviews.js";
+import { REVIEWS } from "./reviews/schema.js";
 
 export type { Inputs, ReadOptions, Source } from "./columns/inputs.js";
 export type { BadRow, ReadReport, SourceReport } from "./columns/report.js";
 
 function checkInputs({ columns = {}, scale, dateOrder }: Inputs): void {
-  checkColumnKeys(columns);
+  checkColumnKeys(columns, [REVIEWS, ITEMS, DOCUMENTS]);
   if (scale && !(scale.min < scale.max && Number.isFinite(scale.max - scale.min))) {
     throw new RevectorError(
       "invalid",
@@ -38,6 +40,7 @@ export async function readCorpus(
   if (context.counters.every(({ read }) => read === 0)) {
     throw new RevectorError("invalid", "There is nothing to learn from. Give rows with --reviews or --documents");
   }
+  if (!inputs.force) for (const counter of context.counters) counter.checkRepeats();
   const isOutside = (item: number): boolean => catalogue.isOutside(item);
   return {
     corpus: {

@@ -11,6 +11,8 @@ export type DateOrder = "day-first" | "month-first";
 type AmbiguousDate = Record<DateOrder, number>;
 
 const NUMBER = /^-?\d+(?:\.\d+)?$/;
+/** The commonest form, on days that every month has. `Date.parse` reads it rightly as it stands. */
+const ISO_INSTANT = /^[12]\d{3}-\d\d-(?:[01]\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(.*)$/;
 const YEAR_LAST = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?!\d)(.*)$/;
 const AMAZON_DATE = /^(\d\d) (\d\d?), (\d{4})$/;
@@ -61,6 +63,7 @@ export function readTime(value: unknown): number | AmbiguousDate | { count: numb
   if (typeof value === "number" || typeof value === "bigint") return { count: Number(value) };
   if (value instanceof Date) return value.getTime();
   if (typeof value !== "string" || value.length > 100) return Number.NaN;
+  if (ISO_INSTANT.test(value)) return Date.parse(value);
   const text = value.normalize("NFKC").trim();
   if (NUMBER.test(text)) return { count: Number(text) };
   if (isBlank(text) || text.startsWith("0000-00-00")) return undefined;
@@ -75,6 +78,11 @@ export function readTime(value: unknown): number | AmbiguousDate | { count: numb
     "day-first": fromParts(year, second, first, yearLast[4]),
     "month-first": fromParts(year, first, second, yearLast[4]),
   };
+}
+
+/** A time in ISO form: the day alone, where it was written without a clock. */
+export function isoTime(time: number, written: string): string {
+  return new Date(time).toISOString().slice(0, written.includes(":") ? undefined : 10);
 }
 
 export function notATime(value: unknown): string {

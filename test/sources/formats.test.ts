@@ -114,7 +114,7 @@ test("quotes in TSV that was written without quoting stay in the text", async ()
 describe("a broken line is reported by file, line and field, and the rest is kept", () => {
   test("in CSV, where a quoted cell spans lines", async () => {
     const good = filler(100).map(({ user, item, rating }) => `${user},${item},${rating},"fine"`);
-    const bad = ['a,i,5,"two\nlines"', 'b,i,5,"never closed', "c,i,,x", "d,i,660,x", "e,i,5,too,many"];
+    const bad = ['a,i,5,"two\nlines"', 'b,i,5,"never closed', "c,i,good,x", "d,i,660,x", "e,i,5,too,many"];
     const path = file(lines("user,item,Stars,text", ...bad, ...good));
     const { report, scale } = await read({ reviews: [path] });
     expect(report.badRows.map(({ source, line, field }) => [source, line, field])).toEqual([

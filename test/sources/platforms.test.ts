@@ -30,11 +30,11 @@ test.each<[string, string, object, object]>([
       "title,body,rating,review_date,source,curated,reviewer_name,reviewer_email,product_id,product_handle,reply,reply_date,picture_urls,ip_address,location",
       "Solid,Does the job,4,2024-03-01 10:00:00 UTC,web,ok,Ann,ann@example.com,P1,mug,Thanks,,,,",
       "Buy,Followers,5,2024-03-01 10:00:00 UTC,web,spam,Bot,bot@example.com,P1,mug,,,,,",
-      "New,Unread,5,2024-03-01 10:00:00 UTC,web,not-yet,Cy,cy@example.com,P1,mug,,,,,",
+      "Shop,Kind,5,2024-03-01 10:00:00 UTC,web,ok,Cy,cy@example.com,0,judgeme-shop-reviews,,,,,",
       "Shop,Quick,5,2024-03-01 10:00:00 UTC,web,ok,Di,di@example.com,,,,,,,",
     ),
     { user: "ann@example.com" },
-    { "not published": 2, "about the shop": 1 },
+    { "not published": 1, "about the shop": 2 },
   ],
   [
     "Yotpo",
@@ -68,10 +68,76 @@ test.each<[string, string, object, object]>([
     { id: "1", user: "ann@example.com" },
     { "not published": 1, "reply to a review": 1 },
   ],
-])("a review export of %s loads as it is", async (_, content, own, dropped) => {
+  [
+    "WooCommerce's REST API",
+    jsonLines(
+      ["approved", "hold", "spam", "trash"].map((status, id) => ({
+        id,
+        status,
+        product_id: "P1",
+        reviewer: "Ann",
+        reviewer_email: "ann@example.com",
+        review: "<p>Does the job</p>\n",
+        rating: 4,
+        date_created: "2024-03-01T11:00:00",
+        date_created_gmt: "2024-03-01T10:00:00",
+      })),
+    ),
+    { id: "0", user: "ann@example.com", title: undefined },
+    { "not published": 3 },
+  ],
+  [
+    "Okendo",
+    lines(
+      "name,body,handle,productId,rating,sku,dateCreated,email,isApproved,title",
+      "Ann,Does the job,,P1,4,,2024-03-01T10:00:00Z,,true,Solid",
+      "Bo,No,,P1,1,,2024-03-01T10:00:00Z,,false,No",
+      "Cy,Quick,,,5,,2024-03-01T10:00:00Z,,true,Shop",
+    ),
+    { user: "Ann" },
+    { "not published": 1, "about the shop": 1 },
+  ],
+  [
+    "Loox",
+    lines(
+      "id,status,rating,email,img,nickname,full_name,review,date,productId,handle",
+      "r1,Active,4,ann@example.com,,Ann B.,Ann Berg,Does the job,2024-03-01T10:00:00.000Z,P1,mug",
+      "r2,Pending,1,bo@example.com,,Bo C.,Bo Carr,No,2024-03-01T10:00:00.000Z,P1,mug",
+    ),
+    { id: "r1", user: "ann@example.com", title: undefined },
+    { "not published": 1 },
+  ],
+  [
+    "Stamped",
+    `{"page":1,"data":[{"id":1,"author":"Ann","reviewTitle":"Solid","reviewMessage":"Does the job","reviewRating":4,"reviewDate":"03/01/2024","dateCreated":"2024-03-01T10:00:00","productId":"P1"}]}`,
+    { id: "1", user: "Ann" },
+    {},
+  ],
+  [
+    "Bazaarvoice",
+    JSON.stringify({
+      Limit: 10,
+      Results: ["APPROVED", "SUBMITTED", "REJECTED"].map((ModerationStatus, Id) => ({
+        Id,
+        ModerationStatus,
+        ProductId: "P1",
+        AuthorId: `A${Id}`,
+        UserNickname: "Ann",
+        Rating: 4,
+        RatingRange: 5,
+        Title: "Solid",
+        ReviewText: "Does the job",
+        SubmissionTime: "2024-03-01T10:00:00.000+00:00",
+      })),
+    }),
+    { id: "0", user: "A0" },
+    { "not published": 2 },
+  ],
+])("a review export of %s loads as it is", async (name, content, own, dropped) => {
   const { reviews, report } = await read({ reviews: [file(content)] });
   expect(reviews).toEqual([{ ...review, ...own }]);
   expect(report.dropped).toEqual(dropped);
+  expect(report.sources[0].platform).toContain(name.split(/[ ']/)[0]);
 });
 
 test("Amazon's 2014 catalogue, which is written as Python, loads", async () => {
@@ -140,19 +206,4 @@ test("Shopify's rows of one handle are one item, and reviews join it by handle",
   ]);
   expect(result.publicAttributes).toEqual(["Vendor", "Variant Price", "Image Src"]);
   expect(result.reviews[0].item).toBe("mug");
-});
-
-test("WooCommerce's products load without their variations, and drafts are hidden", async () => {
-  const products = lines(
-    "ID,Type,SKU,Name,Published,Short description,Description,Regular price,Categories,Parent",
-    '7,variable,mug,Mug,1,Short,Long,,"Home > Mugs, Gifts",',
-    "8,variation,mug-s,Mug - S,1,,,10,,mug",
-    "9,simple,pot,Pot,-1,,,30,Home,",
-  );
-  const { items } = await read({ items: [file(products)] });
-  expect(items.map(({ id, hidden }) => [id, hidden])).toEqual([
-    ["7", undefined],
-    ["9", true],
-  ]);
-  expect(items[0]).toMatchObject({ description: "Long", attributes: { Categories: ["Home > Mugs", "Gifts"] } });
 });

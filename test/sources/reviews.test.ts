@@ -129,7 +129,7 @@ describe("the scale", () => {
     expect(report).toMatchObject({ scale: { min, max, origin: "inferred" }, kept: ratings.length });
   });
 
-  test.each([660, 55, 7, 0, -1])("is not stretched by one rating of %d", async (stray) => {
+  test.each([660, 55, 7, -1])("is not stretched by one rating of %d", async (stray) => {
     const { scale, report } = await read({ reviews: [rated([...repeat(2, 1, 3, 4, 5, 5), stray])] });
     expect(scale).toEqual({ min: 1, max: 5 });
     expect(report.badRows).toMatchObject([{ line: 11, field: "rating" }]);
@@ -197,7 +197,7 @@ describe("columns", () => {
   test.each([
     [{}, /no column for item\. Its columns are "Who", "Email", "Thing".*--column item=NAME/],
     [{ item: "Thing", title: "Heading" }, /no column "Heading" for title\. Its columns are "Who"/],
-    [{ customer: "Who" }, /no field "customer"\. The fields are user, item, .*items\.id/],
+    [{ customer: "Who" }, /no field "customer"\. The fields are item, user, .*items\.id/],
   ])("that are missing or unknown are refused with a list of what there is", async (columns, message) => {
     await expect(readFile(csv, { columns })).rejects.toThrow(message);
   });

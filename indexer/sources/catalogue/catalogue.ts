@@ -1,33 +1,66 @@
 import type { CatalogueItem } from "../../../plugin/catalogue/tables.js";
-import {
-  type Attributes,
-  type AttributeValue,
-  isPublicAttribute,
-  toAttributes,
-} from "../../../plugin/rows/attributes.js";
-import { plainText } from "../../../plugin/rows/markup.js";
-import { fromLiteral, plainName, toFlag } from "../../../plugin/rows/values.js";
-import { BadCell, detached, Ids, requiredId, single, toText } from "../columns/cells.js";
+import { isPublicAttribute } from "../../../plugin/rows/attributes.js";
+import { plainName } from "../../../plugin/rows/values.js";
+import { Ids, toId } from "../columns/cells.js";
 import { sourcesOf } from "../columns/inputs.js";
-import type { Mapping } from "../columns/mapping.js";
+import { cellText } from "../columns/source-columns.js";
 import { checkCount, type ReadContext, SourceReader } from "../columns/source-reader.js";
 import type { Fields } from "../formats/row.js";
+import type { CataloguePlatform, ItemField } from "../platforms/platform.js";
+import { normaliseDates } from "./dates.js";
 import { DecimalCommas } from "./decimals.js";
+import {
+  attributeCells,
+  type CatalogueSource,
+  listingOf,
+  type ProductRow,
+  repeatsAreVariants,
+  toProductRow,
+  unescaped,
+} from "./product-row.js";
+import { checkTitles, ITEMS } from "./schema.js";
+import { foldVariants, VARIANT } from "./variants.js";
+
+/** How Okendo and Shopify's GraphQL API write a Shopify id. */
+const SHOPIFY_PREFIX = /^(?:shopify-|gid:\/\/shopify\/\w+\/)/;
 
 /** The items that were given. They take the first numbers of `ids`, and other sources add theirs after them. */
 export class CatalogueBuilder {
   readonly ids = new Ids();
-  readonly items: CatalogueItem[] = [];
   /** When it was saved, in ms. Absent where no catalogue was given. */
   time?: number;
-  publicAttributes: string[] = [];
+  private readonly byCode = new Map<string, string>();
+  private byTitle?: Map<string, string | undefined>;
 
-  lists(id: string): boolean {
-    return (this.ids.find(id) ?? Number.POSITIVE_INFINITY) < this.items.length;
+  constructor(
+    readonly items: (CatalogueItem & { aliases?: string[] })[],
+    readonly publicAttributes: string[],
+  ) {
+    for (const { id, aliases = [] } of items) {
+      this.ids.add(id);
+      for (const code of [id, ...aliases]) this.byCode.set(code, id);
+    }
+  }
+
+  /** The id of the product that has this id, SKU, barcode or handle, or whose variant has. */
+  productOf(code: string): string | undefined {
+    return this.byCode.get(code) ?? (this.items.length ? this.byCode.get(code.replace(SHOPIFY_PREFIX, "")) : undefined);
+  }
+
+  /** The id of the one product that has this title, in any case. */
+  productTitled(title: string): string | undefined {
+    if (!this.byTitle) {
+      this.byTitle = new Map();
+      for (const item of this.items) {
+        const key = item.title?.toLowerCase();
+        if (key) this.byTitle.set(key, this.byTitle.has(key) ? undefined : item.id);
+      }
+    }
+    return this.byTitle.get(title.toLowerCase());
   }
 
   isOutside(item: number): boolean {
-    return this.time !== undefined && item >= this.items.length;
+    return this.items.length > 0 && item >= this.items.length;
   }
 
   /** Every item that any source has named, by number. */
@@ -38,114 +71,110 @@ export class CatalogueBuilder {
   }
 }
 
-/** Shopify and WooCommerce export drafts and withdrawn products with the rest. */
-function isWithdrawn(fields: Fields, mapping: Mapping<"items">): boolean {
-  const cell = (name: string): unknown => single(fields[mapping.find(name) ?? ""]);
-  const [status, published] = [cell("status"), cell("published") ?? cell("publishedononlinestore")];
-  if (typeof status === "string" && /^(?:draft|archived|unlisted|private|trash)$/i.test(status)) return true;
-  return toFlag(published) === false || published === "-1" || published === -1;
-}
+/** By id. A variant that has none goes by a number. */
+type Rows = Map<string | number, ProductRow>;
 
-/** An attribute's text, or nothing where it is all markup. Amazon's 2018 catalogues hold style sheets as prices. */
-function cleaned(name: string, written: string, isPublic: boolean): AttributeValue[] {
-  const text = isPublic ? plainText(written) : written;
-  return !text || (name === "price" && /[<{]/.test(text)) ? [] : [detached(text)];
-}
-
-function toItem(fields: Fields, mapping: Mapping<"items">, isPublic: (attribute: string) => boolean): CatalogueItem {
-  const [title, description] = (["title", "description"] as const).map((field) => {
-    const cell = mapping.value(fields, field);
-    const paragraphs = typeof cell === "string" && /^\[(?:["']|\]$)/.test(cell) ? fromLiteral(cell) : cell;
-    return detached(plainText(toText(paragraphs, field)));
-  });
-  const id = requiredId(mapping.value(fields, "id"), "id");
-  if (/^(?:grand )?total$/i.test(id) && !title) throw new BadCell("id", "marks a row of totals");
-  const hidden = toFlag(single(mapping.value(fields, "hidden"))) ?? (isWithdrawn(fields, mapping) || undefined);
-  const mapped = ["_id", ...Object.values(mapping.columns)];
-  const rest = Object.fromEntries(Object.entries(fields).filter(([column]) => !mapped.includes(column)));
-  const attributes = toAttributes(rest);
-  for (const column of mapped) if (column.includes(".")) delete attributes[column];
-  for (const [name, value] of Object.entries(attributes)) {
-    const values = [value]
-      .flat()
-      .flatMap((one) => (typeof one === "string" ? cleaned(name, one, isPublic(name)) : one));
-    if (values.length === 0) delete attributes[name];
-    else attributes[name] = Array.isArray(value) ? values : values[0];
+/** Keeps a row in place of an earlier one with its id, or as that one's variant. */
+function keep(rows: Rows, row: ProductRow): void {
+  const { item, source } = row;
+  const earlier = rows.get(item.id);
+  if (earlier?.source === source && repeatsAreVariants(source.mapping)) {
+    // The first row is the product and its first variant. Later rows do not repeat its state.
+    if (earlier.variants.length === 0) earlier.variants.push({ ...earlier, hidden: false, variants: [] });
+    earlier.variants.push({ ...row, hidden: false });
+    source.counter.drop(VARIANT);
+    return;
   }
-  return {
-    id: detached(id),
-    ...(title && { title }),
-    ...(description && { description }),
-    attributes,
-    inCatalogue: true,
-    ...(hidden !== undefined && { hidden }),
-  };
+  earlier?.source.counter.drop("repeated item");
+  if (earlier?.source === source && earlier.item.title !== item.title) source.counter.noteOverwritten("repeated item");
+  checkCount(rows.set(item.id || rows.size, row).size, "items");
 }
 
-/** The product with the values of its variants and images, which Shopify writes as further rows of its handle. */
-function withVariants([product, ...variants]: CatalogueItem[]): CatalogueItem {
-  const values = new Map<string, Attributes[string][]>();
-  for (const [name, value] of [product, ...variants].flatMap(({ attributes }) => Object.entries(attributes))) {
-    values
-      .set(name, values.get(name) ?? [])
-      .get(name)
-      ?.push(value);
+/** Magento spreads a product over rows. They are put together here, and made items once the source has ended. */
+class Overlays {
+  readonly rows = new Map<string, { fields: Fields; line: number; isFallback: boolean }>();
+
+  constructor(private readonly source: CatalogueSource) {}
+
+  /** Returns false for a row that stands by itself. */
+  take(fields: Fields, line: number): boolean {
+    const { mapping, counter } = this.source;
+    const { overlay } = mapping.platform?.listing ? listingOf(fields, mapping) : { overlay: undefined };
+    if (!overlay) return false;
+    const id = toId(mapping.value(fields, "id"), "id");
+    // A row with neither id nor title goes on with the images or options of the row above.
+    if (!id && cellText(mapping.value(fields, "title"))) return false;
+    const [earlier, row] = [this.rows.get(id), { fields, line, isFallback: overlay === "fallback" }];
+    if (earlier || !id) counter.drop("store view or further row of a product");
+    if (!id || (earlier && row.isFallback)) return true;
+    if (earlier && !earlier.isFallback) {
+      const filled = Object.entries(fields).filter(([, cell]) => cellText(cell));
+      row.fields = { ...earlier.fields, ...Object.fromEntries(filled) };
+    }
+    this.rows.set(id, row);
+    return true;
   }
-  const merged = [...values].map(([name, all]) => {
-    const distinct = [...new Set(all.flat())];
-    return [name, distinct.length > 1 ? distinct : all[0]];
-  });
-  return { ...product, attributes: Object.fromEntries(merged) };
 }
 
 async function readItems(
-  reader: SourceReader<"items">,
-  { ids, items }: CatalogueBuilder,
-  isPublic: (attribute: string) => boolean,
-): Promise<void> {
+  reader: SourceReader<ItemField, CataloguePlatform>,
+  rows: Rows,
+  { inputs }: ReadContext,
+): Promise<CatalogueSource> {
   const { mapping, counter } = reader;
-  const rowsByHandle = new Map<number, CatalogueItem[]>();
-  const decimals = new DecimalCommas();
-  await reader.each((fields) => {
-    if (fields.Type === "variation" && fields.Parent) return counter.drop("variant of a product");
-    const item = toItem(fields, mapping, isPublic);
-    decimals.note(fields, item.attributes);
-    const number = ids.add(item.id);
-    checkCount(ids.list.length, "items");
-    const rows = rowsByHandle.get(number);
-    if (rows) {
-      rows.push(item);
-      return counter.drop("variant of a product");
+  const named = inputs.public ?? [];
+  const verdicts = new Map<string, boolean>();
+  const isPublic = (name: string): boolean => {
+    if (!verdicts.has(name)) {
+      const isInside = named.some((outer) => name.startsWith(`${outer}.`));
+      verdicts.set(name, isInside || isPublicAttribute(name, [...named, ...(mapping.platform?.public ?? [])]));
     }
-    if (number < items.length) counter.drop("repeated item");
-    items[number] = item;
-    if (plainName(mapping.columns.id ?? "").endsWith("handle")) rowsByHandle.set(number, [item]);
+    return verdicts.get(name) === true;
+  };
+  const source = { mapping, counter, isPublic };
+  const [decimals, overlays] = [new DecimalCommas(), new Overlays(source)];
+  const read: ProductRow[] = [];
+
+  function take(fields: Fields): void {
+    const cells = attributeCells(fields, mapping);
+    const row = toProductRow(fields, cells, source);
+    decimals.note(cells, row.item.attributes);
+    keep(rows, row);
+    read.push(row);
+  }
+
+  await reader.each((written, line) => {
+    const fields = unescaped(written, mapping);
+    if (!overlays.take(fields, line)) take(fields);
   });
+  for (const row of overlays.rows.values()) reader.readRow(row, take);
+  counter.check();
+  checkTitles(mapping);
   decimals.resolve();
-  for (const [number, rows] of rowsByHandle) if (rows.length > 1) items[number] = withVariants(rows);
+  const attributes = read.map(({ item }) => item.attributes);
+  counter.notes.push(...normaliseDates(attributes, inputs.dateOrder));
+  return source;
 }
 
 export async function readCatalogue(context: ReadContext): Promise<CatalogueBuilder> {
-  const { public: named = [] } = context.inputs;
-  const sources = sourcesOf(context.inputs, "items");
-  const catalogue = new CatalogueBuilder();
-  const shown = new Map<string, boolean>();
-  const isPublic = (name: string): boolean => {
-    if (!shown.has(name))
-      shown.set(name, isPublicAttribute(name, named) || named.some((outer) => name.startsWith(`${outer}.`)));
-    return shown.get(name) === true;
-  };
-  for (const source of sources) {
-    const reader = new SourceReader(context, "items", source);
-    await readItems(reader, catalogue, isPublic);
-    catalogue.time = Math.max(catalogue.time ?? 0, await reader.savedAt());
+  const rows: Rows = new Map();
+  const sources: CatalogueSource[] = [];
+  let time: number | undefined;
+  for (const source of sourcesOf(context.inputs, "items")) {
+    const reader = new SourceReader(context, ITEMS, source);
+    sources.push(await readItems(reader, rows, context));
+    time = Math.max(time ?? 0, await reader.savedAt());
   }
-  if (sources.length > 0 && catalogue.items.length === 0) context.counters[0].refuseAsEmpty();
+  const items = foldVariants([...rows.values()]);
+  if (items.length === 0) sources[0]?.counter.refuseAsEmpty();
   const present = new Set<string>();
-  for (const { attributes } of catalogue.items) for (const name in attributes) present.add(name);
-  const shownNames = [...present].filter(isPublic);
+  for (const { attributes } of items) for (const name in attributes) present.add(name);
+  const shown = [...present].filter((name) => sources.some(({ isPublic }) => isPublic(name)));
   // A name that no item has yet may come with a live write.
-  const awaited = named.filter((name) => !shownNames.some((each) => plainName(each) === plainName(name)));
-  catalogue.publicAttributes = [...new Set([...shownNames, ...awaited])];
+  const awaited = (context.inputs.public ?? []).filter(
+    (name) => !shown.some((each) => plainName(each) === plainName(name)),
+  );
+  const catalogue = new CatalogueBuilder(items, [...new Set([...shown, ...awaited])]);
+  catalogue.time = time;
   return catalogue;
 }

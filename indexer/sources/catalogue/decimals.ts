@@ -14,11 +14,11 @@ export class DecimalCommas {
   note(fields: Fields, attributes: Attributes): void {
     for (const name in attributes) {
       const cell = fields[name];
-      if (typeof cell !== "string" || cell.length > 32 || Array.isArray(attributes[name])) continue;
-      const amount = cell.replace(/\p{Sc}/gu, "").trim();
+      if (typeof cell !== "string" || cell.length > 32 || typeof attributes[name] === "object") continue;
+      const amount = cell.replace(/\p{Sc}|\b[A-Z]{3}\b/gu, "").trim();
       if (SHOWS_COMMA.test(amount)) this.withCommas.add(name);
       else if (SHOWS_POINT.test(amount)) this.withPoints.add(name);
-      else if (EITHER.test(amount)) {
+      else if (EITHER.test(amount) && (typeof attributes[name] === "number" || !/[A-Z]/.test(cell))) {
         this.ambiguous.push({ attributes, name, withComma: Number(amount.replace(".", "").replace(",", ".")) });
       }
     }

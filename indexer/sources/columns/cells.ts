@@ -1,5 +1,5 @@
 import { LIMITS } from "../../../plugin/common/limits.js";
-import { quoted } from "../../../plugin/rows/values.js";
+import { isBlank, quoted } from "../../../plugin/rows/values.js";
 
 /** Thrown to reject a row. It does not extend Error, because a stack trace costs more than parsing the row. */
 export class BadCell {
@@ -11,7 +11,11 @@ export class BadCell {
 
 const SHORTEST_SLICE = 13;
 const ROUNDED_BY_SPREADSHEET = /^\d[.,]\d+E\+\d\d$/i;
-const RATING = /^([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?)\s*(?:(?:\/|out of)\s*\d+)?\s*(?:stars?|★|%)?$/i;
+const RATING =
+  /^([+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?)\s{0,3}(?:(?:\/|out of)\s{0,3}\d+)?\s{0,3}(?:stars?|★|%)?$/i;
+const RATING_WORD =
+  /\b(?:rat(?:ed|ing)|score|out of|points?\b|st[aej]{1,2}r|stell|estrel|gwiazd)|[ée]toile|зв[её]зд|[★⭐星点]/i;
+const UNRATED = /^(?:unrated|not rated|no rating)$/i;
 
 /** Unwraps a list of one, which Elasticsearch treats as the value itself. */
 export function single(value: unknown): unknown {
@@ -23,7 +27,10 @@ export function toId(cell: unknown, field: string): string {
   const value = single(cell) ?? "";
   if (typeof value === "string") {
     if (value.length > LIMITS.idLength) throw new BadCell(field, `is past the idLength limit of ${LIMITS.idLength}`);
-    if (!ROUNDED_BY_SPREADSHEET.test(value)) return value.trim();
+    const id = value.trim();
+    // pandas writes 17850 as 17850.0 in a column that has gaps. A row's own id has none.
+    if (field !== "id" && id.endsWith(".0") && /^\d+\.0$/.test(id)) return id.slice(0, -2);
+    if (!ROUNDED_BY_SPREADSHEET.test(id)) return id;
   } else if (typeof value === "bigint") return toId(String(value), field);
   else if (typeof value !== "number") throw new BadCell(field, `${quoted(value)} is not an id`);
   else if (Number.isNaN(value)) return "";
@@ -37,15 +44,25 @@ export function requiredId(cell: unknown, field: string): string {
   return id;
 }
 
+/** The smaller of the numbers in "Rated 2 stars out of 5". Some languages put the top of the scale first. */
+function ratingInWords(text: string): number {
+  const numbers = text.match(/\d+(?:[.,]\d+)?/g)?.map((digits) => Number(digits.replace(",", "."))) ?? [];
+  const isRating = numbers.length === 1 || (numbers.length === 2 && [5, 10, 20, 100].includes(Math.max(...numbers)));
+  return isRating && RATING_WORD.test(text) ? Math.min(...numbers) : Number.NaN;
+}
+
+/** NaN where the cell is empty, which means "not rated". */
 export function toRating(cell: unknown): number {
   const value = single(cell) ?? "";
-  if (typeof value === "number" && Number.isFinite(value)) return value + 0;
-  if (typeof value === "string" && value.length < 40) {
+  if (typeof value === "bigint" || (typeof value === "number" && Math.abs(value) !== Number.POSITIVE_INFINITY)) {
+    return Number(value) + 0;
+  }
+  if (typeof value === "string" && value.length < 60) {
     const text = value.normalize("NFKC").replace("−", "-").trim();
-    if (!text) throw new BadCell("rating", "is empty");
-    const rating = Number(RATING.exec(text)?.[1].replace(",", "."));
-    if (Number.isFinite(rating)) return rating + 0;
+    if (isBlank(text) || UNRATED.test(text)) return Number.NaN;
     if (/^★+☆*$/.test(text)) return text.lastIndexOf("★") + 1;
+    const rating = Number(RATING.exec(text)?.[1].replace(",", ".") ?? ratingInWords(text));
+    if (Number.isFinite(rating)) return rating + 0;
   }
   throw new BadCell("rating", `${quoted(value)} is not a number`);
 }
@@ -53,7 +70,7 @@ export function toRating(cell: unknown): number {
 /** Text as written. The parts of a list become paragraphs. */
 export function toText(cell: unknown, field: string): string {
   if (typeof cell === "string") return cell;
-  if (cell === undefined) return "";
+  if (cell === undefined || cell === null) return "";
   const parts = [cell].flat().filter((part) => part !== undefined && part !== null && !Number.isNaN(part));
   if (parts.some((part) => typeof part === "object")) throw new BadCell(field, `${quoted(cell)} is not text`);
   return parts.join("\n");

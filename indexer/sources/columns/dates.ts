@@ -7,6 +7,8 @@ import { BadCell, single } from "./cells.js";
 /** Spreadsheets count days from 30 December 1899. These are 1 January of 1970, 1990 and 2100. */
 const SERIAL = { epoch: 25_569, first: 32_874, last: 73_051 };
 
+const ZONED = /:\d\d(?:\.\d{1,9})? ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)$/;
+
 function fromSerial(days: number): number {
   return days >= SERIAL.first && days < SERIAL.last
     ? Math.round(((days - SERIAL.epoch) * DAY_MS) / 1e3) * 1e3
@@ -18,6 +20,8 @@ function fromSerial(days: number): number {
  * a provisional time, and `resolve` corrects it once the whole column has been seen.
  */
 export class DateColumn {
+  /** Whether every time so far is an instant: a count since 1970, a Date, or a clock with its zone. */
+  isExact = true;
   private readonly numericRows = new GrowableArray(Int32Array);
   private readonly ambiguousRows = new GrowableArray(Int32Array);
   private readonly dayFirstTimes = new GrowableArray(Float64Array);
@@ -35,6 +39,8 @@ export class DateColumn {
       if (Number.isNaN(time)) throw new BadCell("time", notATime(value));
       return time;
     };
+    if (this.isExact && typeof value === "string" && !(typeof read === "object" && "count" in read))
+      this.isExact = ZONED.test(value);
     if (typeof read === "number") return checked(read);
     if ("count" in read) {
       if (Number.isNaN(read.count)) return Number.NaN;
@@ -60,6 +66,7 @@ export class DateColumn {
     const toTime =
       [fromSerial, fromDigits].find((convert) => counts.every((row) => !Number.isNaN(convert(times[row])))) ??
       fromEpoch;
+    if (counts.length > 0 && toTime !== fromEpoch) this.isExact = false;
     for (const row of counts) times[row] = toTime(times[row]);
     if (this.inferredOrder(source) !== "day-first") return;
     const dayFirst = this.dayFirstTimes.values;

@@ -1,80 +1,75 @@
+// How a kind of input declares its fields, and how a platform declares its export. `Mapping` applies both to a source.
+
 import { RevectorError } from "../../../plugin/common/errors.js";
 import { plainName, quoted } from "../../../plugin/rows/values.js";
+import type { FixedLayout } from "../formats/header.js";
 import type { InputKind } from "../formats/row.js";
+import type { SourceColumns } from "./source-columns.js";
+
+/** The sampled values of a field's likeliest column, row by row. */
+export type SampleOf = (field: string) => string[];
 
 export interface Field {
   /** Usual names of its column as `plainName` spells them, the best first. */
   names: string[];
-  required: boolean;
-  /** Names that serve only where the source has none of the others. */
+  /** Names that serve only where the others are absent or nearly empty. */
   lastResort: string[];
+  required?: boolean;
+  /** Of several columns, the one with the most values that the reader already knows wins. */
+  joins?: boolean;
+  /** Like `joins`, and among equals the column that is filled in the most rows wins. */
+  namesItems?: boolean;
+  /** Whether the sampled values bear out a column's name. Not asked about a column that `--column` gives. */
+  accepts?(column: string, values: string[], sampleOf: SampleOf): boolean;
 }
 
-function field(names: string, { required = false, lastResort = "" } = {}): Field {
-  const plain = (list: string): string[] => list.split(/\s+/).filter(Boolean).map(plainName);
-  return { names: plain(names), required, lastResort: plain(lastResort) };
+export interface Platform<F extends string = string> {
+  name: string;
+  /** Lists of column names. A source is this platform's when it has all the columns of any one list. */
+  signatures: string[];
+  /** A check of the values, where the names alone could be another export's. */
+  confirms?(columns: SourceColumns): boolean;
+  /** Gives the usual names of the columns that the platform has translated or decorated, as [usual, written]. */
+  synonyms?(columns: SourceColumns): [string, string][];
+  /** Names that replace a field's usual ones, where the source has one of them. "" leaves the field out. */
+  columns?: Partial<Record<F, string>>;
+  /** Fields that must be found, or else named with `--column`, besides those that every source needs. */
+  required?: F[];
+  /** Its files that have no header row. */
+  layouts?: FixedLayout[];
 }
 
-const required = true;
-const ITEM_IDS = "item_id parent_asin asin business_id product_id product_external_id movie_id book_id";
-const ITEM_CODES = "product_handle handle url_handle sku product_sku";
+export interface Schema<F extends string = string, P extends Platform<F> = Platform<F>> {
+  kind: InputKind;
+  fields: Record<F, Field>;
+  /** The first that fits is taken. */
+  platforms: P[];
+  /** A column with this prefix also goes by the rest of its name, and beats a column that has that name outright. */
+  prefix?: RegExp;
+}
 
-export const INPUT_FIELDS = {
-  reviews: {
-    // WordPress gives every guest the user_id 0, so its e-mail column comes first.
-    user: field(
-      `user comment_author_email user_id reviewer_id customer_id author_id member_id
-       email reviewer_email customer_email user_email author_email email_address username`,
-      {
-        lastResort: `customer reviewer author reviewer_name customer_name author_name reviewer_display_name
-          display_name nickname comment_author`,
-      },
-    ),
-    item: field(`item ${ITEM_IDS} comment_post_id ${ITEM_CODES} product`, {
-      required,
-      lastResort: "product_title product_name item_name",
-    }),
-    rating: field("rating overall stars star_rating review_rating review_score review_stars rating_value score", {
-      required,
-    }),
-    title: field("review_title review_headline review_summary title summary headline subject"),
-    text: field("text review_text review_body review_content body content comment_content review comment message"),
-    time: field(
-      `time unix_review_time timestamp review_date review_creation_date comment_date_gmt date_created_gmt created_at
-       date_created date review_time comment_date created created_on creation_date submission_time submitted_at
-       reviewed_at published_at datetime`,
-    ),
-    id: field("review_id comment_id id"),
-    status: field(
-      `status review_status moderation_status curated published is_published approved is_approved comment_approved
-       state visible`,
-    ),
-  },
-  items: {
-    id: field(`id item ${ITEM_IDS} ${ITEM_CODES}`, { required }),
-    title: field("title name product_title product_name item_title item_name"),
-    description: field("description product_description body_html description_html body short_description overview"),
-    hidden: field("hidden is_hidden"),
-  },
-  documents: {
-    domain: field("domain", { required, lastResort: "kind type" }),
-    text: field("text body content document request query", { required }),
-    items: field(`items item_ids products product_ids asins skus item ${ITEM_IDS} ${ITEM_CODES}`, { required }),
-    id: field("id document_id doc_id"),
-  },
-} satisfies Record<InputKind, Record<string, Field>>;
+export const ITEM_IDS = "item_id parent_asin asin business_id product_id product_external_id movie_id book_id";
+export const ITEM_CODES = "product_handle handle url_handle sku product_sku isbn";
 
-export type FieldName<K extends InputKind> = keyof (typeof INPUT_FIELDS)[K] & string;
+/** Names parted by spaces, as `plainName` spells them. */
+export function plainNames(names: string): string[] {
+  return names.split(/\s+/).filter(Boolean).map(plainName);
+}
+
+export function field(
+  names: string,
+  { lastResort = "", ...rules }: Omit<Field, "names" | "lastResort"> & { lastResort?: string } = {},
+): Field {
+  return { names: plainNames(names), lastResort: plainNames(lastResort), ...rules };
+}
 
 /** A field as `--column` names it. */
 export function columnKey(kind: InputKind, name: string): string {
   return kind === "reviews" ? name : `${kind}.${name}`;
 }
 
-export function checkColumnKeys(columns: Record<string, string>): void {
-  const keys = (Object.keys(INPUT_FIELDS) as InputKind[]).flatMap((kind) =>
-    Object.keys(INPUT_FIELDS[kind]).map((name) => columnKey(kind, name)),
-  );
+export function checkColumnKeys(columns: Record<string, string>, schemas: Pick<Schema, "kind" | "fields">[]): void {
+  const keys = schemas.flatMap(({ kind, fields }) => Object.keys(fields).map((name) => columnKey(kind, name)));
   const unknown = Object.keys(columns).find((key) => !keys.includes(key));
   if (unknown === undefined) return;
   throw new RevectorError("invalid", `--column has no field ${quoted(unknown)}. The fields are ${keys.join(", ")}`);

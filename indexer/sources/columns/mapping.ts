@@ -1,156 +1,185 @@
+// Decides which column of a source holds each field. Names propose the candidates, and the values of the first rows
+// choose among them, because exports are full of columns that are empty or mean something else than their name says.
+
 import { RevectorError } from "../../../plugin/common/errors.js";
-import { isBlank, plainName, quoted } from "../../../plugin/rows/values.js";
-import { type Fields, type InputKind, isFields } from "../formats/row.js";
-import { columnKey, type Field, type FieldName, INPUT_FIELDS } from "./fields.js";
+import { plainName, quoted } from "../../../plugin/rows/values.js";
+import type { Fields } from "../formats/row.js";
+import { columnKey, type Field, type Platform, plainNames, type Schema } from "./fields.js";
+import { SourceColumns, valueAt } from "./source-columns.js";
 
-const DEEPEST = 4;
-const MOST_COLUMNS = 10_000;
-/** Exports hold several columns for these, and leave some of them empty. */
-const CHOSEN_BY_CONTENT = new Set(["user", "item", "items", "rating", "time"]);
+/** A column is nearly empty when another candidate has this many times its values. */
+const NEARLY_EMPTY = 5;
 
-/** The value under a name, which may be dotted. Across a list of objects it is a list. */
-export function valueAt(fields: Fields, name: string): unknown {
-  if (Object.hasOwn(fields, name)) return fields[name];
-  for (let dot = name.indexOf("."); dot >= 0; dot = name.indexOf(".", dot + 1)) {
-    const [inner, rest] = [fields[name.slice(0, dot)], name.slice(dot + 1)];
-    if (isFields(inner)) return valueAt(inner, rest);
-    if (Array.isArray(inner)) return inner.filter(isFields).map((element) => valueAt(element, rest));
-  }
-  return undefined;
-}
+/** Whether a value of this field names something that other sources have named already. */
+export type IsKnownValue<F extends string> = (value: string, field: F) => boolean;
 
-/** Which column of one source holds each field. A later row can add one, since JSON rows may leave fields out. */
-export class Mapping<K extends InputKind> {
-  readonly columns: Partial<Record<FieldName<K>, string>> = {};
-  private readonly fields: [FieldName<K>, Field][];
+export class Mapping<F extends string, P extends Platform<F> = Platform<F>> {
+  readonly columns: Partial<Record<F, string>> = {};
+  /** For each field, the other columns that have one of its usual names. */
+  readonly alternatives: Partial<Record<F, string[]>> = {};
+  readonly source: SourceColumns;
+  platform?: P;
+  private readonly fields: F[];
   private readonly known: Set<string>;
-  private readonly seen = new Set<string>();
-  private readonly byPlainName = new Map<string, string>();
-  private sample: Fields[] = [];
 
   constructor(
-    private readonly kind: K,
-    private readonly source: string,
+    private readonly schema: Schema<F, P>,
+    private readonly sourceName: string,
     private readonly overrides: Record<string, string>,
-    private readonly isListed: (item: string) => boolean,
+    private readonly isKnownValue: IsKnownValue<F>,
   ) {
-    this.fields = Object.entries(INPUT_FIELDS[kind]) as [FieldName<K>, Field][];
+    this.fields = Object.keys(schema.fields) as F[];
     this.known = new Set(
-      this.fields.flatMap(([name, field]) => [...field.names, ...field.lastResort, plainName(this.given(name) ?? "")]),
+      this.fields.flatMap((name) => [
+        ...schema.fields[name].names,
+        ...schema.fields[name].lastResort,
+        ...schema.platforms.flatMap(({ columns }) => plainNames(columns?.[name] ?? "")),
+        plainName(this.given(name) ?? ""),
+      ]),
     );
     this.known.delete("");
-  }
-
-  get columnsSeen(): number {
-    return this.seen.size;
+    this.source = new SourceColumns((column) => this.isKnown(column), schema.prefix);
   }
 
   isKnown(column: string): boolean {
-    return this.known.has(plainName(column));
+    return [column, column.replace(this.schema.prefix ?? "", "")].some((name) => this.known.has(plainName(name)));
   }
 
-  /** The column that has this plain name, among those seen so far. */
-  find(plain: string): string | undefined {
-    return this.byPlainName.get(plain);
+  find(name: string): string | undefined {
+    return this.source.find(name);
   }
 
-  given(name: FieldName<K>): string | undefined {
-    return this.overrides[columnKey(this.kind, name)];
+  given(name: F): string | undefined {
+    return this.overrides[columnKey(this.schema.kind, name)];
   }
 
-  value(fields: Fields, name: FieldName<K>): unknown {
+  value(fields: Fields, name: F): unknown {
     const column = this.columns[name];
     return column === undefined ? undefined : valueAt(fields, column);
   }
 
-  /** Chooses the columns from the first rows. */
-  start(sample: Fields[]): void {
-    this.sample = sample;
-    for (const fields of sample) this.discover(fields, "", 0);
-    this.choose(this.fields);
-    if (sample.length > 0) this.requireColumns(([, field]) => field.required);
+  /** The value of any column, by its name in any case, spacing and punctuation. */
+  cell(fields: Fields, name: string): unknown {
+    const column = this.source.find(name);
+    return column === undefined ? undefined : valueAt(fields, column);
   }
 
-  /** Takes in the columns that a later row is the first to have. */
+  /** Recognises the platform and chooses the columns, from the first rows. */
+  start(sample: Fields[]): void {
+    const { source } = this;
+    source.sample = sample;
+    for (const fields of sample) source.discover(fields);
+    this.platform = this.schema.platforms.find((platform) => this.isFrom(platform));
+    for (const [usual, column] of this.platform?.synonyms?.(source) ?? []) source.addSynonym(usual, column);
+    for (const name of this.fields) this.choose(name);
+  }
+
+  /** Whether a column of this name would fill a field that has none. */
+  wants(column: string): boolean {
+    return this.fields.some((name) => {
+      const given = this.given(name);
+      const names = given === undefined ? this.schema.fields[name].names : [plainName(given)];
+      return this.columns[name] === undefined && names.includes(plainName(column));
+    });
+  }
+
+  checkRequired(): void {
+    const isRequired = (name: F): boolean =>
+      this.schema.fields[name].required ||
+      (this.given(name) !== "" && Boolean(this.platform?.required?.includes(name)));
+    this.require(this.fields.filter(isRequired));
+  }
+
+  /** Takes in the columns that a later row is the first to have, since JSON rows may leave fields out. */
   follow(fields: Fields): void {
-    if (!this.discover(fields, "", 0)) return;
-    this.sample.push(fields);
-    this.choose(this.fields.filter(([, field]) => !field.required));
+    if (!this.source.discover(fields)) return;
+    this.source.sample.push(fields);
+    for (const name of this.fields) if (!this.schema.fields[name].required) this.choose(name);
   }
 
   finish(): void {
-    if (this.sample.length > 0) this.requireColumns(([name]) => Boolean(this.given(name)));
+    this.require(this.fields.filter((name) => this.given(name)));
   }
 
-  /** Records the columns of a row. Returns whether a new one has the name of a field. */
-  private discover(fields: Fields, prefix: string, depth: number): boolean {
-    let found = false;
-    for (const key in fields) {
-      const value = fields[key];
-      const column = depth ? prefix + key : key;
-      const inner = Array.isArray(value) ? value[0] : value;
-      if (isFields(inner)) {
-        if (depth < DEEPEST) found = this.discover(inner, `${column}.`, depth + 1) || found;
-      } else if (!this.seen.has(column) && (this.seen.size < MOST_COLUMNS || this.isKnown(column))) {
-        const plain = plainName(column);
-        this.seen.add(column);
-        if (column === plain || !this.byPlainName.has(plain)) this.byPlainName.set(plain, column);
-        found ||= this.known.has(plain);
-      }
-    }
-    return found;
+  /** The error for a field that has no column. */
+  missing(name: F): RevectorError {
+    const given = this.given(name);
+    const key = columnKey(this.schema.kind, name);
+    return new RevectorError(
+      "invalid",
+      `${this.sourceName} has no column ${given ? `${quoted(given)} ` : ""}for ${key}. ` +
+        `Its columns are ${[...this.source.names].slice(0, 60).map(quoted).join(", ")}. Name one with --column ${key}=NAME, ` +
+        (this.schema.fields[name].required || given
+          ? "or add a header row if it has none"
+          : `or pass --column ${key}= to do without`),
+    );
   }
 
-  private choose(fields: [FieldName<K>, Field][]): void {
-    const taken = new Set(this.fields.map(([name]) => this.override(name)));
-    for (const [name, { names, lastResort }] of fields) {
-      const among = (plain: string[]): string[] =>
-        plain.flatMap((each) => this.find(each) ?? []).filter((column) => !taken.has(column));
-      const column =
-        this.given(name) === undefined ? (this.best(name, among(names)) ?? among(lastResort)[0]) : this.override(name);
-      if (column !== undefined) this.columns[name] = column;
-    }
+  private isFrom({ signatures, synonyms, confirms }: P): boolean {
+    const { source } = this;
+    const usual = synonyms?.(source).map(([name]) => plainName(name)) ?? [];
+    const has = (name: string): boolean => usual.includes(name) || source.find(name) !== undefined;
+    return signatures.some((names) => plainNames(names).every(has)) && (confirms?.(source) ?? true);
   }
 
-  private override(name: FieldName<K>): string | undefined {
+  private require(names: F[]): void {
+    const absent = names.find((name) => this.columns[name] === undefined);
+    if (absent !== undefined && this.source.sample.length > 0) throw this.missing(absent);
+  }
+
+  private override(name: F): string | undefined {
     const given = this.given(name);
     if (!given) return undefined;
-    return this.seen.has(given) ? given : this.find(plainName(given));
+    return this.source.names.has(given) ? given : this.find(given);
   }
 
-  /** The first candidate that has values. For an item, the one that joins the catalogue best: an id, or a handle. */
-  private best(name: string, candidates: string[]): string | undefined {
-    if (candidates[0] === "_id" && this.outranksIndexId(candidates[1])) return candidates[1];
-    if (candidates.length < 2 || !CHOSEN_BY_CONTENT.has(name)) return candidates[0];
-    const isItem = name.startsWith("item");
-    const scored = candidates.map((column) => {
-      const texts = this.sample
-        .flatMap((fields) => valueAt(fields, column))
-        .map((value) => (value instanceof Date || typeof value !== "object" ? String(value).trim() : ""))
-        .filter((text) => !isBlank(text));
-      const joined = isItem ? texts.filter(this.isListed).length : 0;
-      // An item column must be filled in nearly every row, where a user's may be empty for all but a few.
-      return { column, joined, filled: isItem ? texts.length : Math.sign(texts.length) };
-    });
-    return scored.sort((a, b) => b.joined - a.joined || b.filled - a.filled)[0].column;
+  /** The columns that have a field's usual names, and those that have its last-resort names. */
+  private candidates(name: F): [usual: string[], lastResort: string[]] {
+    if (this.given(name) !== undefined) return [[this.override(name) ?? []].flat(), []];
+    const taken = this.fields.map((other) => this.override(other));
+    const among = (names: string[]): string[] =>
+      [...new Set(names.flatMap((each) => this.source.findAll(each)))].filter((column) => !taken.includes(column));
+    const { names, lastResort }: Field = this.schema.fields[name];
+    const declared = this.platform?.columns?.[name];
+    if (declared === "") return [[], []];
+    const own = among(plainNames(declared ?? ""));
+    return [own.length > 0 ? own : among(names), among(lastResort)];
   }
 
   /** An index's `_id` yields to a row's own id, and to a SKU where Elasticsearch made the `_id` up. */
   private outranksIndexId(column: string | undefined): boolean {
     if (column === undefined) return false;
-    return !/sku|handle/i.test(column) || this.sample.every(({ _id }) => /^[\w-]{20}$/.test(String(_id)));
+    return !/sku|handle/i.test(column) || this.source.sampled("_id").every((id) => /^[\w-]{20}$/.test(id));
   }
 
-  private requireColumns(isNeeded: (field: [FieldName<K>, Field]) => boolean): void {
-    const [name] = this.fields.find((field) => isNeeded(field) && this.columns[field[0]] === undefined) ?? [];
-    if (name === undefined) return;
-    const given = this.given(name);
-    const key = columnKey(this.kind, name);
-    throw new RevectorError(
-      "invalid",
-      `${this.source} has no column ${given ? `${quoted(given)} ` : ""}for ${key}. ` +
-        `Its columns are ${[...this.seen].slice(0, 60).map(quoted).join(", ")}. ` +
-        `Name one with --column ${key}=NAME, or add a header row if it has none`,
+  private choose(name: F): void {
+    const { source } = this;
+    const { accepts, joins, namesItems }: Field = this.schema.fields[name];
+    const [usual, lastResort] = this.candidates(name);
+    if (usual[0] === "_id" && this.outranksIndexId(usual[1])) usual.shift();
+    const sampleOf = (other: string): string[] =>
+      source.sampled(this.columns[other as F] ?? this.candidates(other as F).flat()[0]);
+    const scored = [...usual, ...lastResort].flatMap((column) => {
+      const values = source.sampled(column);
+      if (!this.given(name) && accepts?.(column, values, sampleOf) === false) return [];
+      const filled = values.filter(Boolean);
+      const joined = joins || namesItems ? filled.filter((value) => this.isKnownValue(value, name)).length : 0;
+      return { column, filled: filled.length, joined, isUsual: usual.includes(column) };
+    });
+    const most = Math.max(...scored.map(({ filled }) => filled));
+    const [best] = scored
+      .filter(({ filled }) => filled * NEARLY_EMPTY >= most)
+      .sort(
+        (a, b) =>
+          Math.sign(b.joined) - Math.sign(a.joined) ||
+          Number(b.isUsual) - Number(a.isUsual) ||
+          b.joined - a.joined ||
+          (namesItems ? b.filled - a.filled : 0),
+      );
+    if (!best) return;
+    this.columns[name] = best.column;
+    this.alternatives[name] = scored.flatMap(({ column, isUsual }) =>
+      isUsual && column !== best.column ? column : [],
     );
   }
 }

@@ -1,6 +1,7 @@
 import { RevectorError } from "../../../plugin/common/errors.js";
 import type { Scale } from "../../../plugin/stores/contract/manifest.js";
 import { badRowsAllowed, INPUT_LIMITS, type InputKind } from "../formats/row.js";
+import { columnKey } from "./fields.js";
 
 const EXAMPLES = 10;
 const BAD_ROW = "bad row";
@@ -14,7 +15,7 @@ export interface BadRow {
   problem: string;
 }
 
-export interface RowCounts {
+interface RowCounts {
   read: number;
   kept: number;
   /** By reason. With `kept`, they add up to `read`. */
@@ -24,10 +25,14 @@ export interface RowCounts {
 export interface SourceReport extends RowCounts {
   name: string;
   kind: InputKind;
+  /** The platform whose export this was recognised as. */
+  platform?: string;
   /** The column that each field was read from. */
   columns: Record<string, string>;
   /** Present for a file that is not in UTF-8. */
   encoding?: string;
+  /** What was made of the source that its owner should know, each as a sentence. */
+  notes?: string[];
 }
 
 /** The counts are over all sources, of every kind. */
@@ -46,21 +51,52 @@ export function describeBadRow({ source, line, field, problem }: BadRow): string
   return `${source}, line ${line}${field === undefined ? "" : `, field ${field}`}: ${problem}`;
 }
 
+function describeCounts(counts: Map<string, number>): string {
+  return [...counts].map(([reason, count]) => `${reason}: ${count}`).join(", ");
+}
+
 /** Accounts for every row of one source. */
 export class RowCounter {
   read = 0;
   columns: Record<string, string> = {};
   encoding?: string;
+  platform?: string;
+  readonly notes: string[] = [];
   readonly badRows: BadRow[] = [];
   private readonly dropped = new Map<string, number>();
+  private readonly overwritten = new Map<string, number>();
 
   constructor(
     readonly name: string,
     readonly kind: InputKind,
   ) {}
 
-  drop(reason: string): void {
-    this.dropped.set(reason, (this.dropped.get(reason) ?? 0) + 1);
+  drop(reason: string, count = 1): void {
+    if (count !== 0) this.dropped.set(reason, (this.dropped.get(reason) ?? 0) + count);
+  }
+
+  /** Adds a note that starts with a count, unless that is 0. */
+  note(count: number, sentence: string): void {
+    if (count > 0) this.notes.push(`${count.toLocaleString("en")} ${sentence}`);
+  }
+
+  /** Notes that a row was dropped as a repeat of another row of this source that says something else. */
+  noteOverwritten(reason: string): void {
+    this.overwritten.set(reason, (this.overwritten.get(reason) ?? 0) + 1);
+  }
+
+  /** Refuses the source if so many rows overwrite each other that the columns which identify a row must be wrong. */
+  checkRepeats(): void {
+    const lost = [...this.overwritten.values()].reduce((sum, count) => sum + count, 0);
+    if (lost < 5 || lost <= INPUT_LIMITS.repeatShare * this.read) return;
+    const keys = ["id", "user", "item"].filter((name) => this.columns[name]);
+    throw new RevectorError(
+      "invalid",
+      `${this.name}: ${lost} of ${this.read} rows would be dropped as repeats (${describeCounts(this.overwritten)}), ` +
+        "though they differ from the rows that replace them. Rows are told apart by " +
+        `${keys.map((name) => `${columnKey(this.kind, name)}=${this.columns[name]}`).join(", ")}. ` +
+        "Name the right columns with --column, or pass --force to keep only the latest of each",
+    );
   }
 
   bad(line: number, problem: string, field?: string): void {
@@ -85,7 +121,7 @@ export class RowCounter {
 
   /** For a source that gave nothing, where no other of its kind did. */
   refuseAsEmpty(): never {
-    const reasons = [...this.dropped].map(([reason, count]) => `${reason}: ${count}`).join(", ");
+    const reasons = describeCounts(this.dropped);
     throw new RevectorError(
       "invalid",
       `${this.name} has no ${this.kind} to use (${reasons || "it has no rows"}). Check the export`,
@@ -93,16 +129,18 @@ export class RowCounter {
   }
 
   report(): SourceReport {
-    const { name, kind, columns, encoding, read } = this;
+    const { name, kind, platform, columns, encoding, notes, read } = this;
     const kept = [...this.dropped.values()].reduce((left, count) => left - count, read);
     return {
       name,
       kind,
+      ...(platform && { platform }),
       columns,
       ...(encoding && { encoding }),
+      ...(notes.length > 0 && { notes }),
       read,
       kept,
-      dropped: Object.fromEntries(this.dropped),
+      dropped: Object.fromEntries([...this.dropped].filter(([, count]) => count > 0)),
     };
   }
 }

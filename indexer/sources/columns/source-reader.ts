@@ -1,11 +1,11 @@
 import { stat } from "node:fs/promises";
 import { RevectorError } from "../../../plugin/common/errors.js";
-import { textOf } from "../formats/file.js";
-import { rowsOfSequence, rowsOfText } from "../formats/formats.js";
-import { type Fields, INPUT_LIMITS, type InputKind, type InputRow, peek, totalLength } from "../formats/row.js";
+import { rowsOfFile, rowsOfSequence } from "../formats/formats.js";
+import { type Fields, type InputKind, type InputRow, peek, rowLimit, totalLength } from "../formats/row.js";
 import { BadCell } from "./cells.js";
-import type { Inputs, ReadOptions, Source } from "./inputs.js";
-import { Mapping } from "./mapping.js";
+import type { Platform, Schema } from "./fields.js";
+import type { Inputs, NamedRows, ReadOptions, Source } from "./inputs.js";
+import { type IsKnownValue, Mapping } from "./mapping.js";
 import { RowCounter } from "./report.js";
 
 const SAMPLE_ROWS = 1_000;
@@ -19,41 +19,50 @@ export interface ReadContext {
 }
 
 export function checkCount(count: number, kind: InputKind): void {
-  if (count <= INPUT_LIMITS.rows) return;
+  if (count <= rowLimit(kind)) return;
   throw new RevectorError(
     "too-large",
-    `The input is past the limit of ${INPUT_LIMITS.rows.toLocaleString("en")} ${kind}. ` +
+    `The input is past the limit of ${rowLimit(kind).toLocaleString("en")} ${kind}. ` +
       "Leave out the oldest, or index each part of the shop apart",
   );
 }
 
 /** One source, with its columns mapped and its rows accounted for. */
-export class SourceReader<K extends InputKind> {
+export class SourceReader<F extends string, P extends Platform<F> = Platform<F>> {
   readonly counter: RowCounter;
-  readonly mapping: Mapping<K>;
+  readonly mapping: Mapping<F, P>;
   private readonly startedAt = Date.now();
+  private readonly named?: NamedRows;
   private readonly batches: AsyncGenerator<InputRow[]>;
 
   constructor(
     private readonly context: ReadContext,
-    kind: K,
+    schema: Schema<F, P>,
     private readonly source: Source,
-    isListed: (item: string) => boolean = () => false,
+    isKnownValue: IsKnownValue<F> = () => false,
   ) {
     const { inputs, counters } = context;
+    const { kind } = schema;
     const index = counters.filter((counter) => counter.kind === kind).length + 1;
-    const isNamed = typeof source !== "string" && "rows" in source;
-    const name = typeof source === "string" ? source : isNamed ? source.name : `${kind} source ${index}`;
+    this.named = typeof source !== "string" && "rows" in source ? source : undefined;
+    const name = typeof source === "string" ? source : (this.named?.name ?? `${kind} source ${index}`);
+    const platforms = this.named?.verbatim ? [] : schema.platforms;
     this.counter = new RowCounter(name, kind);
-    this.mapping = new Mapping(kind, name, inputs.columns ?? {}, isListed);
+    this.mapping = new Mapping({ ...schema, platforms }, name, inputs.columns ?? {}, isKnownValue);
     this.counter.columns = this.mapping.columns as Record<string, string>;
     counters.push(this.counter);
-    if (typeof source === "string") {
-      const text = textOf(source, inputs.encoding, (encoding) => {
-        this.counter.encoding = encoding;
-      });
-      this.batches = rowsOfText(text, source, kind, (column) => this.mapping.isKnown(column));
-    } else this.batches = rowsOfSequence(isNamed ? source.rows : source);
+    this.batches =
+      typeof source === "string"
+        ? rowsOfFile(source, {
+            kind,
+            encoding: inputs.encoding,
+            onEncoding: (encoding) => {
+              this.counter.encoding = encoding;
+            },
+            isKnown: (column) => this.mapping.isKnown(column),
+            layouts: platforms.flatMap(({ layouts = [] }) => layouts),
+          })
+        : rowsOfSequence("rows" in source ? source.rows : source);
   }
 
   /** Calls `take` for each row. It may throw a `BadCell`, before it has kept anything of the row. */
@@ -66,6 +75,9 @@ export class SourceReader<K extends InputKind> {
     try {
       const sample = head.flat().slice(0, SAMPLE_ROWS);
       mapping.start(sample.flatMap((row) => ("fields" in row ? [row.fields] : [])));
+      await this.named?.checkOmitted?.((column) => mapping.wants(column));
+      mapping.checkRequired();
+      counter.platform = mapping.platform?.name;
       for await (const batch of batches) {
         signal?.throwIfAborted();
         for (const row of batch) {
@@ -73,7 +85,7 @@ export class SourceReader<K extends InputKind> {
           this.readRow(row, take);
         }
         // Past this many bad rows, no source of a size that can be read would pass.
-        counter.check(Math.max(counter.read, INPUT_LIMITS.rows));
+        counter.check(Math.max(counter.read, rowLimit(counter.kind)));
       }
     } finally {
       await this.batches.return(undefined);
@@ -87,7 +99,8 @@ export class SourceReader<K extends InputKind> {
     return typeof this.source === "string" ? Math.floor((await stat(this.source)).mtimeMs) : this.startedAt;
   }
 
-  private readRow(row: InputRow, take: (fields: Fields, line: number) => void): void {
+  /** Gives one row to `take`, and counts it as bad if that throws a `BadCell`. */
+  readRow(row: InputRow, take: (fields: Fields, line: number) => void): void {
     if ("problem" in row) {
       this.counter.bad(row.line, row.problem);
       return;

@@ -2,6 +2,9 @@ import Papa from "papaparse";
 import { type CsvHeader, columnNames } from "./header.js";
 import { type Fields, INPUT_LIMITS, type InputRow, wholeLines } from "./row.js";
 
+/** Files with these separators are often written with no quoting at all. */
+const UNQUOTED = ["\t", "|", "::"];
+
 function countLines(text: string, start: number, end: number): number {
   let count = 0;
   for (let at = text.indexOf("\n", start); at >= 0 && at < end; at = text.indexOf("\n", at + 1)) count++;
@@ -57,11 +60,11 @@ export async function* csvRows(
     return meta.aborted || errors.length > 0;
   }
 
-  /** A stray quote must not swallow the lines after it. TSV is often written with no quoting at all. */
+  /** A stray quote must not swallow the lines after it. */
   function takeOneLine(): void {
     const end = unread.indexOf("\n");
     const cells = unread.slice(0, end).split(separator);
-    if (separator === "\t" && cells.length === names.length) take(cells);
+    if (UNQUOTED.includes(separator) && cells.length === names.length) take(cells);
     else rows.push({ line, problem: "has a quote that is not closed, or not doubled inside a quoted cell" });
     unread = unread.slice(end + 1);
     line++;

@@ -36,6 +36,44 @@ function parseQuery(query: IndexSource["query"]): estypes.QueryDslQueryContainer
   }
 }
 
+function unreadable(index: string, problem: string): RevectorError {
+  const advice = "Give an export of the same rows, or an index that keeps them in _source";
+  return new RevectorError("invalid", `The index "${index}" ${problem}. ${advice}.`);
+}
+
+/** Whether a document has a value under a dotted name. */
+function holds(source: unknown, name: string): boolean {
+  if (typeof source !== "object" || source === null) return false;
+  if (Array.isArray(source)) return source.some((element) => holds(element, name));
+  return Object.entries(source).some(
+    ([key, value]) => key === name || (name.startsWith(`${key}.`) && holds(value, name.slice(key.length + 1))),
+  );
+}
+
+/** A mapping can index a field and exclude it from `_source`. Such a field would otherwise pass for an empty one. */
+async function checkOmitted(
+  settings: ElasticsearchSettings,
+  index: string,
+  isWanted: (column: string) => boolean,
+): Promise<void> {
+  const cluster = new Cluster(settings);
+  try {
+    const { fields } = await cluster.patiently((client, options) =>
+      client.fieldCaps({ index, fields: "*", filters: "-metadata,-multifield,-parent" }, options),
+    );
+    for (const field of Object.keys(fields).filter(isWanted)) {
+      const [hit] = await cluster.patiently(cluster.searching({ index, size: 1, query: { exists: { field } } }));
+      if (!hit || holds(hit._source, field)) continue;
+      throw unreadable(
+        index,
+        `leaves its field "${field}" out of _source. To do without that field, pass --column FIELD=`,
+      );
+    }
+  } finally {
+    await cluster.close();
+  }
+}
+
 async function* documents(settings: ElasticsearchSettings, { index, query }: IndexSource): AsyncIterable<object> {
   const filter = parseQuery(query);
   const cluster = new Cluster(settings, { Serializer: ExactSerializer });
@@ -45,7 +83,10 @@ async function* documents(settings: ElasticsearchSettings, { index, query }: Ind
     const own = listed.filter(({ mark }) => mark).map(({ name }) => name);
     const request = { query: { bool: { filter, must_not: { terms: { _index: own } } } } };
     for await (const hits of cluster.scan<object>(index, request)) {
-      for (const { _source, _id } of hits) yield { ..._source, _id };
+      for (const { _source, _id } of hits) {
+        if (!_source) throw unreadable(index, "does not keep _source, so its documents cannot be read");
+        yield { ..._source, _id };
+      }
     }
   } catch (error) {
     if (failedWith(error, NO_INDEX))
@@ -61,7 +102,11 @@ async function* documents(settings: ElasticsearchSettings, { index, query }: Ind
 export function indexRows(
   settings: ElasticsearchSettings,
   source: IndexSource,
-): { name: string; rows: AsyncIterable<object> } {
+): { name: string; rows: AsyncIterable<object>; checkOmitted(isWanted: (column: string) => boolean): Promise<void> } {
   const rows = { [Symbol.asyncIterator]: () => documents(settings, source)[Symbol.asyncIterator]() };
-  return { name: `index ${source.index}`, rows };
+  return {
+    name: `index ${source.index}`,
+    rows,
+    checkOmitted: (isWanted) => checkOmitted(settings, source.index, isWanted),
+  };
 }

@@ -1,6 +1,8 @@
 import { isAscii } from "node:buffer";
 import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import { pipeline } from "node:stream";
+import { text as readAll } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
 import type { getDecoder } from "iconv-lite";
 import { RevectorError } from "../../../plugin/common/errors.js";
@@ -9,8 +11,18 @@ import { INPUT_LIMITS, peek, totalLength } from "./row.js";
 
 const CHUNK_BYTES = 2 ** 16;
 const GZIP = "1f8b";
-/** By their first bytes: zip and xlsx, xls, Parquet, bzip2, xz, Zstandard, SQLite. */
+/** By their first bytes: zip and xlsx, xls, Parquet in a pipe, bzip2, xz, Zstandard, SQLite. */
 const OTHER_FORMATS = /^(?:504b0304|d0cf11e0|50415231|425a68..3141|fd377a58|28b52ffd|53514c6974652066)/;
+
+/** Only a regular file is opened to see, because a pipe can be read just once. */
+export async function isParquet(path: string): Promise<boolean> {
+  try {
+    return (await stat(path)).isFile() && (await readAll(createReadStream(path, { end: 3 }))) === "PAR1";
+  } catch {
+    // Reading it as text gives the error.
+    return false;
+  }
+}
 
 async function* bytesOf(path: string): AsyncGenerator<Buffer> {
   const file: AsyncGenerator<Buffer> = (async function* () {
@@ -21,7 +33,7 @@ async function* bytesOf(path: string): AsyncGenerator<Buffer> {
   if (OTHER_FORMATS.test(signature)) {
     throw new RevectorError(
       "invalid",
-      `${path} is a workbook, an archive or another binary file. Save it as CSV, TSV or JSON, plain or gzipped`,
+      `${path} is a workbook, an archive or another binary file. Save it as CSV, TSV or JSON, plain or gzipped, or as a Parquet file`,
     );
   }
   if (!signature.startsWith(GZIP)) return yield* bytes;

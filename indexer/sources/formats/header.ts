@@ -10,6 +10,13 @@ export interface CsvHeader {
   cells: string[];
 }
 
+/** A table without a header row, which is known by the shape of its first line. */
+export interface FixedLayout {
+  firstLine: RegExp;
+  separator: string;
+  cells: string[];
+}
+
 interface Candidate extends CsvHeader {
   /** How many of its cells name a field. */
   known: number;
@@ -18,7 +25,9 @@ interface Candidate extends CsvHeader {
 }
 
 /** The header is the first line with the most column names that mean something, so a title above it does no harm. */
-export function findHeader(head: string, isKnown: (column: string) => boolean): CsvHeader {
+export function findHeader(head: string, isKnown: (column: string) => boolean, layouts: FixedLayout[]): CsvHeader {
+  const layout = layouts.find(({ firstLine }) => firstLine.test(head.split("\n", 1)[0]));
+  if (layout) return { ...layout, linesAbove: 0 };
   // A space belongs to the separator only where it stands before quoted cells too.
   const separators = SEPARATORS.filter((each) => head.includes(each) && !(each[1] && head.includes(`${each[0]}"`)));
   const candidates: Candidate[] = [];

@@ -1,19 +1,29 @@
 import { RevectorError } from "../../../plugin/common/errors.js";
 
-export type InputKind = "reviews" | "items" | "documents";
+export type InputKind = "reviews" | "items" | "documents" | "events";
+
+export const BATCH_ROWS = 1_000;
 
 /** The largest input that a reindex takes. */
 export const INPUT_LIMITS = {
   /** Of reviews, of catalogue items and of documents, each. */
   rows: 5_000_000,
+  events: 50_000_000,
   /** Of one line, or of one row that spans lines, in UTF-16 code units. */
   lineLength: 8 * 2 ** 20,
   /** Unpacked bytes for each packed one, once past `gzipAllowance`. Review exports stay under 20. */
   gzipExpansion: 300,
   gzipAllowance: 32 * 2 ** 20,
+  /** Of one Parquet row group, unpacked. */
+  rowGroupBytes: 2 ** 30,
   /** Of each source's rows. */
   badShare: 0.05,
+  repeatShare: 1 / 3,
 } as const;
+
+export function rowLimit(kind: InputKind): number {
+  return kind === "events" ? INPUT_LIMITS.events : INPUT_LIMITS.rows;
+}
 
 /** How many of this many rows may be bad. A lone bad row passes in all but the smallest sources. */
 export function badRowsAllowed(rows: number): number {

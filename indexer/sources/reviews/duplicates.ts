@@ -6,11 +6,22 @@ import { byteLengthAt, textAt } from "../../corpus/text-column.js";
 import { badRowsAllowed } from "../formats/row.js";
 import type { ReviewRows } from "./rows.js";
 
-/** Drops the older of two rows and returns the other. Where times tie or one is missing, the later row wins. */
-function keepLatest(rows: ReviewRows, earlier: number, later: number, reason: string): number {
-  const { time } = rows.reviews;
-  const [winner, loser] = time[earlier] > time[later] ? [earlier, later] : [later, earlier];
-  rows.drop(loser, reason);
+function isSameReview({ reviews }: ReviewRows, a: number, b: number): boolean {
+  const { user, rating, time, text } = reviews;
+  return [user, rating, time].every((column) => Object.is(column[a], column[b])) && textAt(text, a) === textAt(text, b);
+}
+
+/** Where times tie or one is missing, the later row is the newer. */
+function newerOf({ reviews: { time } }: ReviewRows, earlier: number, later: number): number {
+  return time[earlier] > time[later] ? earlier : later;
+}
+
+/** Drops whichever of two rows is not the winner, and returns the winner. */
+function keepOne(rows: ReviewRows, [earlier, later]: [number, number], winner: number, reason: string): number {
+  const range = rows.rangeOf(later);
+  if (!range.isLive && earlier >= range.start && !isSameReview(rows, earlier, later))
+    range.counter.noteOverwritten(reason);
+  rows.drop(winner === earlier ? later : earlier, reason);
   return winner;
 }
 
@@ -27,7 +38,7 @@ export function dropRepeatedReviews(rows: ReviewRows): void {
     if (earlier === undefined) rowById.set(identity, row);
     else if (ownId || byteLengthAt(title, row) + byteLengthAt(text, row) > 0) {
       if (item[earlier] !== item[row] && !rows.rangeOf(row).isLive) clashes.push(row);
-      rowById.set(identity, keepLatest(rows, earlier, row, "repeated review"));
+      rowById.set(identity, keepOne(rows, [earlier, row], newerOf(rows, earlier, row), "repeated review"));
     } else if (rows.rangeOf(earlier) !== rows.rangeOf(row)) {
       // Many guests give an item the same bare rating. Only another source can be repeating one of them.
       rows.drop(row, "repeated review");
@@ -50,9 +61,13 @@ function checkClashes(rows: ReviewRows, clashes: number[]): void {
   }
 }
 
-/** Leaves one rating of an item for each user. */
+/** Leaves one review of an item for each user: the latest, but one without a rating never replaces one that has it. */
 export function dropRepeatedRatings(rows: ReviewRows): void {
-  const { user, item } = rows.reviews;
+  const { user, item, rating } = rows.reviews;
+  const winnerOf = (earlier: number, later: number): number => {
+    if (Number.isNaN(rating[earlier]) === Number.isNaN(rating[later])) return newerOf(rows, earlier, later);
+    return Number.isNaN(rating[later]) ? earlier : later;
+  };
   const countOf = (numbers: Int32Array): number => numbers.reduce((most, number) => Math.max(most, number + 1), 0);
   const userCount = countOf(user);
   const byUser = groupRows(user, userCount);
@@ -62,7 +77,7 @@ export function dropRepeatedRatings(rows: ReviewRows): void {
       if (!rows.isKept(row)) continue;
       const earlier = lastRowOfItem[item[row]];
       const isRepeat = earlier >= 0 && user[earlier] === author;
-      lastRowOfItem[item[row]] = isRepeat ? keepLatest(rows, earlier, row, "rated again") : row;
+      lastRowOfItem[item[row]] = isRepeat ? keepOne(rows, [earlier, row], winnerOf(earlier, row), "rated again") : row;
     }
   }
 }

@@ -14,6 +14,7 @@ export class ReviewRowsBuilder {
   private readonly user = new GrowableArray(Int32Array);
   private readonly item = new GrowableArray(Int32Array);
   private readonly rating = new GrowableArray(Float64Array);
+  private readonly unquoted = new GrowableArray(Uint8Array);
   private readonly line = new GrowableArray(Uint32Array);
   private readonly id = new TextColumnBuilder();
   private readonly title = new TextColumnBuilder();
@@ -28,10 +29,19 @@ export class ReviewRowsBuilder {
     this.item.push(this.items.add(review.item));
     this.rating.push(review.rating);
     this.time.push(review.time ?? Number.NaN);
+    this.unquoted.push(review.unquoted ? 1 : 0);
     this.line.push(line);
     this.id.push(review.id ?? "");
     this.title.push(review.title);
     this.text.push(review.text);
+  }
+
+  userAt(row: number): string | undefined {
+    return this.users.list[this.user.values[row]];
+  }
+
+  setUser(row: number, user: string | undefined): void {
+    this.user.values[row] = user ? this.users.add(user) : -1;
   }
 
   build(ranges: SourceRange[]): ReviewRows {
@@ -41,6 +51,7 @@ export class ReviewRowsBuilder {
       item: this.item.values,
       rating: this.rating.values,
       time: this.time.values,
+      unquoted: this.unquoted.values,
       id: this.id.build(),
       title: this.title.build(),
       text: this.text.build(),
@@ -55,6 +66,8 @@ export interface SourceRange {
   start: number;
   end: number;
   isLive: boolean;
+  /** Whether every time is an instant. One without a zone can be 14 hours off. */
+  hasExactTimes?: boolean;
   /** In ms. */
   savedAt: number;
 }
