@@ -1,0 +1,123 @@
+// The items that one row names. Most exports give each its own row, but an order or a tracked event may hold a list.
+
+import { fromLiteral, isBlank, quoted } from "../../../plugin/rows/values.js";
+import { BadCell, single, toId, toText } from "../columns/cells.js";
+import type { Mapping } from "../columns/mapping.js";
+import { valueAt } from "../columns/source-columns.js";
+import { type Fields, isFields } from "../formats/row.js";
+import type { EventField, EventPlatform } from "./schema.js";
+
+/** One item of a row. Any of its three names may be empty. */
+export interface Line {
+  id: string;
+  sku: string;
+  title: string;
+  quantity?: number;
+  /** How many of them were refunded or cancelled. */
+  undone: number;
+}
+
+/** Where a row may hold a list of lines, each with the key that the row must then have. */
+const LISTS = [
+  "items",
+  "line_items",
+  "lineItems",
+  "products",
+  "properties.products",
+  "ecommerce.items",
+  "line_item_1",
+].map((name) => [name, name.split(".")[0]]);
+const QUANTITY = /^(\(?)([+-]?)(\d{1,3}(?:[, ']\d{3})+|\d*)(?:[.,](\d+))?(-?)\)?$/;
+
+function toQuantity(cell: unknown, field: string): number | undefined {
+  const value = single(cell) ?? "";
+  const plain = typeof value === "object" || value === "" ? Number.NaN : Number(value);
+  if (Math.abs(plain) < 1e15) return plain;
+  const text = String(value).normalize("NFKC").replace("−", "-").trim();
+  if (isBlank(text)) return undefined;
+  const [, bracket, sign, whole, fraction = "", minus] = (text.length < 20 && QUANTITY.exec(text)) || [];
+  if (!whole && !fraction) throw new BadCell(field, `${quoted(value)} is not a number`);
+  return (bracket || minus || sign === "-" ? -1 : 1) * Number(`${whole.replace(/\D/g, "")}.${fraction}`);
+}
+
+/** An id, or "" where the cell only says that there is none. */
+export function optionalId(cell: unknown, field: string, missing?: string): string {
+  if (cell === undefined) return "";
+  const id = toId(cell, field);
+  return id === missing || isBlank(id) ? "" : id;
+}
+
+/** WebToffee's exporter for WooCommerce writes each line as "name:Mug|product_id:7|sku:M1|quantity:2". */
+function packedLines(fields: Fields): Fields[] {
+  const lines: Fields[] = [];
+  for (let number = 1; `line_item_${number}` in fields; number++) {
+    const pairs = String(fields[`line_item_${number}`] ?? "").split(/(?<!\\)\|/);
+    if (pairs[0]) lines.push(Object.fromEntries(pairs.map((pair) => pair.replaceAll("\\|", "|").split(/:(.*)/s, 2))));
+  }
+  return lines;
+}
+
+export class LineReader {
+  private hasLists = false;
+
+  constructor(private readonly mapping: Mapping<EventField, EventPlatform>) {}
+
+  /** Whether the source has shown any way to name an item. */
+  get hasItems(): boolean {
+    const { item, sku, title } = this.mapping.columns;
+    return this.hasLists || (item ?? sku ?? title) !== undefined;
+  }
+
+  read(fields: Fields): Line[] {
+    const { mapping } = this;
+    const isSubLine = mapping.platform?.isSubLine ?? (() => false);
+    const list = mapping.given("item") ? undefined : this.listIn(fields);
+    this.hasLists ||= list !== undefined;
+    if (list) return list.flatMap((line) => (isFields(line) && isSubLine(line) ? [] : this.listed(line)));
+    if (isSubLine(fields)) return [];
+    const ids = mapping.value(fields, "item");
+    if (!Array.isArray(ids) || ids.length < 2) return [this.flat(fields, (cell) => cell)];
+    return ids.map((_, index) => this.flat(fields, (cell) => (Array.isArray(cell) ? cell[index] : cell)));
+  }
+
+  private listIn(fields: Fields): unknown[] | undefined {
+    for (const [name, key] of LISTS) {
+      if (!(key in fields)) continue;
+      const cell = name === "line_item_1" ? packedLines(fields) : valueAt(fields, name);
+      // A warehouse table holds a list as JSON text.
+      const list = typeof cell === "string" && cell.startsWith("[") ? fromLiteral(cell) : cell;
+      if (Array.isArray(list) ? list.length > 0 : isFields(list)) return [list].flat();
+    }
+    return undefined;
+  }
+
+  private flat(fields: Fields, pick: (cell: unknown) => unknown): Line {
+    const { mapping } = this;
+    const missing = mapping.platform?.missing;
+    const title = toText(pick(mapping.value(fields, "title")), "title").trim();
+    return {
+      id: optionalId(pick(mapping.value(fields, "item")), "item", missing),
+      sku: optionalId(pick(mapping.value(fields, "sku")), "sku", missing),
+      title: title === missing ? "" : title,
+      quantity: toQuantity(pick(mapping.value(fields, "quantity")), "quantity"),
+      undone:
+        Math.abs(toQuantity(pick(mapping.value(fields, "refunded")), "refunded") ?? 0) +
+        (toQuantity(fields.qty_canceled, "qty_canceled") ?? 0),
+    };
+  }
+
+  private listed(line: unknown): Line {
+    if (!isFields(line)) return { id: optionalId(line, "item"), sku: "", title: "", undone: 0 };
+    const missing = this.mapping.platform?.missing;
+    // Beside a SKU or a quantity ordered, a bare id is the line's own.
+    const productId = "product_id" in line ? line.product_id : (line.productId ?? line.item ?? line.item_id ?? line.id);
+    const title = toText(line.item_name ?? line.product_name ?? line.title ?? line.name, "title").trim();
+    return {
+      id: "qty_ordered" in line ? "" : optionalId(productId, "item", missing),
+      sku: optionalId(line.sku, "sku", missing),
+      title: title === missing ? "" : title,
+      quantity: toQuantity(line.current_quantity ?? line.quantity ?? line.qty_ordered ?? line.qty, "quantity"),
+      undone: (toQuantity(line.qty_refunded, "quantity") ?? 0) + (toQuantity(line.qty_canceled, "quantity") ?? 0),
+    };
+  }
+}

@@ -1,0 +1,104 @@
+// Finds the rows that tell of an event a second time: a row that a file repeats, exports that overlap, and an event
+// that came by API and is now in an export. Each function takes the rows of one person and one item, in input order.
+
+import { type EventRows, type EventSource, ROW_TYPE } from "./rows.js";
+
+const REPEATED = "repeated event";
+/** How far the shop's clock and the time of its API call may differ. */
+const CLOCK_SKEW_MS = 5 * 60_000;
+
+/** Leaves one purchase for each order. Lines of different variants add up, within the source that came first. */
+function mergeOrderLines(all: EventRows, rows: number[]): void {
+  const { order, quantity, time } = all.columns;
+  const lines = new Map<number, { first: number; variants: Set<number> }>();
+  for (const row of rows) {
+    const line = lines.get(order[row]);
+    if (!line) {
+      lines.set(order[row], { first: row, variants: new Set([all.identity[row]]) });
+      continue;
+    }
+    const { first, variants } = line;
+    const isOtherVariant = all.sourceOf(first) === all.sourceOf(row) && !variants.has(all.identity[row]);
+    if (isOtherVariant) quantity[first] = (quantity[first] || 1) + (quantity[row] || 1);
+    if (Number.isNaN(time[first])) time[first] = time[row];
+    variants.add(all.identity[row]);
+    all.drop(row, isOtherVariant ? "another variant in the same order" : REPEATED);
+  }
+}
+
+/** Rows that look alike. `most` is the most of them that one source has had, and `count` how many `source` has. */
+interface Alike {
+  first: number;
+  most: number;
+  source: EventSource;
+  count: number;
+}
+
+/**
+ * Rows with the same id are one event. So are rows of the same type and time, unless their source tells them apart by
+ * id, or has no time or person for them. Then only another source can be repeating them, each row once.
+ * Returns the rows that were found again.
+ */
+function dropAlike(all: EventRows, rows: number[]): Set<number> {
+  const { type, time, user, session, order } = all.columns;
+  const byId = new Map<number, number>();
+  const byContent = new Map<string, Alike>();
+  const matched = new Set<number>();
+  for (const row of rows) {
+    const isDated = !Number.isNaN(time[row]);
+    const hasId = order[row] < 0 && all.identity[row] !== 0;
+    let earlier = hasId ? byId.get(8 * all.identity[row] + type[row]) : undefined;
+    if (hasId && earlier === undefined) byId.set(8 * all.identity[row] + type[row], row);
+    if (isDated || !hasId) {
+      const line = order[row] < 0 ? "" : `${order[row]} ${all.identity[row]}`;
+      const content = `${type[row]} ${line} ${isDated ? time[row] : `in ${session[row]}`}`;
+      const source = all.sourceOf(row);
+      const alike = byContent.get(content) ?? { first: row, most: 0, source, count: 0 };
+      byContent.set(content, alike);
+      const canRecur = hasId || !isDated || (user[row] < 0 && session[row] < 0 && order[row] < 0);
+      alike.count = canRecur && alike.source === source ? alike.count + 1 : 1;
+      alike.source = source;
+      if (alike.count <= alike.most) earlier ??= alike.first;
+      alike.most = Math.max(alike.most, alike.count);
+    }
+    if (earlier === undefined) continue;
+    if (all.sourceOf(row).isLive) matched.add(earlier);
+    all.drop(row, REPEATED);
+  }
+  return matched;
+}
+
+/** Pairs live rows with exported ones of about the same time, unless their orders or their ids tell them apart. */
+function dropLiveCopies(all: EventRows, rows: number[]): void {
+  const { type, time, order } = all.columns;
+  const sorted = rows.filter((row) => !Number.isNaN(time[row])).sort((a, b) => type[a] - type[b] || time[a] - time[b]);
+  const exported = sorted.filter((row) => !all.sourceOf(row).isLive);
+  const hasId = (row: number): boolean => order[row] < 0 && all.identity[row] !== 0;
+  let next = 0;
+  for (const row of sorted.filter((each) => all.sourceOf(each).isLive)) {
+    const lead = (other: number): number => (type[row] - type[other]) * Number.MAX_VALUE || time[row] - time[other];
+    while (next < exported.length && lead(exported[next]) > CLOCK_SKEW_MS) next++;
+    const other = exported[next];
+    if (other === undefined || lead(other) < -CLOCK_SKEW_MS) continue;
+    if ((order[row] >= 0 && order[other] >= 0) || (hasId(row) && hasId(other))) continue;
+    all.drop(row, REPEATED);
+    next++;
+  }
+}
+
+export function dropRepeats(all: EventRows, rows: number[]): void {
+  const { type, order } = all.columns;
+  const isOrderLine = (row: number): boolean => type[row] === ROW_TYPE.purchase && order[row] >= 0;
+  const lines = rows.filter(isOrderLine);
+  if (lines.length > 1) mergeOrderLines(all, lines);
+  if (lines.length === rows.length) return;
+  const matched = dropAlike(
+    all,
+    rows.filter((row) => !isOrderLine(row)),
+  );
+  if (!all.sourceOf(rows[rows.length - 1]).isLive) return;
+  dropLiveCopies(
+    all,
+    rows.filter((row) => all.isKept(row) && !matched.has(row)),
+  );
+}
