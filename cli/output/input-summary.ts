@@ -3,7 +3,7 @@ import type { InputPreview } from "../../indexer/sources/preview.js";
 import { quoted } from "../../plugin/rows/values.js";
 import { countOf } from "./terminal.js";
 
-const LIST_LENGTH = 5;
+const LIST_LENGTH = 3;
 
 function describeSource(source: SourceReport): string[] {
   const { name, kind, platform, columns: mapping, encoding, notes = [], read, kept, dropped } = source;
@@ -16,18 +16,27 @@ function describeSource(source: SourceReport): string[] {
   ];
 }
 
-export function describeInput({ sources, badRows, outsideCatalogue, scale }: ReadReport): string[] {
-  const { reviews, documentReferences } = outsideCatalogue;
-  const kept = sources.reduce((sum, source) => sum + (source.kind === "reviews" ? source.kept : 0), 0);
+/** Rows that do not join the catalogue are the likeliest mistake that stops nothing. */
+function describeOutside({ sources, outsideCatalogue }: ReadReport, kind: "reviews" | "events"): string[] {
+  const outside = outsideCatalogue[kind];
+  if (outside === 0) return [];
+  const kept = sources.reduce((sum, source) => sum + (source.kind === kind ? source.kept : 0), 0);
+  const [one, key] = kind === "reviews" ? ["review", "item"] : ["event", "events.item"];
+  const advice = `No ${one} matches the catalogue. Check that --column ${key}= and items.id= name the same kind of id.`;
+  return [
+    `${countOf(outside)} ${kind} are of items outside the catalogue. They teach the models, and list nothing.`,
+    ...(outside >= kept ? [advice] : []),
+  ];
+}
+
+export function describeInput(report: ReadReport): string[] {
+  const { sources, badRows, scale } = report;
+  const { documentReferences } = report.outsideCatalogue;
   return [
     ...sources.flatMap(describeSource),
     ...badRows.map((row) => `  bad row: ${describeBadRow(row)}`),
-    ...(reviews > 0
-      ? [`${countOf(reviews)} reviews are of items outside the catalogue. They teach the models, and list nothing.`]
-      : []),
-    ...(reviews > 0 && reviews >= kept
-      ? ["No review matches the catalogue. Check that --column item= and items.id= name the same kind of id."]
-      : []),
+    ...describeOutside(report, "reviews"),
+    ...describeOutside(report, "events"),
     ...(documentReferences > 0
       ? [`${countOf(documentReferences)} references in documents are to items outside the catalogue.`]
       : []),

@@ -8,6 +8,7 @@ import { field, ITEM_CODES, ITEM_IDS, type Schema } from "./columns/fields.js";
 import { sourcesOf } from "./columns/inputs.js";
 import type { RowCounter } from "./columns/report.js";
 import { checkCount, type ReadContext, SourceReader } from "./columns/source-reader.js";
+import type { EventRequest } from "./events/queries.js";
 
 export const DOCUMENTS: Schema<"domain" | "text" | "items" | "id"> = {
   kind: "documents",
@@ -40,7 +41,12 @@ function splitCell(cell: string, isItem: (id: string) => boolean): string[] {
   return words.every(isItem) ? words : [text];
 }
 
-export async function readDocuments(context: ReadContext, catalogue: CatalogueBuilder): Promise<Documents> {
+/** The documents of every source, and after them the searches that led to events, as requests. */
+export async function readDocuments(
+  context: ReadContext,
+  catalogue: CatalogueBuilder,
+  requests: EventRequest[],
+): Promise<Documents> {
   const [domains, named] = [new Ids(), new Ids()];
   const texts = new TextColumnBuilder();
   const documents: ({ domain: string; items: number[]; counter: RowCounter; hash: number } | undefined)[] = [];
@@ -86,11 +92,20 @@ export async function readDocuments(context: ReadContext, catalogue: CatalogueBu
   if (documents.length === 0)
     context.counters.find(({ kind, read }) => kind === "documents" && read > 0)?.refuseAsEmpty();
   const rows = [...documents.keys()].filter((row) => documents[row]);
-  const kept = documents.filter((document) => document !== undefined);
+  const kept = documents.flatMap((document) =>
+    document
+      ? { domain: document.domain, items: document.items.map((item) => catalogue.ids.add(named.list[item])) }
+      : [],
+  );
+  for (const [index, { text, item }] of requests.entries()) {
+    texts.push(text);
+    rows.push(documents.length + index);
+    kept.push({ domain: "request", items: [item] });
+  }
   return {
     count: kept.length,
     domain: kept.map(({ domain }) => domain),
-    items: kept.map(({ items }) => items.map((item) => catalogue.ids.add(named.list[item]))),
+    items: kept.map(({ items }) => items),
     text: pickTexts(texts.build(), rows),
   };
 }

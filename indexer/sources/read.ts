@@ -1,6 +1,5 @@
 import { RevectorError } from "../../plugin/common/errors.js";
 import type { Corpus } from "../corpus/corpus.js";
-import { NO_EVENTS } from "../corpus/events.js";
 import { readCatalogue } from "./catalogue/catalogue.js";
 import { ITEMS } from "./catalogue/schema.js";
 import { checkColumnKeys } from "./columns/fields.js";
@@ -8,6 +7,8 @@ import type { Inputs, ReadOptions } from "./columns/inputs.js";
 import { type ReadReport, summarise } from "./columns/report.js";
 import type { ReadContext } from "./columns/source-reader.js";
 import { DOCUMENTS, readDocuments } from "./documents.js";
+import { readEvents } from "./events/events.js";
+import { EVENTS } from "./events/schema.js";
 import { readReviews } from "./reviews/reviews.js";
 import { REVIEWS } from "./reviews/schema.js";
 
@@ -15,7 +16,7 @@ export type { Inputs, ReadOptions, Source } from "./columns/inputs.js";
 export type { BadRow, ReadReport, SourceReport } from "./columns/report.js";
 
 function checkInputs({ columns = {}, scale, dateOrder }: Inputs): void {
-  checkColumnKeys(columns, [REVIEWS, ITEMS, DOCUMENTS]);
+  checkColumnKeys(columns, [REVIEWS, ITEMS, DOCUMENTS, EVENTS]);
   if (scale && !(scale.min < scale.max && Number.isFinite(scale.max - scale.min))) {
     throw new RevectorError(
       "invalid",
@@ -36,17 +37,22 @@ export async function readCorpus(
   const context: ReadContext = { inputs, options, counters: [] };
   const catalogue = await readCatalogue(context);
   const rated = await readReviews(context, catalogue);
-  const documents = await readDocuments(context, catalogue);
+  const { events, users, titles, requests } = await readEvents(context, catalogue, rated.users);
+  const documents = await readDocuments(context, catalogue, requests);
   if (context.counters.every(({ read }) => read === 0)) {
-    throw new RevectorError("invalid", "There is nothing to learn from. Give rows with --reviews or --documents");
+    throw new RevectorError(
+      "invalid",
+      "There is nothing to learn from. Give rows with --reviews, --events or --documents",
+    );
   }
   if (!inputs.force) for (const counter of context.counters) counter.checkRepeats();
   const isOutside = (item: number): boolean => catalogue.isOutside(item);
   return {
     corpus: {
       ...rated,
-      events: NO_EVENTS,
-      items: catalogue.allItems(),
+      users,
+      events,
+      items: catalogue.allItems(titles),
       documents,
       publicAttributes: catalogue.publicAttributes,
     },
@@ -54,6 +60,7 @@ export async function readCorpus(
       ...summarise(context.counters),
       outsideCatalogue: {
         reviews: rated.reviews.item.filter(isOutside).length,
+        events: events.item.filter(isOutside).length,
         documentReferences: documents.items.flat().filter(isOutside).length,
       },
       ...(rated.scale && { scale: { ...rated.scale, origin: inputs.scale ? "given" : "inferred" } }),

@@ -96,7 +96,7 @@ export function toAttributes(fields: object): Attributes {
       keep(name, value, inList);
     } else if (typeof value === "bigint") keep(name, toValue(String(value)), inList);
     else if (value instanceof Date) keep(name, value.toJSON() ?? "", inList);
-    else if (typeof value === "object" && value !== null && depth < DEEPEST) {
+    else if (typeof value === "object" && value !== null && !ArrayBuffer.isView(value) && depth < DEEPEST) {
       if (Array.isArray(value)) for (const element of value) visit(name, element, depth + 1, true);
       else {
         for (const [key, inner] of Object.entries(value)) {

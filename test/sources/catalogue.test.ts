@@ -78,7 +78,7 @@ describe("a catalogue", () => {
     };
     const { items, report } = await read({ ...inputs, items: [[{ id: "a" }]] });
     expect(items.map(({ id, inCatalogue }) => `${id} ${inCatalogue}`)).toEqual(["a true", "b false", "c false"]);
-    expect(report.outsideCatalogue).toEqual({ reviews: 1, documentReferences: 2 });
+    expect(report.outsideCatalogue).toEqual({ reviews: 1, events: 0, documentReferences: 2 });
     expect((await read(inputs)).items.every(({ inCatalogue }) => inCatalogue)).toBe(true);
   });
 

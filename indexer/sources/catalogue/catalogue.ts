@@ -63,10 +63,16 @@ export class CatalogueBuilder {
     return this.items.length > 0 && item >= this.items.length;
   }
 
-  /** Every item that any source has named, by number. */
-  allItems(): CatalogueItem[] {
+  /** Every item that any source has named, by number. `titles` are those that orders give to items outside it. */
+  allItems(titles: Map<number, string>): CatalogueItem[] {
     return this.ids.list.map(
-      (id, item) => this.items[item] ?? { id, attributes: {}, inCatalogue: !this.isOutside(item) },
+      (id, item) =>
+        this.items[item] ?? {
+          id,
+          ...(titles.has(item) && { title: titles.get(item) }),
+          attributes: {},
+          inCatalogue: !this.isOutside(item),
+        },
     );
   }
 }

@@ -40,8 +40,8 @@ export interface ReadReport extends RowCounts {
   sources: SourceReport[];
   /** The first few. */
   badRows: BadRow[];
-  /** How often a kept review or a document names an item that a given catalogue lacks. */
-  outsideCatalogue: { reviews: number; documentReferences: number };
+  /** How often a kept review, an event or a document names an item that a given catalogue lacks. */
+  outsideCatalogue: { reviews: number; events: number; documentReferences: number };
   scale?: Scale & { origin: "given" | "inferred" };
   /** When the catalogue was saved, in ms. Absent without a catalogue. */
   catalogueTime?: number;

@@ -1,8 +1,14 @@
 import { setImmediate } from "node:timers/promises";
 import { asyncBufferFromFile, parquetMetadataAsync, parquetScan, parquetSchema, type SchemaElement } from "hyparquet";
-import { compressors } from "hyparquet-compressors";
+import { compressors, decompressLz4Raw } from "hyparquet-compressors";
 import { RevectorError } from "../../../plugin/common/errors.js";
 import { BATCH_ROWS, type Fields, INPUT_LIMITS, type InputRow } from "./row.js";
+
+/** The library's LZ4 fails on the empty page of a column that has only nulls. */
+const DECOMPRESSORS = {
+  ...compressors,
+  LZ4_RAW: (input: Uint8Array, length: number) => (length > 0 ? decompressLz4Raw(input, length) : new Uint8Array()),
+};
 
 type Convert = (value: unknown) => unknown;
 
@@ -35,7 +41,7 @@ async function* readGroups(path: string): AsyncGenerator<InputRow[]> {
     name: element.name,
     convert: converterOf(element),
   }));
-  const scan = await parquetScan({ file, metadata, compressors });
+  const scan = await parquetScan({ file, metadata, compressors: DECOMPRESSORS });
   for (const { rowStart, rowEnd } of scan.ranges) {
     const data: ArrayLike<unknown>[] = [];
     for (const { name } of columns) data.push(await scan.readColumn({ column: name, rowStart, rowEnd }));
