@@ -3,6 +3,7 @@
 // switches the pointer, the store is as it was.
 
 import { hasCode } from "../../plugin/common/errors.js";
+import { readChanges } from "../../plugin/journal/reader.js";
 import { FORMAT, type Manifest } from "../../plugin/stores/contract/manifest.js";
 import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
 import { currentManifest, type Journal, requirePointer, type Store } from "../../plugin/stores/contract/store.js";
@@ -23,8 +24,11 @@ export interface MigrateResult {
 }
 
 async function erasedSince(journal: Journal, cursor: number): Promise<Set<string>> {
-  const changes = (await journal.read(cursor)).entries.map(({ body }) => JSON.parse(body));
-  return new Set(changes.filter(({ kind }) => kind === "erasure").map(({ author }) => author));
+  const authors = new Set<string>();
+  for await (const changes of readChanges(journal, cursor)) {
+    for (const change of changes) if (change.kind === "erasure") authors.add(change.author);
+  }
+  return authors;
 }
 
 /** Undefined for a generation that is up to date. */

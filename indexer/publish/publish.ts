@@ -1,4 +1,6 @@
 import { hasCode, RevectorError } from "../../plugin/common/errors.js";
+import { Table } from "../../plugin/generation/table.js";
+import { sharesSecret } from "../../plugin/journal/reader.js";
 import { FORMAT, type Manifest } from "../../plugin/stores/contract/manifest.js";
 import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
 import {
@@ -6,6 +8,7 @@ import {
   type GenerationDraft,
   type Publisher,
   requirePointer,
+  SECRET,
   type Store,
 } from "../../plugin/stores/contract/store.js";
 import { withSnapshot, withStore } from "../../plugin/stores/open.js";
@@ -35,17 +38,19 @@ export interface Succession {
   /** The authors who were erased since `current` was built. */
   erased: ReadonlySet<string>;
   signal?: AbortSignal;
+  /** The last step before the pointer moves. */
+  beforeSwitch?(): Promise<void>;
 }
 
-/** The generation to keep for a rollback: the current one, or a copy without its erased users, or none if it is damaged. */
+/** The generation to keep for a rollback: the current one, or a copy without its erased users, or none if it cannot serve. */
 async function rollbackTarget(
   { store, publisher }: LockedStore,
   fresh: string,
   { current, erased, signal }: Succession,
 ): Promise<string | undefined> {
   // One that is still of an earlier format was too damaged to migrate.
-  if (current && current.format < FORMAT) return undefined;
-  if (!current || erased.size === 0) return current?.id;
+  if (!current || current.format < FORMAT || !(await sharesSecret(store.journal, current))) return undefined;
+  if (erased.size === 0) return current.id;
   try {
     return await withSnapshot(store, current.id, (old) =>
       withSnapshot(store, fresh, async (snapshot) => {
@@ -60,11 +65,25 @@ async function rollbackTarget(
   }
 }
 
+// Declared, so that a copy without erased users keeps it.
+const SECRET_TABLE = new Table(SECRET, "no user data");
+
+/** Writes a generation, with a copy of the journal's secret. */
+export async function stage(
+  { store, publisher }: LockedStore,
+  draft: GenerationDraft,
+  signal?: AbortSignal,
+): Promise<void> {
+  const secret = Buffer.from(await store.journal.secret());
+  await publisher.stage({ ...draft, tables: { ...draft.tables, [SECRET_TABLE.name]: [[SECRET, secret]] } }, signal);
+}
+
 export async function publish(locked: LockedStore, draft: GenerationDraft, succession: Succession): Promise<void> {
   const { id } = draft.manifest;
-  await locked.publisher.stage(draft, succession.signal);
+  await stage(locked, draft, succession.signal);
   const previous = await rollbackTarget(locked, id, succession);
   succession.signal?.throwIfAborted();
+  await succession.beforeSwitch?.();
   await locked.publisher.activate({ current: id, previous });
 }
 

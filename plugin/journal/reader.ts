@@ -1,24 +1,107 @@
+// Reads the journal as changes, and ties generations to it. A reindex writes a mark before it reads, and its generation
+// names that mark. Only a journal that holds the mark holds the history that the generation was built from, so on any
+// other the generation's cursor is ignored, and every entry applies.
+
+import { hash, randomUUID } from "node:crypto";
 import { mapYielding } from "../common/async.js";
-import type { Journal } from "../stores/contract/store.js";
+import { RevectorError } from "../common/errors.js";
+import { historyChanged, type Journal, type JournalCursor, type StoredEntry } from "../stores/contract/journal.js";
+import type { Manifest } from "../stores/contract/manifest.js";
 import type { Recorded } from "./changes.js";
 
-/** Follows the journal from a cursor, giving each change once. */
+/** Where a generation stands in the journal. */
+export type Position = Pick<Manifest, "journalCursor" | "journalMark">;
+
+const MARK = "mark:";
+const RESTORED = `${MARK}restored`;
+
+/** A mark is no change, and means nothing in another journal. */
+export function isMark({ key }: StoredEntry): boolean {
+  return key.startsWith(MARK);
+}
+
+async function secretHash(journal: Journal): Promise<string> {
+  return hash("sha256", await journal.secret()).slice(0, 16);
+}
+
+/** The position after everything that the journal holds now. */
+export async function markJournal(journal: Journal): Promise<Required<Position>> {
+  const key = MARK + randomUUID();
+  await journal.write([{ key, body: "{}" }]);
+  const [stored] = await journal.get([key]);
+  if (!stored) throw historyChanged();
+  const { sequence } = stored;
+  return { journalCursor: sequence, journalMark: { key, sequence, secretHash: await secretHash(journal) } };
+}
+
+/** Makes every server read the journal afresh. */
+export function markRestored(journal: Journal): Promise<void> {
+  return journal.write([{ key: RESTORED, body: "{}" }]);
+}
+
+/** A generation's cursor, or undefined if it is from another history. */
+export async function trustedCursor(journal: Journal, position: Position): Promise<number | undefined> {
+  const { journalMark: mark, journalCursor } = position;
+  return mark && (await journal.get([mark.key]))[0]?.sequence === mark.sequence ? journalCursor : undefined;
+}
+
+/** Whether a generation's users are hashed with the journal's secret. If not, no erasure finds their reviews. */
+export async function sharesSecret(journal: Journal, { journalMark }: Position): Promise<boolean> {
+  return !journalMark || journalMark.secretHash === (await secretHash(journal));
+}
+
+function changesOf(entries: StoredEntry[]): Promise<Recorded[]> {
+  const changes = entries.filter((entry) => !isMark(entry));
+  return mapYielding(changes, ({ body, sequence }) => ({ ...JSON.parse(body), sequence }));
+}
+
+/** The changes after a sequence number, oldest first, a page at a time. */
+export async function* readChanges(journal: Journal, after = 0): AsyncIterable<Recorded[]> {
+  for await (const { entries } of journal.read({ sequence: after })) yield changesOf(entries);
+}
+
+/** Follows the journal, giving each change once. */
 export class JournalReader {
+  private position: JournalCursor;
+  /** The entries past the cursor that have been given. */
   private readonly seen = new Set<number>();
+  private isFollowing = false;
 
   constructor(
     private readonly journal: Journal,
-    public cursor: number,
-  ) {}
+    sequence: number,
+  ) {
+    this.position = { sequence };
+  }
 
-  /** Hands `apply` the changes since the last call. If it fails, the next call hands them over again. */
+  /** A reader of the changes that a generation does not hold. */
+  static async after(journal: Journal, manifest: Manifest): Promise<JournalReader> {
+    const cursor = await trustedCursor(journal, manifest);
+    if (cursor === undefined && !(await sharesSecret(journal, manifest))) {
+      const message = `Generation ${manifest.id} lacks the erasures of the backup restored since. Run revector reindex.`;
+      throw new RevectorError("not-ready", message);
+    }
+    return new JournalReader(journal, cursor ?? 0);
+  }
+
+  get cursor(): number {
+    return this.position.sequence;
+  }
+
+  /**
+   * Hands `apply` the changes since the last call, a page at a time. A page on which it fails is handed over again by
+   * the next call. Fails with `gone` once what was applied is no longer the journal's history.
+   */
   async next(apply: (changes: Recorded[]) => Promise<void> | void): Promise<void> {
-    const { entries, cursor } = await this.journal.read(this.cursor);
-    const fresh = entries.filter(({ sequence }) => !this.seen.has(sequence));
-    if (fresh.length > 0)
-      await apply(await mapYielding(fresh, ({ body, sequence }) => ({ ...JSON.parse(body), sequence })));
-    this.cursor = cursor;
-    for (const { sequence } of fresh) this.seen.add(sequence);
-    for (const sequence of this.seen) if (sequence < cursor) this.seen.delete(sequence);
+    for await (const { entries, cursor } of this.journal.read(this.position)) {
+      const fresh = entries.filter(({ sequence }) => !this.seen.has(sequence));
+      if (this.isFollowing && fresh.some(({ key }) => key === RESTORED)) throw historyChanged();
+      const changes = await changesOf(fresh);
+      if (changes.length > 0) await apply(changes);
+      this.position = cursor;
+      for (const { sequence } of fresh) this.seen.add(sequence);
+      for (const sequence of this.seen) if (sequence <= cursor.sequence) this.seen.delete(sequence);
+    }
+    this.isFollowing = true;
   }
 }

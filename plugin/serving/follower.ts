@@ -6,7 +6,7 @@ import { OpenGeneration } from "./open-generation.js";
 
 const POLL_MS = 400;
 /** A generation that would not open is left alone for this long. */
-const RETRY_DAMAGED_MS = 10_000;
+const RETRY_REFUSED_MS = 10_000;
 /** After this many failed polls in a row, answers might miss a deletion, so none are given. */
 const POLLS_MISSED = 2;
 
@@ -34,7 +34,7 @@ export class Follower {
   private served?: OpenGeneration;
   /** Open, and served as soon as it has caught up with the journal. */
   private incoming?: OpenGeneration;
-  private damaged?: { id: string; until: number; error: RevectorError };
+  private refused?: { id: string; until: number; error: RevectorError };
   private outage?: { polls: number; error: RevectorError };
   private timer?: NodeJS.Timeout;
   private polling?: Promise<void>;
@@ -48,7 +48,7 @@ export class Follower {
   /** Fails on a damaged store. One that is empty or out of reach is waited for. */
   async start(): Promise<void> {
     await this.refresh().catch((error) => {
-      if (!hasCode(error, "unavailable") && !hasCode(error, "gone")) throw error;
+      if (!hasCode(error, "unavailable") && !hasCode(error, "gone") && !hasCode(error, "not-ready")) throw error;
       this.onError(error);
     });
     this.schedule();
@@ -69,7 +69,16 @@ export class Follower {
   /** Applies the journal. Switching generations here too means that no acknowledged write is missing after a switch. */
   readonly catchUp = oneAtATime(async () => {
     const { served, incoming } = this;
-    await (incoming ?? served)?.catchUp();
+    try {
+      await (incoming ?? served)?.catchUp();
+    } catch (error) {
+      if (!hasCode(error, "gone")) throw error;
+      // What was applied is no longer the journal's history. Calls wait until `refresh` has opened the store afresh.
+      const stale = [this.served, this.incoming];
+      this.served = this.incoming = undefined;
+      for (const generation of stale) await generation?.release();
+      return;
+    }
     if (!incoming) return;
     [this.served, this.incoming] = [incoming, undefined];
     await served?.release();
@@ -78,9 +87,12 @@ export class Follower {
   /** Looks for a new generation and new writes. */
   readonly refresh = oneAtATime(async () => {
     try {
-      const id = (await this.store.pointer())?.current;
-      if (id !== undefined && id !== (this.incoming ?? this.served)?.id) await this.open(id);
-      await this.catchUp();
+      let id: string | undefined;
+      do {
+        id = (await this.store.pointer())?.current;
+        if (id !== undefined && id !== (this.incoming ?? this.served)?.id) await this.open(id);
+        await this.catchUp();
+      } while (id !== undefined && !this.served);
       this.outage = undefined;
     } catch (error) {
       if (hasCode(error, "unavailable")) this.outage = { polls: (this.outage?.polls ?? 0) + 1, error };
@@ -130,7 +142,7 @@ export class Follower {
   }
 
   private async open(id: string): Promise<void> {
-    if (this.damaged?.id === id && Date.now() < this.damaged.until) throw this.damaged.error;
+    if (this.refused?.id === id && Date.now() < this.refused.until) throw this.refused.error;
     // A large generation takes seconds to open, and other servers' deletions must not wait for that.
     const following = setInterval(() => this.catchUp().catch(this.onError), POLL_MS);
     try {
@@ -138,8 +150,8 @@ export class Follower {
       if (stale === this.incoming) await stale?.release();
       this.incoming = opened;
     } catch (error) {
-      if (hasCode(error, "damaged") || hasCode(error, "outdated")) {
-        this.damaged = { id, until: Date.now() + RETRY_DAMAGED_MS, error };
+      if (hasCode(error, "damaged") || hasCode(error, "outdated") || hasCode(error, "not-ready")) {
+        this.refused = { id, until: Date.now() + RETRY_REFUSED_MS, error };
       }
       throw error;
     } finally {

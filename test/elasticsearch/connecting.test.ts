@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
 import { openElasticsearchStore } from "../../plugin/stores/elasticsearch/store.js";
-import { draft, failure, opened, publish } from "../stores/drafts.js";
+import { draft, failure, opened, publish, readJournal } from "../stores/drafts.js";
 import { listening } from "../support/http.js";
 import { fresh, onElasticsearch, proxy } from "./cluster.js";
 
@@ -81,7 +81,7 @@ onElasticsearch("a cluster in trouble", () => {
     await publish(store, draft("g1", { spaces: [space] }));
     const snapshot = await store.open("g1");
     const reads = [
-      () => store.journal.read(0),
+      () => readJournal(store.journal),
       () => snapshot.rows("notes", ["name"]),
       () => snapshot.nearest({ space: "s", vector: Float32Array.of(0), count: 1 }),
     ];

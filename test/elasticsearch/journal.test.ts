@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { opened } from "../stores/drafts.js";
+import { opened, readJournal } from "../stores/drafts.js";
 import { indexesOf } from "../support/stores.js";
 import { call, fresh, onElasticsearch } from "./cluster.js";
 
@@ -10,7 +10,7 @@ onElasticsearch("the journal on Elasticsearch", () => {
   test("polling an empty store creates nothing", async () => {
     const settings = fresh();
     const store = await opened(settings);
-    expect(await store.journal.read(0)).toEqual({ entries: [], cursor: 0 });
+    expect(await readJournal(store.journal)).toMatchObject({ entries: [], cursor: { sequence: 0 } });
     expect(await store.history()).toEqual([]);
     expect(await store.pointer()).toBeUndefined();
     expect(await indexesOf(settings.indexPrefix)).toEqual([]);
@@ -20,12 +20,12 @@ onElasticsearch("the journal on Elasticsearch", () => {
     const { journal } = await opened(fresh());
     const written = entries("review", 10_500, { owner: "ann" });
     await journal.write([...written, ...entries("other", 1)]);
-    expect((await journal.read(0)).entries.map(({ key }) => key)).toEqual([
+    expect((await readJournal(journal)).entries.map(({ key }) => key)).toEqual([
       ...written.map(({ key }) => key),
       "other-0",
     ]);
     await journal.forget("ann");
-    expect((await journal.read(0)).entries.map(({ key }) => key)).toEqual(["other-0"]);
+    expect((await readJournal(journal)).entries.map(({ key }) => key)).toEqual(["other-0"]);
   });
 
   test("a reader misses nothing of long and short writes from four servers, and catches up", async () => {
@@ -45,16 +45,16 @@ onElasticsearch("the journal on Elasticsearch", () => {
       writing = false;
     });
     const seen = new Set();
-    let cursor = 0;
+    let cursor = { sequence: 0 };
     for (let last = false; !last; ) {
       last = !writing;
-      const page = await reader.read(cursor);
+      const page = await readJournal(reader, cursor);
       for (const { key } of page.entries) seen.add(key);
       cursor = page.cursor;
     }
     await writes;
     expect([...seen].sort()).toEqual(expected.sort());
-    expect(await reader.read(cursor)).toEqual({ entries: [], cursor });
+    expect(await readJournal(reader, cursor)).toEqual({ entries: [], cursor });
   });
 
   test("a purge leaves no deleted entry in the index's segments", async () => {

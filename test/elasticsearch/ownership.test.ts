@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { draft, failure, opened, publish, review, text } from "../stores/drafts.js";
+import { draft, failure, opened, publish, readJournal, review, text } from "../stores/drafts.js";
 import { indexesOf } from "../support/stores.js";
 import { call, fresh, onElasticsearch } from "./cluster.js";
 
@@ -44,7 +44,7 @@ onElasticsearch("other people's indexes", () => {
       expect(await store.pointer()).toBeUndefined();
       await expect(store.open("g1")).rejects.toMatchObject(failure("gone"));
       if (name.startsWith("journal")) {
-        await expect(store.journal.read(0)).rejects.toMatchObject(refused);
+        await expect(readJournal(store.journal)).rejects.toMatchObject(refused);
         await expect(store.journal.write([{ key: "k", body: "1" }])).rejects.toMatchObject(refused);
       }
       await unchanged();

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { storesUnderTest } from "../support/stores.js";
-import { draft, opened, publish } from "./drafts.js";
+import { draft, opened, publish, readJournal } from "./drafts.js";
 
 const entry = (key, value, owner = undefined) => ({ key, owner, body: JSON.stringify(value) });
-const contentOf = async (journal) => (await journal.read(0)).entries.map(({ sequence: _, ...rest }) => rest);
+const contentOf = async (journal) => (await readJournal(journal)).entries.map(({ sequence, term, ...rest }) => rest);
 
 describe.each(storesUnderTest)("the journal of the $name store", ({ fresh }) => {
   test("everyone gets the same secret, and another store another", async () => {
@@ -18,7 +18,7 @@ describe.each(storesUnderTest)("the journal of the $name store", ({ fresh }) => 
   test("entries are read oldest first, a later one replaces its key, and all outlast generations", async () => {
     const settings = fresh();
     const [writer, reader] = [await opened(settings), await opened(settings)];
-    expect((await reader.journal.read(0)).entries).toEqual([]);
+    expect((await readJournal(reader.journal)).entries).toEqual([]);
     await writer.journal.write([]);
     await writer.journal.write([entry("z", 1), entry("b", "très 👍", "ann"), entry("c", 1), entry("c", 2)]);
     await writer.journal.write([entry("z", { big: "x".repeat(100_000) })]);
@@ -34,9 +34,9 @@ describe.each(storesUnderTest)("the journal of the $name store", ({ fresh }) => 
     const settings = fresh();
     const [reader, ...writers] = [await opened(settings), await opened(settings), await opened(settings)];
     const seen = new Set();
-    let cursor = 0;
+    let cursor = { sequence: 0 };
     const follow = async () => {
-      const page = await reader.journal.read(cursor);
+      const page = await readJournal(reader.journal, cursor);
       for (const { key } of page.entries) seen.add(key);
       cursor = page.cursor;
     };
@@ -47,7 +47,7 @@ describe.each(storesUnderTest)("the journal of the $name store", ({ fresh }) => 
     }
     await follow();
     expect(seen.size).toBe(2 * (1000 + 4 * 3));
-    const sequences = (await reader.journal.read(0)).entries.map(({ sequence }) => sequence);
+    const sequences = (await readJournal(reader.journal)).entries.map(({ sequence }) => sequence);
     expect(sequences).toEqual([...new Set(sequences)].sort((a, b) => a - b));
   });
 
@@ -56,12 +56,12 @@ describe.each(storesUnderTest)("the journal of the $name store", ({ fresh }) => 
     await journal.forget("nobody");
     await journal.purge();
     await journal.write([entry("a", 1, "bob"), entry("b", 2), entry("c", 3, "ann"), entry("d", 4, "ann")]);
-    const before = await journal.read(0);
+    const before = await readJournal(journal);
     await journal.forget("ann");
     await journal.purge();
     await journal.write([entry("e", 5, "ann")]);
     expect(await contentOf(journal)).toEqual([entry("a", 1, "bob"), entry("b", 2), entry("e", 5, "ann")]);
-    const latest = (await journal.read(before.cursor)).entries.at(-1);
+    const latest = (await readJournal(journal, before.cursor)).entries.at(-1);
     expect(latest.key).toBe("e");
     expect(latest.sequence).toBeGreaterThan(before.entries.at(-1).sequence);
   });

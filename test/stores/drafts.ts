@@ -12,6 +12,12 @@ export async function all(sequence) {
   return values;
 }
 
+/** All that a journal holds after a cursor, and the cursor after that. */
+export async function readJournal(journal, from = { sequence: 0 }) {
+  const pages = await all(journal.read(from));
+  return { entries: pages.flatMap(({ entries }) => entries), cursor: pages.at(-1)?.cursor ?? from };
+}
+
 export async function opened(settings) {
   const store = await openStore(settings);
   atEnd(() => store.close());

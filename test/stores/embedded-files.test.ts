@@ -4,7 +4,7 @@ import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { FORMAT } from "../../plugin/stores/contract/manifest.js";
 import { scratchDirectory } from "../support/stores.js";
-import { all, bytes, draft, failure, locked, opened, publish, review, text } from "./drafts.js";
+import { all, bytes, draft, failure, locked, opened, publish, readJournal, review, text } from "./drafts.js";
 import { spaceOf } from "./vectors.js";
 
 const parts = {
@@ -40,7 +40,7 @@ test("a store written in format 1 still opens", async () => {
   cpSync(new URL("../fixtures/store-format-1", import.meta.url), dataDir, { recursive: true });
   const store = await opened({ dataDir });
   await expectPartsIn(await store.open((await store.pointer()).current, { anyFormat: true }));
-  expect((await store.journal.read(0)).entries).toEqual([{ sequence: 1, key: "a", owner: "b", body: "{}" }]);
+  expect((await readJournal(store.journal)).entries).toEqual([{ sequence: 1, key: "a", owner: "b", body: "{}" }]);
 });
 
 test("the history keeps the last 50 generations", async () => {
@@ -53,7 +53,10 @@ test("the history keeps the last 50 generations", async () => {
 test("reading creates nothing", async () => {
   const dataDir = join(scratchDirectory(), "absent");
   const store = await opened({ dataDir });
-  expect([await store.pointer(), await store.journal.read(0)]).toEqual([undefined, { entries: [], cursor: 0 }]);
+  expect([await store.pointer(), await readJournal(store.journal)]).toEqual([
+    undefined,
+    { entries: [], cursor: { sequence: 0 } },
+  ]);
   await expect(store.open("g1")).rejects.toMatchObject(failure("gone"));
   expect(existsSync(dataDir)).toBe(false);
 });
@@ -65,7 +68,7 @@ test("a file in the directory's place is named", async () => {
   for (const call of [
     () => store.pointer(),
     () => store.lock(),
-    () => store.journal.read(0),
+    () => readJournal(store.journal),
     () => store.journal.secret(),
   ]) {
     await expect(call()).rejects.toMatchObject(failure("invalid", /reviews\.csv.*--data-dir/));
@@ -146,7 +149,7 @@ test("a generation, pointer or journal of a newer format is refused, and left as
     await expect(call()).rejects.toMatchObject(failure("damaged", /pointer\.json.*newer/));
   }
   new Database(join(dataDir, "revector-journal.sqlite")).exec(`PRAGMA user_version = ${FORMAT + 1}`).close();
-  await expect(store.journal.read(0)).rejects.toMatchObject(failure("damaged", /journal\.sqlite.*newer/));
+  await expect(readJournal(store.journal)).rejects.toMatchObject(failure("damaged", /journal\.sqlite.*newer/));
   expect(existsSync(file("data.bin"))).toBe(true);
 });
 
@@ -155,7 +158,7 @@ test("a damaged pointer or journal says what to do", async () => {
   edit(join(dataDir, "revector-pointer.json"), (content) => `${content}`.replace("g1", "g2"));
   await expect(store.pointer()).rejects.toMatchObject(failure("damaged", /pointer\.json.*Remove that file/));
   writeFileSync(join(dataDir, "revector-journal.sqlite"), "not a database, but long enough to be read as one");
-  await expect(store.journal.read(0)).rejects.toMatchObject(failure("damaged", /journal\.sqlite.*backup/));
+  await expect(readJournal(store.journal)).rejects.toMatchObject(failure("damaged", /journal\.sqlite.*backup/));
 });
 
 test("no write is acknowledged into a journal that has been removed", async () => {

@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { builtFile } from "../../plugin/common/built.js";
 import { atEnd, scratchDirectory } from "../support/stores.js";
-import { draft, failure, opened, publish, review, text } from "./drafts.js";
+import { draft, failure, opened, publish, readJournal, review, text } from "./drafts.js";
 
 /** Node's arguments for a program that has `store` and `draft(id, parts)`. */
 const program = (dataDir, body, flags = []) => [
@@ -86,7 +86,7 @@ test("kills at any moment lose no acknowledged write, and leave a generation tha
     const snapshot = await store.open(current);
     expect(text((await snapshot.rows("notes", ["name"]))[0])).toBe(current);
     await snapshot.close();
-    const keys = (await store.journal.read(0)).entries.map(({ key }) => key);
+    const keys = (await readJournal(store.journal)).entries.map(({ key }) => key);
     expect(keys).toEqual(expect.arrayContaining(child.lines()));
   }
 });
@@ -102,7 +102,7 @@ test("a full disk fails a publish and a write clearly, and the current generatio
   expect(onSmallDisk(2 ** 19, program(dataDir, body))).toMatch(/^(unavailable .*disk.* full.*\n){2}$/);
   expect(generationsIn(dataDir)).toEqual(["revector-generation-g1"]);
   expect(text((await (await store.open("g1")).rows("notes", ["name"]))[0])).toBe("g1");
-  expect((await store.journal.read(0)).entries.map(({ key }) => key)).toEqual(["small"]);
+  expect((await readJournal(store.journal)).entries.map(({ key }) => key)).toEqual(["small"]);
 });
 
 test("a graph that the disk cuts short is not published, although hnswlib reports success", () => {
@@ -123,7 +123,7 @@ test("forgotten and replaced text is in no file after a purge, while a server re
   await store.journal.secret();
   await started(
     dataDir,
-    `await store.journal.read(0); console.log("up"); setInterval(() => store.journal.read(0), 2);`,
+    `await store.journal.secret(); console.log("up"); setInterval(() => store.journal.get(["a"]), 2);`,
   );
   const entry = (n, words) => ({
     key: `key-${(n * 37) % 600}`,

@@ -41,6 +41,10 @@ export const manifestSchema = z.object({
   publicAttributes: z.array(z.string()),
   catalogueTime: z.number().optional().describe("When the catalogue was saved, in ms. Absent without a catalogue"),
   journalCursor: z.number().describe("Live writes up to this point are part of the generation"),
+  journalMark: z
+    .object({ key: z.string(), sequence: z.number(), secretHash: z.string() })
+    .optional()
+    .describe("The cursor counts only in a journal that holds this entry"),
   eventsReadAt: z
     .number()
     .optional()

@@ -1,7 +1,10 @@
 import type { Sequence } from "../../common/async.js";
-import { RevectorError } from "../../common/errors.js";
+import { hasCode, RevectorError } from "../../common/errors.js";
 import type { Attributes } from "../../rows/attributes.js";
+import { type Journal, randomSecret } from "./journal.js";
 import type { Manifest } from "./manifest.js";
+
+export type { Journal, JournalEntry } from "./journal.js";
 
 export interface StoredReview {
   id: string;
@@ -15,6 +18,8 @@ export interface StoredReview {
   sentiment?: number;
   /** Milliseconds since 1970. */
   time?: number;
+  /** Its title and text teach the models, but are in no answer. */
+  unquoted?: boolean;
 }
 
 export interface StoredItem {
@@ -22,6 +27,8 @@ export interface StoredItem {
   title?: string;
   description?: string;
   attributes: Attributes;
+  /** The other ids, SKUs, barcodes and handles of the product and its variants. */
+  aliases?: string[];
 }
 
 /** The rows that people read, as opposed to the models' tables. Records of a kind are numbered from 0. */
@@ -88,32 +95,6 @@ export interface Snapshot {
   close(): Promise<void>;
 }
 
-export interface JournalEntry {
-  /** A later entry with the same key replaces this one. At most 128 ASCII characters. */
-  key: string;
-  /** Groups entries for `forget`. */
-  owner?: string;
-  /** JSON. */
-  body: string;
-}
-
-/** The live writes, which outlast generations. */
-export interface Journal {
-  /** A random key made once for the store, by whichever process asks first. */
-  secret(): Promise<string>;
-  /** Resolves once the entries are durable and `read` returns them. */
-  write(entries: readonly JournalEntry[]): Promise<void>;
-  /**
-   * The entries written after `cursor` (0 for all), oldest first, each with its number in that order. Reading on from
-   * the cursor returned misses nothing, but may repeat entries.
-   */
-  read(cursor: number): Promise<{ entries: (JournalEntry & { sequence: number })[]; cursor: number }>;
-  /** Removes every entry of an owner. */
-  forget(owner: string): Promise<void>;
-  /** Destroys the freed storage of replaced and removed entries. */
-  purge(): Promise<void>;
-}
-
 /** The generation being served, and the one that a rollback returns to. */
 export interface Pointer {
   current: string;
@@ -160,4 +141,23 @@ export async function requirePointer(store: Store): Promise<Pointer> {
 export async function currentManifest(store: Store): Promise<Manifest | undefined> {
   const pointer = await store.pointer();
   return pointer && (await store.history()).find(({ id }) => id === pointer.current);
+}
+
+/** The table, and its only key, under which a generation keeps a copy of the journal's secret. */
+export const SECRET = "secret";
+
+/** The secret for a journal that has none. One that was lost gets its own back, so that erasures still find their users. */
+export async function firstSecret(store: Store): Promise<string> {
+  let snapshot: Snapshot | undefined;
+  try {
+    const pointer = await store.pointer();
+    snapshot = pointer && (await store.open(pointer.current, { anyFormat: true }));
+    const [copy] = (await snapshot?.rows(SECRET, [SECRET])) ?? [];
+    return copy ? Buffer.from(copy).toString() : randomSecret();
+  } catch (error) {
+    if (hasCode(error, "damaged") || hasCode(error, "gone")) return randomSecret();
+    throw error;
+  } finally {
+    await snapshot?.close();
+  }
 }

@@ -40,7 +40,7 @@ export function sending(
       },
       options,
     );
-    const results = items.map((item) => (item.index ?? item.delete) as estypes.BulkResponseItem);
+    const results = items.map((item) => Object.values(item)[0] as estypes.BulkResponseItem);
     const failed = (result: estypes.BulkResponseItem): boolean =>
       Boolean(result.error) && result.error?.type !== harmless;
     highest = results.reduce((most, result) => Math.max(most, result._seq_no ?? -1), highest);
@@ -51,12 +51,15 @@ export function sending(
   };
 }
 
-/** Splits documents into the operations of bulk requests. */
-export async function* batches(documents: Sequence<Document>): AsyncIterable<string[]> {
+/** The operations of one bulk request after another. */
+export async function* batches<Entry>(
+  entries: Sequence<Entry>,
+  operationOf: (entry: Entry) => string,
+): AsyncIterable<string[]> {
   let batch: string[] = [];
   let characters = 0;
-  for await (const document of documents) {
-    const operation = indexing(document);
+  for await (const entry of entries) {
+    const operation = operationOf(entry);
     batch.push(operation);
     characters += operation.length;
     if (characters < BATCH_CHARACTERS) continue;
@@ -78,6 +81,6 @@ export async function load(
     await cluster.patiently(sending(cluster, { index: alias }, batch), signal);
     count += batch.length;
   };
-  await pMap(batches(documents), send, { concurrency: BATCHES_IN_FLIGHT, signal });
+  await pMap(batches(documents, indexing), send, { concurrency: BATCHES_IN_FLIGHT, signal });
   return count;
 }

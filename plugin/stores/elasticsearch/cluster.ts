@@ -99,21 +99,23 @@ export class Cluster {
     if (failed > 0) throw refusal(this.description, 503, failures?.[0].reason);
   }
 
-  /** Every hit of a search, page by page, as the index was when it began. */
-  async *scan<Source>(index: string, request: estypes.SearchRequest): AsyncIterable<estypes.SearchHit<Source>[]> {
+  /** Every hit of each search in turn, page by page, as the index was when the first began. */
+  async *scan<Source>(index: string, ...requests: estypes.SearchRequest[]): AsyncIterable<estypes.SearchHit<Source>[]> {
     const pit = { id: "", keep_alive: "10m" };
     const opened = await this.patiently((client, options) =>
       client.openPointInTime({ index, keep_alive: pit.keep_alive }, options),
     );
     pit.id = opened.id;
     try {
-      let after: estypes.SortResults | undefined;
-      do {
-        const page = { size: 1_000, sort: "_shard_doc", ...request, pit, search_after: after };
-        const hits = await this.patiently(this.searching<Source>(page));
-        yield hits;
-        after = hits.at(page.size - 1)?.sort;
-      } while (after);
+      for (const request of requests) {
+        let after: estypes.SortResults | undefined;
+        do {
+          const page = { size: 1_000, sort: "_shard_doc", ...request, pit, search_after: after };
+          const hits = await this.patiently(this.searching<Source>(page));
+          yield hits;
+          after = hits.at(page.size - 1)?.sort;
+        } while (after);
+      }
     } finally {
       // One that cannot be closed expires by itself.
       await this.quickly((client, options) => client.closePointInTime({ id: pit.id }, options)).catch(() => {});

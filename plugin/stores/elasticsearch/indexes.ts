@@ -144,8 +144,8 @@ export class Indexes {
   }
 
   /** Marks the permanent indexes with the current format, so that an earlier release stops using them. */
-  async raiseFormat(listed: ListedIndex[]): Promise<void> {
-    for (const { name: index, mark } of listed) {
+  async raiseFormat(): Promise<void> {
+    for (const { name: index, mark } of await this.list()) {
       if (!mark || mark.generation || mark.format >= FORMAT) continue;
       const _meta = { revector: { ...mark, format: FORMAT } };
       await this.cluster.patiently((client, options) => client.indices.putMapping({ index, _meta }, options));

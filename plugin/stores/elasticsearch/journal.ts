@@ -1,23 +1,39 @@
-import { randomBytes } from "node:crypto";
+// The journal as an index of one shard, in which an entry's sequence is its `_seq_no` + 1.
+//
+// Concurrent writes finish out of order, so a search can show 7 before 6, and the highest number seen is no safe cursor.
+// Each writer therefore waits until the shard's global checkpoint has passed its entries, and stores that checkpoint as
+// the watermark. A search that shows the watermark shows everything up to it, so readers take it as their cursor.
+//
+// Past the watermark, a search can show a write that a failover then loses. The new primary gives its number out again
+// under a higher primary term, so a reader that meets a higher term must start afresh.
+
 import type { estypes } from "@elastic/elasticsearch";
-import type { Journal, JournalEntry } from "../contract/store.js";
-import { batches, sending } from "./bulk.js";
+import {
+  historyChanged,
+  JOURNAL_PAGE,
+  type Journal,
+  type JournalCursor,
+  type JournalEntry,
+  type JournalPage,
+  type Replacement,
+  type StoredEntry,
+} from "../contract/journal.js";
+import { batches, indexing, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import { CONFLICT, ignoring } from "./failure.js";
 import type { Indexes, IndexLayout } from "./indexes.js";
 import { OnlyShard } from "./shard.js";
 
-const PAGE = 1_000;
 const SECRET = "secret";
 const WATERMARK = "watermark";
 
 /** An entry, the watermark or the secret. */
-type Stored = Partial<JournalEntry> & { settled?: number; secret?: string };
+type Source = Partial<JournalEntry> & { settled?: number; secret?: string };
+type Hit = Pick<estypes.SearchHit<Source>, "_id" | "_source" | "_seq_no" | "_primary_term">;
 
 const STORED_ONLY = { type: "keyword", index: false, doc_values: false } as const;
 const LAYOUT: IndexLayout = {
   settings: {
-    // One shard, because a shard's sequence numbers are the journal's order.
     number_of_shards: 1,
     refresh_interval: "1s",
     translog: { durability: "request" },
@@ -35,18 +51,34 @@ const LAYOUT: IndexLayout = {
   },
 };
 
-/**
- * An entry's place is its `_seq_no` + 1. Concurrent writes finish out of order, so a search can show place 7 before
- * place 6, and the highest place seen is no safe cursor. Each writer therefore waits until the shard's global
- * checkpoint has passed its entries, and writes that checkpoint as the watermark. A search that shows the watermark
- * shows everything up to it, so readers take it as their cursor and need no privilege but reading.
- */
+function entryOf({ _source, _seq_no = 0, _primary_term }: Hit): StoredEntry | undefined {
+  if (_source?.body === undefined) return undefined;
+  return { ...(_source as JournalEntry), sequence: _seq_no + 1, term: _primary_term };
+}
+
+/** The line of a bulk request that names an entry, and fails if that has changed. */
+function unchanged(action: "index" | "delete", { key, sequence, term }: StoredEntry): string {
+  return `${JSON.stringify({ [action]: { _id: `entry:${key}`, if_seq_no: sequence - 1, if_primary_term: term } })}\n`;
+}
+
+function writing({ key, owner, body }: JournalEntry): string {
+  return indexing([`entry:${key}`, { key, owner, body }]);
+}
+
+function replacing({ entry: { key, owner, body }, over }: Replacement): string {
+  const action = over ? unchanged("index", over) : `${JSON.stringify({ create: { _id: `entry:${key}` } })}\n`;
+  return `${action}${JSON.stringify({ key, owner, body })}\n`;
+}
+
 export class ElasticsearchJournal implements Journal {
   private readonly cluster: Cluster;
   private readonly index: string;
   private readonly shard: OnlyShard;
 
-  constructor(private readonly indexes: Indexes) {
+  constructor(
+    private readonly indexes: Indexes,
+    private readonly firstSecret: () => Promise<string>,
+  ) {
     this.cluster = indexes.cluster;
     this.index = indexes.names.of("journal");
     this.shard = new OnlyShard(this.cluster, this.index);
@@ -55,11 +87,11 @@ export class ElasticsearchJournal implements Journal {
   secret(): Promise<string> {
     const { cluster, index } = this;
     const stored = async (): Promise<string | undefined> =>
-      (await cluster.quickly(cluster.getting<Stored>(index, [SECRET])))[0]?.secret;
+      (await cluster.quickly(cluster.getting<Source>(index, [SECRET])))[0]?.secret;
     return this.indexes.using("journal", LAYOUT, async () => {
       const existing = await stored();
       if (existing) return existing;
-      const document = { secret: randomBytes(32).toString("hex") };
+      const document = { secret: await this.firstSecret() };
       await cluster
         .quickly((client, options) =>
           client.index({ index, id: SECRET, op_type: "create", require_alias: true, document }, options),
@@ -69,47 +101,75 @@ export class ElasticsearchJournal implements Journal {
     });
   }
 
-  async write(entries: readonly JournalEntry[]): Promise<void> {
-    if (entries.length === 0) return;
-    const { cluster, index } = this;
-    const latest = new Map(entries.map(({ key }, position) => [key, position]));
-    // With each key once, a retry of some entries cannot put an earlier one after its replacement.
-    const documents = entries
-      .filter(({ key }, position) => latest.get(key) === position)
-      .map(({ key, owner, body }) => [`entry:${key}`, { key, owner, body }] as const);
-    await this.indexes.using("journal", LAYOUT, async () => {
-      let last = -1;
-      for await (const batch of batches(documents)) last = await cluster.quickly(sending(cluster, { index }, batch));
-      const settled = (await this.shard.checkpointPast(last)) + 1;
-      // As its own version, the watermark never moves back. The refresh happens even when a later one is in place.
-      const action = { index: { _id: WATERMARK, version: settled, version_type: "external_gte" } };
-      const watermark = `${JSON.stringify(action)}\n${JSON.stringify({ settled })}\n`;
-      await cluster.quickly(sending(cluster, { index, refresh: true }, [watermark], CONFLICT));
-    });
+  setSecret(secret: string): Promise<void> {
+    return this.append([[SECRET, { secret }] as const], indexing);
   }
 
-  async read(cursor: number): ReturnType<Journal["read"]> {
-    const hits = (await this.indexes.ifPresent("journal", () => this.hitsAfter(cursor))) ?? [];
-    const entries = hits
-      .filter((hit) => hit._source?.body !== undefined)
-      .map((hit) => ({ ...(hit._source as JournalEntry), sequence: hit.sort?.[0] + 1 }));
-    const settled = hits.find((hit) => hit._id === WATERMARK)?._source?.settled ?? 0;
-    return { entries, cursor: Math.max(cursor, settled) };
+  write(entries: readonly JournalEntry[]): Promise<void> {
+    const latest = new Map(entries.map(({ key }, position) => [key, position]));
+    // With each key once, a retry of some entries cannot put an earlier one after its replacement.
+    return this.append(
+      entries.filter(({ key }, position) => latest.get(key) === position),
+      writing,
+    );
+  }
+
+  replace(replacements: readonly Replacement[]): Promise<void> {
+    return this.append(replacements, replacing);
+  }
+
+  async *read(from: JournalCursor): AsyncIterable<JournalPage> {
+    const { cluster, index } = this;
+    const range = { _seq_no: { gte: from.sequence } };
+    const search = { query: { range }, sort: "_seq_no", size: JOURNAL_PAGE, seq_no_primary_term: true };
+    const [history, first = []] =
+      (await this.indexes.ifPresent("journal", () =>
+        Promise.all([this.shard.history(), cluster.quickly(cluster.searching<Source>({ index, ...search }))]),
+      )) ?? [];
+    if (from.history && history !== from.history) throw historyChanged();
+    // The watermark vouches only for the view that shows it, so it and all pages come from one point in time.
+    const watermark = { ...search, query: { ids: { values: [WATERMARK] } } };
+    const pages = first.length < JOURNAL_PAGE ? [first] : cluster.scan<Source>(index, watermark, search);
+    let [cursor, settled] = [from, 0];
+    for await (const hits of pages) {
+      const term = Math.max(cursor.term ?? 0, ...hits.map((hit) => hit._primary_term ?? 0));
+      if (from.term && term > from.term) throw historyChanged();
+      const mark = hits.find((hit) => hit._id === WATERMARK);
+      // In a copy of the index, the watermark keeps its value but not its number.
+      if (mark) settled = Math.min(mark._source?.settled ?? 0, mark._seq_no ?? 0);
+      const entries = hits.flatMap((hit) => entryOf(hit) ?? []);
+      const reached = hits === first ? settled : Math.min(settled, entries.at(-1)?.sequence ?? 0);
+      cursor = { sequence: Math.max(cursor.sequence, reached), history, term };
+      yield { entries, cursor };
+    }
+  }
+
+  async get(keys: readonly string[]): Promise<(StoredEntry | undefined)[]> {
+    if (keys.length === 0) return [];
+    const { cluster, index } = this;
+    const ids = keys.map((key) => `entry:${key}`);
+    const found = await this.indexes.ifPresent("journal", async () => {
+      const { docs } = await cluster.quickly((client, options) => client.mget<Source>({ index, ids }, options));
+      return docs.map((doc) => cluster.sourceOf(doc) && entryOf(doc));
+    });
+    return found ?? keys.map(() => undefined);
+  }
+
+  async remove(entries: readonly StoredEntry[]): Promise<void> {
+    const { cluster, index } = this;
+    for await (const batch of batches(entries, (entry) => unchanged("delete", entry))) {
+      await cluster.quickly(sending(cluster, { index, refresh: true }, batch, CONFLICT));
+    }
   }
 
   async forget(owner: string): Promise<void> {
     const { cluster, index } = this;
-    const search = { index, query: { term: { owner } }, size: PAGE, _source: false, seq_no_primary_term: true };
+    const search = { index, query: { term: { owner } }, size: JOURNAL_PAGE, seq_no_primary_term: true };
     await this.indexes.ifPresent("journal", async () => {
       for (;;) {
-        const hits = await cluster.quickly(cluster.searching(search));
+        const hits = await cluster.quickly(cluster.searching<Source>(search));
         if (hits.length === 0) return;
-        // Conditional, so that an entry written since under the same key survives.
-        const deletions = hits.map(
-          ({ _id, _seq_no, _primary_term }) =>
-            `${JSON.stringify({ delete: { _id, if_seq_no: _seq_no, if_primary_term: _primary_term } })}\n`,
-        );
-        await cluster.quickly(sending(cluster, { index, refresh: true }, deletions, CONFLICT));
+        await this.remove(hits.flatMap((hit) => entryOf(hit) ?? []));
       }
     });
   }
@@ -118,14 +178,19 @@ export class ElasticsearchJournal implements Journal {
     await this.indexes.ifPresent("journal", () => this.shard.expunge());
   }
 
-  private async hitsAfter(cursor: number): Promise<estypes.SearchHit<Stored>[]> {
+  private async append<Entry>(entries: readonly Entry[], operationOf: (entry: Entry) => string): Promise<void> {
+    if (entries.length === 0) return;
     const { cluster, index } = this;
-    const search = { query: { range: { _seq_no: { gte: cursor } } }, sort: "_seq_no", size: PAGE };
-    const first = await cluster.quickly(cluster.searching<Stored>({ index, ...search }));
-    if (first.length < PAGE) return first;
-    // The watermark vouches only for the view that it was read from, so all pages come from one.
-    const hits: estypes.SearchHit<Stored>[] = [];
-    for await (const page of cluster.scan<Stored>(index, search)) hits.push(...page);
-    return hits;
+    await this.indexes.using("journal", LAYOUT, async () => {
+      let last = -1;
+      for await (const batch of batches(entries, operationOf)) {
+        last = Math.max(last, await cluster.quickly(sending(cluster, { index }, batch, CONFLICT)));
+      }
+      const settled = (await this.shard.checkpointPast(last)) + 1;
+      // As its own version, the watermark never moves back. The refresh happens even when a later one is in place.
+      const action = { index: { _id: WATERMARK, version: settled, version_type: "external_gte" } };
+      const watermark = `${JSON.stringify(action)}\n${JSON.stringify({ settled })}\n`;
+      await cluster.quickly(sending(cluster, { index, refresh: true }, [watermark], CONFLICT));
+    });
   }
 }

@@ -69,7 +69,6 @@ export class ElasticsearchPublisher implements Publisher {
         .filter((alias) => mark && (moving.includes(alias) || alias === `${name}.${LOADING}`))
         .map((alias) => ({ remove: { index: name, alias } })),
     );
-    await indexes.raiseFormat(listed);
     await this.lock.changeAliases([...removals, ...this.aliasesFor(pointer)]);
     try {
       await recordHistory(indexes, manifest);

@@ -31,6 +31,7 @@ export const RECORD_LAYOUTS: Record<RecordKind, IndexLayout> = {
         author: ID,
         text: { type: "text" },
         rating: { type: "double" },
+        unquoted: { type: "boolean" },
         sentiment: { type: "double" },
         disagreement: { type: "double" },
         time: { type: "date", format: "epoch_millis", ignore_malformed: true },
@@ -41,6 +42,7 @@ export const RECORD_LAYOUTS: Record<RecordKind, IndexLayout> = {
     mappings: {
       properties: {
         ...SHARED,
+        aliases: ID,
         description: { type: "text" },
         // One field, whatever the names and types in it.
         attributes: { type: "flattened", ignore_above: 1024 },
@@ -51,11 +53,9 @@ export const RECORD_LAYOUTS: Record<RecordKind, IndexLayout> = {
 };
 
 function reviewSource(review: StoredReview, number: number, scale?: Scale): RecordSource {
-  const known = scale && scale.max > scale.min && review.sentiment !== undefined;
-  const disagreement = known
-    ? Math.abs(review.rating - (review.sentiment as number)) / (scale.max - scale.min)
-    : undefined;
-  return { number, ...review, disagreement };
+  const { rating = Number.NaN, sentiment = Number.NaN } = review;
+  const disagreement = scale && Math.abs(rating - sentiment) / (scale.max - scale.min);
+  return { number, ...review, disagreement: Number.isFinite(disagreement) ? disagreement : undefined };
 }
 
 function itemSource(item: StoredItem, number: number): RecordSource {

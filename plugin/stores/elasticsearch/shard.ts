@@ -13,6 +13,16 @@ export class OnlyShard {
     private readonly index: string,
   ) {}
 
+  /** Changes when the index is created again, or restored from a snapshot. */
+  async history(): Promise<string> {
+    const name = ["index.uuid", "index.history.uuid"];
+    const found = await this.cluster.quickly((client, options) =>
+      client.indices.getSettings({ index: this.index, name, flat_settings: true, local: true }, options),
+    );
+    const settings = Object.values(found)[0]?.settings;
+    return name.map((setting) => settings?.[setting]).join();
+  }
+
   /** Waits until every copy holds every write up to `sequenceNumber`. Resolves to how far that is true by then. */
   async checkpointPast(sequenceNumber: number): Promise<number> {
     const checkpoint = (stats?: Stats): number => stats?.seq_no?.global_checkpoint ?? -1;

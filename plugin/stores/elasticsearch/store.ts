@@ -2,6 +2,7 @@ import { hasCode } from "../../common/errors.js";
 import { type Manifest, requireCurrentFormat } from "../contract/manifest.js";
 import type { ElasticsearchSettings } from "../contract/settings.js";
 import {
+  firstSecret,
   HISTORY_LENGTH,
   type Journal,
   type Pointer,
@@ -25,7 +26,7 @@ class ElasticsearchStore implements Store {
 
   constructor(private readonly indexes: Indexes) {
     this.description = `${indexes.cluster.description}, prefix ${indexes.names.prefix}`;
-    this.journal = new ElasticsearchJournal(indexes);
+    this.journal = new ElasticsearchJournal(indexes, () => firstSecret(this));
   }
 
   /** The pointer is two aliases. One request resolves both against the same state of the cluster. */
@@ -74,6 +75,7 @@ class ElasticsearchStore implements Store {
     await this.journal.secret();
     try {
       await lock.take();
+      await this.indexes.raiseFormat();
     } catch (error) {
       await publisher.release();
       throw error;

@@ -1,16 +1,25 @@
-import { randomBytes } from "node:crypto";
-import { statSync } from "node:fs";
-import { setTimeout } from "node:timers/promises";
-import type { Database, Statement } from "better-sqlite3";
-import { RevectorError } from "../../common/errors.js";
-import { FORMAT, requireKnownFormat } from "../contract/manifest.js";
-import type { Journal, JournalEntry } from "../contract/store.js";
-import { sqlite } from "./addons.js";
-import { codeOf, damaged, explained } from "./failures.js";
-import { createPrivately } from "./files.js";
-import type { DataDirectory } from "./layout.js";
+// The journal as a SQLite file. Each transaction also logs a random token, and a cursor holds the last one that it saw.
+// An older copy of the file lacks that token however far it has grown since, so its numbers are never taken for known.
 
-const PATIENCE_MS = 30_000;
+import { randomUUID } from "node:crypto";
+import type { Database, Statement } from "better-sqlite3";
+import {
+  historyChanged,
+  JOURNAL_PAGE,
+  type Journal,
+  type JournalCursor,
+  type JournalEntry,
+  type JournalPage,
+  type Replacement,
+  type StoredEntry,
+} from "../contract/journal.js";
+import { FORMAT } from "../contract/manifest.js";
+import type { StoreFile } from "./failures.js";
+import { SqliteFile } from "./sqlite.js";
+
+/** A reader that sleeps through more transactions than this starts afresh. */
+const TOKENS_KEPT = 10_000;
+const PAGE_CHARACTERS = 2 ** 22;
 
 // AUTOINCREMENT, so that the number of a removed entry is never given out again.
 const SCHEMA = `
@@ -19,125 +28,123 @@ const SCHEMA = `
   );
   CREATE INDEX IF NOT EXISTS entries_by_owner ON entries (owner) WHERE owner IS NOT NULL;
   CREATE TABLE IF NOT EXISTS secret (value TEXT NOT NULL);
-  PRAGMA user_version = ${FORMAT};`;
+  CREATE TABLE IF NOT EXISTS tokens (id INTEGER PRIMARY KEY, token TEXT NOT NULL);`;
 
-type StoredEntry = Omit<JournalEntry, "owner"> & { sequence: number; owner: string | null };
+const STATEMENTS = {
+  after: "SELECT * FROM entries WHERE sequence > ? ORDER BY sequence",
+  get: "SELECT * FROM entries WHERE key = ?",
+  insert: "REPLACE INTO entries (key, owner, body) VALUES (?, ?, ?)",
+  remove: "DELETE FROM entries WHERE sequence = ?",
+  forget: "DELETE FROM entries WHERE owner = ?",
+  secret: "SELECT value FROM secret",
+  firstSecret: "INSERT INTO secret SELECT ? WHERE NOT EXISTS (SELECT * FROM secret)",
+  setSecret: "REPLACE INTO secret (rowid, value) VALUES (1, ?)",
+  addToken: "INSERT INTO tokens (token) VALUES (?)",
+  dropTokens: "DELETE FROM tokens WHERE id <= ?",
+  lastToken: "SELECT id || ':' || token AS value FROM tokens ORDER BY id DESC LIMIT 1",
+  hasToken: "SELECT token AS value FROM tokens WHERE id = ? AND token = ?",
+};
+type Row = Omit<StoredEntry, "owner"> & { owner: string | null; value: string };
+type Statements = Record<keyof typeof STATEMENTS, Statement<unknown[], Row>>;
 
-interface Connection {
-  database: Database;
-  inode?: number;
-  after: Statement<[number], StoredEntry>;
-  insert: Statement<[string, string | null, string]>;
+function setUp(database: Database, format: number): Statements {
+  if (format < FORMAT) {
+    const stamp = format === 0 ? `PRAGMA user_version = ${FORMAT}` : "";
+    database.transaction(() => database.exec(SCHEMA + stamp)).immediate();
+  }
+  const prepared = Object.entries(STATEMENTS).map(([name, sql]) => [name, database.prepare(sql)]);
+  return Object.fromEntries(prepared);
+}
+
+function entryOf({ key, owner, body, sequence }: Row): StoredEntry {
+  return owner === null ? { key, body, sequence } : { key, owner, body, sequence };
+}
+
+function readPage(sql: Statements, cursor: JournalCursor): JournalPage & { isLast: boolean } {
+  if (cursor.history && !sql.hasToken.get(...cursor.history.split(":"))) throw historyChanged();
+  const entries: StoredEntry[] = [];
+  let [characters, isLast] = [0, true];
+  for (const row of sql.after.iterate(cursor.sequence)) {
+    isLast = entries.length < JOURNAL_PAGE && characters < PAGE_CHARACTERS;
+    if (!isLast) break;
+    entries.push(entryOf(row));
+    characters += row.body.length;
+  }
+  const sequence = entries.at(-1)?.sequence ?? cursor.sequence;
+  return { entries, cursor: { sequence, history: sql.lastToken.get()?.value }, isLast };
 }
 
 export class EmbeddedJournal implements Journal {
-  private connection?: Connection;
-  private writing: Promise<unknown> = Promise.resolve();
+  private readonly file: SqliteFile<Statements>;
 
-  constructor(private readonly directory: DataDirectory) {}
+  constructor(
+    file: StoreFile,
+    private readonly firstSecret: () => Promise<string>,
+  ) {
+    this.file = new SqliteFile(file, setUp);
+  }
 
-  secret(): Promise<string> {
-    return this.patiently(({ database }) => database.prepare("SELECT value FROM secret").pluck().get() as string);
+  async secret(): Promise<string> {
+    const stored = await this.file.read((sql) => sql.secret.get());
+    if (stored) return stored.value;
+    const secret = await this.firstSecret();
+    await this.file.write((sql) => sql.firstSecret.run(secret));
+    return this.secret();
+  }
+
+  async setSecret(secret: string): Promise<void> {
+    await this.file.write((sql) => sql.setSecret.run(secret));
   }
 
   write(entries: readonly JournalEntry[]): Promise<void> {
-    return this.change(({ insert }) => {
-      for (const { key, owner, body } of entries) insert.run(key, owner ?? null, body);
-    });
+    return this.append(() => entries);
   }
 
-  async read(cursor: number): ReturnType<Journal["read"]> {
-    if (!this.connection && !this.inode()) return { entries: [], cursor };
-    const stored = await this.patiently(({ after }) => after.all(cursor));
-    const entries = stored.map(({ owner, ...entry }) => (owner === null ? entry : { ...entry, owner }));
-    return { entries, cursor: entries.at(-1)?.sequence ?? cursor };
-  }
-
-  forget(owner: string): Promise<void> {
-    return this.change(({ database }) => database.prepare("DELETE FROM entries WHERE owner = ?").run(owner));
-  }
-
-  async purge(): Promise<void> {
-    // secure_delete misses the copies that rebalancing leaves in the unused part of a page.
-    await this.patiently(({ database }) => database.exec("VACUUM"));
-    await this.patiently(({ database }) => {
-      if (database.pragma("wal_checkpoint(TRUNCATE)", { simple: true })) {
-        throw Object.assign(new Error("The write-ahead log is in use."), { code: "SQLITE_BUSY" });
-      }
-    });
-  }
-
-  async close(): Promise<void> {
-    await this.writing;
-    this.connection?.database.close();
-    this.connection = undefined;
-  }
-
-  /** One transaction, after those asked for before. */
-  private change(work: (connection: Connection) => void): Promise<void> {
-    const done = this.writing.then(() =>
-      this.patiently((connection) => {
-        if (connection.inode !== this.inode()) {
-          const { path } = this.directory.journal;
-          throw new RevectorError("unavailable", `${path} was removed or replaced while in use. Restart Revector.`);
-        }
-        connection.database.transaction(work).immediate(connection);
-      }),
+  replace(replacements: readonly Replacement[]): Promise<void> {
+    return this.append((sql) =>
+      replacements.flatMap(({ entry, over }) => (sql.get.get(entry.key)?.sequence === over?.sequence ? entry : [])),
     );
-    this.writing = done.catch(() => {});
-    return done;
   }
 
-  /** SQLite's own wait for another process would hold the event loop. */
-  private async patiently<Result>(work: (connection: Connection) => Result): Promise<Result> {
-    const deadline = Date.now() + PATIENCE_MS;
-    for (;;) {
-      try {
-        this.connection ??= this.connect();
-        return work(this.connection);
-      } catch (error) {
-        if (/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error))) throw damaged(this.directory.journal, "cannot be read");
-        if (!codeOf(error).startsWith("SQLITE_BUSY") || Date.now() > deadline)
-          throw explained(error, this.directory.path);
-        await setTimeout(1 + 4 * Math.random());
-      }
+  async *read(from: JournalCursor): AsyncIterable<JournalPage> {
+    for (let cursor = from, done = !this.file.exists; !done; ) {
+      const { isLast, ...page } = await this.file.read((sql, database) => database.transaction(readPage)(sql, cursor));
+      yield page;
+      [cursor, done] = [page.cursor, isLast];
     }
   }
 
-  private connect(): Connection {
-    const { journal } = this.directory;
-    const Sqlite = sqlite();
-    createPrivately(journal.path);
-    const database = new Sqlite(journal.path, { timeout: 0 });
-    try {
-      const format = database.pragma("user_version", { simple: true }) as number;
-      requireKnownFormat(format, `${journal.subject} (${journal.path})`);
-      database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON");
-      if (format === 0) database.transaction(() => create(database)).immediate();
-      return {
-        database,
-        inode: this.inode(),
-        after: database.prepare("SELECT sequence, key, owner, body FROM entries WHERE sequence > ? ORDER BY sequence"),
-        insert: database.prepare("REPLACE INTO entries (key, owner, body) VALUES (?, ?, ?)"),
-      };
-    } catch (error) {
-      database.close();
-      throw error;
-    }
+  async get(keys: readonly string[]): Promise<(StoredEntry | undefined)[]> {
+    if (!this.file.exists) return keys.map(() => undefined);
+    const rows = await this.file.read((sql) => keys.map((key) => sql.get.get(key)));
+    return rows.map((row) => row && entryOf(row));
   }
 
-  private inode(): number | undefined {
-    try {
-      return statSync(this.directory.journal.path, { throwIfNoEntry: false })?.ino;
-    } catch (error) {
-      throw explained(error, this.directory.path);
-    }
+  remove(entries: readonly StoredEntry[]): Promise<void> {
+    return this.file.write((sql) => {
+      for (const { sequence } of entries) sql.remove.run(sequence);
+    });
   }
-}
 
-function create(database: Database): void {
-  database.exec(SCHEMA);
-  database
-    .prepare("INSERT INTO secret SELECT ? WHERE NOT EXISTS (SELECT * FROM secret)")
-    .run(randomBytes(32).toString("hex"));
+  async forget(owner: string): Promise<void> {
+    await this.file.write((sql) => sql.forget.run(owner));
+  }
+
+  purge(): Promise<void> {
+    return this.file.purge();
+  }
+
+  close(): Promise<void> {
+    return this.file.close();
+  }
+
+  private append(choose: (sql: Statements) => readonly JournalEntry[]): Promise<void> {
+    return this.file.write((sql, database) => {
+      for (const { key, owner, body } of choose(sql)) sql.insert.run(key, owner ?? null, body);
+      const id = Number(sql.addToken.run(randomUUID()).lastInsertRowid);
+      sql.dropTokens.run(id - TOKENS_KEPT);
+      // From this release's first write on, an earlier one must refuse the journal.
+      if (id === 1) database.pragma(`user_version = ${FORMAT}`);
+    });
+  }
 }

@@ -60,7 +60,7 @@ export class DataDirectory {
     this.journal = {
       path: join(path, "revector-journal.sqlite"),
       subject: "The journal of live writes and erasures",
-      remedy: "Restore it from a backup.",
+      remedy: 'Remove that file, and bring back a backup with "revector restore".',
     };
     this.lock = { path: join(path, "revector-lock.sqlite"), subject: "The lock", remedy: "Remove that file." };
   }

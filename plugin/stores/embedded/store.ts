@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { awaitedLater } from "../../common/async.js";
 import { type Manifest, requireCurrentFormat } from "../contract/manifest.js";
-import type { Pointer, Publisher, Snapshot, Store } from "../contract/store.js";
+import { firstSecret, type Pointer, type Publisher, type Snapshot, type Store } from "../contract/store.js";
 import { explained } from "./failures.js";
 import { readChecksummed } from "./files.js";
 import { EmbeddedJournal } from "./journal.js";
@@ -24,7 +24,7 @@ class EmbeddedStore implements Store {
 
   constructor(private readonly directory: DataDirectory) {
     this.description = directory.path;
-    this.journal = new EmbeddedJournal(directory);
+    this.journal = new EmbeddedJournal(directory.journal, () => firstSecret(this));
   }
 
   async pointer(): Promise<Pointer | undefined> {

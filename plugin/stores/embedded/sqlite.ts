@@ -1,0 +1,96 @@
+import { statSync } from "node:fs";
+import { dirname } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type { Database } from "better-sqlite3";
+import { RevectorError } from "../../common/errors.js";
+import { requireKnownFormat } from "../contract/manifest.js";
+import { sqlite } from "./addons.js";
+import { codeOf, damaged, explained, type StoreFile } from "./failures.js";
+import { createPrivately } from "./files.js";
+
+const BUSY_TIMEOUT_MS = 30_000;
+
+/** A durable SQLite file that several processes share. It is opened, and created if need be, at its first use. */
+export class SqliteFile<Statements> {
+  private open?: { database: Database; inode?: number; statements: Statements };
+  private writing: Promise<unknown> = Promise.resolve();
+
+  /** `setUp` makes or upgrades the tables, given the file's format (0 for a new one), and prepares the statements. */
+  constructor(
+    private readonly file: StoreFile,
+    private readonly setUp: (database: Database, format: number) => Statements,
+  ) {}
+
+  get exists(): boolean {
+    return this.open !== undefined || this.inode() !== undefined;
+  }
+
+  /** Retries while another process holds the file. SQLite's own wait would block the event loop. */
+  async read<Result>(work: (statements: Statements, database: Database) => Result): Promise<Result> {
+    const deadline = Date.now() + BUSY_TIMEOUT_MS;
+    for (;;) {
+      try {
+        this.open ??= this.connect();
+        if (this.open.inode !== this.inode()) {
+          const message = `${this.file.path} was removed or replaced while in use. Restart Revector.`;
+          throw new RevectorError("unavailable", message);
+        }
+        return work(this.open.statements, this.open.database);
+      } catch (error) {
+        if (/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error))) throw damaged(this.file, "cannot be read");
+        if (!codeOf(error).startsWith("SQLITE_BUSY") || Date.now() > deadline)
+          throw explained(error, dirname(this.file.path));
+        await setTimeout(1 + 4 * Math.random());
+      }
+    }
+  }
+
+  /** One transaction, after those asked for before. */
+  write<Result>(work: (statements: Statements, database: Database) => Result): Promise<Result> {
+    const done = this.writing.then(() =>
+      this.read((statements, database) => database.transaction(work).immediate(statements, database)),
+    );
+    this.writing = done.catch(() => {});
+    return done;
+  }
+
+  /** Destroys what deleted rows have left in the file and in its write-ahead log. */
+  async purge(): Promise<void> {
+    // secure_delete misses the copies that rebalancing leaves in the unused part of a page.
+    await this.read((_, database) => database.exec("VACUUM"));
+    await this.read((_, database) => {
+      if (database.pragma("wal_checkpoint(TRUNCATE)", { simple: true })) {
+        throw Object.assign(new Error("The write-ahead log is in use."), { code: "SQLITE_BUSY" });
+      }
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.writing;
+    this.open?.database.close();
+    this.open = undefined;
+  }
+
+  private connect(): NonNullable<typeof this.open> {
+    const Sqlite = sqlite();
+    createPrivately(this.file.path);
+    const database = new Sqlite(this.file.path, { timeout: 0 });
+    try {
+      const format = database.pragma("user_version", { simple: true }) as number;
+      requireKnownFormat(format, `${this.file.subject} (${this.file.path})`);
+      database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON");
+      return { database, inode: this.inode(), statements: this.setUp(database, format) };
+    } catch (error) {
+      database.close();
+      throw error;
+    }
+  }
+
+  private inode(): number | undefined {
+    try {
+      return statSync(this.file.path, { throwIfNoEntry: false })?.ino;
+    } catch (error) {
+      throw explained(error, dirname(this.file.path));
+    }
+  }
+}
