@@ -3,6 +3,7 @@ import type { Answer, Call, Input, Operation, Result } from "./api/operations.js
 import { domains } from "./domains/spaces.js";
 import { nearestReviews } from "./explain/nearest.js";
 import { describeHistory, describeItem, listUsers, statusOf, words } from "./inspect/inspect.js";
+import { addEvents } from "./live/add-events.js";
 import type { View } from "./live/view.js";
 import { addReviews, deleteItem, deleteReview, deleteUser, putItem } from "./live/writes.js";
 import { predict, sentiment } from "./ratings/predict.js";
@@ -46,6 +47,7 @@ export class Engine {
   readonly status = this.reading("status", (view) => statusOf(this.store, view.generation.manifest));
 
   readonly addReviews = this.writing("addReviews", addReviews);
+  readonly addEvents = this.reading("addEvents", addEvents);
   readonly putItem = this.writing("putItem", putItem);
   readonly deleteUser = this.writing("deleteUser", deleteUser);
   readonly deleteItem = this.writing("deleteItem", deleteItem);

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { eventOperations } from "./events.js";
 import { explainOperations } from "./explain.js";
 import { inspectOperations } from "./inspect.js";
 import { ratingsOperations } from "./ratings.js";
@@ -13,6 +14,7 @@ export const operations = {
   ...ratingsOperations,
   ...explainOperations,
   ...writeOperations,
+  ...eventOperations,
   ...inspectOperations,
 };
 

@@ -1,15 +1,5 @@
-import type { UserParameters } from "../api/operations.js";
 import { inSlices, mapYielding } from "../common/async.js";
-import { checkRating } from "../ratings/rater.js";
-import {
-  EMPTY_PROFILE,
-  INTERACTION,
-  interactionsOf,
-  type Profile,
-  type StoredUser,
-  toProfile,
-  USERS,
-} from "../users/history.js";
+import { interactionsOf, type Profile, type StoredUser, toProfile, USERS } from "../users/history.js";
 import type { ChangedUser } from "./fold-in.js";
 import type { View } from "./view.js";
 
@@ -44,28 +34,6 @@ export async function profilesOf(view: View, users: readonly string[]): Promise<
   );
   const byId = new Map(made);
   return users.map((id, index) => (byId.has(id) ? byId.get(id) : profiles[index]));
-}
-
-/** The user's history followed by the call's own. */
-export async function profileOfCall(view: View, { user, history = [] }: UserParameters): Promise<Profile> {
-  const own = user === undefined ? undefined : (await profilesOf(view, [user]))[0];
-  if (history.length === 0) return own ?? EMPTY_PROFILE;
-  const { catalogue, rater } = view;
-  const byItem = new Map(interactionsOf(own ?? EMPTY_PROFILE).map((interaction) => [interaction.item, interaction]));
-  for (const [index, interaction] of history.entries()) {
-    if (rater && interaction.rating !== undefined)
-      checkRating(interaction.rating, rater.scale, `history[${index}].rating`);
-    const item = catalogue.numberOf(interaction.item);
-    const rating = interaction.rating ?? byItem.get(item)?.rating ?? Number.NaN;
-    byItem.delete(item);
-    const type = Number.isNaN(rating) ? INTERACTION.view : INTERACTION.review;
-    if (item >= 0) byItem.set(item, { item, type, rating, time: Number.NaN });
-  }
-  const interactions = [...byItem.values()];
-  const rated = interactions
-    .filter(({ rating }) => !Number.isNaN(rating))
-    .map(({ item, rating }) => ({ item, rating, title: "", text: "" }));
-  return toProfile(interactions, own?.taste ?? (rated.length > 0 ? await rater?.foldIn(rated) : undefined));
 }
 
 /** The id of every known user: the generation's, then those who have only written live reviews. */

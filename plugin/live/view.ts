@@ -1,11 +1,12 @@
-import type { UserParameters } from "../api/operations.js";
 import type { Catalogue } from "../catalogue/catalogue.js";
 import type { Generation } from "../generation/generation.js";
 import type { Rater } from "../ratings/rater.js";
 import type { StoredReview } from "../stores/contract/store.js";
 import type { Profile } from "../users/history.js";
+import { profileOfCall, type UserParameters } from "./call-history.js";
+import type { LiveEvents } from "./events.js";
 import type { FoldInCache } from "./fold-in.js";
-import { profileOfCall, profilesOf } from "./profiles.js";
+import { profilesOf } from "./profiles.js";
 import type { LiveReviews } from "./reviews.js";
 
 /** One generation with the live writes so far applied: all that a call reads. */
@@ -16,6 +17,7 @@ export class View {
     /** Absent when the generation has no ratings. */
     readonly rater: Rater | undefined,
     readonly live: LiveReviews,
+    readonly events: LiveEvents,
     readonly folded: FoldInCache,
   ) {}
 
@@ -29,7 +31,7 @@ export class View {
     return profilesOf(this, users);
   }
 
-  /** The user's history followed by the call's own. */
+  /** The user's stored history, then their live events and their session's, then the call's own entries. */
   profileOf(call: UserParameters): Promise<Profile> {
     return profileOfCall(this, call);
   }

@@ -106,3 +106,12 @@ export function parseTime(value: unknown): number | undefined {
     times.length ? `${quoted(value)} can be read day first or month first. Write it as YYYY-MM-DD` : notATime(value),
   );
 }
+
+/** `parseTime` for a field of a call, which its error names. */
+export function timeOfField(value: unknown, field: string): number | undefined {
+  try {
+    return parseTime(value);
+  } catch (error) {
+    throw error instanceof RevectorError ? new RevectorError("invalid", `${field}: ${error.message}`) : error;
+  }
+}

@@ -4,6 +4,7 @@ import { TimeSlice, yieldToEventLoop } from "../common/async.js";
 import { Generation } from "../generation/generation.js";
 import { isItemChange, type Recorded } from "../journal/changes.js";
 import { JournalReader } from "../journal/reader.js";
+import { LiveEvents } from "../live/events.js";
 import { FoldInCache } from "../live/fold-in.js";
 import { LiveReviews } from "../live/reviews.js";
 import { View } from "../live/view.js";
@@ -28,8 +29,16 @@ export class OpenGeneration {
     private readonly journal: JournalReader,
     private readonly items: Items,
     private readonly storedRater: Rater | undefined,
+    private readonly events: LiveEvents,
   ) {
-    this.view = new View(items.generation, new Catalogue(items), storedRater, this.live, new FoldInCache());
+    this.view = new View(
+      items.generation,
+      new Catalogue(items),
+      storedRater,
+      this.live,
+      this.events,
+      new FoldInCache(),
+    );
   }
 
   /** With a `predecessor`, it also loads what calls would otherwise wait for. */
@@ -38,7 +47,12 @@ export class OpenGeneration {
     try {
       const { scale, journalCursor } = generation.manifest;
       const [items, rater] = await Promise.all([Items.load(generation), scale && loadRater(generation)]);
-      const served = new OpenGeneration(new JournalReader(store.journal, journalCursor), items, rater);
+      const served = new OpenGeneration(
+        new JournalReader(store.journal, journalCursor),
+        items,
+        rater,
+        new LiveEvents(store.events, generation.manifest.eventsReadAt ?? 0),
+      );
       if (predecessor) for (const load of [loadRanker, loadSearch]) await generation.once<unknown>(load);
       await served.catchUp();
       return served;
@@ -79,7 +93,7 @@ export class OpenGeneration {
     const hasDeleted = changes.some(({ kind }) => kind === "erasure" || kind === "review-deleted");
     const folded = hasDeleted ? new FoldInCache() : this.view.folded;
     const catalogue = this.view.catalogue.isCurrent ? this.view.catalogue : new Catalogue(this.items);
-    this.view = new View(generation, catalogue, await this.currentRater(), this.live, folded);
+    this.view = new View(generation, catalogue, await this.currentRater(), this.live, this.events, folded);
     this.live.touched.clear();
   }
 

@@ -2,6 +2,7 @@ import type { Sequence } from "../../common/async.js";
 import { hasCode, RevectorError } from "../../common/errors.js";
 import type { Attributes } from "../../rows/attributes.js";
 import { type Journal, randomSecret } from "./journal.js";
+import type { EventLog } from "./events.js";
 import type { Manifest } from "./manifest.js";
 
 export type { Journal, JournalEntry } from "./journal.js";
@@ -116,6 +117,7 @@ export interface Store {
   /** Where the store is, without credentials. */
   readonly description: string;
   readonly journal: Journal;
+  readonly events: EventLog;
   /** Cheap enough to poll. Undefined before the first publish. */
   pointer(): Promise<Pointer | undefined>;
   /** The manifests of the last `HISTORY_LENGTH` generations that were activated, newest first. */

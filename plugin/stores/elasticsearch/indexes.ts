@@ -24,7 +24,7 @@ export class Names {
 export const PARTS = ["reviews", "items", "tables", "vectors"] as const;
 export type IndexPart = (typeof PARTS)[number];
 /** The indexes that outlast generations. */
-export type PermanentIndex = "journal" | "generations";
+export type PermanentIndex = "journal" | "events" | "generations";
 
 export interface IndexLayout {
   settings?: estypes.IndicesIndexSettings;

@@ -11,6 +11,7 @@ import {
   type Store,
 } from "../contract/store.js";
 import { Cluster } from "./cluster.js";
+import { ElasticsearchEventLog } from "./events.js";
 import { NO_INDEX } from "./failure.js";
 import { readHistory } from "./history.js";
 import { Indexes } from "./indexes.js";
@@ -23,10 +24,12 @@ import { openSnapshot } from "./snapshot.js";
 class ElasticsearchStore implements Store {
   readonly description: string;
   readonly journal: Journal;
+  readonly events: ElasticsearchEventLog;
 
   constructor(private readonly indexes: Indexes) {
     this.description = `${indexes.cluster.description}, prefix ${indexes.names.prefix}`;
     this.journal = new ElasticsearchJournal(indexes, () => firstSecret(this));
+    this.events = new ElasticsearchEventLog(indexes);
   }
 
   /** The pointer is two aliases. One request resolves both against the same state of the cluster. */

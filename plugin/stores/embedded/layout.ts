@@ -49,6 +49,7 @@ export interface Published {
 export class DataDirectory {
   readonly pointer: StoreFile;
   readonly journal: StoreFile;
+  readonly events: StoreFile;
   readonly lock: StoreFile;
 
   constructor(readonly path: string) {
@@ -61,6 +62,11 @@ export class DataDirectory {
       path: join(path, "revector-journal.sqlite"),
       subject: "The journal of live writes and erasures",
       remedy: 'Remove that file, and bring back a backup with "revector restore".',
+    };
+    this.events = {
+      path: join(path, "revector-events.sqlite"),
+      subject: "The log of live events",
+      remedy: "Restore it from a backup.",
     };
     this.lock = { path: join(path, "revector-lock.sqlite"), subject: "The lock", remedy: "Remove that file." };
   }

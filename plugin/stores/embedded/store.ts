@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { awaitedLater } from "../../common/async.js";
 import { type Manifest, requireCurrentFormat } from "../contract/manifest.js";
 import { firstSecret, type Pointer, type Publisher, type Snapshot, type Store } from "../contract/store.js";
+import { EmbeddedEventLog } from "./events.js";
 import { explained } from "./failures.js";
 import { readChecksummed } from "./files.js";
 import { EmbeddedJournal } from "./journal.js";
@@ -19,12 +20,14 @@ export async function openEmbeddedStore(dataDir: string): Promise<Store> {
 class EmbeddedStore implements Store {
   readonly description: string;
   readonly journal: EmbeddedJournal;
+  readonly events: EmbeddedEventLog;
   private snapshots: EmbeddedSnapshot[] = [];
   private publisher?: Publisher;
 
   constructor(private readonly directory: DataDirectory) {
     this.description = directory.path;
     this.journal = new EmbeddedJournal(directory.journal, () => firstSecret(this));
+    this.events = new EmbeddedEventLog(directory.events);
   }
 
   async pointer(): Promise<Pointer | undefined> {
@@ -63,6 +66,7 @@ class EmbeddedStore implements Store {
     await Promise.all(this.snapshots.splice(0).map((snapshot) => snapshot.close()));
     await this.publisher?.release();
     await this.journal.close();
+    await this.events.close();
   }
 
   private published(): Promise<Published | undefined> {

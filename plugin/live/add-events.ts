@@ -1,0 +1,41 @@
+// Checks the events of a call and appends them to the store's log.
+
+import { hash } from "node:crypto";
+import type { Call, Result } from "../api/operations.js";
+import { mapYielding } from "../common/async.js";
+import { eventMeaning, type ShopEvent } from "../rows/event.js";
+import { isGuest } from "../rows/review.js";
+import { DAY_MS, timeOfField } from "../rows/time.js";
+import type { StoredEvent } from "../stores/contract/events.js";
+import type { View } from "./view.js";
+
+/**
+ * What a retry has in common with the first attempt: the event's id, else its order, else its time. An event with none
+ * of these cannot be told from its retry, so equal ones count once a day.
+ */
+function identityOf({ id, item, type, user, session, order, time, quantity }: ShopEvent, now: number): unknown[] {
+  if (id) return ["id", id, item, type];
+  if (order && type === "purchase") return ["order", order, item];
+  return [item, type, user, session, order, quantity, time ?? `day ${Math.floor(now / DAY_MS)}`];
+}
+
+function toStored(row: Call<"addEvents">["events"][number], index: number, now: number): StoredEvent | undefined {
+  const meaning = eventMeaning(row.type ?? undefined, row.quantity ?? undefined);
+  if (!meaning) return undefined;
+  const { id, item, session, order } = row;
+  const user = row.user && !isGuest(row.user) ? row.user : undefined;
+  const time = timeOfField(row.time, `events[${index}].time`);
+  const event = { id, item, user, session, order, time, query: row.query || undefined, ...meaning };
+  const key = hash("sha256", JSON.stringify(identityOf(event, now)), "base64url").slice(0, 22);
+  // Nothing has happened in the future, whatever the sender's clock or zone says.
+  return { ...event, key, at: now, time: Math.min(time ?? now, now) };
+}
+
+export async function addEvents(view: View, { events: rows }: Call<"addEvents">): Promise<Result<"addEvents">> {
+  const now = Date.now();
+  const events = (await mapYielding(rows, (row, index) => toStored(row, index, now))).filter(
+    (event) => event !== undefined,
+  );
+  await view.events.append(events);
+  return { accepted: events.length, ignored: rows.length - events.length };
+}

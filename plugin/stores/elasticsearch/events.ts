@@ -1,0 +1,149 @@
+import type { estypes } from "@elastic/elasticsearch";
+import { DAY_MS } from "../../rows/time.js";
+import type { DailyCount, EventLog, StoredEvent } from "../contract/events.js";
+import { Batch, batches, sending } from "./bulk.js";
+import type { Cluster } from "./cluster.js";
+import type { Indexes, IndexLayout } from "./indexes.js";
+import { OnlyShard } from "./shard.js";
+
+const PAGE = 5_000;
+/** Of triples of an item, a type and a day: the most frequent. */
+const MOST_COUNTS = 10_000;
+/** Most calls ask for events, so a missing index is not looked for again within this time. */
+const ABSENT_MS = 400;
+
+const KEYWORD = { type: "keyword" } as const;
+const DATE = { type: "date", format: "strict_date_optional_time||epoch_millis" } as const;
+const STORED_ONLY = { type: "keyword", index: false, doc_values: false } as const;
+
+const LAYOUT: IndexLayout = {
+  settings: {
+    // One shard, because a shard's sequence numbers are the order of arrival.
+    number_of_shards: 1,
+    refresh_interval: "1s",
+    translog: { durability: "request" },
+    // By default, erased events would be kept 12 hours for a replica that is away.
+    soft_deletes: { retention_lease: { period: "30s" } },
+  },
+  mappings: {
+    properties: {
+      key: STORED_ONLY,
+      at: DATE,
+      item: KEYWORD,
+      type: KEYWORD,
+      time: DATE,
+      user: KEYWORD,
+      session: KEYWORD,
+      order: KEYWORD,
+      id: STORED_ONLY,
+      quantity: { type: "double" },
+      query: STORED_ONLY,
+      counted: KEYWORD,
+    },
+  },
+};
+
+/** `counted` is the type, the day and the item in one term, which is far quicker to aggregate than three. */
+type Source = StoredEvent & { counted: string };
+
+function eventOf({ _source }: estypes.SearchHit<Source>): StoredEvent {
+  const { counted: _, ...event } = _source as Source;
+  return event;
+}
+
+/** An index of its own, which only the first event creates. */
+export class ElasticsearchEventLog implements EventLog {
+  private readonly cluster: Cluster;
+  private readonly index: string;
+  private absentUntil = 0;
+
+  constructor(private readonly indexes: Indexes) {
+    this.cluster = indexes.cluster;
+    this.index = indexes.names.of("events");
+  }
+
+  async append(events: readonly StoredEvent[]): Promise<void> {
+    if (events.length === 0) return;
+    const { cluster, index } = this;
+    const documents = events.map((event) => {
+      const counted = JSON.stringify([event.type, Math.floor(event.time / DAY_MS), event.item]);
+      return [event.key, { ...event, counted }] as const;
+    });
+    await this.indexes.using("events", LAYOUT, async () => {
+      for await (const batch of batches(documents))
+        await cluster.quickly(sending(cluster, { index, refresh: true }, batch));
+    });
+    this.absentUntil = 0;
+  }
+
+  async latest(by: "user" | "session", id: string, limit: number): Promise<StoredEvent[]> {
+    const { cluster, index } = this;
+    const search = { index, query: { term: { [by]: id } }, sort: { _seq_no: "desc" as const }, size: limit };
+    const hits = await this.unlessAbsent(() => cluster.quickly(cluster.searching<Source>(search)));
+    return hits.map(eventOf).reverse();
+  }
+
+  countsAfter(at: number): Promise<DailyCount[]> {
+    const search = {
+      index: this.index,
+      size: 0,
+      allow_partial_search_results: false,
+      query: { bool: { filter: { range: { at: { gt: at } } }, must_not: { term: { type: "return" } } } },
+      aggs: { counts: { terms: { field: "counted", size: MOST_COUNTS } } },
+    };
+    type Counts = { counts: { buckets: { key: string; doc_count: number }[] } };
+    return this.unlessAbsent(async () => {
+      const { aggregations } = await this.cluster.quickly((client, options) =>
+        client.search<never, Counts>(search, options),
+      );
+      return (aggregations?.counts.buckets ?? []).map(({ key, doc_count: count }) => {
+        const [type, day, item] = JSON.parse(key);
+        return { item, type, day, count };
+      });
+    });
+  }
+
+  async *scan(): AsyncIterable<StoredEvent[]> {
+    if (!(await this.indexes.has("events"))) return;
+    for await (const hits of this.cluster.scan<Source>(this.index, { sort: "_seq_no", size: PAGE })) {
+      if (hits.length > 0) yield hits.map(eventOf);
+    }
+  }
+
+  async forget(user: string): Promise<void> {
+    await this.indexes.ifPresent("events", () =>
+      // A page's sessions and orders go before the page, so that a retry after a failure still finds them.
+      this.remove({ term: { user } }, (events) => {
+        const should = (["session", "order"] as const).map((field) => ({
+          terms: { [field]: events.flatMap((event) => event[field] ?? []) },
+        }));
+        return this.remove({ bool: { should, minimum_should_match: 1, must_not: { exists: { field: "user" } } } });
+      }),
+    );
+  }
+
+  async purge(): Promise<void> {
+    await this.indexes.ifPresent("events", () => new OnlyShard(this.cluster, this.index).expunge());
+  }
+
+  private async remove(
+    query: estypes.QueryDslQueryContainer,
+    before?: (events: StoredEvent[]) => Promise<void>,
+  ): Promise<void> {
+    const { cluster, index } = this;
+    for (;;) {
+      const hits = await cluster.quickly(cluster.searching<Source>({ index, query, size: PAGE }));
+      if (hits.length === 0) return;
+      await before?.(hits.map(eventOf));
+      const deletions = hits.map(({ _id }) => `${JSON.stringify({ delete: { _id } })}\n`);
+      await cluster.quickly(sending(cluster, { index, refresh: true }, new Batch(deletions)));
+    }
+  }
+
+  private async unlessAbsent<Row>(read: () => Promise<Row[]>): Promise<Row[]> {
+    if (performance.now() < this.absentUntil) return [];
+    const rows = await this.indexes.ifPresent("events", read);
+    if (!rows) this.absentUntil = performance.now() + ABSENT_MS;
+    return rows ?? [];
+  }
+}

@@ -1,0 +1,70 @@
+import { describe, expect, test } from "vitest";
+import { DAY_MS } from "../../plugin/rows/time.js";
+import { openStore } from "../../plugin/stores/open.js";
+import { atEnd, storesUnderTest } from "../support/stores.js";
+
+const event = (key, fields = {}) => ({ key, at: 1000, time: 3 * DAY_MS, item: "a", type: "view", ...fields });
+
+async function keysOf(log) {
+  const keys = [];
+  for await (const page of log.scan()) keys.push(...page.map(({ key }) => key));
+  return keys;
+}
+
+describe.each(storesUnderTest)("the event log of the $name store", ({ fresh }) => {
+  async function open(settings = fresh()) {
+    const store = await openStore(settings);
+    atEnd(() => store.close());
+    return store.events;
+  }
+
+  test("is empty until the first event", async () => {
+    const log = await open();
+    await log.forget("ann");
+    await log.purge();
+    expect([await log.latest("user", "ann", 5), await log.countsAfter(0), await keysOf(log)]).toEqual([[], [], []]);
+  });
+
+  test("gives another process the latest events of a user or a session, whole and in order of arrival", async () => {
+    const settings = fresh();
+    const whole = event("k3", { user: "ann", session: "s", order: "o", id: "7", quantity: 2.5, query: 'a "b"' });
+    await (await open(settings)).append([
+      event("k1", { user: "ann" }),
+      event("k2", { user: "ann" }),
+      whole,
+      event("k4", { user: "Ann" }),
+    ]);
+    const log = await open(settings);
+    expect(await log.latest("user", "ann", 2)).toEqual([event("k2", { user: "ann" }), whole]);
+    expect(await log.latest("session", "s", 2)).toEqual([whole]);
+  });
+
+  test("keeps one event for each key, across pages", async () => {
+    const log = await open();
+    const many = Array.from({ length: 5001 }, (_, n) => event(`k${n}`));
+    await log.append(many);
+    await log.append([many[0]]);
+    expect(await keysOf(log)).toEqual([...many.slice(1), many[0]].map(({ key }) => key));
+  });
+
+  test("counts by item, type and day what arrived after a time", async () => {
+    const log = await open();
+    const later = [{}, {}, { type: "purchase" }, { time: 0 }, { type: "return" }];
+    await log.append([event("old"), ...later.map((fields, n) => event(`k${n}`, { at: 1001, ...fields }))]);
+    const counts = (await log.countsAfter(1000)).map(({ item, type, day, count }) => `${item} ${type} ${day} ${count}`);
+    expect(counts.sort()).toEqual(["a purchase 3 1", "a view 0 1", "a view 3 2"]);
+  });
+
+  test("forgets a user with what they did before signing in, and nobody else", async () => {
+    const log = await open();
+    await log.append([
+      event("before", { session: "s1" }),
+      event("line", { order: "o1" }),
+      event("own", { session: "s1", order: "o1", user: "ann" }),
+      event("shared device", { session: "s1", user: "bob" }),
+      event("stranger", { session: "s2" }),
+    ]);
+    await log.forget("ann");
+    expect(await keysOf(log)).toEqual(["shared device", "stranger"]);
+  });
+});
