@@ -7,6 +7,7 @@ export { type ExportOptions, exportTo } from "./indexer/export/export.js";
 export { type MigrateOptions, type MigrateResult, migrate } from "./indexer/migrate/migrate.js";
 export { rollback } from "./indexer/publish/publish.js";
 export { type ReindexOptions, type ReindexResult, reindex } from "./indexer/reindex.js";
+export { type InputPreview, type PreviewOptions, previewInput } from "./indexer/sources/preview.js";
 export type { ReadReport, Source } from "./indexer/sources/read.js";
 export type { Filter } from "./plugin/api/filter.js";
 export type { Answer, Input, Operation } from "./plugin/api/operations.js";

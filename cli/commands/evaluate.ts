@@ -3,7 +3,7 @@ import type { Evaluation } from "../../indexer/evaluate/evaluate.js";
 import type { Comparison, Estimate } from "../../indexer/evaluate/measures.js";
 import { addStoreFlags, JSON_FLAG } from "../options/flags.js";
 import { addInputFlags, type InputFlags, toReindexOptions } from "../options/input-flags.js";
-import { describeInput } from "../output/summaries.js";
+import { describeInput } from "../output/input-summary.js";
 import { columns, countOf, report } from "../output/terminal.js";
 
 const HEADINGS: Record<Comparison["test"], string> = {

@@ -7,7 +7,7 @@ import { RevectorError } from "../../plugin/common/errors.js";
 import { interruption, progressLine } from "../output/terminal.js";
 import { addFlags, checkedFlag, flag, numeral, wholeFlag } from "./flags.js";
 
-const KINDS = ["reviews", "items", "documents"] as const;
+const KINDS = ["reviews", "items", "events", "documents"] as const;
 type Kind = (typeof KINDS)[number];
 
 export type InputFlags = Omit<ReindexOptions, Kind> &
@@ -102,11 +102,12 @@ async function namedSources(flags: InputFlags, kind: Kind): Promise<Source[] | u
 
 export async function toReindexOptions(flags: InputFlags): Promise<ReindexOptions> {
   const { dimensions, lambda, mu, learningRate, epochs, bigrams } = flags;
-  const [reviews, items, documents] = await Promise.all(KINDS.map((kind) => namedSources(flags, kind)));
+  const [reviews, items, events, documents] = await Promise.all(KINDS.map((kind) => namedSources(flags, kind)));
   return {
     ...flags,
     reviews,
     items,
+    events,
     documents,
     columns: flags.column,
     transrev: { dimensions, lambda, mu, learningRate, epochs, bigrams },

@@ -44,7 +44,7 @@ function* reviewRecords(corpus: Corpus, { identities, ratings }: Models): Iterab
 
 /** Gathers a corpus and its models into one generation. Its rows are made only as the store asks for them. */
 export function draftGeneration(corpus: Corpus, models: Models, origin: Origin): GenerationDraft {
-  const { ratings, ranking, search, explanations, identities } = models;
+  const { ratings, ranking, search, explanations, identities, encoded } = models;
   const createdAt = new Date();
   const manifest: Manifest = {
     format: FORMAT,
@@ -54,16 +54,28 @@ export function draftGeneration(corpus: Corpus, models: Models, origin: Origin):
     scale: ratings && corpus.scale,
     counts: corpusCounts(corpus, origin.catalogueSize),
     domains: search.domains,
+    language: models.language,
     publicAttributes: corpus.publicAttributes,
     catalogueTime: origin.catalogueTime,
     journalCursor: origin.journalCursor,
     eventsReadAt: origin.eventsReadAt,
     quality: [ratings, ranking, search].flatMap((model) => model?.quality ?? []),
     trainingCurve: ratings?.trainingCurve ?? [],
-    settings: { ratings: ratings?.settings, ranking: ranking.settings, search: search.settings },
+    settings: {
+      ratings: ratings?.settings,
+      ranking: ranking.settings,
+      search: search.settings,
+      encoder: encoded?.counts,
+    },
     notes: [origin, ratings, ranking, search].flatMap((model) => model?.notes ?? []),
   };
-  const parts = [explanations, ratings, search, ranking];
+  const parts = [
+    explanations,
+    ratings,
+    search,
+    ranking,
+    encoded && { tables: encoded.tables(), spaces: encoded.spaces },
+  ];
   return {
     manifest,
     records: { reviews: reviewRecords(corpus, models), items: itemRecords(corpus.items) },

@@ -1,14 +1,18 @@
 // Trains every model on a corpus. The models run side by side, and share one pool of worker threads.
 
+import type { Snapshot } from "../../plugin/stores/contract/store.js";
+import { parseLanguage } from "../../plugin/text/language.js";
 import type { Corpus } from "../corpus/corpus.js";
+import { corpusLanguage } from "../corpus/language.js";
 import { Workers } from "../workers/pool.js";
 import { collectGarbage } from "../workers/task.js";
+import { type EncodedCorpus, encodeCorpus } from "./encoder/encode.js";
 import { reviewFactsTask, reviewParts } from "./explain/train.js";
 import { type TrainedRatings, trainRatings } from "./ratings/train.js";
 import type { TransRevOptions } from "./ratings/transrev/options.js";
 import { trainRanking } from "./recommend/train.js";
 import { type TrainedSearch, trainSearch } from "./search/train.js";
-import type { Trained, Training } from "./shared/training.js";
+import type { TextTraining, Trained, Training } from "./shared/training.js";
 import { type Identities, identifyTask } from "./users/users.js";
 
 export const DEFAULT_SEED = 1;
@@ -18,6 +22,10 @@ export interface TrainingOptions {
   seed?: number;
   /** TransRev settings to use as they are. Those left out are tuned. */
   transrev?: TransRevOptions;
+  /** Of the shop's text, such as "de" or "German". The default is to detect it. */
+  language?: string;
+  /** A sentence encoder, by its name on a model hub or its folder. */
+  encoder?: string;
   /** At most this many worker threads. The default is one a core, up to 8. */
   threads?: number;
   signal?: AbortSignal;
@@ -43,6 +51,8 @@ export async function withTraining<Value>(
 /** All that is learned from a corpus. */
 export interface Models {
   seed: number;
+  language: string;
+  encoded?: EncodedCorpus;
   /** Absent without reviews. */
   ratings?: TrainedRatings;
   ranking: Trained;
@@ -52,9 +62,18 @@ export interface Models {
   identities: Identities;
 }
 
-/** `secret` is the store's key for hashing user ids. */
-export function trainModels(corpus: Corpus, secret: string, options: TrainingOptions): Promise<Models> {
-  return withTraining(options, async (training) => {
+/** `secret` is the store's key for hashing user ids. The encoder reuses the vectors of a `previous` generation. */
+export async function trainModels(
+  corpus: Corpus,
+  secret: string,
+  options: TrainingOptions,
+  previous?: Snapshot,
+): Promise<Models> {
+  const { encoder: name, threads, signal, onProgress: progress } = options;
+  const language = options.language ? parseLanguage(options.language) : await corpusLanguage(corpus);
+  const encoded = name ? await encodeCorpus(corpus, { name, previous, threads, signal, progress }) : undefined;
+  return withTraining(options, async (basics) => {
+    const training: TextTraining = { ...basics, language, encoded };
     const { workers, seed } = training;
     const reviews = { users: corpus.users, reviews: corpus.reviews, items: corpus.items.map(({ id }) => ({ id })) };
     const { textNeighbours, trained } = trainSearch(corpus, training);
@@ -65,6 +84,15 @@ export function trainModels(corpus: Corpus, secret: string, options: TrainingOpt
       workers.run(identifyTask, { corpus: reviews, secret }),
       workers.run(reviewFactsTask, reviews),
     ]);
-    return { seed, search, ratings, ranking, identities, explanations: ratings && reviewParts(corpus, facts, ratings) };
+    return {
+      seed,
+      language,
+      encoded,
+      search,
+      ratings,
+      ranking,
+      identities,
+      explanations: ratings && reviewParts(corpus, facts, ratings),
+    };
   });
 }

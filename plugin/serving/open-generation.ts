@@ -1,6 +1,7 @@
 import { Catalogue } from "../catalogue/catalogue.js";
 import { Items } from "../catalogue/items.js";
 import { TimeSlice, yieldToEventLoop } from "../common/async.js";
+import { loadEncoder } from "../encoder/encoder.js";
 import { Generation } from "../generation/generation.js";
 import { isItemChange, type Recorded } from "../journal/changes.js";
 import { JournalReader } from "../journal/reader.js";
@@ -54,6 +55,8 @@ export class OpenGeneration {
         new LiveEvents(store.events, generation.manifest.eventsReadAt ?? 0),
       );
       if (predecessor) for (const load of [loadRanker, loadSearch]) await generation.once<unknown>(load);
+      // Without its encoder, only search fails.
+      if (predecessor) await loadEncoder(generation).catch(() => undefined);
       await served.catchUp();
       return served;
     } catch (error) {

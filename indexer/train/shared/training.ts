@@ -1,6 +1,7 @@
 import type { Metric } from "../../../plugin/stores/contract/manifest.js";
 import type { GenerationDraft, Space } from "../../../plugin/stores/contract/store.js";
 import type { Workers } from "../../workers/pool.js";
+import type { EncodedCorpus } from "../encoder/encode.js";
 
 /** What every trainer is given besides the data. */
 export interface Training {
@@ -8,6 +9,14 @@ export interface Training {
   workers: Workers;
   /** Says, in a few words, what is being done now. */
   progress(message: string): void;
+}
+
+/** What the trainers that read text are given too. */
+export interface TextTraining extends Training {
+  /** An ISO 639-1 code. */
+  language: string;
+  /** The sentence encoder's vectors, where one was asked for. */
+  encoded?: EncodedCorpus;
 }
 
 /** What every trainer adds to the generation. */

@@ -1,7 +1,7 @@
 import type { estypes } from "@elastic/elasticsearch";
 import { DAY_MS } from "../../rows/time.js";
 import type { DailyCount, EventLog, StoredEvent } from "../contract/events.js";
-import { Batch, batches, sending } from "./bulk.js";
+import { batches, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import type { Indexes, IndexLayout } from "./indexes.js";
 import { OnlyShard } from "./shard.js";
@@ -13,7 +13,7 @@ const MOST_COUNTS = 10_000;
 const ABSENT_MS = 400;
 
 const KEYWORD = { type: "keyword" } as const;
-const DATE = { type: "date", format: "strict_date_optional_time||epoch_millis" } as const;
+const DATE = { type: "date", format: "epoch_millis||strict_date_optional_time" } as const;
 const STORED_ONLY = { type: "keyword", index: false, doc_values: false } as const;
 
 const LAYOUT: IndexLayout = {
@@ -136,7 +136,7 @@ export class ElasticsearchEventLog implements EventLog {
       if (hits.length === 0) return;
       await before?.(hits.map(eventOf));
       const deletions = hits.map(({ _id }) => `${JSON.stringify({ delete: { _id } })}\n`);
-      await cluster.quickly(sending(cluster, { index, refresh: true }, new Batch(deletions)));
+      await cluster.quickly(sending(cluster, { index, refresh: true }, deletions));
     }
   }
 
