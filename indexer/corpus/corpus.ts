@@ -64,6 +64,7 @@ export function reviewAt(corpus: ReviewsWithIds, row: number): Review {
     title: textAt(title, row),
     text: textAt(text, row),
     time: Number.isNaN(time[row]) ? undefined : time[row],
+    ...(corpus.reviews.unquoted?.[row] && { unquoted: true }),
   };
 }
 

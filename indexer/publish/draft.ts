@@ -9,7 +9,7 @@ import { userRows } from "../train/users/users.js";
 import { catalogueTables, itemRecords } from "./catalogue.js";
 
 /** What a generation takes from outside its corpus. */
-export interface Origin extends Pick<Manifest, "catalogueTime" | "journalCursor" | "eventsReadAt"> {
+export interface Origin extends Pick<Manifest, "catalogueTime" | "journalCursor" | "journalMark" | "eventsReadAt"> {
   catalogueSize: number;
   notes?: string[];
 }
@@ -34,11 +34,11 @@ export function corpusCounts(
 
 function* reviewRecords(corpus: Corpus, { identities, ratings }: Models): Iterable<[number, StoredReview]> {
   for (let row = 0; row < corpus.reviews.count; row++) {
-    const { item, title, text, rating, time } = reviewAt(corpus, row);
+    const { item, title, text, rating, time, unquoted } = reviewAt(corpus, row);
     const read = ratings?.sentiments[row] ?? Number.NaN;
     const sentiment = Number.isNaN(read) ? undefined : Math.round(1000 * read) / 1000;
     const author = identities.authors[corpus.reviews.user[row]];
-    yield [row, { id: textAt(identities.ids, row), item, author, title, text, rating, sentiment, time }];
+    yield [row, { id: textAt(identities.ids, row), item, author, title, text, rating, sentiment, time, unquoted }];
   }
 }
 
@@ -58,6 +58,7 @@ export function draftGeneration(corpus: Corpus, models: Models, origin: Origin):
     publicAttributes: corpus.publicAttributes,
     catalogueTime: origin.catalogueTime,
     journalCursor: origin.journalCursor,
+    journalMark: origin.journalMark,
     eventsReadAt: origin.eventsReadAt,
     quality: [ratings, ranking, search].flatMap((model) => model?.quality ?? []),
     trainingCurve: ratings?.trainingCurve ?? [],

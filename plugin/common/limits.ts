@@ -3,6 +3,7 @@ export const LIMITS = {
   bodyBytes: 4 * 2 ** 20,
   pairs: 10_000,
   reviewsPerBatch: 1_000,
+  itemsPerBatch: 1_000,
   eventsPerBatch: 5_000,
   idsPerList: 10_000,
   history: 1_000,

@@ -1,8 +1,8 @@
 import type { Sequence } from "../../common/async.js";
 import { hasCode, RevectorError } from "../../common/errors.js";
 import type { Attributes } from "../../rows/attributes.js";
-import { type Journal, randomSecret } from "./journal.js";
 import type { EventLog } from "./events.js";
+import { type Journal, randomSecret } from "./journal.js";
 import type { Manifest } from "./manifest.js";
 
 export type { Journal, JournalEntry } from "./journal.js";

@@ -1,7 +1,7 @@
 import type { estypes } from "@elastic/elasticsearch";
 import { DAY_MS } from "../../rows/time.js";
 import type { DailyCount, EventLog, StoredEvent } from "../contract/events.js";
-import { batches, sending } from "./bulk.js";
+import { batches, indexing, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import type { Indexes, IndexLayout } from "./indexes.js";
 import { OnlyShard } from "./shard.js";
@@ -70,7 +70,7 @@ export class ElasticsearchEventLog implements EventLog {
       return [event.key, { ...event, counted }] as const;
     });
     await this.indexes.using("events", LAYOUT, async () => {
-      for await (const batch of batches(documents))
+      for await (const batch of batches(documents, indexing))
         await cluster.quickly(sending(cluster, { index, refresh: true }, batch));
     });
     this.absentUntil = 0;
