@@ -14,10 +14,11 @@ import type { GenerationDraft, StoredItem } from "../../plugin/stores/contract/s
 function* attributeColumns(items: readonly CatalogueItem[]): Iterable<[string, AttributeColumn]> {
   const builders = new Map<string, ColumnBuilder>();
   for (const [item, record] of items.entries()) {
-    for (const name of Object.keys({ ...record.attributes, ...(record.title && { title: true }) })) {
-      const builder = builders.get(name) ?? new ColumnBuilder();
-      builders.set(name, builder);
-      builder.add(item, attributeValues(record, name));
+    const names = Object.keys(record.attributes);
+    if (record.title && !names.includes("title")) names.push("title");
+    for (const name of names) {
+      if (!builders.has(name)) builders.set(name, new ColumnBuilder());
+      builders.get(name)?.add(item, attributeValues(record, name));
     }
   }
   for (const [name, builder] of builders) if (name.length <= LIMITS.idLength) yield [name, builder.build()];

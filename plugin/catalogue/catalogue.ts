@@ -35,8 +35,13 @@ export class Catalogue {
     this.size = states.length;
     this.version = source.version;
     this.rewritten = source.rewritten;
-    this.hasDeletions = states.some(isDeleted);
-    this.listed = states.map((state) => Number(state === LISTED));
+    this.listed = new Uint8Array(states.length);
+    let union = 0;
+    for (let item = 0; item < states.length; item++) {
+      this.listed[item] = Number(states[item] === LISTED);
+      union |= states[item];
+    }
+    this.hasDeletions = isDeleted(union);
   }
 
   /** False once a later live change has been applied to the items. */

@@ -36,7 +36,7 @@ export class ColumnBuilder {
       if (keys[spelling] !== keys[order[index - 1]]) values.push(written[spelling]);
       codeOf[spelling] = values.length - 1;
     });
-    return { values, items: Int32Array.from(this.items), codes: Int32Array.from(this.spelt).map((at) => codeOf[at]) };
+    return { values, items: new Int32Array(this.items), codes: new Int32Array(this.spelt).map((at) => codeOf[at]) };
   }
 }
 

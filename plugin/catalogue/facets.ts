@@ -81,6 +81,9 @@ export async function countFacets(
     throw new RevectorError("invalid", `facets: "${secret}" is not a public attribute. ${advice}`);
   }
   const listed = await catalogue.allowed({});
-  const items = Int32Array.from(matching).filter((item) => listed[item]);
+  const kept = new Int32Array(matching.length);
+  let count = 0;
+  for (let index = 0; index < kept.length; index++) if (listed[matching[index]]) kept[count++] = matching[index];
+  const items = kept.subarray(0, count);
   return Object.fromEntries([...columns].map(([name, column]) => [name, facetOf(column, items, facetLimit)]));
 }

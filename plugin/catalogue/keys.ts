@@ -27,7 +27,11 @@ export function textKeyOf(text: string): Key {
 export function keyOf(value: AttributeValue): Key {
   if (typeof value === "number") return value;
   const text = String(value);
-  const time = ISO_DATE.test(text) ? Number(readTime(text)) : Number.NaN;
+  if (!ISO_DATE.test(text)) return textKeyOf(text);
+  // The forms that a catalogue's dates are stored in need no parsing.
+  if (text.length === 10) return `d${text}T00:00:00.000Z`;
+  if (text.length === 24 && text[10] === "T" && text[23] === "Z") return `d${text}`;
+  const time = Number(readTime(text));
   return Number.isNaN(time) ? textKeyOf(text) : `d${new Date(time).toISOString()}`;
 }
 

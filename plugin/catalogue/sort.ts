@@ -11,13 +11,14 @@ import { NUMBER_KEYS, TEXT_KEYS } from "./keys.js";
 function ranksOf(column: Column, items: Int32Array, descending: boolean): Int32Array {
   const { starts, codes, values } = column;
   const reversed = column.codesIn(NUMBER_KEYS)[1] || column.codesIn(TEXT_KEYS)[0] || values.length;
-  return items.map((item) => {
-    let rank = values.length;
-    for (let at = starts[item]; at < starts[item + 1]; at++) {
-      rank = Math.min(rank, descending && codes[at] < reversed ? reversed - 1 - codes[at] : codes[at]);
+  const ranks = new Int32Array(items.length).fill(values.length);
+  for (let index = 0; index < items.length; index++) {
+    for (let at = starts[items[index]]; at < starts[items[index] + 1]; at++) {
+      const rank = descending && codes[at] < reversed ? reversed - 1 - codes[at] : codes[at];
+      ranks[index] = Math.min(ranks[index], rank);
     }
-    return rank;
-  });
+  }
+  return ranks;
 }
 
 /** The items in the asked order, by one stable counting sort for each key. Ties keep the order that they came in. */
@@ -26,6 +27,8 @@ export async function sortItems(catalogue: Catalogue, matching: ArrayLike<number
   const columns = await catalogue.columns(keys.map(({ attribute }) => attribute));
   return keys.reduceRight((items, { attribute, descending }) => {
     const column = columns.get(attribute) as Column;
-    return groupRows(ranksOf(column, items, descending), column.values.length + 1).rows.map((row) => items[row]);
-  }, Int32Array.from(matching) as Int32Array);
+    const { rows } = groupRows(ranksOf(column, items, descending), column.values.length + 1);
+    for (let index = 0; index < rows.length; index++) rows[index] = items[rows[index]];
+    return rows;
+  }, new Int32Array(matching) as Int32Array);
 }
