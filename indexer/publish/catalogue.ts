@@ -28,14 +28,14 @@ export function catalogueTables(items: readonly CatalogueItem[]): GenerationDraf
   const row = {
     ids: items.map(({ id }) => id),
     states: Uint8Array.from(items, toState),
-    aliases: [],
-    aliasItems: new Int32Array(),
+    aliases: items.flatMap(({ aliases = [] }) => aliases),
+    aliasItems: Int32Array.from(items.flatMap(({ aliases = [] }, item) => aliases.map(() => item))),
   };
   return { ...ITEM_IDS.fill([[SINGLE_ROW, row]]), ...ATTRIBUTES.fill(attributeColumns(items)) };
 }
 
 export function* itemRecords(items: readonly CatalogueItem[]): Iterable<[number, StoredItem]> {
-  for (const [item, { id, title, description, attributes }] of items.entries()) {
-    yield [item, { id, title, description, attributes }];
+  for (const [item, { id, title, description, attributes, aliases }] of items.entries()) {
+    yield [item, { id, title, description, attributes, aliases }];
   }
 }

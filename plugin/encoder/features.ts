@@ -21,8 +21,8 @@ export interface EncodedItem {
   scales: Float32Array;
   kinds: Uint8Array;
   sources: Int32Array;
-  /** The length of the sum of its vectors, requests apart. */
-  sumLength: number;
+  /** The lengths of the sum of its vectors: with its requests, and without. */
+  sumLengths: ArrayLike<number>;
 }
 
 /** The title, the public attributes that are words, and the description. */
@@ -33,34 +33,50 @@ export function ownText({ title, attributes, description }: StoredItem, publicAt
   return [title, values.slice(0, 10).join(", "), description].filter(Boolean).join(". ");
 }
 
-/** The scale that gives these bytes a length of 1. */
-export function unitScale(bytes: Int8Array): number {
-  return 1 / Math.sqrt(bytes.reduce((sum, byte) => sum + byte * byte, 0) || 1);
-}
-
+/** A vector's direction in bytes, with the scale that gives them a length of 1. */
 export function quantiseUnit(vector: Float32Array): QuantisedVector {
-  const largest = vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-  const bytes = new Int8Array(vector.map((value) => Math.round((127 * value) / largest)));
-  return { bytes, scale: unitScale(bytes) };
+  const bytes = new Int8Array(vector.length);
+  let [largest, squares] = [0, 0];
+  for (const value of vector) largest = Math.max(largest, Math.abs(value));
+  for (let at = 0; at < vector.length; at++) {
+    bytes[at] = Math.round((127 * vector[at]) / largest);
+    squares += bytes[at] ** 2;
+  }
+  return { bytes, scale: 1 / Math.sqrt(squares || 1) };
 }
 
-/** Requests stay out of an item's mean, so that having one never lowers the item's score. */
-export function sumOfTexts(texts: readonly EncodedText[]): Float32Array {
-  const sum = new Float32Array(texts[0]?.bytes.length ?? 0);
-  for (const text of texts) if (text.kind !== TEXT_KIND.request) addQuantised(sum, 1, text);
-  return sum;
+/** Takes orthonormal directions out of a vector, and scales what is left to length 1. */
+export function withoutDirections(vector: Float32Array, directions: readonly Float32Array[]): Float32Array {
+  for (const direction of directions) {
+    let dot = 0;
+    for (let at = 0; at < vector.length; at++) dot += vector[at] * direction[at];
+    for (let at = 0; at < vector.length; at++) vector[at] -= dot * direction[at];
+  }
+  normalise(vector);
+  return vector;
+}
+
+/** The texts' mean as a unit vector, and the length of their sum. */
+export function meanOf(texts: readonly QuantisedVector[]): { mean: Float32Array; sumLength: number } {
+  const mean = new Float32Array(texts[0]?.bytes.length ?? 0);
+  for (const text of texts) addQuantised(mean, 1, text);
+  return { mean, sumLength: normalise(mean) };
+}
+
+export function sumLengthsOf(texts: readonly EncodedText[]): number[] {
+  return [texts, texts.filter(({ kind }) => kind !== TEXT_KIND.request)].map((some) => meanOf(some).sumLength);
 }
 
 export function packTexts(texts: readonly EncodedText[]): EncodedItem {
-  const sum = sumOfTexts(texts);
-  const bytes = new Int8Array(texts.length * sum.length);
-  for (const [index, text] of texts.entries()) bytes.set(text.bytes, index * sum.length);
+  const width = texts[0]?.bytes.length ?? 0;
+  const bytes = new Int8Array(texts.length * width);
+  for (const [index, text] of texts.entries()) bytes.set(text.bytes, index * width);
   return {
     bytes,
     scales: Float32Array.from(texts, ({ scale }) => scale),
     kinds: Uint8Array.from(texts, ({ kind }) => kind),
     sources: Int32Array.from(texts, ({ source }) => source),
-    sumLength: normalise(sum),
+    sumLengths: sumLengthsOf(texts),
   };
 }
 
@@ -75,8 +91,8 @@ export function unpackTexts({ bytes, scales, kinds, sources }: EncodedItem): Enc
 }
 
 /**
- * The query's cosine to the mean of the item's texts, to the best of them, to its own row, and to the best of them
- * when its requests count too.
+ * The query's cosine to the mean of the item's texts, to the best of them but its requests, to its own row, and to the
+ * best of all. Requests count in the mean only where they raise it, so an item gains nothing by having none.
  */
 export const ENCODER_FEATURES = ["encoderMean", "encoderBest", "encoderOwn", "encoderRequest"] as const;
 
@@ -87,16 +103,21 @@ export function encoderFeatures(
   isHeldOut?: (document: number) => boolean,
 ): number[] {
   if (!item || item.kinds.length === 0) return [0, 0, 0, 0];
-  const { bytes, scales, kinds, sources, sumLength } = item;
+  const { bytes, scales, kinds, sources, sumLengths } = item;
+  const isLeftOut = (kind: number, source: number): boolean => kind === TEXT_KIND.request && !!isHeldOut?.(source);
+  if (isHeldOut && kinds.some((kind, text) => isLeftOut(kind, sources[text])))
+    return encoderFeatures(query, packTexts(unpackTexts(item).filter(({ kind, source }) => !isLeftOut(kind, source))));
+
   const dots = byteDots([query], [bytes]);
-  let [sum, best, own, bestRequest] = [0, 0, 0, 0];
+  let [sumOfAll, sum, bestOfAll, best, own] = [0, 0, 0, 0, 0];
   for (let text = 0; text < kinds.length; text++) {
     const cosine = dots[text] * scales[text];
-    if (kinds[text] !== TEXT_KIND.request) {
-      sum += cosine;
-      best = Math.max(best, cosine);
-      if (kinds[text] === TEXT_KIND.own) own = cosine;
-    } else if (!isHeldOut?.(sources[text])) bestRequest = Math.max(bestRequest, cosine);
+    sumOfAll += cosine;
+    bestOfAll = Math.max(bestOfAll, cosine);
+    if (kinds[text] === TEXT_KIND.request) continue;
+    sum += cosine;
+    best = Math.max(best, cosine);
+    if (kinds[text] === TEXT_KIND.own) own = cosine;
   }
-  return [sumLength && sum / sumLength, best, own, Math.max(best, bestRequest)];
+  return [Math.max(sumOfAll / (sumLengths[0] || 1), sum / (sumLengths[1] || 1)), best, own, bestOfAll];
 }

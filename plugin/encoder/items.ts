@@ -1,16 +1,15 @@
 // The items' vectors when serving. An item whose text a live write has changed is encoded at its first use.
 
 import type { View } from "../live/view.js";
-import { normalise } from "../numeric/vectors.js";
 import type { StoredItem } from "../stores/contract/store.js";
 import { type Encoder, loadEncoder } from "./encoder.js";
 import {
   type EncodedItem,
   encoderFeatures,
+  meanOf,
   ownText,
   packTexts,
   quantiseUnit,
-  sumOfTexts,
   TEXT_KIND,
   unpackTexts,
 } from "./features.js";
@@ -64,7 +63,7 @@ export async function nearestEncoded(view: View, vector: Float32Array, rules: Ne
     const encoded = encodedLive.get(record);
     if (!encoded) continue;
     allowed[item] = 0;
-    if (encoded.sumLength > 0) near.push({ item, score: encoderFeatures(vector, encoded)[0] });
+    if (encoded.kinds.length > 0) near.push({ item, score: encoderFeatures(vector, encoded)[0] });
   }
   const stored = await view.generation.snapshot.nearest({ space: ENCODED_SPACE, vector, count: rules.count, allowed });
   for (const { key, distance } of stored) near.push({ item: key, score: 1 - distance });
@@ -75,9 +74,8 @@ export async function nearestEncoded(view: View, vector: Float32Array, rules: Ne
 export async function encodedNeighbours(view: View, item: number, rules: NearestRules): Promise<Near[] | undefined> {
   if (!(await loadEncoder(view.generation))) return undefined;
   const [encoded] = await encodedItems(view, [item]);
-  if (!encoded?.sumLength) return undefined;
-  const mean = sumOfTexts(unpackTexts(encoded));
-  normalise(mean);
+  if (!encoded?.kinds.length) return undefined;
+  const { mean } = meanOf(unpackTexts(encoded));
   const near = await nearestEncoded(view, mean, { ...rules, count: rules.count + 1 });
   return near.filter((other) => other.item !== item).slice(0, rules.count);
 }

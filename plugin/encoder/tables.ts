@@ -1,8 +1,16 @@
 import { Table } from "../generation/table.js";
 import { type EncodedItem, packTexts, TEXT_KIND, unpackTexts } from "./features.js";
 
-/** One row, in a generation that has an encoder. `name` is a model's name or an absolute path. */
-export const ENCODER = new Table<{ name: string; fingerprint: Float32Array }>("encoder", "no user data");
+interface StoredEncoder {
+  /** A model's name, or an absolute path. */
+  name: string;
+  fingerprint: Float32Array;
+  /** What the shop's texts have in common, which is taken out of every vector. */
+  directions: Float32Array[];
+}
+
+/** One row, in a generation that has an encoder. */
+export const ENCODER = new Table<StoredEncoder>("encoder", "no user data");
 
 /** By item number. */
 export const ENCODED_ITEMS = new Table<EncodedItem>("encoded-items", (item, _, { reviews }) => {

@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import { hasCode } from "../../../plugin/common/errors.js";
-import { quantiseUnit, unitScale } from "../../../plugin/encoder/features.js";
+import { quantiseUnit } from "../../../plugin/encoder/features.js";
 import { type Encode, excerptOf, isSameModel } from "../../../plugin/encoder/model.js";
 import { ENCODER, ENCODER_CACHE } from "../../../plugin/encoder/tables.js";
 import { SINGLE_ROW } from "../../../plugin/generation/table.js";
-import type { QuantisedVector } from "../../../plugin/numeric/quantised.js";
 import type { Snapshot } from "../../../plugin/stores/contract/store.js";
 
 const VECTORS_PER_ROW = 1_000;
@@ -37,7 +36,7 @@ export class VectorCache {
     }
   }
 
-  async vectorOf(text: string): Promise<QuantisedVector> {
+  async vectorOf(text: string): Promise<Int8Array> {
     const hash = createHash("sha256").update(excerptOf(text)).digest().toString("base64", 0, 15);
     let bytes = this.used.get(hash);
     if (!bytes) {
@@ -45,7 +44,7 @@ export class VectorCache {
       bytes = this.earlier.get(hash) ?? quantiseUnit(await this.encode(text)).bytes;
       this.used.set(hash, bytes);
     }
-    return { bytes, scale: unitScale(bytes) };
+    return bytes;
   }
 
   *rows(): Iterable<[number, { hashes: string[]; bytes: Int8Array }]> {
