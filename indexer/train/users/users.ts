@@ -1,8 +1,9 @@
 // Turns a corpus into the table of users, and gives each review its id and its author's keyed hash.
 
 import { authorOf } from "../../../plugin/journal/changes.js";
+import { idKey, keyedId } from "../../../plugin/journal/ids.js";
 import { rowsOf } from "../../../plugin/numeric/groups.js";
-import { fingerprint, reviewId } from "../../../plugin/rows/review.js";
+import { fingerprint } from "../../../plugin/rows/review.js";
 import { INTERACTION, oldestFirst, type StoredUser, toProfile } from "../../../plugin/users/history.js";
 import { type Corpus, histories, type ReviewsWithIds, reviewAt } from "../../corpus/corpus.js";
 import type { Events } from "../../corpus/events.js";
@@ -25,9 +26,9 @@ function identify({ corpus, secret }: { corpus: ReviewsWithIds; secret: string }
   const idFingerprints = sharedArray(Int32Array, corpus.reviews.count);
   const ids = new TextColumnBuilder();
   for (let row = 0; row < idFingerprints.length; row++) {
-    const id = reviewId(reviewAt(corpus, row));
+    const id = keyedId(secret, reviewAt(corpus, row));
     ids.push(id);
-    idFingerprints[row] = fingerprint(id);
+    idFingerprints[row] = fingerprint(idKey(secret, id));
   }
   return { authors: corpus.users.map((user) => authorOf(secret, user)), ids: ids.build(), idFingerprints };
 }
