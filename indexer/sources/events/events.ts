@@ -1,11 +1,12 @@
 import { type Events, NO_EVENTS, pickEvents, renumber } from "../../corpus/events.js";
+import { collectGarbage } from "../../workers/task.js";
 import type { CatalogueBuilder } from "../catalogue/catalogue.js";
 import { sourcesOf } from "../columns/inputs.js";
 import { RowCounter } from "../columns/report.js";
 import type { ReadContext } from "../columns/source-reader.js";
 import { cleanEvents } from "./clean.js";
 import { readExport } from "./export.js";
-import { Titles } from "./products.js";
+import { isCharge, Titles } from "./products.js";
 import type { EventRequest } from "./queries.js";
 import { EventRowsBuilder, type EventSource } from "./rows.js";
 
@@ -55,7 +56,13 @@ export async function readEvents(
   sources.push({ counter: await readLive(context, catalogue, builder), end: builder.count, isLive: true });
 
   const all = builder.build(sources);
+  const charges = builder.items.list.map(
+    (id, item) => catalogue.ids.find(id) === undefined && isCharge(target.titles.of(item) || id),
+  );
+  for (let row = 0; row < builder.count; row++) if (charges[all.columns.item[row]]) all.drop(row, "postage or fee");
   cleanEvents(all, builder, context.options.erasedEvents);
+  // The buffers that the columns have outgrown are as large as the copy that comes next.
+  collectGarbage();
   const events = pickEvents(all.columns, all.keptRows());
 
   const users = [...reviewers];

@@ -11,7 +11,7 @@ import type { RowCounter } from "../columns/report.js";
 import { type ReadContext, SourceReader } from "../columns/source-reader.js";
 import type { Fields } from "../formats/row.js";
 import { type Line, LineReader, optionalId } from "./lines.js";
-import { isCharge, knownProduct, type Titles } from "./products.js";
+import { knownProduct, type Titles } from "./products.js";
 import { CANCELLED } from "./returns.js";
 import type { EventRowsBuilder } from "./rows.js";
 import { EVENTS, type EventField } from "./schema.js";
@@ -92,12 +92,8 @@ export async function readExport(context: ReadContext, source: Source, target: E
     return previous;
   }
 
-  /** The id of a line's product, or "" for a charge. */
-  function productOf(line: Line): string {
-    return (
-      knownProduct(catalogue, line) ?? (isCharge(line) ? "" : requiredId(line.id || line.sku || line.title, "item"))
-    );
-  }
+  const productOf = (line: Line): string =>
+    knownProduct(catalogue, line) ?? requiredId(line.id || line.sku || line.title, "item");
 
   await reader.each((fields, lineNumber) => {
     const { platform } = mapping;
@@ -121,12 +117,11 @@ export async function readExport(context: ReadContext, source: Source, target: E
     const query = toText(mapping.value(fields, "query") ?? platform?.query?.(fields), "query");
     const products = lines.map(productOf);
 
-    let rows = 0;
     for (const [index, line] of lines.entries()) {
       const { quantity: given, undone } = line;
       const isUndone = type === "purchase" && (isCancelled || given === 0 || (undone > 0 && undone >= (given ?? 1)));
       const meaning = eventMeaning(type, given === undefined || isUndone ? undefined : given - undone);
-      if (!meaning || !products[index]) counter.drop(meaning ? "postage or fee" : "removal from a cart");
+      if (!meaning) counter.drop("removal from a cart");
       else {
         const item = builder.push({
           id,
@@ -142,7 +137,7 @@ export async function readExport(context: ReadContext, source: Source, target: E
         });
         if (line.title && meaning.type !== "return") titles.vote(item, line.title);
       }
-      if (++rows > 1) counter.read++;
+      if (index > 0) counter.read++;
     }
   });
 

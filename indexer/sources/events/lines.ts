@@ -31,7 +31,8 @@ const QUANTITY = /^(\(?)([+-]?)(\d{1,3}(?:[, ']\d{3})+|\d*)(?:[.,](\d+))?(-?)\)?
 
 function toQuantity(cell: unknown, field: string): number | undefined {
   const value = single(cell) ?? "";
-  const plain = typeof value === "object" || value === "" ? Number.NaN : Number(value);
+  if (value === "") return undefined;
+  const plain = typeof value === "object" || String(value).trim() === "" ? Number.NaN : Number(value);
   if (Math.abs(plain) < 1e15) return plain;
   const text = String(value).normalize("NFKC").replace("−", "-").trim();
   if (isBlank(text)) return undefined;
@@ -58,9 +59,12 @@ function packedLines(fields: Fields): Fields[] {
 }
 
 export class LineReader {
+  private readonly isItemGiven: boolean;
   private hasLists = false;
 
-  constructor(private readonly mapping: Mapping<EventField, EventPlatform>) {}
+  constructor(private readonly mapping: Mapping<EventField, EventPlatform>) {
+    this.isItemGiven = Boolean(mapping.given("item"));
+  }
 
   /** Whether the source has shown any way to name an item. */
   get hasItems(): boolean {
@@ -71,7 +75,7 @@ export class LineReader {
   read(fields: Fields): Line[] {
     const { mapping } = this;
     const isSubLine = mapping.platform?.isSubLine ?? (() => false);
-    const list = mapping.given("item") ? undefined : this.listIn(fields);
+    const list = this.isItemGiven ? undefined : this.listIn(fields);
     this.hasLists ||= list !== undefined;
     if (list) return list.flatMap((line) => (isFields(line) && isSubLine(line) ? [] : this.listed(line)));
     if (isSubLine(fields)) return [];

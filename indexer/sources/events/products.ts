@@ -12,9 +12,18 @@ const CHARGE = new RegExp(
   "i",
 );
 
-/** Whether a line is postage, a fee or a correction, which accounts list among an order's goods. */
-export function isCharge({ id, sku, title }: Line): boolean {
-  return CHARGE.test(title || id || sku);
+/** Whether a title is that of postage, a fee or a correction, which accounts list among an order's goods. */
+export function isCharge(title: string): boolean {
+  return CHARGE.test(title);
+}
+
+/** Shopify and WooCommerce name a variant by its product's title, a dash and its options, as in "Coat - Red / M". */
+function productTitled(catalogue: CatalogueBuilder, title: string): string | undefined {
+  for (let end = title.length, tries = 3; end > 0 && tries > 0; end = title.lastIndexOf(" - ", end - 1), tries--) {
+    const product = catalogue.productTitled(title.slice(0, end));
+    if (product) return product;
+  }
+  return undefined;
 }
 
 /** The id of the product that a line names by its own id, a variant's or a title, if the shop is known to have it. */
@@ -24,7 +33,7 @@ export function knownProduct(catalogue: CatalogueBuilder, { id, sku, title }: Li
   // Without a catalogue, the reviews show which kind of id the shop goes by.
   if (id && catalogue.ids.find(id) !== undefined) return id;
   if (sku && catalogue.ids.find(sku) !== undefined) return sku;
-  return catalogue.items.length > 0 ? catalogue.productTitled(title || id) : undefined;
+  return catalogue.items.length > 0 ? productTitled(catalogue, title || id) : undefined;
 }
 
 /**

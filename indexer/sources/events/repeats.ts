@@ -7,22 +7,24 @@ const REPEATED = "repeated event";
 /** How far the shop's clock and the time of its API call may differ. */
 const CLOCK_SKEW_MS = 5 * 60_000;
 
-/** Leaves one purchase for each order. Lines of different variants add up, within the source that came first. */
+/** Leaves one purchase for each order. Lines that differ in variant or quantity add up, in the first source only. */
 function mergeOrderLines(all: EventRows, rows: number[]): void {
   const { order, quantity, time } = all.columns;
-  const lines = new Map<number, { first: number; variants: Set<number> }>();
+  const firstOfOrder = new Map<number, number>();
+  const lineOf = (row: number): string => `${all.identity[row]} ${quantity[row]}`;
+  const linesOfOrder = new Map<number, Set<string>>();
   for (const row of rows) {
-    const line = lines.get(order[row]);
-    if (!line) {
-      lines.set(order[row], { first: row, variants: new Set([all.identity[row]]) });
+    const first = firstOfOrder.get(order[row]);
+    if (first === undefined) {
+      firstOfOrder.set(order[row], row);
       continue;
     }
-    const { first, variants } = line;
-    const isOtherVariant = all.sourceOf(first) === all.sourceOf(row) && !variants.has(all.identity[row]);
-    if (isOtherVariant) quantity[first] = (quantity[first] || 1) + (quantity[row] || 1);
+    const lines = linesOfOrder.get(first) ?? new Set([lineOf(first)]);
+    const isAnother = all.sourceOf(first) === all.sourceOf(row) && !lines.has(lineOf(row));
+    linesOfOrder.set(first, lines.add(lineOf(row)));
+    if (isAnother) quantity[first] = (quantity[first] || 1) + (quantity[row] || 1);
     if (Number.isNaN(time[first])) time[first] = time[row];
-    variants.add(all.identity[row]);
-    all.drop(row, isOtherVariant ? "another variant in the same order" : REPEATED);
+    all.drop(row, isAnother ? "same product twice in an order" : REPEATED);
   }
 }
 

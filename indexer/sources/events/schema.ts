@@ -109,7 +109,7 @@ const PLATFORMS: EventPlatform[] = [
       id: "",
       type: "",
     },
-    statuses: { pending: "unpaid" },
+    statuses: { pending: "unpaid", wcpending: "unpaid" },
     isOrderOnFirstLine: true,
     guest: "0",
   },
