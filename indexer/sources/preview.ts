@@ -1,5 +1,6 @@
 import type { CatalogueItem } from "../../plugin/catalogue/tables.js";
 import type { Review } from "../../plugin/rows/review.js";
+import { INTERACTION } from "../../plugin/users/history.js";
 import { type Corpus, reviewAt } from "../corpus/corpus.js";
 import { textAt } from "../corpus/text-column.js";
 import { type Inputs, type ReadReport, readCorpus } from "./read.js";
@@ -18,8 +19,9 @@ export interface InputPreview {
   /** The first, middle and last row of each kind, as they were understood. */
   examples: {
     reviews: Review[];
-    items: (CatalogueItem & { aliases?: string[] })[];
+    items: CatalogueItem[];
     documents: { domain: string; text: string; items: string[] }[];
+    events: { type: string; item: string; user?: string; quantity: number; time?: number }[];
   };
 }
 
@@ -29,7 +31,7 @@ function exampleRows(count: number): number[] {
 }
 
 function examplesOf(corpus: Corpus, catalogue: CatalogueItem[]): InputPreview["examples"] {
-  const { reviews, documents, items } = corpus;
+  const { reviews, documents, events, items, users } = corpus;
   return {
     reviews: exampleRows(reviews.count).map((row) => reviewAt(corpus, row)),
     items: exampleRows(catalogue.length).map((row) => catalogue[row]),
@@ -37,6 +39,13 @@ function examplesOf(corpus: Corpus, catalogue: CatalogueItem[]): InputPreview["e
       domain: documents.domain[row],
       text: textAt(documents.text, row),
       items: documents.items[row].map((item) => items[item].id),
+    })),
+    events: exampleRows(events.count).map((row) => ({
+      type: Object.keys(INTERACTION)[events.type[row]],
+      item: items[events.item[row]].id,
+      user: users[events.user[row]],
+      quantity: events.quantity[row],
+      time: events.time[row] || undefined,
     })),
   };
 }

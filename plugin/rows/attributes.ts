@@ -20,7 +20,7 @@ const DEEPEST_CATEGORY = 10;
 const DECIMAL_POINT = /^-?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:[,\s']\d{3}){1,4})(?:\.\d+)?$|^\.\d+$/;
 const DECIMAL_COMMA = /^-?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:[.\s]\d{3}){1,4}),\d{1,2}$/;
 const WHOLE_EUROS = /^€?\s?[1-9]\d{0,2}(?:\.\d{3})+\s?€?$/;
-const EXPONENT = /^-?\d\.\d+E[+-]0\d$/i;
+const EXPONENT = /^-?\d(?:\.\d+)?E[+-]0\d$/i;
 /** How databases, pandas and spreadsheets write a missing value. "None" and "-" can be real ones. */
 const MISSING = /^(?:|nan|null|#?n\/a|\\N|#(?:DIV\/0|VALUE|REF|NUM)!)$/i;
 const LITERAL = /^(?:\[.*\]|\{.*\}|u?'.*')$/s;

@@ -3,8 +3,8 @@ import type JSON5 from "json5";
 
 const BLANK = /^(?:|-|null|none|nan|nat|#?n\/a|\\N|undefined)$/i;
 const FLAGS = new Map<string, boolean>([
-  ...["true", "t", "yes", "y", "1"].map((word) => [word, true] as const),
-  ...["false", "f", "no", "n", "0"].map((word) => [word, false] as const),
+  ...["true", "t", "yes", "y", "1", "1.0"].map((word) => [word, true] as const),
+  ...["false", "f", "no", "n", "0", "0.0"].map((word) => [word, false] as const),
 ]);
 
 /** A name without its case, spacing and punctuation: "Review Score" and "review_score" are both "reviewscore". */

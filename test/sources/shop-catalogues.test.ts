@@ -188,14 +188,15 @@ test("Shopify's types are public, its tags are not, and its variants' codes lead
     "Title,URL handle,Product category,Type,Tags,Status,SKU,Barcode,Price",
     "Lamp,lamp,Home > Light,Desk lamp,\"clearance, brass\",active,'001,'4000000000017,20",
     ",lamp,,,,,SAME,,24",
-    "Desk,desk,,Table,,unlisted,SAME,,90",
+    "Desk,desk,,Table,,active,SAME,,90",
+    "Old lamp,old,,,,unlisted,'001,,5",
   );
   const reviews = [["001", "4000000000017", "SAME"].map((sku, user) => ({ user, sku, rating: 5 }))];
   const result = await read({ items: [file(products)], reviews });
   expect(result.reviews.map(({ item }) => item)).toEqual(["lamp", "lamp", "SAME"]);
   expect(result.publicAttributes).toEqual(["Product category", "Type", "Price"]);
   expect([listed(result), result.items[0].attributes["Product category"]]).toEqual([
-    ["lamp"],
+    ["lamp", "desk"],
     ["Home > Light", "Home", "Light"],
   ]);
 });

@@ -1,18 +1,17 @@
 import type { CatalogueItem } from "../../../plugin/catalogue/tables.js";
 import { isPublicAttribute } from "../../../plugin/rows/attributes.js";
 import { plainName } from "../../../plugin/rows/values.js";
-import { Ids, toId } from "../columns/cells.js";
+import { Ids } from "../columns/cells.js";
 import { sourcesOf } from "../columns/inputs.js";
-import { cellText } from "../columns/source-columns.js";
 import { checkCount, type ReadContext, SourceReader } from "../columns/source-reader.js";
 import type { Fields } from "../formats/row.js";
 import type { CataloguePlatform, ItemField } from "../platforms/platform.js";
 import { normaliseDates } from "./dates.js";
 import { DecimalCommas } from "./decimals.js";
+import { Overlays } from "./overlays.js";
 import {
   attributeCells,
   type CatalogueSource,
-  listingOf,
   type ProductRow,
   repeatsAreVariants,
   toProductRow,
@@ -33,7 +32,7 @@ export class CatalogueBuilder {
   private byTitle?: Map<string, string | undefined>;
 
   constructor(
-    readonly items: (CatalogueItem & { aliases?: string[] })[],
+    readonly items: CatalogueItem[],
     readonly publicAttributes: string[],
   ) {
     for (const { id, aliases = [] } of items) {
@@ -96,32 +95,6 @@ function keep(rows: Rows, row: ProductRow): void {
   checkCount(rows.set(item.id || rows.size, row).size, "items");
 }
 
-/** Magento spreads a product over rows. They are put together here, and made items once the source has ended. */
-class Overlays {
-  readonly rows = new Map<string, { fields: Fields; line: number; isFallback: boolean }>();
-
-  constructor(private readonly source: CatalogueSource) {}
-
-  /** Returns false for a row that stands by itself. */
-  take(fields: Fields, line: number): boolean {
-    const { mapping, counter } = this.source;
-    const { overlay } = mapping.platform?.listing ? listingOf(fields, mapping) : { overlay: undefined };
-    if (!overlay) return false;
-    const id = toId(mapping.value(fields, "id"), "id");
-    // A row with neither id nor title goes on with the images or options of the row above.
-    if (!id && cellText(mapping.value(fields, "title"))) return false;
-    const [earlier, row] = [this.rows.get(id), { fields, line, isFallback: overlay === "fallback" }];
-    if (earlier || !id) counter.drop("store view or further row of a product");
-    if (!id || (earlier && row.isFallback)) return true;
-    if (earlier && !earlier.isFallback) {
-      const filled = Object.entries(fields).filter(([, cell]) => cellText(cell));
-      row.fields = { ...earlier.fields, ...Object.fromEntries(filled) };
-    }
-    this.rows.set(id, row);
-    return true;
-  }
-}
-
 async function readItems(
   reader: SourceReader<ItemField, CataloguePlatform>,
   rows: Rows,
@@ -156,6 +129,7 @@ async function readItems(
   for (const row of overlays.rows.values()) reader.readRow(row, take);
   counter.check();
   checkTitles(mapping);
+  if (mapping.columns.description && !read.some(({ item }) => item.title)) counter.notes.push("No item has a title.");
   decimals.resolve();
   const attributes = read.map(({ item }) => item.attributes);
   counter.notes.push(...normaliseDates(attributes, inputs.dateOrder));

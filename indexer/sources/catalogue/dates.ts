@@ -1,6 +1,7 @@
 import type { Attributes } from "../../../plugin/rows/attributes.js";
 import { type DateOrder, isoTime, readTime } from "../../../plugin/rows/time.js";
 import { quoted } from "../../../plugin/rows/values.js";
+import { fromSerial } from "../columns/dates.js";
 
 const LONGEST = 40;
 /** 14/03/2024, 3/14/24 9:30, March 14, 2024 and 14-Mar-2024. */
@@ -37,6 +38,9 @@ export function normaliseDates(rows: Attributes[], order?: DateOrder): string[] 
   const columns = new Map<string, { dates: Set<string>; lead: number }>();
   for (const attributes of rows) {
     for (const [name, value] of Object.entries(attributes)) {
+      // A spreadsheet's count of days.
+      const serial = typeof value === "number" && /(?:\b|_)date(?:\b|_)/i.test(name) ? fromSerial(value) : Number.NaN;
+      if (serial) attributes[name] = isoTime(serial, "");
       if (typeof value !== "string") continue;
       const column = columns.get(name) ?? { dates: new Set(), lead: 0 };
       columns.set(name, column);

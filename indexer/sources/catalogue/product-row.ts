@@ -35,7 +35,7 @@ export interface ProductRow extends Listing {
 }
 
 /** A row's cells by the usual names of their columns. `--column` can name the columns of two of them. */
-function cellsOf(fields: Fields, mapping: ItemMapping): Cell {
+export function cellsOf(fields: Fields, mapping: ItemMapping): Cell {
   return (name) =>
     cellText(name === "published" || name === "parent" ? mapping.value(fields, name) : mapping.cell(fields, name));
 }
@@ -50,7 +50,7 @@ export function unescaped(fields: Fields, { platform, columns, source }: ItemMap
   return plain;
 }
 
-export function listingOf(fields: Fields, mapping: ItemMapping): Listing {
+function listingOf(fields: Fields, mapping: ItemMapping): Listing {
   const cell = cellsOf(fields, mapping);
   const listing = { parent: cell("parent") || undefined, ...mapping.platform?.listing?.(cell) };
   const isWithdrawn =
@@ -79,10 +79,9 @@ function codesOf(fields: Fields, mapping: ItemMapping): string[] {
   const cells = [mapping.value(fields, "aliases"), ...CODE_COLUMNS.map((name) => mapping.cell(fields, name))];
   return cells
     .flat()
-    .map((cell) => cellText(cell).replace(/^(\d+)\.0$/, "$1"))
+    .map(cellText)
     .filter((code) => code && code.length <= LIMITS.idLength)
-    .flatMap((code) => (/^\d{8,14}(?:[;,] ?\d{8,14})+$/.test(code) ? code.split(/[;,] ?/) : code))
-    .map(detached);
+    .flatMap((code) => (/^\d{8,14}(?:[;,] ?\d{8,14})+$/.test(code) ? code.split(/[;,] ?/) : code));
 }
 
 /** The cells that become attributes, under the platform's usual names. */
@@ -135,7 +134,7 @@ export function toProductRow(fields: Fields, cells: Fields, source: CatalogueSou
   return {
     ...listing,
     item,
-    codes: [...codesOf(fields, mapping), id.replace(/^(\d+)\.0$/, "$1")],
+    codes: [...codesOf(fields, mapping), id],
     variants: [],
     source,
   };

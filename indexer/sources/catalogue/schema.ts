@@ -40,8 +40,11 @@ export function checkTitles(mapping: ItemMapping): void {
   const { source, columns } = mapping;
   if (mapping.given("title") !== undefined || source.sampled(columns.title).some(Boolean)) return;
   const unread = [...source.names].filter((name) => !Object.values(columns).includes(name));
+  // Beside a description, single words are likely to be names too.
+  const isText = (text: string): boolean =>
+    WORDS.test(text) || (columns.description !== undefined && /^\p{L}{3,}$/u.test(text));
   const hasText = unread.some((name) => {
-    const texts = new Set(source.sampled(name).filter((text) => WORDS.test(text)));
+    const texts = new Set(source.sampled(name).filter(isText));
     return !isPublicAttribute(name, []) && 2 * texts.size >= Math.max(source.sample.length, 3);
   });
   if (hasText) throw mapping.missing("title");

@@ -4,6 +4,7 @@
 import type { CatalogueItem } from "../../../plugin/catalogue/tables.js";
 import type { Attributes, AttributeValue } from "../../../plugin/rows/attributes.js";
 import { plainName } from "../../../plugin/rows/values.js";
+import { detached } from "../columns/cells.js";
 import { distinct } from "../platforms/platform.js";
 import type { ProductRow } from "./product-row.js";
 
@@ -25,7 +26,13 @@ function impliedProduct(id: string, variants: ProductRow[]): ProductRow {
   const title = titles.length > 0 ? sharedTitle(titles) : undefined;
   // One of the rows stands for the product, and so counts as kept.
   source.counter.drop(VARIANT, -1);
-  return { item: { ...item, id, title }, hidden: shown.length === 0 || undefined, codes: [], variants, source };
+  return {
+    item: { ...item, id: detached(id), title },
+    hidden: shown.length === 0 || undefined,
+    codes: [],
+    variants,
+    source,
+  };
 }
 
 /** Gives each product its variants, and returns the products alone. */
@@ -80,20 +87,26 @@ function mergedAttributes({ item, variants, source }: ProductRow): Attributes {
   return Object.fromEntries(attributes);
 }
 
-/** Each code that names one product alone, and is no product's id. */
+/** A product's codes, and those of its variants that are not sold on their own as well. */
+function codesOf({ item, codes, variants }: ProductRow): string[] {
+  const folded = variants.filter((row) => row.parent !== undefined || row.needsParent || row.item.id === item.id);
+  return [...codes, ...folded.flatMap((row) => row.codes)].filter(Boolean);
+}
+
+/** Each code that names one product alone, and is no product's id. A hidden copy does not spoil a product's codes. */
 function aliasesByProduct(products: ProductRow[]): Map<ProductRow, string[]> {
-  const owners = new Map<string, ProductRow | undefined>(products.map(({ item }) => [item.id, undefined]));
-  for (const product of products) {
-    // A variant that is also sold on its own keeps its codes.
-    const variants = product.variants.filter(
-      (row) => row.parent !== undefined || row.needsParent || row.item.id === product.item.id,
-    );
-    for (const code of [product, ...variants].flatMap(({ codes }) => codes)) {
-      if (code) owners.set(code, !owners.has(code) || owners.get(code) === product ? product : undefined);
+  const aliases = new Map(products.map((product) => [product, [] as string[]]));
+  const taken = new Set(products.map(({ item }) => item.id));
+  for (const isHidden of [false, true]) {
+    const owners = new Map<string, ProductRow | undefined>();
+    for (const product of products.filter(({ hidden }) => Boolean(hidden) === isHidden)) {
+      for (const code of new Set(codesOf(product))) owners.set(code, owners.has(code) ? undefined : product);
+    }
+    for (const [code, owner] of owners) {
+      if (owner && !taken.has(code)) aliases.get(owner)?.push(detached(code));
+      taken.add(code);
     }
   }
-  const aliases = new Map(products.map((product) => [product, [] as string[]]));
-  for (const [code, owner] of owners) if (owner) aliases.get(owner)?.push(code);
   return aliases;
 }
 

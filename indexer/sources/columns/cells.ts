@@ -22,15 +22,17 @@ export function single(value: unknown): unknown {
   return Array.isArray(value) && value.length <= 1 ? value[0] : value;
 }
 
+/** pandas writes 17850 as 17850.0 in any column that has gaps. */
+export function withoutPoint(text: string): string {
+  return text.endsWith(".0") && /^-?\d+\.0$/.test(text) ? text.slice(0, -2) : text;
+}
+
 /** An id as it was typed, without spaces around it. Empty where the cell is. */
 export function toId(cell: unknown, field: string): string {
   const value = single(cell) ?? "";
   if (typeof value === "string") {
     if (value.length > LIMITS.idLength) throw new BadCell(field, `is past the idLength limit of ${LIMITS.idLength}`);
-    const id = value.trim();
-    // pandas writes 17850 as 17850.0 in a column that has gaps. A row's own id has none.
-    if (field !== "id" && id.endsWith(".0") && /^\d+\.0$/.test(id)) return id.slice(0, -2);
-    if (!ROUNDED_BY_SPREADSHEET.test(id)) return id;
+    if (!ROUNDED_BY_SPREADSHEET.test(value)) return withoutPoint(value.trim());
   } else if (typeof value === "bigint") return toId(String(value), field);
   else if (typeof value !== "number") throw new BadCell(field, `${quoted(value)} is not an id`);
   else if (Number.isNaN(value)) return "";

@@ -9,7 +9,7 @@ const SERIAL = { epoch: 25_569, first: 32_874, last: 73_051 };
 
 const ZONED = /:\d\d(?:\.\d{1,9})? ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)$/;
 
-function fromSerial(days: number): number {
+export function fromSerial(days: number): number {
   return days >= SERIAL.first && days < SERIAL.last
     ? Math.round(((days - SERIAL.epoch) * DAY_MS) / 1e3) * 1e3
     : Number.NaN;

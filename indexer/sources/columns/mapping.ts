@@ -42,7 +42,9 @@ export class Mapping<F extends string, P extends Platform<F> = Platform<F>> {
   }
 
   isKnown(column: string): boolean {
-    return [column, column.replace(this.schema.prefix ?? "", "")].some((name) => this.known.has(plainName(name)));
+    // RecBole ends a name with its type, as in "user_id:token".
+    const bare = column.replace(this.schema.prefix ?? "", "").replace(/:\w{1,9}$/, "");
+    return this.known.has(plainName(column)) || this.known.has(plainName(bare));
   }
 
   find(name: string): string | undefined {

@@ -1,5 +1,6 @@
 import { isBlank, plainName } from "../../../plugin/rows/values.js";
 import { type Fields, isFields } from "../formats/row.js";
+import { withoutPoint } from "./cells.js";
 
 const DEEPEST = 4;
 const MOST_COLUMNS = 10_000;
@@ -19,7 +20,7 @@ export function valueAt(fields: Fields, name: string): unknown {
 export function cellText(cell: unknown): string {
   const value = Array.isArray(cell) ? cell[0] : cell;
   const text = value instanceof Date || typeof value !== "object" ? String(value).trim() : "";
-  return isBlank(text) ? "" : text;
+  return isBlank(text) ? "" : withoutPoint(text);
 }
 
 /** The columns that one source has shown so far, with its first rows as a sample of their values. */

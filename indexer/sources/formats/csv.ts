@@ -29,7 +29,8 @@ export async function* csvRows(
   function take(cells: string[]): void {
     // The header also comes again where files were joined end to end.
     const isHeader = cells.length === header.length && cells.every((cell, index) => cell === header[index]);
-    if (isHeader || cells.every((cell) => !cell.trim())) return;
+    // A table copied from a chat or a wiki ends in a code fence.
+    if (isHeader || cells.every((cell) => !cell.trim() || cell === "```")) return;
     if (cells.length > names.length && cells.slice(names.length).some((cell) => cell.trim())) {
       rows.push({ line, problem: `has ${cells.length} cells, and the header has ${names.length}. Check its quotes` });
       return;

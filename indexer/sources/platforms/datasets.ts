@@ -43,7 +43,7 @@ export const MOVIELENS_MOVIES: CataloguePlatform = {
 /** RecBole's headers carry a type, as in `user_id:token`. */
 function untyped({ names }: SourceColumns): [string, string][] {
   return [...names].flatMap((name) => {
-    const usual = name.replace(/:(?:token|float)(?:_seq)?$/, "");
+    const usual = name.replace(/:(?:token|float)(?:_seq)?$/i, "");
     return usual === name ? [] : [[usual, name]];
   });
 }

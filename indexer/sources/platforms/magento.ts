@@ -46,7 +46,7 @@ export const MAGENTO: CataloguePlatform = {
   columns: { id: "sku", title: "name" },
   unescape: (text) => (text === "__EMPTY__VALUE__" ? "" : text),
   listing: (cell) => ({
-    hidden: /^[02]$/.test(cell("product_online")),
+    hidden: /^(?:0|2|disabled)$/i.test(cell("product_online")),
     needsParent: NOT_VISIBLE.test(cell("visibility")),
     children: [
       ...variations(cell).flatMap(([name, value]) => (name === "sku" ? value : [])),
@@ -54,9 +54,9 @@ export const MAGENTO: CataloguePlatform = {
         .split(",")
         .map((member) => member.split("=")[0]),
     ],
-    // A shop's main view is called "default". Other views are other languages or sites.
-    overlay: /^(?:default)?$/.test(cell("store_view_code")) ? "replaces" : "fallback",
   }),
+  // A shop's main view is called "default". Other views are other languages or sites.
+  overlay: (cell) => (/^(?:default)?$/.test(cell("store_view_code")) ? "replaces" : "fallback"),
   attributes: (cell) => ({ ...packedAttributes(cell), categories: categories(cell) }),
   public: ["special_price", "manufacturer", "base_image"],
   merges: { price: distinct, specialprice: distinct, qty: total, isinstock: best([1]) },

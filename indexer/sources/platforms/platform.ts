@@ -22,8 +22,6 @@ export interface Listing {
   keys?: string[];
   /** The ids of its variants. */
   children?: string[];
-  /** It adds to the row that has its id: its filled cells replace that row's, or they serve only where there is none. */
-  overlay?: "replaces" | "fallback";
 }
 
 /** Gives a product's value of an attribute, from its own values and those of its variants, which are not empty. */
@@ -47,6 +45,8 @@ export interface CataloguePlatform extends Platform<ItemField> {
   /** Undoes the exporter's escapes in one cell. */
   unescape?(text: string, column: string): string;
   listing?(cell: Cell): Listing;
+  /** Rows of one id add up. A row's filled cells replace those above, or it serves only where there is no other row. */
+  overlay?(cell: Cell): "replaces" | "fallback";
   /** Values for attributes, in place of the cells of these names. */
   attributes?(cell: Cell): Fields;
   /** Attributes to show and search, beside the usual ones. */

@@ -24,6 +24,8 @@ export const JUDGE_ME: ReviewPlatform = {
 export const YOTPO: ReviewPlatform = {
   name: "Yotpo",
   signatures: ["review_score review_content", "score content votes_up"],
+  // "Comment Content" is the shop's reply.
+  columns: { text: "review_content content" },
   kindOf: (cell) => (/^site/i.test(cell("review_type")) ? "about the shop" : shopReview(cell)),
   reviewerName: "name",
   zeroIsUnrated: true,
@@ -40,7 +42,7 @@ export const OKENDO: ReviewPlatform = {
 
 export const LOOX: ReviewPlatform = {
   name: "Loox",
-  signatures: ["nickname full_name review"],
+  signatures: ["nickname full_name review", "nickname review handle"],
   kindOf: shopReview,
   reviewerName: "full_name",
   zeroIsUnrated: true,
@@ -57,7 +59,7 @@ export const STAMPED: ReviewPlatform = {
 
 export const BAZAARVOICE: ReviewPlatform = {
   name: "Bazaarvoice",
-  signatures: ["user_nickname submission_time", "author_id submission_time", "moderation_status overall_rating"],
+  signatures: ["user_nickname submission_time", "author_id submission_time", "review_id review_submission_date"],
   columns: { rating: "overall_rating rating" },
   kindOf: (cell) => (/^(?:|approved)$/i.test(cell("moderation_status")) ? undefined : "not published"),
   zeroIsUnrated: true,

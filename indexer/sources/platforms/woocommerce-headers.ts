@@ -41,7 +41,7 @@ const FROM_VISIBILITY = {
 const FROM_HEIGHT = { "Sale price": 3, "Regular price": 4, Categories: 5, Tags: 6, Images: 8, Parent: 11 };
 
 /** Values are never translated. Extensions add types such as "variable-subscription". */
-const PRODUCT_TYPE = /^(?:simple|variable|variation|grouped|external|subscription|bundle|composite|booking)/;
+const PRODUCT_TYPE = /^(?:simple|variable|variation|grouped|external|subscription|bundle|composite|booking)/i;
 
 function isMostly(columns: SourceColumns, name: string, pattern: RegExp): boolean {
   const values = columns.sampled(name).filter(Boolean);

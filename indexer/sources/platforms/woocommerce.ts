@@ -22,7 +22,7 @@ function namedAttributes(cell: Cell): Record<string, string[]> {
 /** The product CSV, and products from the REST API. */
 export const WOOCOMMERCE: CataloguePlatform = {
   name: "WooCommerce",
-  signatures: ["published", "regular_price", "parent", "visibility_in_catalog", "catalog_visibility"].map(
+  signatures: ["name", "published", "regular_price", "parent", "visibility_in_catalog", "catalog_visibility"].map(
     (name) => `type ${name}`,
   ),
   confirms: (columns) => typeColumn(columns) !== undefined,
@@ -34,9 +34,9 @@ export const WOOCOMMERCE: CataloguePlatform = {
     hidden:
       toFlag(cell("published") || 1) !== true ||
       /^(?:pending|future|auto-draft)$/.test(cell("status")) ||
-      (cell("visibility_in_catalog") || cell("catalog_visibility")) === "hidden",
+      (cell("visibility_in_catalog") || cell("catalog_visibility")).toLowerCase() === "hidden",
     // A type is a list, such as "variation, downloadable, virtual". Only a variation belongs to its parent.
-    parent: cell("type").includes("variation") ? cell("parent") : undefined,
+    parent: /variation/i.test(cell("type")) ? cell("parent") : undefined,
     keys: [`id:${cell("id")}`, cell("sku")],
   }),
   attributes: namedAttributes,
