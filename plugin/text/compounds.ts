@@ -13,9 +13,9 @@ const LONGEST_ENDING = 5;
 const SHORTEST_PART = 3;
 const MOST_COMPOUNDS = 50;
 
-/** In letters. A Korean syllable counts as two. */
+/** In letters. A Korean syllable has two or three. */
 function sizeOf(text: string): number {
-  return /\p{sc=Hangul}/u.test(text) ? 2 * text.length : text.length;
+  return /\p{sc=Hangul}/u.test(text) ? 2.5 * text.length : text.length;
 }
 
 export interface Compound {

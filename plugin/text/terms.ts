@@ -3,6 +3,7 @@
 
 import { createRequire } from "node:module";
 import { stemmer as porter } from "stemmer";
+import { withoutParticles } from "./korean.js";
 import { STEMMED_LANGUAGES } from "./language.js";
 import { tokenize } from "./tokens.js";
 
@@ -31,22 +32,6 @@ const ELIDED = /^(?:[cdjlmnst]|qu|jusqu|lorsqu|puisqu|un|(?:d[ae]|ne|su|a|que)ll
 const ELIDING_LANGUAGES = ["fr", "it", "ca"];
 /** In other languages, a shorter word with such a start is a name: L'Oréal, D'Addario. */
 const LONGEST_NAME = 9;
-
-const PARTICLES = [
-  "에서는 에서도 으로는 으로도 에게는 입니다 이에요 이라고",
-  "에서 에게 한테 으로 부터 까지 처럼 보다 이랑 이나 에는 에도 로는 예요",
-  "은 는 이 가 을 를 의 에 와 과 도 만 로 랑",
-].flatMap((line) => line.split(" "));
-/** Nouns often end in these (고양이, 오이, 포도, 사과), so they are cut only where two syllables remain. */
-const ALSO_ENDINGS = "이가의과와도만로랑";
-
-/** A Korean word without its particles. It repeats, so that 고양이 and 고양이가 end up the same. */
-function withoutParticles(word: string): string {
-  const particle = PARTICLES.find(
-    (each) => word.endsWith(each) && word.length - each.length >= (ALSO_ENDINGS.includes(each) ? 2 : 1),
-  );
-  return particle ? withoutParticles(word.slice(0, -particle.length)) : word;
-}
 
 /** What a language's stemmer would miss in a word that has lost its accents. */
 const RESPELLINGS: Record<string, Stemmer> = {

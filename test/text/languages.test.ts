@@ -25,7 +25,7 @@ test.each([
   ["ru", "phone phones"],
   ["el", "καρέκλα καρέκλες ΚΑΡΕΚΛΑ"],
   ["ko", "고양이 고양이가 고양이를"],
-  ["ko", "옷 옷을 옷은"],
+  ["ko", "옷 옷을 옷은 옷이 옷으로도"],
   ["pl", "łóżko lozko"],
 ])("in %s, one term stands for %s", (language, words) => {
   expect([...new Set(termsOf(words, language))]).toHaveLength(1);
@@ -34,7 +34,7 @@ test.each([
 test.each([
   ["en", "poet pot"],
   ["de", "Feuer Feur"],
-  ["ko", "사과 사"],
+  ["ko", "사과 사 가을 가"],
   ["en", "c c++ c#"],
 ])("in %s, %s stay apart", (language, words) => {
   expect(new Set(termsOf(words, language)).size).toBe(words.split(" ").length);
@@ -94,4 +94,8 @@ test.each([
 test("a language is given by code, locale or name, and anything else is refused", () => {
   expect(["DE", "pt-BR", "French", "nb_NO", "pl"].map(parseLanguage)).toEqual(["de", "pt", "fr", "no", "pl"]);
   for (const given of ["", "xx", "gibberish"]) expect(() => parseLanguage(given)).toThrow(/is not a language/);
+});
+
+test("a Korean noun finds its compounds, whatever their particles", () => {
+  expect(compoundsOf("전기주전자가 주전자 냄비", "ko").ending("주전자를")).toEqual(["전기주전자가"]);
 });
