@@ -11,7 +11,7 @@ import { addServerFlags, type ServeFlags, serveUntilStopped } from "./serve.js";
 type DemoFlags = ServeFlags & { seed: number; size: number; save?: string };
 
 async function callsToTry(url: string, engine: Engine, key: string): Promise<string[]> {
-  const [{ id: user }] = (await engine.users({ limit: 1 })).users;
+  const user = "customer-1";
   const [{ id: item }] = (await engine.recommend({ user, includeSeen: true })).items;
   const get = (path: string): string => `  curl${key} '${url}/v1/${path}'`;
   const post = (path: string, body: object): string =>
@@ -33,7 +33,7 @@ export const demoCommand: Command = addServerFlags(new Command("demo"))
   .description("generate a synthetic shop, index it and serve it")
   .addOption(wholeFlag("--seed <n>", "which shop to generate", 0).default(1))
   .addOption(wholeFlag("--size <reviews>", "how many reviews it has", 100, 5_000_000).default(6_000))
-  .addOption(flag("--save <folder>", "only write the shop there, as three JSON Lines files"))
+  .addOption(flag("--save <folder>", "only write the shop there, as four JSON Lines files"))
   .addHelpText(
     "after",
     "\nUnless a store is named, the demo uses a temporary one. It never replaces a shop's own generation.",

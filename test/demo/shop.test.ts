@@ -55,3 +55,22 @@ describe("the synthetic shop", () => {
     expect(long.reduce((sum, review) => sum + review.text.length, 0) / long.length / 500).toBeCloseTo(1, 1);
   });
 });
+
+describe("the synthetic shop's events", () => {
+  const shop = generateShop({ seed: 1, reviews: 3_000 });
+  const [reviews, events] = [[...shop.reviews], [...shop.events]];
+  const bought = events.filter(({ type }) => type === "purchase");
+
+  test("are the same at every reading, and about as many as promised", () => {
+    expect([...shop.events]).toEqual(events);
+    expect(events.length / reviews.length).toBeGreaterThan(7);
+    expect(events.length / reviews.length).toBeLessThan(10);
+  });
+
+  test("hold an earlier purchase for every review, and mostly customers who write none", () => {
+    const times = new Map(bought.map(({ user, item, time }) => [`${user} ${item}`, time]));
+    expect(reviews.filter(({ user, item, time }) => !(times.get(`${user} ${item}`) < time))).toEqual([]);
+    const count = (rows) => new Set(rows.map(({ user }) => user)).size;
+    expect(count(reviews) / count(events)).toBeLessThan(0.25);
+  });
+});
