@@ -1,12 +1,15 @@
 import { checkCall } from "./api/check.js";
 import type { Answer, Call, Input, Operation, Result } from "./api/operations.js";
 import { domains } from "./domains/spaces.js";
+import { highlights } from "./explain/highlights.js";
 import { nearestReviews } from "./explain/nearest.js";
-import { describeHistory, describeItem, listUsers, statusOf, words } from "./inspect/inspect.js";
+import { sentiment } from "./explain/sentiment.js";
+import { describeHistory, describeItem, listUsers, statusOf } from "./inspect/inspect.js";
+import { words } from "./inspect/words.js";
 import { addEvents } from "./live/add-events.js";
 import type { View } from "./live/view.js";
 import { addReviews, deleteItem, deleteReview, deleteUser, putItem } from "./live/writes.js";
-import { predict, sentiment } from "./ratings/predict.js";
+import { predict } from "./ratings/predict.js";
 import { affinityOf } from "./recommend/affinity.js";
 import { recommend } from "./recommend/recommend.js";
 import { rerank } from "./recommend/rerank.js";
@@ -33,7 +36,8 @@ type Feature<Name extends Operation> = (view: View, call: Call<Name>) => Promise
 /** Answers from a store's current generation, and follows the store as it changes. */
 export class Engine {
   readonly predict = this.reading("predict", predict);
-  readonly nearestReviews = this.reading("nearestReviews", nearestReviews);
+  readonly nearestReviews = this.reading("nearestReviews", (view, call) => nearestReviews(view, call, similar));
+  readonly highlights = this.reading("highlights", highlights);
   readonly sentiment = this.reading("sentiment", sentiment);
   readonly recommend = this.reading("recommend", recommend);
   readonly rerank = this.reading("rerank", rerank);

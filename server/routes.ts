@@ -39,6 +39,7 @@ export const ROUTES: Record<string, Route[]> = {
   Ratings: [
     read("POST", "/v1/predictions", "predict", "Predict the ratings of user and item pairs"),
     read("GET", "/v1/users/:user/items/:item/reviews", "nearestReviews", "Find the reviews that a user might write"),
+    read("GET", "/v1/items/:item/highlights", "highlights", "List what reviewers praise and criticise"),
     read("POST", "/v1/sentiment", "sentiment", "Tell the rating that a text reads as"),
   ],
   Search: [

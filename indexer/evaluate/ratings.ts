@@ -1,7 +1,7 @@
 import { inBatches } from "../../plugin/common/async.js";
 import { LIMITS } from "../../plugin/common/limits.js";
 import type { Engine } from "../../plugin/engine.js";
-import { wording } from "../../plugin/explain/item-reviews.js";
+import { wording } from "../../plugin/explain/sentences.js";
 import { groupRows, rowsOf } from "../../plugin/numeric/groups.js";
 import type { RatingModelName } from "../../plugin/ratings/rater.js";
 import { type Corpus, reviewAt, withReviews } from "../corpus/corpus.js";
@@ -14,6 +14,8 @@ interface Case {
   user: string;
   item: string;
   rating: number;
+  /** Its title and body. */
+  text: string;
   /** In the training corpus. */
   numbers: [user: number, item: number];
 }
@@ -33,10 +35,10 @@ export function hideTenth(corpus: Corpus, random: Random): RatingSplit {
   const users = new Map(training.users.map((id, user) => [id, user]));
   const items = new Set(training.reviews.item);
   const cases = [...hidden].flatMap((row): Case | [] => {
-    const { user = "", item, rating } = reviewAt(corpus, row);
+    const { user = "", item, rating, title, text } = reviewAt(corpus, row);
     const known = users.get(user);
-    return known !== undefined && items.has(reviews.item[row])
-      ? { user, item, rating, numbers: [known, reviews.item[row]] }
+    return known !== undefined && !Number.isNaN(rating) && items.has(reviews.item[row])
+      ? { user, item, rating, text: `${title} ${text}`.trim(), numbers: [known, reviews.item[row]] }
       : [];
   });
   return { training, cases };
@@ -61,7 +63,7 @@ export async function compareRatings(
     return ratings;
   };
   const biases = tunedBiases(training, seed);
-  const overall = mean(training.reviews.rating);
+  const overall = mean(training.reviews.rating.filter(Number.isFinite));
   return {
     test: "ratings",
     cases: cases.length,
@@ -90,7 +92,7 @@ export async function compareNearestReviews(
 ): Promise<Comparison> {
   const { item, rating } = training.reviews;
   const written = groupRows(
-    item.map((number, row) => (wording(reviewAt(training, row)) ? number : -1)),
+    item.map((number, row) => (wording(reviewAt(training, row)) && !Number.isNaN(rating[row]) ? number : -1)),
     training.items.length,
   );
   const answered: Case[] = [];
@@ -99,7 +101,7 @@ export async function compareNearestReviews(
   for (const hidden of cases) {
     const rows = rowsOf(written, hidden.numbers[1]);
     const [review] = (await engine.nearestReviews({ user: hidden.user, item: hidden.item, limit: 1 })).reviews;
-    if (!review) continue;
+    if (review?.rating === undefined || rows.length === 0) continue;
     answered.push(hidden);
     nearest.push(review.rating);
     drawn.push(rating[rows[Math.floor(random() * rows.length)]]);

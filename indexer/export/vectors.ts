@@ -1,10 +1,10 @@
 import { inBatches } from "../../plugin/common/async.js";
 import { OVERALL, spaceName } from "../../plugin/domains/spaces.js";
-import { REVIEW_SPACE } from "../../plugin/explain/item-reviews.js";
+import { REVIEW_SPACE } from "../../plugin/explain/tables.js";
+import { publicTerms } from "../../plugin/inspect/words.js";
 import { userIds } from "../../plugin/live/profiles.js";
 import type { View } from "../../plugin/live/view.js";
 import { raterOf } from "../../plugin/ratings/rater.js";
-import { WORDS } from "../../plugin/ratings/transrev/words.js";
 
 const READ_AT_ONCE = 500;
 
@@ -60,10 +60,7 @@ const SOURCES: Record<VectorKind, (view: View) => AsyncIterable<VectorRow>> = {
     }
   },
   async *word(view) {
-    for await (const [word, bytes] of view.generation.snapshot.scanRows(WORDS.name)) {
-      const { embedded } = WORDS.decode(bytes);
-      if (embedded && !embedded.rare) yield row("word", word, embedded.vector);
-    }
+    for await (const [term, { vector }] of publicTerms(view)) yield row("word", term, vector);
   },
 };
 

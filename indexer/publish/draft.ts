@@ -67,6 +67,7 @@ export function draftGeneration(corpus: Corpus, models: Models, origin: Origin):
       ranking: ranking.settings,
       search: search.settings,
       encoder: encoded?.counts,
+      explanations: explanations.settings,
     },
     notes: [origin, ratings, ranking, search].flatMap((model) => model?.notes ?? []),
   };

@@ -7,7 +7,7 @@ import { corpusLanguage } from "../corpus/language.js";
 import { Workers } from "../workers/pool.js";
 import { collectGarbage } from "../workers/task.js";
 import { type EncodedCorpus, encodeCorpus } from "./encoder/encode.js";
-import { reviewFactsTask, reviewParts } from "./explain/train.js";
+import { type TrainedExplanations, trainExplanations } from "./explain/train.js";
 import { type TrainedRatings, trainRatings } from "./ratings/train.js";
 import type { TransRevOptions } from "./ratings/transrev/options.js";
 import { trainRanking } from "./recommend/train.js";
@@ -57,8 +57,7 @@ export interface Models {
   ratings?: TrainedRatings;
   ranking: Trained;
   search: TrainedSearch;
-  /** Absent without reviews. */
-  explanations?: Pick<Trained, "tables" | "spaces">;
+  explanations: TrainedExplanations;
   identities: Identities;
 }
 
@@ -77,12 +76,13 @@ export async function trainModels(
     const { workers, seed } = training;
     const reviews = { users: corpus.users, reviews: corpus.reviews, items: corpus.items.map(({ id }) => ({ id })) };
     const { textNeighbours, trained } = trainSearch(corpus, training);
-    const [search, ratings, ranking, identities, facts] = await Promise.all([
+    const rating = corpus.reviews.count > 0 ? trainRatings(corpus, training, options.transrev) : undefined;
+    const others = Promise.all([rating, workers.run(identifyTask, { corpus: reviews, secret })]);
+    const [search, [ratings, identities], ranking, explanations] = await Promise.all([
       trained,
-      corpus.reviews.count > 0 ? trainRatings(corpus, training, options.transrev) : undefined,
+      others,
       textNeighbours.then((neighbours) => trainRanking(corpus, training, neighbours)),
-      workers.run(identifyTask, { corpus: reviews, secret }),
-      workers.run(reviewFactsTask, reviews),
+      trainExplanations(corpus, training, others),
     ]);
     return {
       seed,
@@ -92,7 +92,7 @@ export async function trainModels(
       ratings,
       ranking,
       identities,
-      explanations: ratings && reviewParts(corpus, facts, ratings),
+      explanations,
     };
   });
 }

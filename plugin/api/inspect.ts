@@ -3,17 +3,32 @@ import { manifestSchema } from "../stores/contract/manifest.js";
 import { id, limit, operation, shownItem } from "./fields.js";
 
 export const inspectOperations = {
-  item: operation({ item: id }, { ...shownItem.shape, description: z.string().optional(), listed: z.boolean() }),
+  item: operation(
+    { item: id },
+    {
+      ...shownItem.shape,
+      description: z.string().optional(),
+      listed: z.boolean(),
+      rating: z.number().optional().describe("The mean of its ratings. Absent without any"),
+      reviews: z.int(),
+    },
+  ),
   history: operation(
     { user: id, limit },
     {
       total: z.int(),
       items: z
-        .array(shownItem.extend({ rating: z.number(), time: z.iso.datetime().optional() }))
+        .array(
+          shownItem.extend({
+            type: z.enum(["review", "view", "cart", "purchase"]),
+            rating: z.number().optional(),
+            time: z.iso.datetime().optional(),
+          }),
+        )
         .describe("Newest first"),
     },
   ),
-  users: operation({ limit }, { users: z.array(z.object({ id: z.string(), reviews: z.int() })) }),
+  users: operation({ limit }, { users: z.array(z.object({ id: z.string(), reviews: z.int(), events: z.int() })) }),
   words: operation(
     { limit: z.int().min(1).max(2_000).default(500) },
     {

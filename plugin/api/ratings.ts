@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id, known, operation, text, within } from "./fields.js";
+import { id, known, operation, within } from "./fields.js";
 
 export const ratingsOperations = {
   predict: operation(
@@ -11,5 +11,4 @@ export const ratingsOperations = {
       predictions: z.array(z.object({ user: z.string(), item: z.string(), rating: z.number(), known })),
     },
   ),
-  sentiment: operation({ text }, { rating: z.number() }),
 };

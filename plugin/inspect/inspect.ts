@@ -1,11 +1,11 @@
 import type { Answer, Call, Result } from "../api/operations.js";
 import { RevectorError } from "../common/errors.js";
+import { ITEM_RATINGS } from "../explain/tables.js";
 import { userIds } from "../live/profiles.js";
 import type { View } from "../live/view.js";
-import { WORDS } from "../ratings/transrev/words.js";
 import type { Manifest } from "../stores/contract/manifest.js";
 import type { Store } from "../stores/contract/store.js";
-import { EMPTY_PROFILE } from "../users/history.js";
+import { INTERACTION } from "../users/history.js";
 
 /** The store around the generation that is being served. */
 export async function statusOf(store: Store, current: Manifest): Promise<Omit<Answer<"status">, "generation">> {
@@ -13,26 +13,46 @@ export async function statusOf(store: Store, current: Manifest): Promise<Omit<An
   return { store: store.description, current, previous: pointer?.previous, history };
 }
 
-export async function describeItem({ catalogue }: View, call: Call<"item">): Promise<Result<"item">> {
+/** The ratings of the item's reviews as they stand now, with NaN for a review without one. */
+async function ratingsOf(view: View, item: number): Promise<number[]> {
+  const { generation, live, catalogue } = view;
+  const written = live.ofItem(catalogue.idOf(item)).map(({ rating }) => rating ?? Number.NaN);
+  const [row] = await generation.read(ITEM_RATINGS, [item]);
+  if (!row) return written;
+  const { numbers, ratings, ids, authors } = row;
+  const doubtful = numbers.filter((_, index) => live.mayHide(ids[index], authors[index]));
+  const standing = await view.reviews(doubtful);
+  const hidden = new Set(doubtful.filter((_, index) => !standing[index]));
+  return [...ratings.filter((_, index) => !hidden.has(numbers[index])), ...written];
+}
+
+export async function describeItem(view: View, call: Call<"item">): Promise<Result<"item">> {
+  const { catalogue } = view;
   const item = catalogue.numberOf(call.item);
   if (item < 0) throw new RevectorError("not-found", `There is no item "${call.item}".`);
-  const [[shown], [{ description }], listed] = await Promise.all([
+  const [[shown], [{ description }], listed, ratings] = await Promise.all([
     catalogue.show([item]),
     catalogue.items([item]),
     catalogue.allowed({}),
+    ratingsOf(view, item),
   ]);
-  return { ...shown, description, listed: listed[item] === 1 };
+  const rated = ratings.filter(Number.isFinite);
+  const rating = rated.length > 0 ? rated.reduce((sum, each) => sum + each) / rated.length : undefined;
+  return { ...shown, description, listed: listed[item] === 1, rating, reviews: ratings.length };
 }
 
+const TYPES = Object.keys(INTERACTION) as (keyof typeof INTERACTION)[];
+
 export async function describeHistory(view: View, { user, limit }: Call<"history">): Promise<Result<"history">> {
-  const [{ items, ratings, times } = EMPTY_PROFILE] = await view.profiles([user]);
+  const { items, types, ratings, times } = await view.profileOf({ user });
   const indexes = Array.from({ length: Math.min(limit, items.length) }, (_, back) => items.length - 1 - back);
   const shown = await view.catalogue.show(indexes.map((position) => items[position]));
   return {
     total: items.length,
     items: indexes.map((position, index) => ({
       ...shown[index],
-      rating: ratings[position],
+      type: TYPES[types[position]],
+      rating: Number.isNaN(ratings[position]) ? undefined : ratings[position],
       time: Number.isNaN(times[position]) ? undefined : new Date(times[position]).toISOString(),
     })),
   };
@@ -43,18 +63,10 @@ export async function listUsers(view: View, { limit }: Call<"users">): Promise<R
   for await (const id of userIds(view)) if (ids.push(id) === limit) break;
   const profiles = await view.profiles(ids);
   return {
-    users: profiles.flatMap((profile, index) => (profile ? { id: ids[index], reviews: profile.items.length } : [])),
+    users: profiles.flatMap((profile, index) => {
+      if (!profile) return [];
+      const reviews = Array.from(profile.types).filter((type) => type === INTERACTION.review).length;
+      return { id: ids[index], reviews, events: profile.items.length - reviews };
+    }),
   };
-}
-
-/** The commonest words and their vectors, for the paper's Figure 4. */
-export async function words(view: View, { limit }: Call<"words">): Promise<Result<"words">> {
-  const found: Result<"words">["words"] = [];
-  for await (const [word, bytes] of view.generation.snapshot.scanRows(WORDS.name)) {
-    const { embedded } = WORDS.decode(bytes);
-    if (found.length === limit || word.includes(" ") || !embedded) break;
-    const { reviews, rating, vector, rare } = embedded;
-    if (!rare) found.push({ word, reviews, rating, vector: [...vector] });
-  }
-  return { words: found };
 }

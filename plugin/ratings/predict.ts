@@ -26,8 +26,3 @@ export async function predict(view: RatingView, call: Call<"predict">): Promise<
   });
   return { predictions };
 }
-
-export async function sentiment(view: RatingView, { text }: Call<"sentiment">): Promise<Result<"sentiment">> {
-  const [{ rating }] = await raterOf(view).read([{ title: "", text }]);
-  return { rating };
-}

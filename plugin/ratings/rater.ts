@@ -21,6 +21,11 @@ interface Revision {
   removed: readonly RatedText[];
 }
 
+/** The rating models pass over a review without a rating. */
+function isRated({ rating }: Pick<RatedText, "rating">): boolean {
+  return Number.isFinite(rating);
+}
+
 /**
  * The rating model of one generation. Ratings are on the shop's scale and inside it. An item number that the model
  * does not know, −1 included, and a profile without a taste get the best fallback.
@@ -77,14 +82,14 @@ export class Rater {
   async foldIn(reviews: readonly RatedText[], earlier?: Revision): Promise<Float32Array> {
     const [added, removed] = await Promise.all([this.solveUser(reviews), this.solveUser(earlier?.removed ?? [])]);
     const effects = earlier ? updateEffects(this.encoder.model.shrinkage.user, earlier.taste, added, removed) : added;
-    const rated = [...(earlier?.kept ?? []), ...reviews];
+    const rated = [...(earlier?.kept ?? []), ...reviews].filter(isRated);
     return Float32Array.of(...effects, ...this.userFactors(biasAt(effects, 0, effects.length), rated));
   }
 
   /** This model, with each of the reviews' items that training never saw learned from them alone, as if by guests. */
   async withNewItems(all: readonly RatedText[]): Promise<Rater> {
     const { encoder, predictor } = this;
-    const reviews = all.filter(({ item }) => item >= 0 && !predictor.wasTrainedOn(item));
+    const reviews = all.filter(isRated).filter(({ item }) => item >= 0 && !predictor.wasTrainedOn(item));
     const indexes = new Map([...new Set(reviews.map(({ item }) => item))].map((item, index) => [item, index]));
     const of = Int32Array.from(reviews, ({ item }) => indexes.get(item) as number);
     const effects = new Float32Array(indexes.size * predictor.stride);
@@ -103,7 +108,8 @@ export class Rater {
     return rowOf(this.predictor.arrays.effects, this.predictor.stride, this.rowOf(item));
   }
 
-  private async solveUser(reviews: readonly RatedText[]): Promise<Float32Array> {
+  private async solveUser(all: readonly RatedText[]): Promise<Float32Array> {
+    const reviews = all.filter(isRated);
     const { stride, arrays } = this.predictor;
     const user = { of: new Int32Array(reviews.length), effects: new Float32Array(stride) };
     const items = { of: Int32Array.from(reviews, ({ item }) => this.predictor.rowOf(item)), effects: arrays.effects };

@@ -47,10 +47,11 @@ describe.each(storesUnderTest)("nearest reviews on the $name store", (store) => 
     expect((await nearest("tea-9")).rating).toBeGreaterThanOrEqual(4);
   });
 
-  test("scope=all agrees with a scan of every item", async () => {
-    const all = (await engine.nearestReviews({ user, item: "tea-7", scope: "all", limit: 500 })).reviews;
+  test("the paper's lookup with scope=all agrees with a scan of every item", async () => {
+    const all = (await engine.nearestReviews({ user, item: "tea-7", scope: "all", model: "transrev", limit: 500 }))
+      .reviews;
     expect(all).toHaveLength(reviews.length + 3);
-    const ten = (await engine.nearestReviews({ user, item: "tea-7", scope: "all" })).reviews;
+    const ten = (await engine.nearestReviews({ user, item: "tea-7", scope: "all", model: "transrev" })).reviews;
     for (const [index, { distance }] of ten.entries()) expect(distance).toBeCloseTo(all[index].distance, 4);
   });
 

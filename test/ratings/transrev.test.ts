@@ -4,7 +4,7 @@ import { mean } from "../../indexer/numeric/statistics.js";
 import { tunedBiases } from "../../indexer/train/ratings/baseline/biases.js";
 import { paperProtocol } from "../../indexer/train/ratings/transrev/protocol.js";
 import { Workers } from "../../indexer/workers/pool.js";
-import { words } from "../../plugin/inspect/inspect.js";
+import { words } from "../../plugin/inspect/words.js";
 import { EMPTY_PROFILE } from "../../plugin/users/history.js";
 import { corpusOf, inline, meanSquaredError, plantedRatings, train } from "./trained.js";
 
@@ -15,6 +15,9 @@ beforeAll(async () => {
 });
 const vectorAt = ({ trained }, row) =>
   trained.reviewVectors.slice(row * trained.dimensions, (row + 1) * trained.dimensions);
+
+/** As much of a view as the word lists read, in which every review stands. */
+const viewOf = (generation) => ({ generation, reviews: async (numbers) => numbers.map(() => ({})) });
 
 describe("reading", () => {
   test("negation and accents read rightly", async () => {
@@ -64,7 +67,7 @@ describe("reading", () => {
     const { generation } = await train(
       [0, 1, 2, 1, 2].map((user, item) => ({ user, item, rating: 4, title: titles[item] })),
     );
-    expect((await words({ generation }, { limit: 9 })).words.map(({ word }) => word)).toEqual(["good"]);
+    expect((await words(viewOf(generation), { limit: 9 })).words.map(({ word }) => word)).toEqual(["good"]);
   });
 
   test("an export of word vectors has none of those words either", async () => {
@@ -72,19 +75,19 @@ describe("reading", () => {
       ["zebediah good", "good", "good"].map((title, user) => ({ user, item: 0, rating: 4, title, text: "fine" })),
     );
     const exported = [];
-    for await (const { id } of vectorRows({ generation }, ["word"])) exported.push(id);
+    for await (const { id } of vectorRows(viewOf(generation), ["word"])) exported.push(id);
     expect(exported).toEqual(["good"]);
   });
 
   test("the word map lists the commonest words with their mean rating, less any that were erased", async () => {
     const { generation, tables } = await train(rows, { epochs: 1 });
     const holding = rows.filter(({ title }) => title.includes("good"));
-    const [first, ...others] = (await words({ generation }, { limit: 3 })).words;
+    const [first, ...others] = (await words(viewOf(generation), { limit: 3 })).words;
     expect(others).toHaveLength(2);
     expect(first).toMatchObject({ word: "good", reviews: holding.length });
     expect(first.rating).toBeCloseTo(mean(holding.map(({ rating }) => rating)), 4);
     tables.get("words").delete("good");
-    const left = (await words({ generation }, { limit: 500 })).words.map(({ word }) => word);
+    const left = (await words(viewOf(generation), { limit: 500 })).words.map(({ word }) => word);
     expect(left).toContain("terrible");
     expect(left.filter((word) => word === "good" || word.includes(" "))).toEqual([]);
   });

@@ -32,6 +32,7 @@ const EXAMPLES = [
   ["GET", "/v1/search", {}, "?query=espresso+machine"],
   ["POST", "/v1/search", {}, "", { query: "espresso", domain: "review", user, filter }],
   ["GET", "/v1/items/{item}/similar", { item }, "?domain=description"],
+  ["GET", "/v1/items/{item}/highlights", { item }, "?language=en"],
   ["GET", "/v1/domains", {}, ""],
   ["GET", "/v1/status", {}, ""],
   ["GET", "/v1/items/{item}", { item }, ""],

@@ -1,84 +1,147 @@
+// All that a generation stores for explanations. Only TransRev's vectors and the reviews' ids come from other trainers,
+// so the rest is learned beside them.
+import { wording } from "../../../plugin/explain/sentences.js";
 import {
-  arrangeReviews,
+  EXPLAIN_MODEL,
+  ITEM_PASSAGES,
+  ITEM_RATINGS,
   ITEM_REVIEWS,
-  type ItemReviews,
+  MEAN_SHRINKAGE,
+  OPINION_COUNTS,
+  pickItemRatings,
+  pickItemReviews,
   REVIEW_SPACE,
-  saysSomething,
-  wording,
-} from "../../../plugin/explain/item-reviews.js";
-import { groupRows, rowsOf } from "../../../plugin/numeric/groups.js";
+  STORED_TERMS,
+  USER_TERMS,
+} from "../../../plugin/explain/tables.js";
+import { TermSpace } from "../../../plugin/explain/term-vectors.js";
+import { SINGLE_ROW } from "../../../plugin/generation/table.js";
+import { groupRows, type RowGroups, rowsOf } from "../../../plugin/numeric/groups.js";
 import { pickVectors } from "../../../plugin/numeric/vectors.js";
 import { fingerprint } from "../../../plugin/rows/review.js";
-import { type Corpus, type ReviewsWithIds, reviewAt } from "../../corpus/corpus.js";
+import { type Corpus, histories, type Reviews } from "../../corpus/corpus.js";
+import { sharedArray } from "../../numeric/shared-arrays.js";
 import { defineTask } from "../../workers/task.js";
 import type { TrainedRatings } from "../ratings/train.js";
-import type { Trained } from "../shared/training.js";
-
-/** Which reviews can be quoted. It needs no model, so it is worked out beside the training. */
-export interface ReviewFacts {
-  /** 1 where `saysSomething`. */
-  telling: Uint8Array;
-  /** The reviews that have text, less those that repeat both the title and the body of an earlier one. */
-  original: Int32Array;
-  /** Each review's item, or −1 where it has no text or its item already has the same words and rating twice. */
-  quotableItem: Int32Array;
-}
+import type { TextTraining, Trained } from "../shared/training.js";
+import type { Identities } from "../users/users.js";
+import { fitModelTask, reviewTextAt } from "./model.js";
+import { passageRowsTask } from "./passages.js";
+import { fitTermsTask } from "./terms.js";
 
 /** Of equal reviews of one item, one is kept in reserve in case the first is deleted. */
 const COPIES_KEPT = 2;
+/** Passages are chosen in tasks of about so many reviews. */
+const REVIEWS_PER_TASK = 50_000;
 
-function reviewFacts(corpus: ReviewsWithIds): ReviewFacts {
-  const { count, item, rating } = corpus.reviews;
-  const telling = new Uint8Array(count);
-  const quotableItem = new Int32Array(count).fill(-1);
+interface ShownReviews {
+  /** Each review's item, or −1 where it may not be shown, has no text, or its item has the same text and rating twice. */
+  shownItem: Int32Array;
+  /** Of the rated ones among those, the first with each title and body. */
+  originals: Int32Array;
+}
+
+function findShown(reviews: Reviews): ShownReviews {
+  const { count, item, rating } = reviews;
+  const shownItem = sharedArray(Int32Array, count).fill(-1);
   const firstWith = new Map<number, number>();
   const copies = new Map<string, number>();
   for (let row = 0; row < count; row++) {
-    const review = reviewAt(corpus, row);
+    const review = reviewTextAt(reviews, row);
     const words = wording(review);
-    if (!words) continue;
-    telling[row] = Number(saysSomething(review));
+    if (!words || review.unquoted) continue;
     const key = fingerprint(words) * 2 ** 20 + (fingerprint(review.title) >>> 12);
     if (firstWith.has(key)) {
       const copy = `${item[row]} ${rating[row]} ${key}`;
       const made = copies.get(copy) ?? 0;
       if (made === COPIES_KEPT) continue;
       copies.set(copy, made + 1);
-    } else {
+    } else if (!Number.isNaN(rating[row])) {
       firstWith.set(key, row);
     }
-    quotableItem[row] = item[row];
+    shownItem[row] = item[row];
   }
-  return { telling, original: Int32Array.from(firstWith.values()), quotableItem };
+  return { shownItem, originals: Int32Array.from(firstWith.values()) };
 }
 
-export const reviewFactsTask = defineTask(import.meta.url, reviewFacts);
+export const findShownTask = defineTask(import.meta.url, findShown);
 
-function* itemReviews(
-  { items, reviews }: Corpus,
-  facts: ReviewFacts,
-  ratings: TrainedRatings,
-): Iterable<[number, ItemReviews]> {
+/** A table's entry for each group that has rows. */
+function* byGroup<Row>(
+  groups: RowGroups,
+  rowOf: (rows: Int32Array) => Row,
+  keys?: readonly string[],
+): Iterable<[string | number, Row]> {
+  for (let group = 0; group + 1 < groups.starts.length; group++) {
+    const rows = rowsOf(groups, group);
+    if (rows.length > 0) yield [keys?.[group] ?? group, rowOf(rows)];
+  }
+}
+
+export type TrainedExplanations = Pick<Trained, "tables" | "spaces" | "settings">;
+
+export async function trainExplanations(
+  { reviews, users, items, scale }: Corpus,
+  { workers, seed, language }: TextTraining,
+  others: Promise<[ratings: TrainedRatings | undefined, identities: Identities]>,
+): Promise<TrainedExplanations> {
+  const [{ content, ...vocabulary }, { shownItem, originals }] = await Promise.all([
+    workers.run(fitTermsTask, { reviews, language }),
+    workers.run(findShownTask, reviews),
+  ]);
+  const data = { reviews, content, users: users.length, items: items.length, scale };
+  const { model, opinions } = await workers.run(fitModelTask, {
+    ...data,
+    vocabulary: { ...vocabulary, language },
+    seed,
+  });
+  const shards = Math.ceil(reviews.count / REVIEWS_PER_TASK);
+  const passages = await Promise.all(
+    Array.from({ length: shards }, (_, shard) =>
+      workers.run(passageRowsTask, { ...data, model, shownItem, shard, shards }),
+    ),
+  );
+
+  const [ratings, identities] = await others;
+  const { dimensions = 0, reviewVectors = new Float32Array() } = ratings ?? {};
   const numbers = reviews.item.map((_, row) => row);
-  const all = { numbers, ratings: reviews.rating, telling: facts.telling, vectors: ratings.reviewVectors };
-  const byItem = groupRows(facts.quotableItem, items.length);
-  for (const item of items.keys()) {
-    const rows = rowsOf(byItem, item);
-    if (rows.length > 0) yield [item, arrangeReviews(all, ratings.dimensions, rows)];
-  }
-}
-
-/** The vectors by which reviews are found, as a generation stores them. */
-export function reviewParts(
-  corpus: Corpus,
-  facts: ReviewFacts,
-  ratings: TrainedRatings,
-): Pick<Trained, "tables" | "spaces"> {
-  const { dimensions, reviewVectors } = ratings;
-  const keys = facts.original;
-  const vectors = pickVectors(reviewVectors, dimensions, keys);
+  const authors = identities.authors.map(fingerprint);
+  const allRatings = {
+    numbers,
+    ratings: reviews.rating,
+    ids: identities.idFingerprints,
+    authors: reviews.user.map((user) => authors[user] ?? 0),
+  };
+  const allReviews = { numbers, ratings: new Float32Array(reviews.rating), vectors: reviewVectors, content };
+  const space = new TermSpace(model.idf);
+  const byItem = histories({ user: reviews.item, time: reviews.time }, items.length);
   return {
-    tables: ITEM_REVIEWS.fill(itemReviews(corpus, facts, ratings)),
-    spaces: keys.length > 0 ? [{ name: REVIEW_SPACE, metric: "euclidean", dimensions, keys, vectors }] : [],
+    tables: {
+      ...EXPLAIN_MODEL.fill([[SINGLE_ROW, model]]),
+      ...OPINION_COUNTS.fill([[SINGLE_ROW, opinions]]),
+      [ITEM_PASSAGES.name]: passages.flat(),
+      ...ITEM_RATINGS.fill(byGroup(byItem, (rows) => pickItemRatings(allRatings, rows))),
+      ...ITEM_REVIEWS.fill(byGroup(groupRows(shownItem, items.length), (rows) => pickItemReviews(allReviews, rows))),
+      ...USER_TERMS.fill(
+        byGroup(
+          groupRows(reviews.user, users.length),
+          (rows) => space.mean(content, rows, MEAN_SHRINKAGE, STORED_TERMS),
+          users,
+        ),
+      ),
+    },
+    spaces:
+      originals.length > 0
+        ? [
+            {
+              name: REVIEW_SPACE,
+              metric: "euclidean",
+              dimensions,
+              keys: originals,
+              vectors: pickVectors(reviewVectors, dimensions, originals),
+            },
+          ]
+        : [],
+    settings: { weights: model.weights, terms: model.terms.length },
   };
 }

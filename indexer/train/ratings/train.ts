@@ -1,5 +1,6 @@
 import { check } from "../../../plugin/api/check.js";
 import { SINGLE_ROW } from "../../../plugin/generation/table.js";
+import { rowOf } from "../../../plugin/numeric/vectors.js";
 import { REVIEW_FEATURES } from "../../../plugin/ratings/kernel-constants.js";
 import { RATING_MODEL } from "../../../plugin/ratings/model.js";
 import { type NgramOptions, WORDS } from "../../../plugin/ratings/transrev/words.js";
@@ -9,6 +10,7 @@ import { byteLengthAt } from "../../corpus/text-column.js";
 import { seededRandom } from "../../numeric/random.js";
 import type { Trained, Training } from "../shared/training.js";
 import { tuneBiasesOnSampleTask } from "./baseline/biases.js";
+import { byReviewNumber, type RatedPart, ratedPart } from "./baseline/rated.js";
 import { type Ratings, ratingsOf } from "./baseline/ratings.js";
 import { drawFolds, FEWEST_TO_VALIDATE, type Folds, foldsFor } from "./baseline/splits.js";
 import { type FittedBlend, fitBlendTask } from "./blend/blend.js";
@@ -32,9 +34,10 @@ export interface TrainedRatings extends Trained {
   dimensions: number;
   /** h of each review, by row. */
   reviewVectors: Float32Array;
-  /** The rating that each review's text reads as, or NaN without text. */
+  /** The rating that each review's text reads as, or NaN without text or a rating. */
   sentiments: Float32Array;
-  taste(user: number): Float32Array;
+  /** Undefined for a user who has rated nothing. */
+  taste(user: number): Float32Array | undefined;
 }
 
 async function trainBlend(
@@ -61,8 +64,8 @@ async function trainSentiment(
 }
 
 /** A function of its own, so that the closure keeps nothing else of a training alive. */
-function rowReader(rows: Float32Array, stride: number): (row: number) => Float32Array {
-  return (row) => rows.subarray(row * stride, (row + 1) * stride);
+function tasteReader(tastes: Float32Array, userNumbers: Int32Array, width: number): TrainedRatings["taste"] {
+  return (user) => (userNumbers[user] < 0 ? undefined : rowOf(tastes, width, userNumbers[user]));
 }
 
 export async function trainRatings(
@@ -72,8 +75,9 @@ export async function trainRatings(
 ): Promise<TrainedRatings> {
   const options = check(transRevOptions, given);
   const { seed, workers } = training;
-  const { user, item, rating, time, title, text, count } = corpus.reviews;
-  const ratings = ratingsOf(corpus);
+  const rated = ratedPart(corpus);
+  const { user, item, rating, time, title, text, count } = rated.reviews;
+  const ratings = ratingsOf(rated);
   const validated = count >= FEWEST_TO_VALIDATE;
 
   training.progress("Tuning TransRev");
@@ -145,7 +149,7 @@ export async function trainRatings(
   return {
     tables: {
       ...RATING_MODEL.fill([[SINGLE_ROW, model]]),
-      ...WORDS.fill(termRows(vocabulary.terms, read.terms, weights)),
+      ...WORDS.fill(termRows(vocabulary.terms, read.terms, weights, rated.numbers)),
     },
     spaces: [],
     quality: fitted?.quality ?? [],
@@ -159,17 +163,17 @@ export async function trainRatings(
         sentimentTerms: weights.size,
       },
     },
-    notes: notesOn(corpus, { terms: weights.size, blend: blend !== undefined || factors.length > 0 }),
+    notes: notesOn(rated, { terms: weights.size, blend: blend !== undefined || factors.length > 0 }),
     trainingCurve: tuned.curve,
     dimensions: settings.dimensions,
-    reviewVectors: read.reviewVectors,
-    sentiments: read.sentiments,
-    taste: rowReader(tastes, shrinkage.user.length + 1 + factors.length),
+    reviewVectors: byReviewNumber(rated, corpus.reviews.count, read.reviewVectors, 0),
+    sentiments: byReviewNumber(rated, corpus.reviews.count, read.sentiments, Number.NaN),
+    taste: tasteReader(tastes, rated.userNumbers, shrinkage.user.length + 1 + factors.length),
   };
 }
 
 /** What these reviews could not teach the rating models. */
-export function notesOn({ reviews, users }: Corpus, learned: { terms: number; blend: boolean }): string[] {
+function notesOn({ reviews, users }: RatedPart, learned: { terms: number; blend: boolean }): string[] {
   const few = reviews.count < FEWEST_TO_VALIDATE;
   const equal = reviews.rating.every((rating) => rating === reviews.rating[0]);
   const notes: [applies: boolean, note: string][] = [
@@ -179,7 +183,7 @@ export function notesOn({ reviews, users }: Corpus, learned: { terms: number; bl
     ],
     [equal, `All ratings are equal, so every prediction is ${reviews.rating[0]}.`],
     [users.length === 0, "No review has a user, so an item's predicted rating is the same for everybody."],
-    [learned.terms === 0, "The reviews have no text to learn words from, so every text reads as the same rating."],
+    [learned.terms === 0, "The reviews have no text to learn words from, so nothing can be quoted."],
     [
       !few && !equal && !learned.blend,
       "No other signal helped on held-out ratings, so the default model is TransRev alone.",

@@ -1,5 +1,8 @@
 import { Table } from "../../generation/table.js";
 
+/** A term that fewer people wrote is never shown, since it could give one of them away. */
+export const FEWEST_AUTHORS = 3;
+
 /** What TransRev knows of a term. */
 export interface Embedded {
   /** v_t */
@@ -7,8 +10,8 @@ export interface Embedded {
   reviews: number;
   /** The mean rating of the reviews that hold the term. */
   rating: number;
-  /** Fewer than three people wrote it, so showing it could give one of them away. */
-  rare: boolean;
+  /** The numbers of a few reviews that hold the term, each by another author. Each guest counts as one. */
+  sources: number[];
 }
 
 /** Either model may lack a term that the other has. */

@@ -65,7 +65,7 @@ function History({ user }: { user: string }): VNode {
                   >
                     {nameOf(item)}
                   </a>
-                  <Stars rating={item.rating} />
+                  {item.rating === undefined ? <span class="hint">{item.type}</span> : <Stars rating={item.rating} />}
                 </li>
               ))}
             </ul>

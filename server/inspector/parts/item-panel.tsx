@@ -101,7 +101,7 @@ function Draft({ reviews, item }: { reviews: QuotedReview[]; item: string }): VN
           <li key={review.id}>
             <Quote review={review} />
             <footer>
-              <Rating rating={review.rating} />
+              {review.rating !== undefined && <Rating rating={review.rating} />}
               <span class="hint">
                 {review.item !== item && `of ${review.item} · `}distance {review.distance.toPrecision(2)}
               </span>

@@ -4,6 +4,7 @@ import { seededRandom } from "../../../numeric/random.js";
 import { mean } from "../../../numeric/statistics.js";
 import { defineTask } from "../../../workers/task.js";
 import { effectsFitter } from "./effects.js";
+import { ratedPart } from "./rated.js";
 import { type Predict, type Ratings, ratingsOf, squaredErrors } from "./ratings.js";
 import { FEWEST_TO_VALIDATE, foldOf, foldsFor, sampleRows } from "./splits.js";
 
@@ -59,8 +60,10 @@ export const tuneBiasesOnSampleTask = defineTask(import.meta.url, tuneBiasesOnSa
 
 /** The baseline of rating prediction, on the shop's scale. It takes the corpus's numbers, or −1 for an unknown. */
 export function tunedBiases(corpus: Corpus, seed: number): (user: number, item: number) => number {
-  const ratings = ratingsOf(corpus);
+  const rated = ratedPart(corpus);
+  const ratings = ratingsOf(rated);
   const rows = ratings.user.map((_, row) => row);
   const predict = biasFitter(ratings, rows)(tuneBiasesOnSample({ ratings, seed }));
-  return (user, item) => onScale(ratings.scaler, predict(user, item));
+  return (user, item) =>
+    onScale(ratings.scaler, predict(rated.userNumbers[user] ?? -1, item < ratings.items ? item : -1));
 }

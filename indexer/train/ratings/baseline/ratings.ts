@@ -1,8 +1,8 @@
 import { onScale, type RatingScaler } from "../../../../plugin/ratings/scaler.js";
 import type { Scale } from "../../../../plugin/stores/contract/manifest.js";
-import type { Corpus } from "../../../corpus/corpus.js";
 import { sharedArray } from "../../../numeric/shared-arrays.js";
 import { mean } from "../../../numeric/statistics.js";
+import type { RatedPart } from "./rated.js";
 
 /** Who rated what, in standard units. */
 export interface Ratings {
@@ -16,7 +16,7 @@ export interface Ratings {
 }
 
 /** The standard units come from the `training` rows alone, where they are given. */
-export function ratingsOf({ reviews, users, items, scale }: Corpus, training?: Int32Array): Ratings {
+export function ratingsOf({ reviews, users, items, scale }: RatedPart, training?: Int32Array): Ratings {
   const { min, max } = scale as Scale;
   const seen = training ? new Float64Array(training).map((row) => reviews.rating[row]) : reviews.rating;
   const centre = mean(seen);

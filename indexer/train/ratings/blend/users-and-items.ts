@@ -12,7 +12,7 @@ import { defineTask } from "../../../workers/task.js";
 import { type Effects, effectsFitter } from "../baseline/effects.js";
 import type { Ratings } from "../baseline/ratings.js";
 import type { Folds } from "../baseline/splits.js";
-import { companyOf, coReviewed, type Timelines, timelinesOf } from "./co-reviews.js";
+import { coReviewed, neighbourBiasOf, type Timelines, timelinesOf } from "./co-reviews.js";
 import { fitFactors } from "./factors.js";
 import { fitLine } from "./ridge.js";
 
@@ -96,7 +96,7 @@ function learn(
   const timelines = timelinesOf(reviews, histories, hidden);
   const links = coReviewed(timelines, ratings.items);
   const stride = shrinkage.item.length + 1;
-  const neighbourBiases = companyOf(links, (item) => biasAt(effects.item, item, stride));
+  const neighbourBiases = neighbourBiasOf(links, (item) => biasAt(effects.item, item, stride));
   const biases = (user: number, item: number): number =>
     biasAt(effects.user, user, stride) + biasAt(effects.item, item, stride);
   const fitted =

@@ -4,6 +4,7 @@ import { mean } from "../../../numeric/statistics.js";
 import { defineTask } from "../../../workers/task.js";
 import type { Training } from "../../shared/training.js";
 import { biasFitter, tuneBiases } from "../baseline/biases.js";
+import { ratedPart } from "../baseline/rated.js";
 import { ratingsOf, squaredErrors } from "../baseline/ratings.js";
 import { FEWEST_TO_VALIDATE } from "../baseline/splits.js";
 import { examplesOf } from "./examples.js";
@@ -41,7 +42,8 @@ export async function paperProtocol(
   corpus: Corpus,
   { seed, workers, progress }: Training,
 ): Promise<ProtocolResult | undefined> {
-  const { user, item, title, text, count } = corpus.reviews;
+  const rated = ratedPart(corpus);
+  const { user, item, title, text, count } = rated.reviews;
   if (count < FEWEST_TO_VALIDATE) return undefined;
   const rows = permutation(count, seededRandom(seed));
   const training = rows.slice(0, 0.8 * count);
@@ -51,7 +53,7 @@ export async function paperProtocol(
   const test = rows.subarray(0.9 * count).filter(known);
   if (held.length === 0 || test.length === 0) return undefined;
 
-  const ratings = ratingsOf(corpus, training);
+  const ratings = ratingsOf(rated, training);
   const texts = { user, title, text, bigrams: false, leastShare: LEAST_SHARE };
   const examples = examplesOf(ratings, await workers.run(buildVocabularyTask, texts));
   const biases = tuneBiases(ratings, training);

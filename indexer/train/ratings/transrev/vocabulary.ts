@@ -88,14 +88,18 @@ export function buildVocabulary(texts: Texts): Vocabulary {
   const { maxWords, words: expectedWords } = planTruncation(texts);
   const encoder = new WordEncoder();
   const parts = separate ? 2 : 1;
-  const wordsAt = (row: number, part: number): Int32Array => {
-    const words = encoder.encode(part === 0 ? title : text, row, maxWords);
-    return separate || words.length > 0 ? words : encoder.encode(text, row, maxWords);
+  const wordsAt = (row: number, part: number, encode: (column: TextColumn, row: number) => Int32Array): Int32Array => {
+    const words = encode(part === 0 ? title : text, row);
+    return separate || words.length > 0 ? words : encode(text, row);
   };
+  const plain = (column: TextColumn, row: number): Int32Array => encoder.encode(column, row, maxWords);
+  // Terms are chosen on masked texts, so that no part of an address or a phone number becomes one.
+  const masked = (column: TextColumn, row: number): Int32Array =>
+    encoder.encodeMasked(column, row).subarray(0, maxWords);
   const spacing = Math.max(1, expectedWords / SAMPLE_WORDS);
   const sample = (use: (words: Int32Array, row: number) => void): void => {
     for (let index = 0; index < user.length; index += spacing) {
-      for (let part = 0; part < parts; part++) use(wordsAt(Math.floor(index), part), Math.floor(index));
+      for (let part = 0; part < parts; part++) use(wordsAt(Math.floor(index), part, masked), Math.floor(index));
     }
   };
 
@@ -135,7 +139,7 @@ export function buildVocabulary(texts: Texts): Vocabulary {
   const hasWords = sharedArray(Uint8Array, parts * user.length);
   const tokens = new GrowableArray(Uint16Array);
   for (let index = 0; index < hasWords.length; index++) {
-    const words = wordsAt(Math.floor(index / parts), index % parts);
+    const words = wordsAt(Math.floor(index / parts), index % parts, plain);
     for (let at = 0; at < words.length; at++) if (termOf(words[at]) >= 0) tokens.push(termOf(words[at]));
     for (let at = 1; at < words.length; at++) {
       const term = mayBeKept(words, at) ? pairTerms.get(pairAt(words, at)) : undefined;

@@ -1,0 +1,59 @@
+// Fits the polarity model by logistic regression on the ratings. Low ratings are rare in most shops, so they are
+// weighted up: otherwise every text would read as praise.
+import { type Feature, polarityOf, scaleFor, sigmoid, slotOf } from "../../../plugin/explain/polarity.js";
+import type { PassageReader } from "../../../plugin/explain/reader.js";
+import type { TextModel } from "../../../plugin/explain/tables.js";
+import type { Reviews } from "../../corpus/corpus.js";
+import { textAt } from "../../corpus/text-column.js";
+import { permutation, seededRandom } from "../../numeric/random.js";
+import { evenlySpaced } from "./terms.js";
+
+/** Of the pleased reviews, and of the others. */
+const MOST_REVIEWS = 6_000;
+/** Of a body, in characters. */
+const LONGEST = 600;
+/** The rarer kind of review is weighted up at most so many times, so that a handful cannot decide what words mean. */
+const MOST_WEIGHT = 20;
+const EPOCHS = 8;
+const RATE = 0.5;
+/** The ridge penalty, against the sum of the weighted losses. */
+const PENALTY = 1;
+
+/** Overwrites the reader's polarity weights, which start at zero. */
+export function fitPolarity(reader: PassageReader<TextModel>, reviews: Reviews, seed: number): void {
+  const satisfactionAt = (row: number): number =>
+    reader.satisfactionOf({ title: "", text: "", rating: reviews.rating[row] });
+  const rated = Int32Array.from(reviews.rating.keys()).filter((row) => !Number.isNaN(reviews.rating[row]));
+  const kinds = [true, false].map((pleased) => {
+    const rows = rated.filter((row) => satisfactionAt(row) > 0.5 === pleased);
+    return evenlySpaced(rows.length, MOST_REVIEWS).map((index) => rows[index]);
+  });
+  const fewest = Math.min(...kinds.map(({ length }) => length));
+  // Without both kinds, the ratings say nothing of what tells them apart.
+  if (fewest === 0) return;
+  const examples: { features: Feature[]; target: number; weight: number }[] = kinds.flatMap((rows) =>
+    rows.flatMap((row) =>
+      [reviews.title, reviews.text].map((column) => ({
+        features: reader.sentencesOf(textAt(column, row).slice(0, LONGEST)).flatMap(({ features }) => features),
+        target: satisfactionAt(row),
+        weight: Math.max(fewest / rows.length, 1 / MOST_WEIGHT),
+      })),
+    ),
+  );
+  const weights = reader.model.polarity;
+  const uses = new Float32Array(weights.length);
+  for (const { features } of examples)
+    for (const feature of features) if (feature.word.term >= 0) uses[slotOf(feature)]++;
+  const order = permutation(examples.length, seededRandom(seed));
+  for (let epoch = 0; epoch < EPOCHS; epoch++) {
+    const rate = RATE * (1 - epoch / EPOCHS);
+    for (const index of order) {
+      const { features, target, weight } = examples[index];
+      const gradient = weight * (sigmoid(polarityOf(features, weights)) - target) * scaleFor(features);
+      for (const feature of features) {
+        const slot = slotOf(feature);
+        if (slot >= 0) weights[slot] -= rate * (gradient + (PENALTY * weights[slot]) / uses[slot]);
+      }
+    }
+  }
+}

@@ -1,0 +1,108 @@
+// What an item's reviewers praise and criticise more often than the shop's reviewers do. It is worked out from the
+// reviews that stand now, so a live write or an erasure shows at once.
+import type { Call, Result } from "../api/operations.js";
+import { mapYielding } from "../common/async.js";
+import { RevectorError } from "../common/errors.js";
+import type { Generation } from "../generation/generation.js";
+import type { View } from "../live/view.js";
+import { sortedIndexOf } from "../numeric/binary-search.js";
+import { groupBy } from "../numeric/groups.js";
+import type { StoredReview } from "../stores/contract/store.js";
+import { interestsOf } from "./interests.js";
+import { type Opinion, opinionsOf } from "./opinions.js";
+import { languageFilter, ratingOf } from "./quotes.js";
+import { loadPassageReader, standsAlone } from "./reader.js";
+import { ITEM_RATINGS, OPINION_COUNTS, type OpinionCounts } from "./tables.js";
+
+/** Only so many of an item's latest reviews are read. */
+const LATEST_REVIEWS = 1_000;
+const FEWEST_REVIEWS = 2;
+/** An opinion must be so many times as common here as among the other items' reviews. */
+const LEAST_LIFT = 1.5;
+const MOST_HIGHLIGHTS = 5;
+/** In characters: the sentence nearest to this length is quoted. */
+const BEST_LENGTH = 80;
+
+type Highlight = Result<"highlights">["praised"][number];
+
+/** An opinion without its sentence's words, which would take many times the memory of the review. */
+interface Mention extends Omit<Opinion, "sentence"> {
+  review: StoredReview;
+  text: string;
+  standsAlone: boolean;
+}
+
+const mentions = new WeakMap<StoredReview, Mention[]>();
+
+function loadOpinionCounts(generation: Generation): Promise<OpinionCounts> {
+  return generation.whole(OPINION_COUNTS);
+}
+
+/** The commonest wording of an opinion, with a sentence that has it and that `quoted` does not hold yet. */
+function present(group: Mention[], reviews: number, quoted: Set<string>): Highlight | undefined {
+  const cost = ({ text, standsAlone }: Mention): number =>
+    Math.abs(Math.log(text.length / BEST_LENGTH)) + (standsAlone ? 0 : 2);
+  const best = [...groupBy(group, ({ phrase }) => phrase).values()]
+    .sort((a, b) => b.length - a.length || a[0].phrase.length - b[0].phrase.length)
+    .flatMap((same) => same.sort((a, b) => cost(a) - cost(b)))
+    .find(({ text }) => !quoted.has(text));
+  if (!best) return undefined;
+  quoted.add(best.text);
+  return { phrase: best.phrase, reviews, quote: { text: best.text, rating: ratingOf(best.review) } };
+}
+
+export async function highlights(view: View, call: Call<"highlights">): Promise<Result<"highlights">> {
+  const { generation, catalogue } = view;
+  const item = catalogue.numberOf(call.item);
+  if (item < 0) throw new RevectorError("not-found", `There is no item "${call.item}".`);
+  const [reader, shop, [row], profile] = await Promise.all([
+    generation.once(loadPassageReader),
+    generation.once(loadOpinionCounts),
+    generation.read(ITEM_RATINGS, [item]),
+    view.profileOf({ user: call.user }),
+  ]);
+  const [stored, { parts }, isInLanguage] = await Promise.all([
+    view.reviews(row?.numbers.slice(-LATEST_REVIEWS) ?? []),
+    interestsOf(view, reader, { user: call.user, profile }),
+    languageFilter(reader, call.language),
+  ]);
+  const reviews = [...stored.filter((review) => review !== undefined), ...view.live.ofItem(catalogue.idOf(item))].slice(
+    -LATEST_REVIEWS,
+  );
+  const found = await mapYielding(reviews, (review) => {
+    if (!isInLanguage(review)) return [];
+    const own =
+      mentions.get(review) ??
+      opinionsOf(reader, review).map(({ sentence, ...opinion }) => ({
+        ...opinion,
+        review,
+        text: sentence.text,
+        standsAlone: standsAlone(sentence),
+      }));
+    mentions.set(review, own);
+    return own;
+  });
+
+  // The sample holds some of this item's own reviews, which are no peers of it.
+  const sampled = Math.min(1, shop.reviews / generation.manifest.counts.reviews) || 0;
+  const peers = Math.max(0, shop.reviews - sampled * reviews.length);
+  const ranked = [...groupBy(found.flat(), ({ key }) => key).values()].flatMap((group) => {
+    const count = new Set(group.map(({ review }) => review)).size;
+    const elsewhere = Math.max(0, (shop.counts[sortedIndexOf(shop.keys, group[0].key)] ?? 0) - sampled * count);
+    const lift = count / reviews.length / ((elsewhere + 0.5) / (peers + 100));
+    if (count < FEWEST_REVIEWS || lift < LEAST_LIFT) return [];
+    const interest = parts.reduce(
+      (sum, [{ terms, values }, weight]) => sum + weight * (values[terms.indexOf(group[0].term)] ?? 0),
+      0,
+    );
+    return { group, count, interest, score: count * Math.log(lift) };
+  });
+  ranked.sort((a, b) => b.interest - a.interest || b.score - a.score);
+  const quoted = new Set<string>();
+  const listOf = (praised: boolean): Highlight[] =>
+    ranked
+      .filter(({ group }) => group[0].praised === praised)
+      .flatMap(({ group, count }) => present(group, count, quoted) ?? [])
+      .slice(0, MOST_HIGHLIGHTS);
+  return { criticised: listOf(false), praised: listOf(true) };
+}

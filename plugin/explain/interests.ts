@@ -1,0 +1,56 @@
+// What somebody is likely to write about: the user's side of the expected review.
+import type { View } from "../live/view.js";
+import { type Profile, USERS } from "../users/history.js";
+import type { PassageReader } from "./reader.js";
+import { ITEM_PASSAGES, MEAN_SHRINKAGE, STORED_TERMS, USER_TERMS } from "./tables.js";
+import { NO_TERMS, type SparseVector, type Weighted } from "./term-vectors.js";
+
+/** Of a user whose reviews have changed since the reindex, only so many are read again. */
+const LATEST_REVIEWS = 50;
+/** Someone with no review is known by so many of their latest items. */
+const LATEST_ITEMS = 5;
+
+export interface Customer {
+  user?: string;
+  profile?: Profile;
+}
+
+export interface Interests {
+  /** Their sum is the user's vector. */
+  parts: Weighted[];
+  /** The keyed hash of the user's id, so that their own reviews are not shown to them. */
+  author?: string;
+}
+
+/** By the profile, which is replaced whenever the user's reviews change. */
+const reread = new WeakMap<Profile, SparseVector>();
+
+async function ownTerms(
+  view: View,
+  reader: PassageReader,
+  user: string,
+): Promise<{ terms?: SparseVector; author?: string }> {
+  const { generation, live } = view;
+  const [[terms], [stored]] = await Promise.all([generation.read(USER_TERMS, [user]), generation.read(USERS, [user])]);
+  const written = live.ofUser(user);
+  const author = stored?.author ?? written[0]?.author;
+  const isChanged =
+    !live.isEmpty && (live.isErased(author) || stored?.fingerprints.some((id) => live.retirementsOf(id) > 0));
+  if (written.length === 0 && !isChanged) return { terms, author };
+  const [profile] = await view.profiles([user]);
+  if (profile && !reread.has(profile)) {
+    const reviews = [...(await view.reviews(stored?.reviews.slice(-LATEST_REVIEWS) ?? [])), ...written];
+    const rows = reviews.slice(-LATEST_REVIEWS).flatMap((review) => (review ? [reader.termsOf(review)] : []));
+    reread.set(profile, reader.space.mean(reader.space.rowsOf(rows), [...rows.keys()], MEAN_SHRINKAGE, STORED_TERMS));
+  }
+  return { terms: profile && reread.get(profile), author };
+}
+
+/** The mean of the user's reviews, or else of what others say of the items in their history. */
+export async function interestsOf(view: View, reader: PassageReader, { user, profile }: Customer): Promise<Interests> {
+  const { terms = NO_TERMS, author } = user === undefined ? {} : await ownTerms(view, reader, user);
+  if (terms.terms.length > 0 || !profile) return { parts: [[terms, 1]], author };
+  const items = Array.prototype.slice.call(profile.items, -LATEST_ITEMS) as number[];
+  const rows = await view.generation.read(ITEM_PASSAGES, items);
+  return { parts: rows.map((row) => [row?.topics ?? NO_TERMS, 1 / (items.length + MEAN_SHRINKAGE)]), author };
+}

@@ -1,0 +1,131 @@
+// What a generation stores for explanations. No table holds text: terms are hashes or numbers, and a passage is a span
+// of a stored review, so it can be shown only while that review can.
+import { type Erased, Table } from "../generation/table.js";
+import { pickVectors } from "../numeric/vectors.js";
+import { pickRows, type SparseVector, type TermRows } from "./term-vectors.js";
+
+/** TransRev's h of the reviews that can be shown, keyed by review number. */
+export const REVIEW_SPACE = "review-vectors";
+
+export interface TextModel {
+  language: string;
+  /** Ascending fingerprints of the terms that several people wrote. A term's number is its index. */
+  terms: Int32Array;
+  idf: Float32Array;
+  /** Two weights a term: as it stands, and after a negation. */
+  polarity: Float32Array;
+}
+
+export interface ExplainModel extends TextModel {
+  /** The expected review is `item` × the mean of the item's reviews + `user` × the mean of the user's. */
+  weights: { item: number; user: number };
+}
+
+export const EXPLAIN_MODEL = new Table<ExplainModel>("explain-model", "no user data");
+
+/** How many of a sample of the shop's reviews hold each opinion, by ascending key. */
+export interface OpinionCounts {
+  reviews: number;
+  keys: Int32Array;
+  counts: Int32Array;
+}
+
+export const OPINION_COUNTS = new Table<OpinionCounts>("opinion-counts", "no user data");
+
+function keptOf(numbers: Int32Array, erased: Erased): Int32Array {
+  return Int32Array.from(numbers.keys()).filter((index) => !erased.reviews.has(numbers[index]));
+}
+
+function pick<Column extends Int32Array | Uint16Array | Float32Array | Float64Array>(
+  column: Column,
+  rows: Int32Array,
+): Column {
+  return column.slice(0, rows.length).map((_, index) => column[rows[index]]) as Column;
+}
+
+/** The passages of one item that may be quoted, as columns. */
+export interface ItemPassages {
+  /** The number of each one's review, and its span in that review's `quotedText`. */
+  numbers: Int32Array;
+  starts: Uint16Array;
+  ends: Uint16Array;
+  /** Its score for a user of whom nothing is known. */
+  priors: Float32Array;
+  content: TermRows;
+  /** The heaviest terms of the mean of the item's reviews. Several reviews hold each. */
+  topics: SparseVector;
+}
+
+/** By item number. */
+export const ITEM_PASSAGES = new Table<ItemPassages>(
+  "item-passages",
+  (row, _, erased) => {
+    const kept = keptOf(row.numbers, erased);
+    return {
+      numbers: pick(row.numbers, kept),
+      starts: pick(row.starts, kept),
+      ends: pick(row.ends, kept),
+      priors: pick(row.priors, kept),
+      content: pickRows(row.content, kept),
+      topics: row.topics,
+    };
+  },
+  96,
+);
+
+/** The reviews of one item that can be shown, as columns. */
+export interface ItemReviews {
+  numbers: Int32Array;
+  /** NaN for a review without one, whose h is not used. */
+  ratings: Float32Array;
+  /** TransRev's h. */
+  vectors: Float32Array;
+  content: TermRows;
+}
+
+export function pickItemReviews(all: ItemReviews, rows: Int32Array): ItemReviews {
+  return {
+    numbers: pick(all.numbers, rows),
+    ratings: pick(all.ratings, rows),
+    vectors: pickVectors(all.vectors, all.vectors.length / all.numbers.length, rows),
+    content: pickRows(all.content, rows),
+  };
+}
+
+/** By item number. */
+export const ITEM_REVIEWS = new Table<ItemReviews>("item-reviews", (row, _, erased) => {
+  const kept = keptOf(row.numbers, erased);
+  return kept.length > 0 ? pickItemReviews(row, kept) : undefined;
+});
+
+/** Every review of one item, oldest first, with the fingerprints of its id and its author. */
+export interface ItemRatings {
+  numbers: Int32Array;
+  ratings: Float64Array;
+  ids: Int32Array;
+  authors: Int32Array;
+}
+
+export function pickItemRatings({ numbers, ratings, ids, authors }: ItemRatings, rows: Int32Array): ItemRatings {
+  return {
+    numbers: pick(numbers, rows),
+    ratings: pick(ratings, rows),
+    ids: pick(ids, rows),
+    authors: pick(authors, rows),
+  };
+}
+
+/** By item number. */
+export const ITEM_RATINGS = new Table<ItemRatings>("item-ratings", (row, _, erased) =>
+  pickItemRatings(row, keptOf(row.numbers, erased)),
+);
+
+/** By user id: the heaviest terms of the mean of their reviews. */
+export const USER_TERMS = new Table<SparseVector>("user-terms", (row, id, erased) =>
+  erased.users.has(id) ? undefined : row,
+);
+
+/** A mean of reviews counts as if it had this many more, all empty, so that a single review does not decide. */
+export const MEAN_SHRINKAGE = 2;
+/** How many terms of a user's or an item's mean are stored. */
+export const STORED_TERMS = 48;

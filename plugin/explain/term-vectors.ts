@@ -1,0 +1,115 @@
+// Texts as sparse TF-IDF vectors over the numbered terms of the explanation model. In this space a review is known by
+// what it talks about, which TransRev's vectors, shaped by the rating alone, do not hold.
+import { topIndexes } from "../numeric/top-k.js";
+
+export interface SparseVector {
+  terms: Uint16Array;
+  values: Float32Array;
+}
+
+/** Unit vectors, back to back. Row r has the terms from `starts[r]` up to `starts[r + 1]`, each at idf × `scales[r]`. */
+export interface TermRows {
+  starts: Int32Array;
+  terms: Uint16Array;
+  scales: Float32Array;
+}
+
+export const NO_TERMS: SparseVector = { terms: new Uint16Array(), values: new Float32Array() };
+
+export function termsAt({ starts, terms }: TermRows, row: number): Uint16Array {
+  return terms.subarray(starts[row], starts[row + 1]);
+}
+
+/** Lays rows of distinct terms back to back. `scaleOf` gives each its scale. */
+function pack(rows: readonly ArrayLike<number>[], scaleOf: (row: number) => number): TermRows {
+  const starts = new Int32Array(rows.length + 1);
+  for (let row = 0; row < rows.length; row++) starts[row + 1] = starts[row] + rows[row].length;
+  const terms = new Uint16Array(starts[rows.length]);
+  for (let row = 0; row < rows.length; row++) terms.set(rows[row], starts[row]);
+  return { starts, terms, scales: new Float32Array(rows.length).map((_, row) => scaleOf(row)) };
+}
+
+export function pickRows(all: TermRows, rows: ArrayLike<number>): TermRows {
+  return pack(
+    Array.from(rows, (row) => termsAt(all, row)),
+    (index) => all.scales[rows[index]],
+  );
+}
+
+/** Arithmetic on sparse vectors, through one dense array that is all zeros between calls. */
+export class TermSpace {
+  private readonly dense: Float32Array;
+
+  constructor(private readonly idf: Float32Array) {
+    this.dense = new Float32Array(idf.length);
+  }
+
+  /** What makes a row of these terms a unit vector. */
+  scaleOf(terms: ArrayLike<number>): number {
+    let squares = 0;
+    for (let at = 0; at < terms.length; at++) squares += this.idf[terms[at]] ** 2;
+    return squares && 1 / Math.sqrt(squares);
+  }
+
+  rowsOf(rows: readonly ArrayLike<number>[]): TermRows {
+    return pack(rows, (row) => this.scaleOf(rows[row]));
+  }
+
+  /** The sum of these rows over their count plus `shrinkage`, cut to its `most` heaviest terms. */
+  mean(all: TermRows, rows: ArrayLike<number>, shrinkage: number, most = Number.POSITIVE_INFINITY): SparseVector {
+    const { dense, idf } = this;
+    const met: number[] = [];
+    for (let index = 0; index < rows.length; index++) {
+      const row = rows[index];
+      for (let at = all.starts[row]; at < all.starts[row + 1]; at++) {
+        if (dense[all.terms[at]] === 0) met.push(all.terms[at]);
+        dense[all.terms[at]] += all.scales[row];
+      }
+    }
+    const values = met.map((term) => (dense[term] * idf[term]) / (rows.length + shrinkage));
+    for (const term of met) dense[term] = 0;
+    const kept = met.length > most ? Array.from(topIndexes(values, most)) : [...met.keys()];
+    return {
+      terms: new Uint16Array(kept.map((at) => met[at])),
+      values: new Float32Array(kept.map((at) => values[at])),
+    };
+  }
+
+  /** Calls `use` with a function that gives the dot product of each row with Σ weight × vector. */
+  towards<Result>(parts: readonly Weighted[], use: (dots: (rows: TermRows) => number[]) => Result): Result {
+    const { dense, idf } = this;
+    for (const [{ terms, values }, weight] of parts) {
+      for (let at = 0; at < terms.length; at++) dense[terms[at]] += weight * values[at] * idf[terms[at]];
+    }
+    try {
+      return use((rows) => dotsWith(dense, rows));
+    } finally {
+      for (const [{ terms }] of parts) for (let at = 0; at < terms.length; at++) dense[terms[at]] = 0;
+    }
+  }
+
+  dots(rows: TermRows, vector: SparseVector): number[] {
+    return this.towards([[vector, 1]], (dots) => dots(rows));
+  }
+}
+
+export type Weighted = readonly [vector: SparseVector, weight: number];
+
+function dotsWith(dense: Float32Array, { starts, terms, scales }: TermRows): number[] {
+  const dots = new Array<number>(scales.length);
+  for (let row = 0, at = 0; row < scales.length; row++) {
+    let sum = 0;
+    for (const end = starts[row + 1]; at < end; at++) sum += dense[terms[at]];
+    dots[row] = sum * scales[row];
+  }
+  return dots;
+}
+
+/** The length of Σ weight × vector. */
+export function lengthOf(parts: readonly Weighted[]): number {
+  const sum = new Map<number, number>();
+  for (const [{ terms, values }, weight] of parts) {
+    for (let at = 0; at < terms.length; at++) sum.set(terms[at], (sum.get(terms[at]) ?? 0) + weight * values[at]);
+  }
+  return Math.sqrt([...sum.values()].reduce((squares, value) => squares + value * value, 0));
+}

@@ -1,0 +1,71 @@
+// What ratings cannot teach, or teach a small shop too slowly. Most lists are English: in other languages, praise and
+// complaint are learned from the ratings alone.
+
+function words(list: string): ReadonlySet<string> {
+  return new Set(list.trim().split(/\s+/));
+}
+
+export const PRAISE = words(`
+  accurate adorable affordable amazing attractive awesome bargain beautiful beautifully best brilliant comfortable comfy
+  compact convenient crisp cute delicious delighted dependable durable easily easy effective efficient elegant enjoy
+  enjoyed enjoys excellent fabulous fantastic favorite favourite fine flawless flawlessly fun glad good gorgeous great
+  handy happy helpful ideal impressed impressive inexpensive lightweight liked love loved lovely loves nice nicely
+  outstanding perfect perfectly pleasant pleased precise quiet recommend recommended reliable rugged satisfied secure
+  simple smooth smoothly solid stable sturdy stylish superb tasty terrific thrilled useful versatile well wonderful
+  worth`);
+
+export const COMPLAINT = words(`
+  annoying annoyed avoid awful awkward bad badly beware broke broken bulky cheaply complain complaint complaints con cons
+  cracked crap crappy damaged dead defect defective died difficult disappointed disappointing disappointment disgusting
+  dislike downside downsides drawback drawbacks fail failed fails failure fake faulty flaw flaws flimsy fragile fraud
+  frustrating garbage gripe hassle hate hated horrible inaccurate issue issues junk lacking lacks leaked leaks lousy
+  mediocre misleading nightmare noisy overpriced pathetic poor poorly pricey problem problems refund regret returned
+  returning ripoff rubbish ruined sadly scam stopped suck sucks terrible trash trouble ugly unacceptable uncomfortable
+  unfortunately unhappy unpleasant unreliable unstable unusable useless waste wasted weak wobbly worse worst worthless
+  wrong`);
+
+/** They turn the sense of the next few words. */
+export const NEGATIONS = words(`
+  no not never none nothing without hardly barely cannot can't cant don't dont doesn't doesnt didn't didnt isn't isnt
+  wasn't wasnt aren't weren't won't wont wouldn't couldn't haven't hasn't
+  nicht kein keine keinen nie pas jamais aucun non nunca não niet geen`);
+
+/** A sentence with one of these is likely to hold a reservation. */
+export const RESERVATIONS = words(`
+  but however although though except wish albeit despite
+  aber leider jedoch mais dommage cependant pero aunque però purtroppo maar helaas porém`);
+
+/** A sentence that opens with one of these leans on the one before it. */
+export const CONTINUATIONS = words(`
+  again also and another anyway anyways besides both either else finally he her here his instead lastly neither next nor
+  now or other otherwise overall plus second secondly she so still that that's thats their then therefore third those
+  thus which yes yet edit update`);
+
+/** About the order or a seller, not the product. */
+export const SERVICE = words(`
+  amazon's arrival arrive arrived arrives courier delivered delivery ebay fedex packaged packaging postage retailer
+  retailers seller sellers shipment shipped shipper shipping ships transaction usps vendor vendors walmart elsewhere local
+  locally lieferung geliefert versand verkäufer livraison livré vendeur envío entrega vendedor spedizione consegna
+  venditore levering bezorging verkoper`);
+
+export const STOP_WORDS = words(`
+  a about after all almost also always am an and another any anyone anything are around as at be because been before
+  being bit both bought but buy by came can could did do does doing done each either else enough especially even ever
+  every everything extremely fairly far few five for four from get gets getting go goes going got had has have having he
+  her here him his how i i'd i'll i'm i've if in into is it it's item its just kind least less like little lot lots
+  make makes many may me might more most much must my now of off on once one ones only or other others our out over own
+  pretty product quite rather really said same say seem seemed seems she should since so some something star stars
+  still such super sure than that that's the their them then there there's these they they're thing things think this
+  those three through to too two up us very was way we were what when where which while who why will with would yet you
+  you'll you're your`);
+
+/** They are no stop words, but name no aspect of a product. */
+export const FUNCTION_WORDS = words(`
+  again ago already amazon away back deal didn doesn don find found give given gave had idea keep knew know need needed
+  needs new next number part people person purchase purchased purchasing put reason review reviews right second see seen
+  stuff take thank thanks thought time times tried try used using want wanted went whether years`);
+
+/** What may stand between the words of a phrase: "easy to use", "sound is very clear". */
+export const LINKS_AFTER_OPINION = words("to for the little");
+export const LINKS_AFTER_ASPECT = words("is are was were");
+export const INTENSIFIERS = words("very really so pretty quite too just extremely");

@@ -1,1 +1,0 @@
-export { loadRater } from "./rater.js";
