@@ -3,6 +3,7 @@ import { Command, InvalidArgumentError } from "commander";
 import { CACHE, interruption } from "./children.mjs";
 import { prepareInput } from "./inputs.mjs";
 import { Report } from "./report.mjs";
+import { events } from "./rows/events.mjs";
 import { growth, limit } from "./rows/growth.mjs";
 import { exportLists, predictions, reasons, search, timeFeature, top10 } from "./rows/queries.mjs";
 import { largest, memory, ready, swap } from "./rows/serving.mjs";
@@ -11,7 +12,7 @@ import { Trial } from "./trial.mjs";
 
 const timed = (feature) => (trial, report) => timeFeature(trial, report, feature);
 
-/** In the order that they run. The last two write, and so change the store that the others read. */
+/** In the order that they run. The last three write, and so change the store that the others read. */
 const ROWS = {
   reindex,
   publish,
@@ -29,6 +30,7 @@ const ROWS = {
   swap,
   largest,
   write: timed("write"),
+  events,
 };
 
 function checked(parse, isValid, expected) {
@@ -54,6 +56,7 @@ const options = new Command("npm run bench --")
   .option("--elasticsearch <url>", "also use this node, under an index prefix that is removed afterwards")
   .option("--seed <n>", "of the generated shops and the hidden cases", checked(Number, Number.isInteger, "whole"), 1)
   .option("--seconds <n>", "the length of each timing", duration, 1)
+  .option("--events <count>", "live events to post", size, 100_000)
   .option("--out <path>", "where to save, less the .json and .md")
   .parse()
   .opts();

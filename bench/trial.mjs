@@ -10,10 +10,10 @@ const LARGE = 200_000;
 
 /** Revector's stores and its peers on one input. */
 export class Trial {
-  constructor(input, { only, seconds, elasticsearch }) {
+  constructor(input, { only, seconds, elasticsearch, events: eventCount }) {
     // Not the temporary folder, which may be held in memory: durable writes must reach a disk.
     const scratch = mkdtempSync(join(CACHE, "run-"));
-    Object.assign(this, { input, only, seconds, scratch });
+    Object.assign(this, { input, only, seconds, scratch, eventCount });
     this.embedded = new Subject({ input, scratch, seconds });
     this.elasticsearch = elasticsearch && new Subject({ input, scratch, seconds, elasticsearch });
     this.subjects = [this.embedded, this.elasticsearch].filter(Boolean);

@@ -40,6 +40,7 @@ const EXAMPLES = [
   ["GET", "/v1/users", {}, "?limit=3"],
   ["GET", "/v1/words", {}, "?limit=3"],
   ["POST", "/v1/reviews", {}, "", { reviews: [{ id: "new", user: "newcomer", item, rating: 4, title: "Good" }] }],
+  ["POST", "/v1/events", {}, "", { events: [{ session: "visit", item, type: "view" }] }],
   ["PUT", "/v1/items/{item}", { item: "product-9" }, "", { stock: 0, hidden: true }],
   ["DELETE", "/v1/reviews/{id}", { id: "new" }, ""],
   ["DELETE", "/v1/users/{user}", { user: "customer-9" }, ""],
