@@ -1,20 +1,27 @@
-import type { CatalogueItem } from "../plugin/catalogue/tables.js";
-import { record } from "../plugin/journal/changes.js";
+import { text } from "node:stream/consumers";
+import { hasCode } from "../plugin/common/errors.js";
+import { markJournal, trustedCursor } from "../plugin/journal/reader.js";
+import { REVIEW_ALIASES } from "../plugin/live/reviews.js";
+import type { StoredEvent } from "../plugin/stores/contract/events.js";
 import type { Manifest } from "../plugin/stores/contract/manifest.js";
 import type { StoreSettings } from "../plugin/stores/contract/settings.js";
-import { currentManifest } from "../plugin/stores/contract/store.js";
+import { currentManifest, type GenerationDraft, type Store } from "../plugin/stores/contract/store.js";
 import type { Corpus } from "./corpus/corpus.js";
 import { LiveWrites } from "./live/live-writes.js";
 import { migrateBeforeReindex } from "./migrate/migrate.js";
 import { checkQuality, checkSize } from "./publish/checks.js";
 import { corpusCounts, draftGeneration } from "./publish/draft.js";
 import { publish, withLock } from "./publish/publish.js";
+import { sourcesOf } from "./sources/columns/inputs.js";
+import { textOf } from "./sources/formats/file.js";
 import { type Inputs, type ReadReport, readCorpus } from "./sources/read.js";
-import { type TrainingOptions, trainModels } from "./train/train.js";
+import { type Models, type TrainingOptions, trainModels } from "./train/train.js";
 
 export interface ReindexOptions extends StoreSettings, Inputs, TrainingOptions {
   /** Publish even when the input has shrunk by half or a model is clearly worse than its baseline. */
   force?: boolean;
+  /** The path of a file with lines such as "sofa, couch" or "tee => t shirt". */
+  synonyms?: string;
   /** Shown with the generation, in `status` and the inspector. */
   notes?: string[];
 }
@@ -23,30 +30,72 @@ export interface ReindexResult {
   store: string;
   generation: Manifest;
   input: ReadReport;
+  /** The fields of the catalogue's items in which a PUT still overrides it. */
+  overrides: number;
   seconds: number;
 }
 
+const FOREIGN_JOURNAL =
+  "The journal is not the one that the last generation was built from. If it was lost, restore a backup and reindex.";
+
+/** The exports with the live writes applied. */
 interface Input {
   corpus: Corpus;
   report: ReadReport;
-  /** The items that the given catalogue holds, and when it was saved. */
-  catalogue: CatalogueItem[];
-  catalogueTime?: number;
+  catalogueSize: number;
+  overrides: number;
+  /** The table of reviews with two ids. */
+  tables: GenerationDraft["tables"];
+  /** The authors who were erased after the given cursor. */
+  erased: Set<string>;
+  /** Records what the exports held, for the next reindex to compare with. */
+  saveCheckpoint(): Promise<void>;
 }
 
-/** Reads the exports, and applies the live writes to them. */
-async function readInput(options: ReindexOptions, live: LiveWrites, startedAt: number): Promise<Input> {
+async function* liveEventsOf({ events }: Store): AsyncIterable<StoredEvent> {
+  for await (const page of events.scan()) yield* page;
+}
+
+async function readInput(store: Store, options: ReindexOptions, cursor = 0): Promise<Input> {
   const { signal, onProgress: progress } = options;
-  const { liveReviews, reject } = live;
-  const { corpus: exported, report } = await readCorpus(options, { signal, progress, liveReviews, reject });
-  const catalogueTime = report.catalogueTime && Math.min(report.catalogueTime, startedAt);
-  const catalogue = catalogueTime === undefined ? [] : exported.items.filter(({ inCatalogue }) => inCatalogue);
-  return { corpus: live.editItems(exported, catalogueTime), report, catalogue, catalogueTime };
+  const synonyms = options.synonyms && (await text(textOf(options.synonyms, options.encoding, () => undefined)));
+  const live = await LiveWrites.read(store);
+  const erasedEvents = live.deletions.erasedEvents.bind(live.deletions);
+  const { corpus, report } = await readCorpus(options, {
+    signal,
+    progress,
+    live: live.reviews,
+    liveEvents: liveEventsOf(store),
+    erasedEvents,
+  });
+  const hasCatalogue = sourcesOf(options, "items").length > 0;
+  return {
+    ...live.items.apply({ ...corpus, synonyms }, hasCatalogue),
+    report,
+    catalogueSize: hasCatalogue ? corpus.items.filter(({ inCatalogue }) => inCatalogue).length : 0,
+    tables: REVIEW_ALIASES.fill(live.reviews.aliases),
+    erased: live.deletions.erasedSince(cursor),
+    saveCheckpoint: live.checkpoint(store.journal),
+  };
+}
+
+function unlessDamaged(error: unknown): undefined {
+  if (!hasCode(error, "damaged") && !hasCode(error, "gone")) throw error;
+}
+
+/** The encoder reuses the vectors of the current generation, if that can be opened. */
+async function train(store: Store, corpus: Corpus, options: ReindexOptions, current?: Manifest): Promise<Models> {
+  const previous = options.encoder && current ? await store.open(current.id).catch(unlessDamaged) : undefined;
+  try {
+    return await trainModels(corpus, await store.journal.secret(), options, previous);
+  } finally {
+    await previous?.close();
+  }
 }
 
 /** Learns from the inputs and the live writes, and makes the result the store's current generation. */
 export async function reindex(options: ReindexOptions): Promise<ReindexResult> {
-  const { force, signal, notes, onProgress: progress } = options;
+  const { force, signal, onProgress: progress } = options;
   signal?.throwIfAborted();
   const startedAt = Date.now();
   return withLock(options, async (locked) => {
@@ -54,29 +103,31 @@ export async function reindex(options: ReindexOptions): Promise<ReindexResult> {
     await migrateBeforeReindex(locked, options);
 
     // Read
-    const [current, live] = await Promise.all([currentManifest(store), LiveWrites.read(store.journal)]);
-    const { corpus, report, catalogue, catalogueTime } = await readInput(options, live, startedAt);
-    if (!force) checkSize(corpusCounts(corpus, catalogue.length), current);
+    const current = await currentManifest(store);
+    const cursor = current && (await trustedCursor(store.journal, current));
+    const position = { ...(await markJournal(store.journal)), eventsReadAt: Date.now() };
+    const input = await readInput(store, options, cursor);
+    const { corpus, catalogueSize, erased, overrides } = input;
+    if (!force) checkSize(corpusCounts(corpus, catalogueSize), current);
 
     // Train
-    const models = await trainModels(corpus, live.secret, options);
-    const origin = { journalCursor: live.cursor, catalogueTime, catalogueSize: catalogue.length, notes };
-    const draft = draftGeneration(corpus, models, origin);
+    const models = await train(store, corpus, options, current);
+    const notes = [...(options.notes ?? []), ...(current && cursor === undefined ? [FOREIGN_JOURNAL] : [])];
+    const draft = draftGeneration(corpus, models, { ...position, catalogueSize, notes });
+    Object.assign(draft.tables, input.tables);
 
     // Check
     if (!force) checkQuality(draft.manifest);
 
     // Publish. The purge comes before the switch, after which a later reindex would take these erasures as done.
-    const erased = live.erasedSince(current?.journalCursor ?? 0);
     if (erased.size > 0) {
       progress?.("Purging what erased users left in freed storage");
-      await store.journal.purge();
+      await Promise.all([store.journal.purge(), store.events.purge()]);
     }
     progress?.(`Publishing to ${store.description}`);
-    await publish(locked, draft, { current, erased, signal });
-    await record(store.journal, live.handOver(catalogue));
+    await publish(locked, draft, { current, erased, signal, beforeSwitch: input.saveCheckpoint });
 
     const seconds = (Date.now() - startedAt) / 1000;
-    return { store: store.description, generation: draft.manifest, input: report, seconds };
+    return { store: store.description, generation: draft.manifest, input: input.report, overrides, seconds };
   });
 }

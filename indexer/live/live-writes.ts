@@ -1,115 +1,109 @@
-import { edit } from "../../plugin/catalogue/edits.js";
-import type { CatalogueItem } from "../../plugin/catalogue/tables.js";
-import { authorOf, type Change, type ItemChange, isItemChange, type Recorded } from "../../plugin/journal/changes.js";
-import { JournalReader } from "../../plugin/journal/reader.js";
-import { LiveReviews } from "../../plugin/live/reviews.js";
-import { isPublicAttribute } from "../../plugin/rows/attributes.js";
-import { aliasOf, type Review, reviewId } from "../../plugin/rows/review.js";
-import type { Journal } from "../../plugin/stores/contract/store.js";
-import type { Corpus } from "../corpus/corpus.js";
-import type { ArrivedReview, ReadOptions } from "../sources/columns/inputs.js";
+// Every write that came through the API, as a reindex takes it in. One rule decides between a write and an export: the
+// export wins where its value has changed since the last reindex. No file's time takes part.
 
-type Deletion = Extract<Recorded, { kind: "review-deleted" }>;
+import { hasCode } from "../../plugin/common/errors.js";
+import { Generation } from "../../plugin/generation/generation.js";
+import {
+  isItemChange,
+  OVERRULED,
+  type Recorded,
+  type ReindexChange,
+  record,
+  type Stamp,
+  toEntry,
+} from "../../plugin/journal/changes.js";
+import { readChanges, trustedCursor } from "../../plugin/journal/reader.js";
+import type { Journal, JournalEntry, Store } from "../../plugin/stores/contract/store.js";
+import { withSnapshot } from "../../plugin/stores/open.js";
+import { CheckpointMap } from "./checkpoint.js";
+import { Deletions } from "./deletions.js";
+import { LiveItems } from "./items.js";
+import { ReviewWrites } from "./review-writes.js";
+import { ReviewMerge } from "./reviews.js";
+import { scanStored } from "./stored.js";
 
-/** What a person writes after a deletion counts. An undated review is taken to be older. */
-function predates({ time = Number.NaN }: Review, deletion: Recorded | undefined): boolean {
-  return deletion !== undefined && !(time > deletion.at);
-}
-
-/** Every write that came through the API, as a reindex takes it in. */
 export class LiveWrites {
-  private readonly reviews = new LiveReviews();
-  private readonly itemChanges: Recorded<ItemChange>[] = [];
-  /** By review id, and by the alias of that review. */
-  private readonly deletions = new Map<string, Deletion>();
-  private readonly aliasDeletions = new Map<string, Deletion>();
-  /** By author. */
-  private readonly erasures = new Map<string, Recorded>();
-  cursor = 0;
+  readonly items: LiveItems;
+  readonly reviews: ReviewMerge;
+  readonly deletions: Deletions;
+  private readonly writes: ReviewWrites;
+  /** By nonce: the writes that an export has overruled. */
+  private readonly overruled = new CheckpointMap(OVERRULED);
+  private readonly maps: CheckpointMap[];
 
-  private constructor(readonly secret: string) {}
+  private constructor(readonly secret: string) {
+    this.items = new LiveItems(secret, this.overruled);
+    this.deletions = new Deletions(secret);
+    this.writes = new ReviewWrites(secret);
+    this.reviews = new ReviewMerge(secret, this.writes, this.deletions, this.overruled);
+    this.maps = [this.overruled, this.items.fields, this.reviews.exported, this.deletions.checked, this.reviews.seen];
+  }
 
-  static async read(journal: Journal): Promise<LiveWrites> {
-    const writes = new LiveWrites(await journal.secret());
-    const reader = new JournalReader(journal, 0);
-    await reader.next((changes) => {
-      for (const change of changes) writes.add(change);
-    });
-    writes.cursor = reader.cursor;
-    for (const [id, deletion] of writes.deletions) {
-      const alias = writes.reviews.aliases.get(id)?.alias;
-      if (alias) writes.aliasDeletions.set(alias, deletion);
+  static async read(store: Store): Promise<LiveWrites> {
+    const { journal } = store;
+    const pointer = await store.pointer();
+    const live = new LiveWrites(await journal.secret());
+    for await (const changes of readChanges(journal)) for (const change of changes) live.add(change);
+    live.writes.finish(live.deletions.erasures);
+    // After a rollback, the last reindex is the previous generation's.
+    const newest = pointer && [pointer.current, pointer.previous ?? ""].sort()[1];
+    try {
+      if (newest) await withSnapshot(store, newest, (snapshot) => live.readBaseline(journal, new Generation(snapshot)));
+    } catch (error) {
+      if (!hasCode(error, "damaged") && !hasCode(error, "gone")) throw error;
+      live.reviews.hasBaseline = false;
     }
-    return writes;
+    return live;
   }
 
-  get liveReviews(): readonly ArrivedReview[] {
-    return this.reviews.all();
+  /**
+   * What this reindex has decided and seen, in the order in which to write it. A kill between the two steps leaves
+   * decisions without the rows that they rest on, which the next reindex sees again.
+   */
+  checkpoint(journal: Journal): () => Promise<void> {
+    for (const { nonce } of this.allDeletions()) this.deletions.checked.next.set(nonce, "");
+    const [overruled, ...seen] = this.maps.map((map) => map.changes("next"));
+    return writing(journal, [[...this.deletions.changes(), ...overruled], seen.flat()]);
   }
 
-  /** The authors who were erased after a point in the journal. */
-  erasedSince(cursor: number): Set<string> {
-    return new Set([...this.erasures].filter(([, { sequence }]) => sequence > cursor).map(([author]) => author));
-  }
-
-  /** Absent while nothing has been deleted, so that no row is read twice for nothing. */
-  get reject(): ReadOptions["reject"] {
-    if (this.erasures.size + this.deletions.size === 0) return undefined;
-    return (review, savedAt) => {
-      if (this.isErased(review)) return "erased user";
-      return this.isDeleted(review, savedAt) ? "deleted review" : undefined;
-    };
-  }
-
-  /** The corpus with the item changes made. `savedAt` is when its catalogue was saved, if it has one. */
-  editItems(corpus: Corpus, savedAt: number | undefined): Corpus {
-    const items: CatalogueItem[] = [...corpus.items];
-    const numbers = new Map(items.map(({ id }, item) => [id, item]));
-    const publicAttributes = new Set(corpus.publicAttributes);
-    for (const change of this.itemChanges) {
-      const item = numbers.get(change.item) ?? items.push({ id: change.item, attributes: {}, inCatalogue: false }) - 1;
-      numbers.set(change.item, item);
-      items[item] = edit(items[item], change, { savedAt, held: corpus.items[item]?.inCatalogue ?? false });
-      for (const name of change.kind === "attribute" ? Object.keys(change.attributes) : []) {
-        if (isPublicAttribute(name, corpus.publicAttributes)) publicAttributes.add(name);
-      }
-    }
-    return { ...corpus, items, publicAttributes: [...publicAttributes] };
-  }
-
-  /** Once a catalogue holds an item that the API added, later catalogues decide whether it is listed. */
-  handOver(catalogue: readonly CatalogueItem[]): Change[] {
-    const added = new Set(
-      this.itemChanges.filter((change) => change.kind === "added" && change.added).map(({ item }) => item),
+  /** What `read` has learned from the last generation, which the journal lacks until the next reindex. */
+  baselineEntries(): JournalEntry[] {
+    return [...this.deletions.changes(), ...this.maps.flatMap((map) => map.changes("last"))].map((change) =>
+      toEntry(change),
     );
-    return catalogue.filter(({ id }) => added.has(id)).map(({ id }) => ({ kind: "added", item: id, added: false }));
   }
 
-  private isErased(review: Review): boolean {
-    if (this.erasures.size === 0 || review.user === undefined) return false;
-    return predates(review, this.erasures.get(authorOf(this.secret, review.user)));
-  }
-
-  /** A review may have an id in the export and none through the API, or the other way round. */
-  private isDeleted(review: Review, savedAt: number): boolean {
-    if (this.deletions.size === 0) return false;
-    const applies = (deletion?: Deletion): boolean =>
-      deletion !== undefined && !(deletion.pending && deletion.at <= savedAt);
-    if (review.id && applies(this.deletions.get(review.id))) return true;
-    const alias = aliasOf(review) ?? "";
-    const candidates = [this.deletions.get(alias)];
-    if (!review.id) candidates.push(this.aliasDeletions.get(alias));
-    if (!review.id && !review.user) candidates.push(this.deletions.get(reviewId(review)));
-    return candidates.some((deletion) => applies(deletion) && predates(review, deletion));
+  private allDeletions(): Stamp[] {
+    return [...this.deletions.erasures.values(), ...[...this.writes.all()].filter(({ kind }) => kind === "deleted")];
   }
 
   private add(change: Recorded): void {
-    if (isItemChange(change)) {
-      this.itemChanges.push(change);
-      return;
-    }
-    this.reviews.apply(change);
-    if (change.kind === "erasure") this.erasures.set(change.author, change);
-    if (change.kind === "review-deleted") this.deletions.set(change.id, change);
+    // A migration that was killed can leave entries of format 1 beside their converted forms.
+    if (!change.nonce) return;
+    if (isItemChange(change)) this.items.add(change);
+    else if (change.kind === "checkpoint") for (const map of this.maps) map.read(change);
+    else if (change.kind === "erasure" || change.kind === "tombstones") this.deletions.add(change);
+    else this.writes.add(change);
   }
+
+  /** For a write made since the last reindex, that reindex's generation shows what the export then held. */
+  private async readBaseline(journal: Journal, generation: Generation): Promise<void> {
+    const cursor = await trustedCursor(journal, generation.manifest);
+    if (this.items.hasNewChanges) await this.items.readBaseline(generation, cursor === undefined);
+    const writes = [...this.deletions.erasures.values(), ...this.writes.all()];
+    if (writes.some(({ sequence }) => sequence > (cursor ?? 0)))
+      await scanStored(generation, this.reviews, this.deletions);
+  }
+}
+
+/** Apart from the class, so that the function keeps nothing else in memory while the models train. */
+function writing(journal: Journal, steps: ReindexChange[][]): () => Promise<void> {
+  return async () => {
+    for (const changes of steps) await record(journal, changes);
+  };
+}
+
+/** The entries that a backup needs after the journal's own, since it carries no generation. */
+export async function checkpointEntries(store: Store): Promise<JournalEntry[]> {
+  return (await LiveWrites.read(store)).baselineEntries();
 }

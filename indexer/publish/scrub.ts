@@ -28,7 +28,7 @@ async function findErased(snapshot: Snapshot, authors: ReadonlySet<string>): Pro
     for (const number of reviews) erased.reviews.add(number);
     for (const review of await snapshot.records("reviews", reviews)) {
       const text = `${review?.title ?? ""}\n${review?.text ?? ""}`;
-      for (const word of [...tokenize(text), ...termsOf(text)]) erased.words.add(word);
+      for (const word of [...tokenize(text), ...termsOf(text, snapshot.manifest.language)]) erased.words.add(word);
     }
   }
   return erased;

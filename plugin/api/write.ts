@@ -1,6 +1,9 @@
 import { z } from "zod";
 import { id, operation, optionalId, text, within } from "./fields.js";
 
+const itemFields = { title: text.nullish(), description: text.nullish(), hidden: z.boolean().nullish() };
+const FIELDS = "Fields left out stay as they are, and null removes one. Any other field is an attribute";
+
 export const writeOperations = {
   addReviews: operation(
     {
@@ -21,23 +24,17 @@ export const writeOperations = {
     },
     {
       accepted: z.int(),
-      dropped: z
-        .int()
-        .describe("Rows that are unpublished by their status, or older than the user's review of that item"),
+      dropped: z.int(),
       ids: z.array(z.string()).describe("The id of each row, by which it can be deleted"),
+      reasons: z
+        .array(z.object({ row: z.int().describe("From 0"), reason: z.string() }))
+        .describe("Why each dropped row was: unpublished by its status, or older than the user's review of that item"),
     },
   ),
   putItem: operation(
     {
       item: id,
-      fields: z
-        .looseObject({
-          id: id.optional(),
-          title: text.nullish(),
-          description: text.nullish(),
-          hidden: z.boolean().nullish(),
-        })
-        .describe("Fields left out stay as they are, and null removes one. Any other field is an attribute"),
+      fields: z.looseObject({ id: id.optional(), ...itemFields }).describe(FIELDS),
     },
     {},
   ),

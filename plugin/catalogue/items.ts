@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Generation } from "../generation/generation.js";
-import type { ItemChange, Recorded } from "../journal/changes.js";
-import { type Attributes, isPublicAttribute } from "../rows/attributes.js";
+import type { ItemChange } from "../journal/changes.js";
+import { type Attributes, isPublicAttribute, isSearchedAttribute } from "../rows/attributes.js";
 import type { StoredItem } from "../stores/contract/store.js";
 import { edit } from "./edits.js";
 import { type CatalogueItem, ITEM_IDS, toListing, toState } from "./tables.js";
@@ -21,6 +21,7 @@ export function scored({ id, title, attributes }: ShownItem, score: number): Sho
 
 /** A generation's items and their live changes. Numbers are only ever added, so an earlier one stays valid. */
 export class Items {
+  /** By id, and by the ids and SKUs of variants. */
   readonly numbers = new Map<string, number>();
   /** Items that live writes added or changed, whole. */
   readonly edited = new Map<number, CatalogueItem>();
@@ -34,19 +35,25 @@ export class Items {
     max: 1_000,
     memoMethod: (name) => isPublicAttribute(name, this.generation.manifest.publicAttributes),
   });
+  private readonly isSearched = new LRUCache<string, boolean>({
+    max: 1_000,
+    memoMethod: (name) => isSearchedAttribute(name, this.generation.manifest.publicAttributes),
+  });
 
   private constructor(
     readonly generation: Generation,
     readonly ids: string[],
     private readonly storedStates: Uint8Array,
   ) {
-    for (let item = 0; item < ids.length; item++) this.numbers.set(ids[item], item);
     this.states = storedStates;
   }
 
   static async load(generation: Generation): Promise<Items> {
-    const { ids, states } = await generation.whole(ITEM_IDS);
-    return new Items(generation, ids, states);
+    const { ids, states, aliases, aliasItems } = await generation.whole(ITEM_IDS);
+    const items = new Items(generation, ids, states);
+    for (const [index, alias] of aliases.entries()) items.numbers.set(alias, aliasItems[index]);
+    for (let item = 0; item < ids.length; item++) items.numbers.set(ids[item], item);
+    return items;
   }
 
   /** Whether the generation itself has this item in its catalogue. */
@@ -55,11 +62,13 @@ export class Items {
   }
 
   /** Applies changes, and adds the items that only live reviews name. */
-  async apply(changes: readonly Recorded<ItemChange>[], reviewed: readonly string[]): Promise<void> {
+  async apply(all: readonly ItemChange[], reviewed: readonly string[]): Promise<void> {
+    // A change to what has since become a variant must not reach its product.
+    const changes = all.filter(({ item }) => (this.ids[this.numbers.get(item) ?? -1] ?? item) === item);
     const unknown = reviewed.filter((id) => !this.numbers.has(id));
     const ids = [...new Set([...changes.map(({ item }) => item), ...unknown])];
     if (ids.length === 0) return;
-    const savedAt = this.generation.manifest.catalogueTime;
+    const hasCatalogue = this.generation.manifest.counts.catalogue > 0;
     const known = ids.flatMap((id) => this.numbers.get(id) ?? []);
     const before = new Map((await this.records(known)).map((record, index) => [known[index], record]));
 
@@ -67,12 +76,12 @@ export class Items {
     for (const id of ids) {
       const item = this.numbers.get(id) ?? this.ids.push(id) - 1;
       this.numbers.set(id, item);
-      const listing = before.has(item) ? toListing(this.states[item]) : { inCatalogue: savedAt === undefined };
+      const listing = before.has(item) ? toListing(this.states[item]) : { inCatalogue: !hasCatalogue };
       after.set(item, { id, attributes: {}, ...before.get(item), ...listing });
     }
     for (const change of changes) {
       const item = this.numbers.get(change.item) as number;
-      after.set(item, edit(after.get(item) as CatalogueItem, change, { savedAt, held: this.holds(item) }));
+      after.set(item, edit(after.get(item) as CatalogueItem, change));
     }
 
     const states = new Uint8Array(this.ids.length);
@@ -109,7 +118,9 @@ export class Items {
 
   /** What a search reads of an item, so that a new price or stock level does not count as new text. */
   private searchableText(record: StoredItem = { id: "", attributes: {} }): string {
-    const values = Object.values(this.show(record).attributes ?? {}).flat();
+    const values = Object.entries(record.attributes).flatMap(([name, value]) =>
+      this.isSearched.memo(name) ? value : [],
+    );
     return JSON.stringify([
       record.title,
       record.description,

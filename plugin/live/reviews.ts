@@ -1,12 +1,17 @@
 // The journal's reviews, deletions and erasures, indexed in memory. A server asks it for the reviews that its
 // generation lacks, and whether a stored review still counts.
 
+import { Table } from "../generation/table.js";
 import type { LiveReview, Recorded, ReviewChange } from "../journal/changes.js";
+import { idKey } from "../journal/ids.js";
 import { fingerprint } from "../rows/review.js";
 import type { StoredReview } from "../stores/contract/store.js";
 
-/** A live review with the arrival time and sequence number of its journal entry. */
-type Entry = LiveReview & { at: number; sequence: number };
+/** For a review that came both by API and in an export: from the export's `idKey` to the id that it is stored under. */
+export const REVIEW_ALIASES = new Table<{ id: string }>("review-aliases", () => undefined);
+
+/** A live review with the sequence number of its journal entry. */
+type Entry = LiveReview & { sequence: number };
 
 const NONE: readonly Entry[] = [];
 const ALL = "all";
@@ -50,42 +55,42 @@ export class LiveReviews {
   private readonly byAuthor = new Index();
   private readonly byItem = new Index();
   private readonly byPair = new Index();
-  /** By review id: the sequence number of the last write or deletion. Either hides the stored review. */
+  /** By `idKey`: the sequence number of the last write or deletion. Either hides the stored review. */
   private readonly lastChanges = new Map<string, number>();
   private readonly changeCounts = new Map<number, number>();
   private readonly erasures = new Map<string, number>();
-  readonly aliases = new Map<string, { alias: string; sequence: number }>();
+  /** By review id: versions whose review or deletion is still to come. */
+  private readonly versions = new Map<string, { aliases: string[]; sequence: number }[]>();
+  private readonly authorFingerprints = new Set<number>();
   /** The items that have gained or lost a live review since this was last cleared. */
   readonly touched = new Set<string>();
-
   /** Grows whenever `hides` may answer differently. */
   version = 0;
-  private readonly authorFingerprints = new Set<number>();
+  /** The store's key. It must be set before the first change is applied. */
+  secret = "";
 
   get isEmpty(): boolean {
     return this.lastChanges.size === 0 && this.erasures.size === 0;
   }
 
   apply(change: Recorded<ReviewChange>): void {
-    const { at, sequence } = change;
+    const { sequence } = change;
     this.version++;
-    const author = change.kind === "erasure" ? change.author : change.kind === "review" && change.review.author;
-    if (author) this.authorFingerprints.add(fingerprint(author));
     if (change.kind === "erasure") {
       this.erasures.set(change.author, Math.max(sequence, this.erasures.get(change.author) ?? -1));
+      this.authorFingerprints.add(fingerprint(change.author));
       for (const review of this.byAuthor.get(change.author)) if (review.sequence < sequence) this.remove(review);
-    } else if (change.kind === "alias") {
-      this.aliases.set(change.id, { alias: change.alias, sequence });
-    } else if (change.kind === "review-deleted") {
-      this.supersede(change.id, sequence);
-      // The alias is deleted as of when the review was sent: a later review under that id is a different one.
-      const named = this.aliases.get(change.id);
-      if (named) this.supersede(named.alias, named.sequence);
+    } else if (change.kind === "version") {
+      const { id, aliases } = change;
+      if (aliases.length > 0) this.versions.set(id, [...(this.versions.get(id) ?? []), { aliases, sequence }]);
     } else {
-      const { review } = change;
-      if (this.supersede(review.id, sequence) && sequence > (this.erasures.get(review.author ?? "") ?? -1)) {
-        this.add({ ...review, at, sequence });
+      // An alias is replaced as of when the version was sent: a later review under that id is a different one.
+      for (const { aliases, sequence: sentAt } of this.versions.get(change.id) ?? []) {
+        for (const alias of aliases) this.supersede(alias, sentAt);
       }
+      this.versions.delete(change.id);
+      if (!this.supersede(change.id, sequence) || change.kind !== "review") return;
+      if (sequence > (this.erasures.get(change.review.author ?? "") ?? -1)) this.add({ ...change.review, sequence });
     }
   }
 
@@ -105,19 +110,26 @@ export class LiveReviews {
     return author !== undefined && this.erasures.has(author);
   }
 
+  /** Also those that a later review of the same item keeps from counting. */
+  ofAuthor(author: string): Iterable<LiveReview> {
+    return this.byAuthor.get(author);
+  }
+
   erasedAuthors(): Iterable<string> {
     return this.erasures.keys();
   }
 
+  /** The fingerprints of the `idKey`s that have been deleted or written. */
   changedFingerprints(): Iterable<number> {
     return this.changeCounts.keys();
   }
 
+  /** False where `hides` is false for every review with these fingerprints of its `idKey` and its author. */
   mayHide(idFingerprint: number, authorFingerprint: number): boolean {
     return this.changeCounts.has(idFingerprint) || this.authorFingerprints.has(authorFingerprint);
   }
 
-  /** How often a review with this fingerprint of its id has been deleted or written. */
+  /** How often a review with this fingerprint of its `idKey` has been deleted or written. */
   retirementsOf(idFingerprint: number): number {
     return this.changeCounts.get(idFingerprint) ?? 0;
   }
@@ -125,7 +137,7 @@ export class LiveReviews {
   /** Whether a stored review was deleted, erased, or replaced by a live one. */
   hides(review: StoredReview): boolean {
     if (this.isEmpty) return false;
-    if (this.lastChanges.has(review.id) || this.isErased(review.author)) return true;
+    if (this.lastChanges.has(idKey(this.secret, review.id)) || this.isErased(review.author)) return true;
     const latest = this.latestOfPair(review);
     return latest !== undefined && replaces(latest, review.time);
   }
@@ -161,19 +173,20 @@ export class LiveReviews {
   }
 
   private add(review: Entry): void {
-    this.byId.set(review.id, review);
+    this.byId.set(idKey(this.secret, review.id), review);
+    if (review.author) this.authorFingerprints.add(fingerprint(review.author));
     this.touched.add(review.item);
     for (const [index, key] of this.indexesOf(review)) index.add(key, review);
   }
 
   private remove(review: Entry): void {
-    this.byId.delete(review.id);
+    this.byId.delete(idKey(this.secret, review.id));
     this.touched.add(review.item);
     for (const [index, key] of this.indexesOf(review)) index.remove(key, review);
   }
 }
 
 /** Whether a live review wins over an earlier-written one of the same user and item, which may be undated. */
-export function replaces(review: LiveReview, otherTime = Number.NaN): boolean {
+function replaces(review: LiveReview, otherTime = Number.NaN): boolean {
   return !(otherTime > review.time);
 }

@@ -1,35 +1,81 @@
 import type { Call, Result } from "../api/operations.js";
-import { spelling } from "../catalogue/tables.js";
-import { mapYielding, TimeSlice, yieldToEventLoop } from "../common/async.js";
-import { RevectorError } from "../common/errors.js";
-import { LIMITS } from "../common/limits.js";
-import { authorOf, type Change, type ItemChange, record } from "../journal/changes.js";
+import { mapYielding } from "../common/async.js";
+import { type Change, record } from "../journal/changes.js";
+import {
+  aliasesOf,
+  authorOf,
+  contentDigest,
+  hasOwnId,
+  idKey,
+  isGenerated,
+  keyedId,
+  tombstonesOf,
+} from "../journal/ids.js";
 import { checkRating, raterOf } from "../ratings/rater.js";
-import { toAttributes } from "../rows/attributes.js";
-import { plainText } from "../rows/markup.js";
-import { aliasOf, isGuest, isPending, isPublished, type Review, reviewId } from "../rows/review.js";
-import { parseTime } from "../rows/time.js";
+import { isGuest, isPending, isPublished, type Review, ZONE_LEAD_MS } from "../rows/review.js";
+import { timeOfField } from "../rows/time.js";
 import type { Scale } from "../stores/contract/manifest.js";
 import type { Journal } from "../stores/contract/store.js";
-import { EMPTY_PROFILE, type Profile } from "../users/history.js";
-import { replaces } from "./reviews.js";
+import { USERS } from "../users/history.js";
+import { reviewedItems } from "./fold-in.js";
+import { productOf } from "./item-writes.js";
+import { REVIEW_ALIASES } from "./reviews.js";
 import type { View } from "./view.js";
+
+export { deleteItem, putItem } from "./item-writes.js";
 
 type Row = Call<"addReviews">["reviews"][number];
 
-function toReview(row: Row, path: string, scale: Scale): Review {
+function toReview(view: View, row: Row, path: string, scale: Scale): Review {
   checkRating(row.rating, scale, `${path}.rating`);
-  const { item, rating } = row;
+  const [item, rating] = [productOf(view, row.item), row.rating];
   const review = { id: row.id ?? undefined, user: row.user && !isGuest(row.user) ? row.user : undefined, item, rating };
-  try {
-    return { ...review, title: row.title ?? "", text: row.text ?? "", time: parseTime(row.time) };
-  } catch (error) {
-    throw error instanceof RevectorError ? new RevectorError("invalid", `${path}.time: ${error.message}`) : error;
-  }
+  return { ...review, title: row.title ?? "", text: row.text ?? "", time: timeOfField(row.time, `${path}.time`) };
 }
 
-function ratedAt(view: View, item: string, { items, times }: Profile = EMPTY_PROFILE): number | undefined {
-  return times[Array.prototype.indexOf.call(items, view.catalogue.numberOf(item))];
+/** A user's review of an item, as it counts now. */
+type Current = Pick<Review, "id" | "time"> & { isStored?: boolean };
+
+async function currentReviews(view: View, reviews: readonly Review[]): Promise<(Current | undefined)[]> {
+  const users = await view.generation.read(
+    USERS,
+    reviews.map(({ user = "" }) => user),
+  );
+  const numbers = await mapYielding(reviews, ({ item }, index) => {
+    const user = users[index];
+    return user?.reviews[reviewedItems(user).indexOf(view.catalogue.numberOf(item))];
+  });
+  const found = numbers.filter((number) => number !== undefined);
+  const stored = new Map((await view.reviews(found)).map((review, index) => [found[index], review]));
+  return mapYielding(reviews, ({ user = "", item }, index) => {
+    const review = stored.get(numbers[index] ?? -1);
+    return review ? { ...review, isStored: true } : view.live.ofUser(user).find((other) => other.item === item);
+  });
+}
+
+/** The changes that one row makes, or why it makes none. `current` is its user's review of that item so far. */
+function changesOf(secret: string, review: Review, status: string | boolean, current?: Current): Change[] | string {
+  const [shownId, isOwnId] = [keyedId(secret, review), hasOwnId(review)];
+  const [id, currentId] = [shownId, current?.id ?? ""].map((each) => idKey(secret, each));
+  const author = review.user && authorOf(secret, review.user);
+  const isEdit = current !== undefined && (currentId === id || !isOwnId || isGenerated(current.id ?? ""));
+  const aliases = [...new Set([...aliasesOf(secret, review), ...(isEdit ? [currentId] : [])])];
+  const version = { kind: "version", id, isOwnId, aliases: aliases.filter((alias) => alias !== id), author } as const;
+  if (!isPublished(status)) {
+    const pending = isPending(`${status}`);
+    // Without an id, a pending row may be a second review, and the first must count until that is approved.
+    return pending && !review.id ? [] : [version, { kind: "review-deleted", id, pending }];
+  }
+  // A stored time may be an export's local time, which lies up to some hours ahead.
+  const earliest = (current?.time ?? Number.NaN) - (current?.isStored ? ZONE_LEAD_MS : 0);
+  const isNamed = review.id !== undefined && currentId === id;
+  if (!isNamed && (review.time ?? Number.NaN) < earliest) return "older than the user's review of this item";
+  const time =
+    isEdit && review.time !== undefined ? review.time : Math.max(review.time ?? Date.now(), current?.time ?? -Infinity);
+  return [
+    { ...version, content: contentDigest(secret, review) },
+    { kind: "review", id, review: { ...review, id: shownId, author, time } },
+  ];
 }
 
 export async function addReviews(
@@ -39,91 +85,48 @@ export async function addReviews(
 ): Promise<Result<"addReviews">> {
   const { scale } = raterOf(view);
   const secret = await journal.secret();
-  const reviews = await mapYielding(rows, (row, index) => toReview(row, `reviews[${index}]`, scale));
-  const profiles = await view.profiles(reviews.map(({ user = "" }) => user));
-  const now = Date.now();
-  const ids = await mapYielding(reviews, reviewId);
+  const reviews = await mapYielding(rows, (row, index) => toReview(view, row, `reviews[${index}]`, scale));
+  const before = await currentReviews(view, reviews);
+  /** By user and item: what earlier rows of this call have written. */
+  const written = new Map<string, Current>();
   const changes: Change[] = [];
-  const latest = new Map<string, number>();
-  let accepted = 0;
-  const slice = new TimeSlice();
-  for (const [index, review] of reviews.entries()) {
-    if (slice.isDue()) await yieldToEventLoop();
-    const [id, status] = [ids[index], rows[index].status ?? ""];
-    const author = review.user === undefined ? undefined : authorOf(secret, review.user);
-    const alias = aliasOf(review);
-    if (alias && alias !== id) changes.push({ kind: "alias", id, alias, author });
-    if (!isPublished(status)) {
-      const pending = isPending(`${status}`);
-      // Without an id, a pending row may be a second review, and the first must count until that is approved.
-      if (review.id || !pending) changes.push({ kind: "review-deleted", id, pending });
-      continue;
-    }
-    const earlier = latest.get(id) ?? ratedAt(view, review.item, profiles[index]);
-    // An export's local times, read as UTC, can lie hours ahead.
-    const written = { ...review, id, author, time: review.time ?? Math.max(now, earlier || 0) };
-    if (!replaces(written, earlier)) continue;
-    latest.set(id, written.time);
-    changes.push({ kind: "review", review: written });
-    accepted++;
-  }
-  await record(journal, changes);
-  return { accepted, dropped: rows.length - accepted, ids };
-}
-
-/** Names are matched to the catalogue's in any case and spacing: a second spelling would leave filters the old value. */
-async function attributeChanges(view: View, item: string, fields: object): Promise<ItemChange[]> {
-  const spell = await spelling(view.generation);
-  const changes = Object.entries(fields).map(([written, value]) => {
-    const name = spell(written);
-    if (/^(?:title|description|hidden)$/i.test(name)) {
-      throw new RevectorError("invalid", `${written}: must be written "${name.toLowerCase()}".`);
-    }
-    const values = Object.entries(toAttributes({ [name]: value })).map(([inner, each]) => [spell(inner), each]);
-    return { item, kind: "attribute" as const, name, attributes: Object.fromEntries(values) };
+  const reasons: Result<"addReviews">["reasons"] = [];
+  const ids = await mapYielding(reviews, (review, row) => {
+    const pair = JSON.stringify([review.user, review.item]);
+    const made = changesOf(secret, review, rows[row].status ?? "", written.get(pair) ?? before[row]);
+    const last = made.at(-1);
+    if (typeof made !== "string") changes.push(...made);
+    if (typeof last !== "object" || last.kind !== "review") {
+      reasons.push({ row, reason: typeof made === "string" ? made : "not published" });
+    } else if (review.user) written.set(pair, last.review);
+    return keyedId(secret, review);
   });
-  const count = changes.reduce((sum, { attributes }) => sum + Math.max(1, Object.keys(attributes).length), 0);
-  if (count > LIMITS.attributesPerItem) {
-    throw new RevectorError(
-      "too-large",
-      `The item is past the attributesPerItem limit of ${LIMITS.attributesPerItem}.`,
-    );
-  }
-  return changes;
+  await record(journal, changes);
+  return { accepted: rows.length - reasons.length, dropped: reasons.length, ids, reasons };
 }
 
-export async function putItem(journal: Journal, view: View, { item, fields }: Call<"putItem">): Promise<object> {
-  const { id = item, title, description, hidden, ...others } = fields;
-  if (id !== item) throw new RevectorError("invalid", `id: "${id}" is not the item being changed, "${item}".`);
-  const changes: ItemChange[] = [{ item, kind: "presence", deleted: false }];
-  if (!view.catalogue.holds(item)) changes.push({ item, kind: "added", added: true });
-  if (hidden !== undefined) changes.push({ item, kind: "hidden", hidden: hidden ?? undefined });
-  for (const [name, text] of [
-    ["title", title],
-    ["description", description],
-  ] as const) {
-    if (text !== undefined) changes.push({ item, kind: "text", name, text: text ? plainText(text) : undefined });
-  }
-  await record(journal, [...changes, ...(await attributeChanges(view, item, others))]);
+export async function deleteReview(journal: Journal, view: View, call: Call<"deleteReview">): Promise<object> {
+  const secret = await journal.secret();
+  const [stored = call] = await view.generation.read(REVIEW_ALIASES, [idKey(secret, call.id)]);
+  const ids = new Set([call, stored].map(({ id }) => idKey(secret, id)));
+  await record(
+    journal,
+    [...ids].map((id) => ({ kind: "review-deleted", id })),
+  );
   return {};
 }
 
-export async function deleteItem(journal: Journal, _: View, { item }: Call<"deleteItem">): Promise<object> {
-  await record(journal, [{ item, kind: "presence", deleted: true }]);
-  return {};
-}
-
-export async function deleteReview(journal: Journal, _: View, { id }: Call<"deleteReview">): Promise<object> {
-  await record(journal, [{ kind: "review-deleted", id }]);
-  return {};
-}
-
-export async function deleteUser(journal: Journal, _: View, { user }: Call<"deleteUser">): Promise<object> {
-  const author = authorOf(await journal.secret(), user);
+export async function deleteUser(journal: Journal, view: View, { user }: Call<"deleteUser">): Promise<object> {
+  const secret = await journal.secret();
+  const author = authorOf(secret, user);
+  // The live reviews are about to be forgotten, and an export may still bring them.
+  const digests = [...view.live.ofAuthor(author)].flatMap((review) => tombstonesOf(secret, review));
+  if (digests.length > 0) await record(journal, [{ kind: "tombstones", digests }]);
   // Forgetting first means that a crash cannot leave the text of a user who looks erased. The second time catches a
   // review that was sent in between.
-  await journal.forget(author);
+  const forget = (): Promise<unknown> => Promise.all([journal.forget(author), view.events.forget(user)]);
+  await forget();
   await record(journal, [{ kind: "erasure", author }]);
-  await journal.forget(author);
+  await forget();
   return {};
 }

@@ -18,6 +18,9 @@ export interface Review {
   unquoted?: boolean;
 }
 
+/** How far ahead a local time can lie when an export gives no zone, and it is read as UTC. */
+export const ZONE_LEAD_MS = 14 * 3_600_000;
+
 const GUEST = /^(?:anon|anonymous(?: user)?|guest(?: user)?|(?:a|amazon) customer|verified (?:buyer|customer))$/i;
 const GUEST_ADDRESS = /^(?:anonymous|guest|no-?reply)@/i;
 
@@ -26,7 +29,7 @@ export function isGuest(user: string): boolean {
   return isBlank(user) || GUEST.test(user) || GUEST_ADDRESS.test(user);
 }
 
-/** A review's own id, else 80 bits of a hash of its user and item, else of its content. */
+/** A review's own id, else a plain hash of its user and item, or of its content. Store only its `keyedId`. */
 export function reviewId({ id, user, item, rating, title, text, time }: Review): string {
   if (id) return id;
   const identity = user

@@ -1,10 +1,10 @@
 import { Catalogue } from "../catalogue/catalogue.js";
 import { Items } from "../catalogue/items.js";
-import { TimeSlice, yieldToEventLoop } from "../common/async.js";
+import { mapYielding } from "../common/async.js";
 import { loadEncoder } from "../encoder/encoder.js";
 import { Generation } from "../generation/generation.js";
-import { isItemChange, type Recorded } from "../journal/changes.js";
-import { JournalReader } from "../journal/reader.js";
+import { isItemChange, isReviewChange, OVERRULED, type Recorded } from "../journal/changes.js";
+import { JournalReader, readChanges, trustedCursor } from "../journal/reader.js";
 import { LiveEvents } from "../live/events.js";
 import { FoldInCache } from "../live/fold-in.js";
 import { LiveReviews } from "../live/reviews.js";
@@ -17,6 +17,22 @@ import type { Store } from "../stores/contract/store.js";
 /** A new item's predicted rating is solved from at most this many of its latest reviews. */
 const REVIEWS_PER_NEW_ITEM = 100;
 
+/**
+ * A generation of another history, as after a restore, gets the whole journal applied to it. These are the nonces of
+ * the writes to leave out then, because an export has overruled them.
+ */
+async function overruledWrites({ journal }: Store, { manifest }: Generation): Promise<Set<string>> {
+  const nonces = new Set<string>();
+  if ((await trustedCursor(journal, manifest)) !== undefined) return nonces;
+  for await (const changes of readChanges(journal)) {
+    for (const change of changes) {
+      if (change.kind !== "checkpoint" || !change.part.startsWith(OVERRULED)) continue;
+      for (const nonce in change.values) nonces.add(nonce);
+    }
+  }
+  return nonces;
+}
+
 /** An open generation, kept up to date with the journal, and closed once its last call has ended. */
 export class OpenGeneration {
   view: View;
@@ -27,33 +43,25 @@ export class OpenGeneration {
   private references = 1;
 
   private constructor(
+    private readonly store: Store,
     private readonly journal: JournalReader,
+    private readonly overruled: ReadonlySet<string>,
     private readonly items: Items,
     private readonly storedRater: Rater | undefined,
-    private readonly events: LiveEvents,
   ) {
-    this.view = new View(
-      items.generation,
-      new Catalogue(items),
-      storedRater,
-      this.live,
-      this.events,
-      new FoldInCache(),
-    );
+    const { generation } = items;
+    const events = new LiveEvents(store.events, generation.manifest.eventsReadAt ?? 0);
+    this.view = new View(generation, new Catalogue(items), storedRater, this.live, events, new FoldInCache());
   }
 
   /** With a `predecessor`, it also loads what calls would otherwise wait for. */
   static async open(store: Store, id: string, predecessor?: OpenGeneration): Promise<OpenGeneration> {
     const generation = new Generation(await store.open(id));
     try {
-      const { scale, journalCursor } = generation.manifest;
+      const { scale } = generation.manifest;
       const [items, rater] = await Promise.all([Items.load(generation), scale && loadRater(generation)]);
-      const served = new OpenGeneration(
-        new JournalReader(store.journal, journalCursor),
-        items,
-        rater,
-        new LiveEvents(store.events, generation.manifest.eventsReadAt ?? 0),
-      );
+      const reader = await JournalReader.after(store.journal, generation.manifest);
+      const served = new OpenGeneration(store, reader, await overruledWrites(store, generation), items, rater);
       if (predecessor) for (const load of [loadRanker, loadSearch]) await generation.once<unknown>(load);
       // Without its encoder, only search fails.
       if (predecessor) await loadEncoder(generation).catch(() => undefined);
@@ -71,7 +79,9 @@ export class OpenGeneration {
 
   /** Not to be called while an earlier call is under way. */
   catchUp(): Promise<void> {
-    return this.journal.next((changes) => this.apply(changes));
+    return this.journal.next((changes) =>
+      this.apply(changes.filter(({ nonce }) => nonce && !this.overruled.has(nonce))),
+    );
   }
 
   hold(): void {
@@ -85,18 +95,16 @@ export class OpenGeneration {
   private async apply(changes: readonly Recorded[]): Promise<void> {
     const reviewed = changes.flatMap((change) => (change.kind === "review" ? change.review.item : []));
     await this.items.apply(changes.filter(isItemChange), reviewed);
-    const pace = new TimeSlice();
-    for (const change of changes) {
-      if (!isItemChange(change)) this.live.apply(change);
-      if (pace.isDue()) await yieldToEventLoop();
-    }
+    const reviewChanges = changes.filter(isReviewChange);
+    if (reviewChanges.length > 0) this.live.secret ||= await this.store.journal.secret();
+    await mapYielding(reviewChanges, (change) => this.live.apply(change));
 
-    const { generation } = this.view;
+    const { generation, events } = this.view;
     // The fold-in cache holds live reviews, and deleted text must leave memory too.
     const hasDeleted = changes.some(({ kind }) => kind === "erasure" || kind === "review-deleted");
     const folded = hasDeleted ? new FoldInCache() : this.view.folded;
     const catalogue = this.view.catalogue.isCurrent ? this.view.catalogue : new Catalogue(this.items);
-    this.view = new View(generation, catalogue, await this.currentRater(), this.live, this.events, folded);
+    this.view = new View(generation, catalogue, await this.currentRater(), this.live, events, folded);
     this.live.touched.clear();
   }
 

@@ -3,12 +3,8 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { describe, expect, test, vi } from "vitest";
 import { seededRandom } from "../../indexer/numeric/random.js";
-import { checkCall } from "../../plugin/api/check.js";
 import { Engine } from "../../plugin/engine.js";
 import { FoldInCache } from "../../plugin/live/fold-in.js";
-import { recommend } from "../../plugin/recommend/recommend.js";
-import { Follower } from "../../plugin/serving/follower.js";
-import { withStore } from "../../plugin/stores/open.js";
 import { plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";
@@ -44,29 +40,6 @@ describe.each(storesUnderTest)("what a server keeps, on the $name store", (store
       expect(await answersOf(engine)).toEqual(await answersOf(fresh).finally(() => fresh.close()));
     }
   }, 120_000);
-
-  test("a new generation starts with the items that were last asked for", async () => {
-    const { settings, republish } = await openShop(rows, store);
-    await withStore(settings, async (opened) => {
-      const follower = new Follower(opened, () => undefined);
-      const request = checkCall("recommend", { history: ["tea-1"], explain: false });
-      const ask = () => follower.run((view) => recommend(view, request));
-      await follower.start();
-      try {
-        await ask();
-        const old = follower.view.generation;
-        await republish();
-        await follower.refresh();
-        const { snapshot } = follower.view.generation;
-        const reads = [vi.spyOn(snapshot, "rows"), vi.spyOn(snapshot, "records")];
-        expect(snapshot).not.toBe(old.snapshot);
-        expect((await ask()).items).toHaveLength(10);
-        for (const read of reads) expect(read).not.toHaveBeenCalled();
-      } finally {
-        await follower.close();
-      }
-    });
-  });
 });
 
 test("an erased user's live review leaves the server's memory", async () => {

@@ -1,8 +1,10 @@
+import { hash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { rollback } from "../../indexer/publish/publish.js";
 import { deleteUser } from "../../plugin/live/writes.js";
+import { reviewId } from "../../plugin/rows/review.js";
 import { DAY_MS } from "../../plugin/rows/time.js";
 import { withCurrentView } from "../../plugin/serving/current.js";
 import { idsOf, OPENING, plantedShop } from "../support/planted.js";
@@ -11,6 +13,8 @@ import { elasticsearchUrl, indexesOf, storesUnderTest } from "../support/stores.
 
 const user = "forget.me@example.com";
 const PRIVATE = [user, "zanzibar", "quokka"];
+/** The id that release 0.1.0 gave the user's review of an item. Anyone can compute it. */
+const plainId = (item) => reviewId({ user, item, rating: 0, title: "", text: "" });
 
 /** Every byte of the files, or every document with its id and its binary values decoded. */
 async function storedText({ dataDir, indexPrefix }) {
@@ -36,7 +40,8 @@ describe.each(storesUnderTest)("erasure on the $name store", (store) => {
     text: `I love it, like my zanzibar flat, number ${n}`,
     time: OPENING + n * DAY_MS,
   }));
-  const rows = { ...planted, reviews: [...planted.reviews, ...own] };
+  const lookalike = { id: "0123456789abcdef0123", user: "other", item: "urn", rating: 3, text: "A plain urn" };
+  const rows = { ...planted, reviews: [...planted.reviews, ...own, lookalike] };
   let shop;
   beforeAll(async () => {
     shop = await openShop(rows, store);
@@ -68,6 +73,24 @@ describe.each(storesUnderTest)("erasure on the $name store", (store) => {
     expect((await shop.engine.history({ user })).total).toBe(4);
   });
 
+  test("a generated id cannot be guessed, and one that release 0.1.0 handed out still deletes its review", async () => {
+    const { engine } = shop;
+    const review = { user, item: "tea-9", rating: 4, text: "Soon deleted" };
+    const [id] = (await engine.addReviews({ reviews: [review] })).ids;
+    const elsewhere = await openShop(plantedShop({ fans: 2 }), store);
+    expect([plainId("tea-9"), ...(await elsewhere.engine.addReviews({ reviews: [review] })).ids]).not.toContain(id);
+    for (const item of ["tea-9", "tea-7"]) await engine.deleteReview({ id: plainId(item) });
+    expect(idsOf(await engine.history({ user }))).toEqual(["tea-8", "tea-6", "tea-5"]);
+  });
+
+  test("a shop's own id that looks like a generated one is kept, and deletes its review", async () => {
+    const historyOf = async () => idsOf(await shop.engine.history({ user: lookalike.user }));
+    expect((await shop.engine.nearestReviews({ user: "x", item: "urn" })).reviews[0].id).toBe(lookalike.id);
+    expect(await historyOf()).toEqual(["urn"]);
+    await shop.engine.deleteReview({ id: lookalike.id });
+    expect(await historyOf()).toEqual([]);
+  });
+
   test("an erased user leaves every answer at once", async () => {
     const stored = await storedText(shop.settings);
     for (const text of PRIVATE) expect(stored).toContain(text);
@@ -79,13 +102,15 @@ describe.each(storesUnderTest)("erasure on the $name store", (store) => {
     expect((await shop.republish()).input.dropped["erased user"]).toBe(3);
     await isInNoAnswer();
     const stored = await storedText(shop.settings);
-    for (const text of PRIVATE) expect(stored.includes(text), text).toBe(false);
+    const plainIds = [5, 6, 7, 8, 9].map((n) => plainId(`tea-${n}`));
+    const plainKeys = plainIds.map((id) => hash("sha256", JSON.stringify(["review", id]), "hex").slice(0, 32));
+    for (const text of [...PRIVATE, ...plainIds, ...plainKeys]) expect(stored.includes(text), text).toBe(false);
   });
 
   test("a rollback still works, and does not bring them back", async () => {
     const { counts } = await rollback(shop.settings);
     await shop.engine.refresh();
-    expect(counts.reviews).toBe(planted.reviews.length);
+    expect(counts.reviews).toBe(planted.reviews.length + 1);
     expect((await shop.engine.words()).words.map(({ word }) => word)).toContain("love");
     await isInNoAnswer();
     expect((await shop.engine.recommend({ user: "tea-fan-0@example.com" })).basis).toBe("user");

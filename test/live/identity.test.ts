@@ -1,8 +1,6 @@
-import { utimesSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { reindex } from "../../indexer/reindex.js";
 import { DAY_MS } from "../../plugin/rows/time.js";
-import { writeLines } from "../support/cli.js";
 import { OPENING, plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";
@@ -19,6 +17,7 @@ describe.each(storesUnderTest)("a review that comes both by API and in an export
 
   beforeAll(async () => {
     const stored = ["deleted-at-once", "spam-at-once", "spam-without-id"].map((name) => review(name, { time }));
+    stored.push(review("approved-by-api", { id: "w9", status: "pending" }));
     const ahead = review("ahead", { time: Date.now() + DAY_MS / 2 });
     shop = await openShop({ reviews: [...planted.reviews, ...stored, ahead] }, store);
     const { ids } = await post(
@@ -36,8 +35,6 @@ describe.each(storesUnderTest)("a review that comes both by API and in an export
     await post(review("rewritten", { id: "w0" }));
     [rewritten] = (await post(review("rewritten", { text: "A later opinion" }))).ids;
     for (const id of [ids[0], "w0", "w1", "w7"]) await shop.engine.deleteReview({ id });
-    const stale = writeLines([review("approved-by-api", { id: "w9", status: "pending" })]);
-    utimesSync(stale, 1, 1);
     const exported = [
       review("id-in-export", { id: "e1", time }),
       review("id-by-api", { time }),
@@ -49,7 +46,7 @@ describe.each(storesUnderTest)("a review that comes both by API and in an export
       review("shifted", { time: time + DAY_MS }),
       review("twice", { id: "w8", time: time + DAY_MS }),
     ];
-    result = await reindex({ ...shop.settings, reviews: [[...planted.reviews, ...stored, ahead, ...exported], stale] });
+    result = await reindex({ ...shop.settings, reviews: [...planted.reviews, ...stored, ahead, ...exported] });
     await shop.engine.refresh();
   });
 
@@ -58,7 +55,7 @@ describe.each(storesUnderTest)("a review that comes both by API and in an export
     expect(await idsFor("rewritten")).toEqual([rewritten]);
   });
 
-  test("is withdrawn by an export that marks it as spam, but not by an older export", async () => {
+  test("is withdrawn by an export that marks it as spam, but not by a status that the last reindex saw", async () => {
     expect([await idsFor("spam-by-id"), await idsFor("spam-by-words")]).toEqual([[], []]);
     expect(await idsFor("approved-by-api")).toEqual(["w9"]);
   });

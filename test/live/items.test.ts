@@ -1,7 +1,6 @@
 import { utimesSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { rollback } from "../../indexer/publish/publish.js";
-import { reindex } from "../../indexer/reindex.js";
 import { writeLines } from "../support/cli.js";
 import { idsOf, plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
@@ -49,17 +48,49 @@ describe.each(storesUnderTest)("live items on the $name store", (store) => {
     expect(idsOf(await engine.similar({ item: "tea-7", limit: 100 }))).not.toContain("tea-6");
   });
 
-  test("an older catalogue keeps a change; a newer one replaces it, but not hidden or an added item", async () => {
-    const catalogue = writeLines(rows.items);
-    utimesSync(catalogue, 1, 1);
-    await reindex({ ...shop.settings, reviews: [rows.reviews], items: [catalogue] });
-    await engine.refresh();
+  const withItem = (id, fields) => rows.items.map((item) => (item.id === id ? { ...item, ...fields } : item));
+
+  test("a change outlasts a fresh copy of the catalogue, and the summary counts it", async () => {
+    const { overrides } = await shop.republish({ ...rows, items: writeLines(rows.items) });
     expect(await listed({ price: 99 })).toEqual(["tea-5"]);
-    await shop.republish();
-    expect(await listed({ price: 99 })).toEqual([]);
+    // Three fields of tea-5, two of tea-4, and tea-6's hidden.
+    expect(overrides).toBe(6);
     expect(await listed()).not.toContain("tea-6");
-    expect((await engine.item({ item: "a/b c" })).title).toBe("Brass samovar");
-    expect(await listed()).toContain("a/b c");
+    expect(await engine.item({ item: "a/b c" })).toMatchObject({ title: "Brass samovar", listed: true });
+  });
+
+  test("a catalogue wins in the field that it has changed, however old its file, and for good", async () => {
+    const catalogue = writeLines(withItem("tea-5", { price: 50 }));
+    utimesSync(catalogue, 1, 1);
+    expect((await shop.republish({ ...rows, items: catalogue })).overrides).toBe(5);
+    expect(await listed({ price: 50, stock: 3 })).toEqual(["tea-5"]);
+    await shop.republish();
+    expect(await listed({ price: 15, stock: 3 })).toEqual(["tea-5"]);
+  });
+
+  test("a change made during a reindex, or after a rollback, is compared with what the last reindex saw", async () => {
+    const items = withItem("tea-9", { price: 60, brand: "Dune" });
+    async function* reviews() {
+      yield* rows.reviews;
+      await engine.putItem({ item: "tea-9", fields: { price: 61 } });
+    }
+    await shop.republish({ reviews: reviews(), items });
+    await rollback(shop.settings);
+    await engine.refresh();
+    await engine.putItem({ item: "tea-9", fields: { brand: "Elm" } });
+    await shop.republish({ ...rows, items });
+    expect(await listed({ price: 61, brand: "Elm" })).toEqual(["tea-9"]);
+  });
+
+  test("a stock feed does not bring back an item that the catalogue has dropped, but a title does", async () => {
+    const dropped = { ...rows, items: rows.items.filter(({ id }) => id !== "bike-7") };
+    await shop.republish(dropped);
+    for (const item of ["bike-7", "never-reviewed"]) await engine.putItem({ item, fields: { stock: 0 } });
+    expect(await listed({ stock: 0 })).toEqual([]);
+    await shop.republish(dropped);
+    expect(await listed({ stock: 0 })).toEqual([]);
+    await engine.putItem({ item: "bike-7", fields: { title: "Back again" } });
+    expect(await listed({ stock: 0 })).toEqual(["bike-7"]);
   });
 
   test("once a catalogue has held an added item, a catalogue can retire it", async () => {

@@ -70,9 +70,10 @@ describe.each(storesUnderTest)("live reviews on the $name store", (store) => {
 
   test("of two ratings of one item, the later wins, whichever arrives first", async () => {
     const { user, item, rating, id } = rows.reviews[20];
-    await engine.addReviews({
+    const { reasons } = await engine.addReviews({
       reviews: [{ user, item, rating: 1.5, time: OPENING - DAY_MS, text: "An older opinion" }],
     });
+    expect(reasons).toEqual([{ row: 0, reason: "older than the user's review of this item" }]);
     expect(await historyOf(user)).toContainEqual([item, rating]);
     expect((await reviewsOf(item)).map(({ text }) => text)).not.toContain("An older opinion");
     await engine.addReviews({ reviews: [{ user, item, rating: 2.5, text: "Changed my mind" }] });

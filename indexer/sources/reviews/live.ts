@@ -23,7 +23,7 @@ export interface Withdrawals {
 export function readLive({ options, counters }: ReadContext, builder: ReviewRowsBuilder): SourceRange {
   const counter = new RowCounter("live writes", "reviews");
   const start = builder.count;
-  for (const review of options.liveReviews ?? []) builder.push(review, ++counter.read);
+  for (const review of options.live?.reviews() ?? []) builder.push(review, ++counter.read);
   if (counter.read > 0) counters.push(counter);
   return { counter, start, end: builder.count, isLive: true, savedAt: Date.now() };
 }

@@ -1,0 +1,141 @@
+// Decides between a live review and the export's row for the same review. The live one counts until the export changes:
+// until it holds a version that the last reindex did not see, marks the review as unpublished, or drops the row.
+
+import { contentDigest, digest } from "../../plugin/journal/ids.js";
+import type { Review } from "../../plugin/rows/review.js";
+import { TextColumnBuilder, textAt } from "../corpus/text-column.js";
+import type { LiveMerge, MergedRows } from "../sources/columns/inputs.js";
+import { CheckpointMap } from "./checkpoint.js";
+import type { Deletions } from "./deletions.js";
+import { namesId, type ReviewWrite, type ReviewWrites } from "./review-writes.js";
+
+export class ReviewMerge implements LiveMerge {
+  /** By nonce: the writes whose review an export has held. */
+  readonly exported = new CheckpointMap("exported");
+  /** The digests of the exported rows that a generation does not hold as they are, and of those that have writes. */
+  readonly seen = new CheckpointMap("seen");
+  /** For a review with two ids: from the export's to the one that the API answered with. */
+  readonly aliases = new Map<string, { id: string }>();
+  /** False where the last generation cannot be read, so that no row can be called changed for a new write. */
+  hasBaseline = true;
+  /** The exported rows of each write. */
+  private readonly matches = new Map<ReviewWrite, number[]>();
+
+  constructor(
+    private readonly secret: string,
+    private readonly writes: ReviewWrites,
+    private readonly deletions: Deletions,
+    private readonly overruled: CheckpointMap,
+  ) {}
+
+  /** Takes note of a review of the last generation. */
+  noteStored(review: Review): void {
+    const names = this.writes.namesOf(review);
+    const writes = this.writes.find(names);
+    this.deletions.noteExisting(review, names, writes);
+    const content = writes.length > 0 && contentDigest(this.secret, review);
+    if (content && writes.some((write) => write.content !== content)) this.seen.last.set(content, "");
+  }
+
+  *reviews(): Iterable<Review> {
+    for (const write of this.writes.all()) if (write.kind === "review") yield this.writes.reviewOf(write);
+  }
+
+  noteUnpublished(review: Review, isPending: boolean): void {
+    const names = this.writes.namesOf(review);
+    const version = digest(this.secret, names.id, isPending);
+    this.seen.next.set(version, "");
+    const writes = this.writes.find(names);
+    if (this.deletions.noteExisting(review, names, writes) || this.seen.last.has(version)) return;
+    for (const write of writes.filter(({ kind }) => kind === "review")) {
+      // A pending row with other words and another id may be a second review that waits beside the first.
+      const isSame = (names.isOwnId && namesId(write, names)) || write.content === contentDigest(this.secret, review);
+      if (isSame || !isPending) this.overruled.next.set(write.nonce, "");
+    }
+  }
+
+  resolve(rows: MergedRows): void {
+    const { start } = rows.ranges[rows.ranges.length - 1];
+    for (const range of this.writes.size + this.deletions.erasures.size > 0 ? rows.ranges.slice(0, -1) : []) {
+      for (let row = range.start; row < range.end; row++)
+        if (rows.isKept(row)) this.match(rows, row, range.hasExactTimes);
+    }
+
+    const newIds = new Map<number, string>();
+    let liveRow = start;
+    for (const write of this.writes.all()) {
+      if (write.kind === "deleted") continue;
+      const exported = this.matches.get(write) ?? [];
+      const isOverruled = this.decide(write, exported.length > 0, start > 0);
+      const reason = write.kind === "review" ? "repeated review" : "not published";
+      for (const row of isOverruled ? [] : exported) if (rows.isKept(row)) rows.drop(row, reason);
+      if (write.kind !== "review") continue;
+      if (isOverruled && rows.isKept(liveRow)) rows.drop(liveRow, "changed in the export");
+      if (exported.length > 0) this.keepId(rows, exported, textAt(rows.reviews.id, liveRow), newIds);
+      liveRow++;
+    }
+    if (newIds.size === 0) return;
+    const ids = new TextColumnBuilder();
+    for (let row = 0; row < rows.reviews.count; row++) ids.push(newIds.get(row) ?? textAt(rows.reviews.id, row));
+    rows.reviews.id = ids.build();
+  }
+
+  noteDropped(rows: MergedRows): void {
+    const { start } = rows.ranges[rows.ranges.length - 1];
+    for (let row = 0; row < start; row++) {
+      if (!rows.isKept(row)) this.seen.next.set(contentDigest(this.secret, rows.reviewAt(row)), "");
+    }
+    this.matches.clear();
+  }
+
+  /** Drops a row that was deleted, or else finds the writes to its review, and those that it overrules. */
+  private match(rows: MergedRows, row: number, isExact = false): void {
+    const review = rows.reviewAt(row);
+    const names = this.writes.namesOf(review);
+    const writes = this.writes.find(names);
+    if (writes.length === 0 && !this.deletions.erasureOf(review.user)) return;
+    const content = contentDigest(this.secret, review);
+    const wasSeen = this.seen.last.has(content);
+    const reason = this.deletions.reasonToDrop({ review, names, content, wasSeen, isExact }, writes);
+    if (reason) {
+      rows.drop(row, reason);
+      return;
+    }
+    this.seen.next.set(content, "");
+    for (const write of writes) {
+      // Several guests can write the same words, so words match one row only, and show no change.
+      const isByWords = !review.user && !(names.isOwnId && write.id === names.id);
+      if (isByWords && this.matches.has(write)) continue;
+      if (!this.matches.get(write)?.push(row)) this.matches.set(write, [row]);
+      if (!(isByWords && write.kind === "review") && this.isChanged(content, write))
+        this.overruled.next.set(write.nonce, "");
+    }
+  }
+
+  private isChanged(content: string, write: ReviewWrite): boolean {
+    if (content === write.content || this.seen.last.has(content)) return false;
+    if (this.exported.last.has(write.nonce)) return true;
+    // An export that first shows an earlier version of a live review was saved before the edit.
+    const isUnknown = write.kind === "review" && (write.migrated || !this.hasBaseline);
+    return !isUnknown && !write.versions.includes(content);
+  }
+
+  /** Whether a write is overruled, which it then stays. A reindex without any export drops no row. */
+  private decide({ nonce }: ReviewWrite, isExported: boolean, hasExport: boolean): boolean {
+    const wasExported = this.exported.last.has(nonce);
+    if (wasExported || isExported) this.exported.next.set(nonce, "");
+    if (this.overruled.last.has(nonce) || (wasExported && hasExport && !isExported)) this.overruled.next.set(nonce, "");
+    return this.overruled.next.has(nonce);
+  }
+
+  /** The shop knows a review by the id that the API answered with, so the latest of its rows takes that id too. */
+  private keepId(rows: MergedRows, exported: number[], id: string, newIds: Map<number, string>): void {
+    const { time } = rows.reviews;
+    const row = exported.reduce((latest, other) => (time[latest] > time[other] ? latest : other));
+    const review = rows.reviewAt(row);
+    const names = this.writes.namesOf(review);
+    if (names.id === id || review.id === id) return;
+    this.aliases.set(names.id, { id });
+    if (rows.isKept(row)) newIds.set(row, id);
+  }
+}
