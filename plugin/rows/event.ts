@@ -21,13 +21,7 @@ export interface ShopEvent {
   query?: string;
 }
 
-/** A table from each name, as `plainName` spells it, to what it means. */
-function byName<Meaning extends string>(names: Record<Meaning, string>): Map<string, Meaning> {
-  const meanings = Object.keys(names) as Meaning[];
-  return new Map(meanings.flatMap((meaning) => names[meaning].split(/\s+/).map((name) => [plainName(name), meaning])));
-}
-
-const TYPES = byName<EventType>({
+const TYPE_NAMES: Record<EventType, string> = {
   view: `view views viewed click clicks clicked pv page_view detail detail_view detail_page_view view_item select_item
     view_product view_content product_view product_viewed product_click product_clicked viewed_product item_view
     item_viewed item_click watch`,
@@ -37,16 +31,22 @@ const TYPES = byName<EventType>({
     order_placed placed_order ordered_product product_purchased checkout_completed purchase_complete ecommerce_purchase`,
   return: `return returns returned refund refunds refunded cancel canceled cancelled cancellation chargeback
     order_refunded order_canceled order_cancelled refunded_order cancelled_order product_returned`,
-});
+};
+
+const TYPES = new Map(
+  Object.entries(TYPE_NAMES).flatMap(([type, names]) =>
+    names.split(/\s+/).map((name) => [plainName(name), type as EventType]),
+  ),
+);
 
 /** An unpaid order may yet be paid under the same number. A cancelled one is over. */
 export type OrderFailure = "cancelled" | "unpaid";
 
-const STATUSES = byName<OrderFailure>({
-  cancelled: "cancel canceled cancelled refund refunded returned void voided reversed chargeback fraud trash deleted",
-  unpaid: `failed failure payment_failed declined denied rejected expired unpaid abandoned draft auto_draft
-    checkout_draft pending_payment awaiting_payment payment_review pending_paypal suspected_fraud`,
-});
+const CANCELLED = /cancel|refund|return|void|revers|chargeback|trash|delete|storn|erstatt|annul|rembours|reembols/;
+/** Beside a word of `CANCELLED`, these leave the order standing: "partially refunded", "return requested". */
+const STANDING = /^no[nt]?|partial|partly|request|denied|declin|reject/;
+const UNPAID =
+  /fail|declin|denied|reject|expire|unpaid|notpaid|abandon|draft|fraud|(?:pending|awaiting)pay|payment(?:pending|review)/;
 
 /**
  * The type and quantity of a row, or undefined for a type that says nothing about what sells, such as `scroll`.
@@ -61,7 +61,9 @@ export function eventMeaning(name = "", quantity?: number): Pick<ShopEvent, "typ
   return type === "purchase" || type === "return" ? { type: "return", quantity: -quantity } : undefined;
 }
 
-/** Why an order with this status does not count, if it does not. WooCommerce stores its statuses with a prefix. */
+/** Why an order with this status does not count, if it does not. Shops word their statuses freely. */
 export function orderFailure(status: string): OrderFailure | undefined {
-  return STATUSES.get(plainName(status.replace(/^wc-/, "")));
+  const words = plainName(status);
+  if (CANCELLED.test(words)) return STANDING.test(words) ? undefined : "cancelled";
+  return UNPAID.test(words) ? "unpaid" : undefined;
 }

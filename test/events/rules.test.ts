@@ -16,9 +16,25 @@ describe("an event's type", () => {
   });
 
   test("a file with nothing to use is refused with the reason", async () => {
-    await expect(read([{ item: "a", type: "Shoes" }])).rejects.toThrow(/no events to use.*Shoes/);
+    await expect(read([{ item: "a", type: "Shoes" }])).rejects.toThrow(/Shoes.*--column events\.type=/);
+    await expect(read(["view", "buy"].map((what) => ({ item: "a", what })))).rejects.toThrow(/"what" seems to hold/);
     await expect(read([{ thing: "a", user: "u" }])).rejects.toThrow(/--column events\.item=/);
   });
+});
+
+test.each([
+  ["Cancelled by customer", 0],
+  ["wc-refunded", 0],
+  ["Payment failed", 0],
+  ["partially_refunded", 1],
+  ["Return requested", 1],
+  ["Shipped", 1],
+])("an order with the status %s gives %i purchases", async (status, count) => {
+  const rows = [
+    { item: "a", order: "1", status },
+    { item: "b", order: "2", status: "" },
+  ];
+  expect((await read(rows)).bought).toHaveLength(1 + count);
 });
 
 describe("returns", () => {
@@ -45,6 +61,14 @@ describe("returns", () => {
       expect(events.map(({ quantity }) => quantity)).toEqual(quantities);
       expect(source.kept).toBe(quantities.length);
     }
+  });
+
+  test("a guest's return is found by their visit", async () => {
+    const rows = [
+      { session: "s", order: "1", item: "a", quantity: 3 },
+      { session: "s", item: "a", quantity: -1 },
+    ];
+    expect((await read(rows)).bought).toEqual(["guest a 2"]);
   });
 
   test("without times, a return takes the purchase above it", async () => {
@@ -90,7 +114,7 @@ describe("repeats", () => {
     ["its order", { order: "#7", user: "u" }, { order: "7", user: "shop-id", time: at(2) }, 1],
     ["its time", { session: "s", type: "view" }, { time: at(1, 2) }, 1],
     ["nothing, an hour later", { session: "s", type: "view" }, { time: at(1, 60) }, 2],
-    ["nothing, under another order", { order: "7", user: "u" }, { order: "8" }, 2],
+    ["its time, under another order id", { order: "7", user: "u" }, { order: "5507" }, 1],
     ["nothing, as another type", { user: "u", type: "view" }, { type: "cart" }, 2],
   ])("a live event is known in an export by %s", async (_, row, change, count) => {
     const exported = { item: "a", type: "purchase", time: at(1), ...row };
@@ -101,6 +125,8 @@ describe("repeats", () => {
     const view = (minute) => ({ item: "a", type: "view", user: "u", time: at(1, minute) });
     expect((await read([view(0)], live(view(0), view(1)))).events).toHaveLength(2);
     expect((await read([view(0)], live(view(1), view(2)))).events).toHaveLength(2);
+    const sale = (order) => ({ ...view(0), type: "purchase", order });
+    expect((await read([sale("1")], live(sale("1"), sale("2")))).events).toHaveLength(2);
   });
 });
 
@@ -146,6 +172,16 @@ describe("users", () => {
     expect(corpus.users).toEqual(["u", "v"]);
     expect(corpus.documents).toMatchObject({ count: 1, domain: ["request"], items: [[0]] });
     expect([textAt(corpus.documents.text, 0), corpus.items.length]).toEqual(["red mug", 1]);
+  });
+
+  test("who were erased keep only the live events that they have posted since", async () => {
+    const view = { session: "1", type: "view", time: at(2) };
+    const options = live({ ...view, item: "before" }, { ...view, item: "since", user: "gone" });
+    const { events } = await read([{ item: "a", session: "1", user: "gone" }], {
+      ...options,
+      erasedEvents: () => () => true,
+    });
+    expect(events).toMatchObject([{ item: "since", user: "gone" }]);
   });
 });
 

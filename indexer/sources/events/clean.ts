@@ -9,11 +9,26 @@ import { type EventRows, type EventRowsBuilder, ROW_TYPE, userKey } from "./rows
 
 type ErasedEvents = NonNullable<ReadOptions["erasedEvents"]>;
 
-function dropErased(all: EventRows, { users, items }: EventRowsBuilder, erasedEvents: ErasedEvents): void {
-  const { user, item, time, count } = all.columns;
-  const checks = users.map((id) => erasedEvents(id) ?? (id === userKey(id) ? undefined : erasedEvents(userKey(id))));
+/**
+ * An erasure empties the log of its user's live events, so those that name them came later and count. Nameless ones go
+ * with the exported visit or order that shows whose they are.
+ */
+function dropErased(all: EventRows, builder: EventRowsBuilder, erasedEvents: ErasedEvents): void {
+  const { user, item, time, session, order, count } = all.columns;
+  const checks = builder.users.map(
+    (id) => erasedEvents(id) ?? (id === userKey(id) ? undefined : erasedEvents(userKey(id))),
+  );
+  const [sessions, orders] = [new Set<number>(), new Set<number>()];
   for (let row = 0; row < count; row++) {
-    if (user[row] >= 0 && checks[user[row]]?.(items.list[item[row]], time[row])) all.drop(row, "erased user");
+    const check = user[row] < 0 ? undefined : checks[user[row]];
+    if (!check) continue;
+    const isErased = all.sourceOf(row).isLive
+      ? !builder.wasPostedWithUser(row) && (sessions.has(session[row]) || orders.has(order[row]))
+      : check(builder.items.list[item[row]], time[row]);
+    if (!isErased) continue;
+    all.drop(row, "erased user");
+    if (session[row] >= 0) sessions.add(session[row]);
+    if (order[row] >= 0) orders.add(order[row]);
   }
 }
 
@@ -38,19 +53,22 @@ export function cleanEvents(all: EventRows, builder: EventRowsBuilder, erasedEve
   const { count, type, user, session, order, orders, quantity } = all.columns;
   if (erasedEvents) dropErased(all, builder, erasedEvents);
   const sales = new Uint8Array(orders);
+  const sessionOfOrder = new Int32Array(orders).fill(-1);
   for (let row = 0; row < count; row++) {
     if (order[row] < 0 || type[row] === ROW_TYPE.return) continue;
     sales[order[row]] = 1;
+    if (sessionOfOrder[order[row]] < 0) sessionOfOrder[order[row]] = session[row];
     if (cancelledOrders.has(order[row])) all.drop(row, CANCELLED);
   }
   const isSale = (row: number): boolean => order[row] >= 0 && sales[order[row]] === 1;
 
-  // A person is a user, else a guest's order, else an anonymous visit. Number 0 holds the rows that name nobody.
+  // A person is a user, else an anonymous visit, else a guest's order. Number 0 holds the rows that name nobody.
   const persons = user.map((known, row) => {
     if (!all.isKept(row)) return -1;
     if (known >= 0) return 1 + known;
-    if (isSale(row)) return 1 + users.length + order[row];
-    return session[row] < 0 ? 0 : 1 + users.length + orders + session[row];
+    const visit = isSale(row) ? sessionOfOrder[order[row]] : session[row];
+    if (visit >= 0) return 1 + users.length + orders + visit;
+    return isSale(row) ? 1 + users.length + order[row] : 0;
   });
   eachGroup(all, persons, items.list.length, (rows) => {
     const isUndone = rows.some((row) => type[row] > ROW_TYPE.purchase);

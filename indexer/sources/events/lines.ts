@@ -2,10 +2,9 @@
 
 import { fromLiteral, isBlank, quoted } from "../../../plugin/rows/values.js";
 import { BadCell, single, toId, toText } from "../columns/cells.js";
-import type { Mapping } from "../columns/mapping.js";
 import { valueAt } from "../columns/source-columns.js";
 import { type Fields, isFields } from "../formats/row.js";
-import type { EventField, EventPlatform } from "./schema.js";
+import type { EventMapping } from "./schema.js";
 
 /** One item of a row. Any of its three names may be empty. */
 export interface Line {
@@ -62,7 +61,7 @@ export class LineReader {
   private readonly isItemGiven: boolean;
   private hasLists = false;
 
-  constructor(private readonly mapping: Mapping<EventField, EventPlatform>) {
+  constructor(private readonly mapping: EventMapping) {
     this.isItemGiven = Boolean(mapping.given("item"));
   }
 

@@ -8,7 +8,7 @@ const REPEATED = "repeated event";
 const CLOCK_SKEW_MS = 5 * 60_000;
 
 /** Leaves one purchase for each order. Lines that differ in variant or quantity add up, in the first source only. */
-function mergeOrderLines(all: EventRows, rows: number[]): void {
+function mergeOrderLines(all: EventRows, rows: number[], matched: Set<number>): void {
   const { order, quantity, time } = all.columns;
   const firstOfOrder = new Map<number, number>();
   const lineOf = (row: number): string => `${all.identity[row]} ${quantity[row]}`;
@@ -24,6 +24,7 @@ function mergeOrderLines(all: EventRows, rows: number[]): void {
     linesOfOrder.set(first, lines.add(lineOf(row)));
     if (isAnother) quantity[first] = (quantity[first] || 1) + (quantity[row] || 1);
     if (Number.isNaN(time[first])) time[first] = time[row];
+    if (all.sourceOf(row).isLive) matched.add(first);
     all.drop(row, isAnother ? "same product twice in an order" : REPEATED);
   }
 }
@@ -39,13 +40,11 @@ interface Alike {
 /**
  * Rows with the same id are one event. So are rows of the same type and time, unless their source tells them apart by
  * id, or has no time or person for them. Then only another source can be repeating them, each row once.
- * Returns the rows that were found again.
  */
-function dropAlike(all: EventRows, rows: number[]): Set<number> {
+function dropAlike(all: EventRows, rows: number[], matched: Set<number>): void {
   const { type, time, user, session, order } = all.columns;
   const byId = new Map<number, number>();
   const byContent = new Map<string, Alike>();
-  const matched = new Set<number>();
   for (const row of rows) {
     const isDated = !Number.isNaN(time[row]);
     const hasId = order[row] < 0 && all.identity[row] !== 0;
@@ -67,22 +66,19 @@ function dropAlike(all: EventRows, rows: number[]): Set<number> {
     if (all.sourceOf(row).isLive) matched.add(earlier);
     all.drop(row, REPEATED);
   }
-  return matched;
 }
 
-/** Pairs live rows with exported ones of about the same time, unless their orders or their ids tell them apart. */
+/** Pairs live rows with exported ones of about the same time, since an export may have other ids than the API had. */
 function dropLiveCopies(all: EventRows, rows: number[]): void {
-  const { type, time, order } = all.columns;
+  const { type, time } = all.columns;
   const sorted = rows.filter((row) => !Number.isNaN(time[row])).sort((a, b) => type[a] - type[b] || time[a] - time[b]);
   const exported = sorted.filter((row) => !all.sourceOf(row).isLive);
-  const hasId = (row: number): boolean => order[row] < 0 && all.identity[row] !== 0;
   let next = 0;
   for (const row of sorted.filter((each) => all.sourceOf(each).isLive)) {
     const lead = (other: number): number => (type[row] - type[other]) * Number.MAX_VALUE || time[row] - time[other];
     while (next < exported.length && lead(exported[next]) > CLOCK_SKEW_MS) next++;
     const other = exported[next];
     if (other === undefined || lead(other) < -CLOCK_SKEW_MS) continue;
-    if ((order[row] >= 0 && order[other] >= 0) || (hasId(row) && hasId(other))) continue;
     all.drop(row, REPEATED);
     next++;
   }
@@ -91,16 +87,12 @@ function dropLiveCopies(all: EventRows, rows: number[]): void {
 export function dropRepeats(all: EventRows, rows: number[]): void {
   const { type, order } = all.columns;
   const isOrderLine = (row: number): boolean => type[row] === ROW_TYPE.purchase && order[row] >= 0;
-  const lines = rows.filter(isOrderLine);
-  if (lines.length > 1) mergeOrderLines(all, lines);
-  if (lines.length === rows.length) return;
-  const matched = dropAlike(
-    all,
-    rows.filter((row) => !isOrderLine(row)),
-  );
-  if (!all.sourceOf(rows[rows.length - 1]).isLive) return;
-  dropLiveCopies(
-    all,
-    rows.filter((row) => all.isKept(row) && !matched.has(row)),
-  );
+  const [lines, others] = [rows.filter(isOrderLine), rows.filter((row) => !isOrderLine(row))];
+  /** The rows that a live event has been found to repeat. */
+  const matched = new Set<number>();
+  if (lines.length > 1) mergeOrderLines(all, lines, matched);
+  if (others.length > 1) dropAlike(all, others, matched);
+  if (rows.length < 2 || !all.sourceOf(rows[rows.length - 1]).isLive) return;
+  const unmatched = rows.filter((row) => all.isKept(row) && !matched.has(row));
+  dropLiveCopies(all, unmatched);
 }

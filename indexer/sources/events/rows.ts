@@ -88,6 +88,9 @@ export class EventRowsBuilder {
   private readonly quantity = new GrowableArray(Float32Array);
   private readonly identity = new GrowableArray(Int32Array);
   private exportedOrders = 0;
+  private exportedRows = 0;
+  /** The users of the live rows, as they were posted. */
+  private postedUsers = new Int32Array();
 
   constructor(reviewers: readonly string[]) {
     this.users = [...reviewers];
@@ -105,6 +108,12 @@ export class EventRowsBuilder {
   /** From here on, a row that names an exported order is of that order, by whatever id it names the user. */
   startLiveRows(): void {
     this.exportedOrders = this.orders.count;
+    this.exportedRows = this.count;
+  }
+
+  /** Whether this is a live row that named its user itself. */
+  wasPostedWithUser(row: number): boolean {
+    return this.postedUsers[row - this.exportedRows] >= 0;
   }
 
   /** Returns the number that the row's item has in `items`. */
@@ -134,6 +143,7 @@ export class EventRowsBuilder {
   /** Gives every row of a session or an order the user whom any of its rows names. */
   build(sources: EventSource[]): EventRows {
     const [user, session, order] = [this.user.values, this.session.values, this.order.values];
+    this.postedUsers = user.slice(this.exportedRows);
     const [sessionOwners, orderOwners] = [this.sessions.owners.values, this.orders.owners.values];
     for (let row = 0; row < user.length; row++) {
       if (user[row] < 0 && session[row] >= 0) user[row] = sessionOwners[session[row]];

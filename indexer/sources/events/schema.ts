@@ -3,6 +3,7 @@
 
 import type { OrderFailure } from "../../../plugin/rows/event.js";
 import { field, type Platform, type Schema } from "../columns/fields.js";
+import type { Mapping } from "../columns/mapping.js";
 import { type Fields, isFields } from "../formats/row.js";
 
 const FIELDS = {
@@ -16,7 +17,7 @@ const FIELDS = {
   // A bare "name" is as often the buyer's.
   title: field("product_title product_name item_name item_title title description"),
   type: field(
-    "event_type event_name event interaction_type behavior_type behaviour_type type action interaction behavior activity",
+    "event_type event_name event_action event interaction_type behavior_type behaviour_type type action interaction behavior activity",
   ),
   user: field("user user_id customer_id customer_no customer_number member_id buyer_id client_id visitor_id customer", {
     joins: true,
@@ -27,7 +28,7 @@ const FIELDS = {
   session: field("session session_id user_session visit_id visit anonymous_id"),
   order: field(
     `order order_id order_number order_no invoice_no invoice_id invoice_number invoice transaction_id basket_id
-     receipt_id`,
+     receipt_id amazon_order_id`,
   ),
   time: field(
     `time timestamp event_time event_timestamp order_date invoice_date created_at date_created purchase_date
@@ -46,7 +47,7 @@ const FIELDS = {
 
 export type EventField = keyof typeof FIELDS;
 
-export interface EventPlatform extends Platform<EventField> {
+interface EventPlatform extends Platform<EventField> {
   /** Statuses whose meaning is the platform's own, as `plainName` spells them. */
   statuses?: Record<string, OrderFailure>;
   /** An order's own fields stand on its first line alone, and its status is that of all its lines. */
@@ -63,6 +64,8 @@ export interface EventPlatform extends Platform<EventField> {
   session?(fields: Fields): string | undefined;
   query?(fields: Fields): unknown;
 }
+
+export type EventMapping = Mapping<EventField, EventPlatform>;
 
 /** GA4 keeps an event's parameters as a list of keys with typed values. */
 function parameter({ event_params: parameters }: Fields, name: string): unknown {
