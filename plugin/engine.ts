@@ -7,8 +7,9 @@ import { sentiment } from "./explain/sentiment.js";
 import { describeHistory, describeItem, listUsers, statusOf } from "./inspect/inspect.js";
 import { words } from "./inspect/words.js";
 import { addEvents } from "./live/add-events.js";
+import { deleteItem, putItem, putItems } from "./live/item-writes.js";
 import type { View } from "./live/view.js";
-import { addReviews, deleteItem, deleteReview, deleteUser, putItem } from "./live/writes.js";
+import { addReviews, deleteReview, deleteUser } from "./live/writes.js";
 import { predict } from "./ratings/predict.js";
 import { affinityOf } from "./recommend/affinity.js";
 import { recommend } from "./recommend/recommend.js";
@@ -53,6 +54,7 @@ export class Engine {
   readonly addReviews = this.writing("addReviews", addReviews);
   readonly addEvents = this.reading("addEvents", addEvents);
   readonly putItem = this.writing("putItem", putItem);
+  readonly putItems = this.writing("putItems", putItems);
   readonly deleteUser = this.writing("deleteUser", deleteUser);
   readonly deleteItem = this.writing("deleteItem", deleteItem);
   readonly deleteReview = this.writing("deleteReview", deleteReview);

@@ -52,6 +52,7 @@ export const ROUTES: Record<string, Route[]> = {
     write("POST", "/v1/reviews", "addReviews", "Add reviews"),
     write("POST", "/v1/events", "addEvents", "Add views, carts, purchases and returns"),
     { ...write("PUT", "/v1/items/:item", "putItem", "Add or change an item"), bodyAs: "fields" },
+    write("PUT", "/v1/items", "putItems", "Add or change many items, as a stock feed does"),
     write("DELETE", "/v1/users/:user", "deleteUser", "Erase a user"),
     write("DELETE", "/v1/items/:item", "deleteItem", "Delete an item"),
     write("DELETE", "/v1/reviews/:id", "deleteReview", "Delete a review"),

@@ -29,9 +29,10 @@ export function describeGeneration({ counts, language, domains, quality, notes }
   ];
 }
 
-export function describeReindex({ store, generation, input, seconds }: ReindexResult): string[] {
+export function describeReindex({ store, generation, input, overrides, seconds }: ReindexResult): string[] {
   return [
     ...describeInput(input),
+    ...(overrides > 0 ? [`Fields in which a PUT overrides the catalogue: ${countOf(overrides)}`] : []),
     ...describeGeneration(generation),
     `Published generation ${generation.id} to ${store} in ${seconds.toFixed(1)} s.`,
   ];

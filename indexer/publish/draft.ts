@@ -9,7 +9,7 @@ import { userRows } from "../train/users/users.js";
 import { catalogueTables, itemRecords } from "./catalogue.js";
 
 /** What a generation takes from outside its corpus. */
-export interface Origin extends Pick<Manifest, "catalogueTime" | "journalCursor" | "journalMark" | "eventsReadAt"> {
+export interface Origin extends Pick<Manifest, "journalCursor" | "journalMark" | "eventsReadAt"> {
   catalogueSize: number;
   notes?: string[];
 }
@@ -56,7 +56,6 @@ export function draftGeneration(corpus: Corpus, models: Models, origin: Origin):
     domains: search.domains,
     language: models.language,
     publicAttributes: corpus.publicAttributes,
-    catalogueTime: origin.catalogueTime,
     journalCursor: origin.journalCursor,
     journalMark: origin.journalMark,
     eventsReadAt: origin.eventsReadAt,

@@ -38,6 +38,10 @@ export const writeOperations = {
     },
     {},
   ),
+  putItems: operation(
+    { items: z.array(z.looseObject({ id, ...itemFields }).describe(FIELDS)).max(...within("itemsPerBatch")) },
+    {},
+  ),
   deleteUser: operation({ user: id }, {}),
   deleteItem: operation({ item: id }, {}),
   deleteReview: operation({ id }, {}),

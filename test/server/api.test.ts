@@ -42,6 +42,7 @@ const EXAMPLES = [
   ["POST", "/v1/reviews", {}, "", { reviews: [{ id: "new", user: "newcomer", item, rating: 4, title: "Good" }] }],
   ["POST", "/v1/events", {}, "", { events: [{ session: "visit", item, type: "view" }] }],
   ["PUT", "/v1/items/{item}", { item: "product-9" }, "", { stock: 0, hidden: true }],
+  ["PUT", "/v1/items", {}, "", { items: [{ id: "product-9", stock: 3 }] }],
   ["DELETE", "/v1/reviews/{id}", { id: "new" }, ""],
   ["DELETE", "/v1/users/{user}", { user: "customer-9" }, ""],
   ["DELETE", "/v1/items/{item}", { item: "product-8" }, ""],

@@ -39,7 +39,6 @@ export const manifestSchema = z.object({
   domains: z.array(z.object({ name: z.string(), documents: z.int(), items: z.int() })),
   language: z.string().optional().describe("Of the shop's text, as an ISO 639-1 code"),
   publicAttributes: z.array(z.string()),
-  catalogueTime: z.number().optional().describe("When the catalogue was saved, in ms. Absent without a catalogue"),
   journalCursor: z.number().describe("Live writes up to this point are part of the generation"),
   journalMark: z
     .object({ key: z.string(), sequence: z.number(), secretHash: z.string() })
