@@ -50,11 +50,10 @@ async function migrateGeneration({ store, publisher }: LockedStore, id: string, 
   const rebuilt = await rebuild(store, id, options);
   if (!rebuilt) return id;
   const { old, corpus, notes } = rebuilt;
-  const { seed, journalCursor, catalogueTime, counts } = old;
+  const { seed, journalCursor, counts } = old;
   const models = await trainModels(corpus, await store.journal.secret(), { seed, threads, signal, onProgress });
   const draft = draftGeneration(corpus, models, {
     journalCursor,
-    catalogueTime,
     catalogueSize: counts.catalogue,
     notes,
   });
