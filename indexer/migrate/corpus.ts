@@ -1,13 +1,16 @@
 // Rebuilds the corpus that a format 1 generation was trained on, from the rows that it stores.
 
 import type { CatalogueItem } from "../../plugin/catalogue/tables.js";
-import type { Snapshot } from "../../plugin/stores/contract/store.js";
-import { type Corpus, pickReviews } from "../corpus/corpus.js";
+import { record } from "../../plugin/journal/changes.js";
+import { authorOf, tombstonesOf } from "../../plugin/journal/ids.js";
+import { type Position, readChanges } from "../../plugin/journal/reader.js";
+import type { Journal, Snapshot, Store } from "../../plugin/stores/contract/store.js";
+import { type Corpus, type Documents, pickReviews, type ReviewsWithIds, reviewAt } from "../corpus/corpus.js";
 import { NO_EVENTS } from "../corpus/events.js";
 import { TextColumnBuilder } from "../corpus/text-column.js";
 import { GrowableArray } from "../numeric/shared-arrays.js";
 import { rebuildDocuments } from "./documents.js";
-import { OldTables, STATE } from "./format-1.js";
+import { type OldManifest, OldTables, STATE } from "./format-1.js";
 
 async function rebuildItems(snapshot: Snapshot, tables: OldTables): Promise<CatalogueItem[]> {
   const states = (await tables.get("item-ids"))?.states ?? [];
@@ -19,12 +22,7 @@ async function rebuildItems(snapshot: Snapshot, tables: OldTables): Promise<Cata
   return items;
 }
 
-async function rebuildReviews(
-  snapshot: Snapshot,
-  tables: OldTables,
-  items: CatalogueItem[],
-  erased: ReadonlySet<string>,
-): Promise<Pick<Corpus, "users" | "reviews">> {
+async function rebuildReviews(snapshot: Snapshot, tables: OldTables, items: CatalogueItem[]): Promise<ReviewsWithIds> {
   const users: string[] = [];
   const userOfReview = new Map<number, number>();
   for await (const [id, { reviews }] of tables.scan("users")) {
@@ -36,7 +34,6 @@ async function rebuildReviews(
   const [rating, time] = [new GrowableArray(Float64Array), new GrowableArray(Float64Array)];
   const [id, title, text] = [new TextColumnBuilder(), new TextColumnBuilder(), new TextColumnBuilder()];
   for await (const [number, review] of snapshot.scanRecords("reviews")) {
-    if (review.author && erased.has(review.author)) continue;
     user.push(userOfReview.get(number) ?? -1);
     item.push(itemNumbers.get(review.item) as number);
     rating.push(review.rating);
@@ -47,39 +44,57 @@ async function rebuildReviews(
   }
   const numbers = { user: user.values, item: item.values, rating: rating.values, time: time.values };
   const reviews = { count: user.length, ...numbers, id: id.build(), title: title.build(), text: text.build() };
-  // This leaves out the users who have no review left.
-  return pickReviews({ users, reviews, items }, Int32Array.from(reviews.user.keys()));
+  return { users, reviews, items };
 }
 
-export interface Rebuilt {
-  corpus: Corpus;
-  /** For the new generation's manifest. */
-  notes: string[];
-}
-
-/** The corpus without the `erased` authors. */
-export async function rebuildCorpus(snapshot: Snapshot, erased: ReadonlySet<string>): Promise<Rebuilt> {
-  const { id, scale, publicAttributes } = snapshot.manifest;
-  const tables = new OldTables(snapshot);
-  const items = await rebuildItems(snapshot, tables);
-  const { users, reviews } = await rebuildReviews(snapshot, tables, items, erased);
-  const { documents, unplaced } = await rebuildDocuments(tables);
-  const notes = [`Migrated from generation ${id}.`];
-  if (documents.domain.some((domain) => domain !== "review" && domain !== "description")) {
-    notes.push("Requests and other domains were stored as words alone. Search learns more from a reindex with them.");
+/** A reindex tells an erased user's old rows from new ones by the last generation. This one will lack them, so they get tombstones. */
+async function withoutErased(
+  journal: Journal,
+  { journalCursor }: Position,
+  all: ReviewsWithIds,
+): Promise<Pick<Corpus, "users" | "reviews">> {
+  const [secret, authors] = [await journal.secret(), new Set<string>()];
+  for await (const changes of readChanges(journal, journalCursor)) {
+    for (const change of changes) if (change.kind === "erasure") authors.add(change.author);
   }
-  if (unplaced > 0)
-    notes.push(`${unplaced} documents that only repeat words of their item's other texts are left out.`);
-  return {
-    corpus: {
-      users,
-      reviews,
-      items,
-      events: NO_EVENTS,
-      documents,
-      publicAttributes,
-      ...(reviews.count > 0 && { scale }),
-    },
-    notes,
-  };
+  const isErased = all.users.map((user) => authors.size > 0 && authors.has(authorOf(secret, user)));
+  const rows = Int32Array.from(all.reviews.user.keys());
+  const erased = [...rows.filter((row) => isErased[all.reviews.user[row]])];
+  const digests = erased.flatMap((row) => tombstonesOf(secret, reviewAt(all, row)));
+  if (digests.length > 0) await record(journal, [{ kind: "tombstones", digests }]);
+  return pickReviews(
+    all,
+    rows.filter((row) => !isErased[all.reviews.user[row]]),
+  );
+}
+
+function notesOn(id: string, { rebuilt }: Documents, unplaced: number): string[] {
+  const notes = [`Migrated from generation ${id}.`];
+  if (rebuilt) notes.push("Requests and other domains were stored as words alone. Search learns more from a reindex.");
+  if (unplaced > 0) notes.push(`Left out, as they only repeat words that their item has: ${unplaced} documents.`);
+  return notes;
+}
+
+/** The corpus without the users who were erased after `position`, and notes for the new generation's manifest. */
+export async function rebuildCorpus(
+  store: Store,
+  { id, scale, publicAttributes }: OldManifest,
+  position: Position,
+): Promise<{ corpus: Corpus; notes: string[] }> {
+  const snapshot = await store.open(id, { anyFormat: true });
+  try {
+    const tables = new OldTables(snapshot);
+    const items = await rebuildItems(snapshot, tables);
+    const { users, reviews } = await withoutErased(
+      store.journal,
+      position,
+      await rebuildReviews(snapshot, tables, items),
+    );
+    const { documents, unplaced } = await rebuildDocuments(tables);
+    const rated = { users, reviews, ...(reviews.count > 0 && { scale }) };
+    const corpus = { ...rated, items, events: NO_EVENTS, documents, publicAttributes };
+    return { corpus, notes: notesOn(id, documents, unplaced) };
+  } finally {
+    await snapshot.close();
+  }
 }

@@ -75,5 +75,8 @@ export async function rebuildDocuments(tables: OldTables): Promise<{ documents: 
     // With commas, so that numbers side by side are not masked as a phone number.
     for (const [item, words] of bags[field] ?? []) add(name, [item], words.join(", "));
   }
-  return { documents: { count: domain.length, domain, items, text: texts.build(), rebuilt: true }, unplaced };
+  return {
+    documents: { count: domain.length, domain, items, text: texts.build(), rebuilt: bags.length > 0 },
+    unplaced,
+  };
 }

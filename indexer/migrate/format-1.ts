@@ -1,9 +1,20 @@
 // What a format 1 store holds, as far as a migration reads it. Nothing outside this folder knows these shapes.
 
 import { Decoder } from "cbor-x";
+import type { Manifest } from "../../plugin/stores/contract/manifest.js";
 import type { Snapshot } from "../../plugin/stores/contract/store.js";
 
 const cbor = new Decoder({ useRecords: false, mapsAsObjects: true });
+
+export type OldManifest = Manifest & {
+  /** When the catalogue's file was saved, in ms. */
+  catalogueTime?: number;
+};
+
+/** A key of the journal was a SHA-256 in base64url. */
+export function isOldEntry({ key }: { key: string }): boolean {
+  return /^[\w-]{43}$/.test(key);
+}
 
 /** The items that have a term. */
 export interface Postings {

@@ -1,17 +1,18 @@
-// Brings a store of an older format up to date by retraining each of its generations from the rows that it stores.
-// The new ones keep their place in the journal, so live writes apply to them as before. Until the last step, which
-// switches the pointer, the store is as it was.
+// Brings a store of an older format up to date: converts its journal, retrains each of its generations from the rows
+// that it stores, and switches to them in one step. Each keeps its position in the journal, so live writes apply to it
+// as before. Nothing is removed until after the switch, so a killed migration can be run again.
 
-import { hasCode } from "../../plugin/common/errors.js";
-import { readChanges } from "../../plugin/journal/reader.js";
+import type { Position } from "../../plugin/journal/reader.js";
 import { FORMAT, type Manifest } from "../../plugin/stores/contract/manifest.js";
 import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
-import { currentManifest, type Journal, requirePointer, type Store } from "../../plugin/stores/contract/store.js";
+import { currentManifest, requirePointer, type Store, unlessDamaged } from "../../plugin/stores/contract/store.js";
 import { withStore } from "../../plugin/stores/open.js";
 import { draftGeneration } from "../publish/draft.js";
-import { type LockedStore, whileLocked } from "../publish/publish.js";
+import { type LockedStore, stage, whileLocked } from "../publish/publish.js";
 import { type TrainingOptions, trainModels } from "../train/train.js";
-import { type Rebuilt, rebuildCorpus } from "./corpus.js";
+import { rebuildCorpus } from "./corpus.js";
+import type { OldManifest } from "./format-1.js";
+import { convertJournal, hasOldEntries, removeOldEntries } from "./journal.js";
 
 type Options = Pick<TrainingOptions, "threads" | "signal" | "onProgress">;
 export interface MigrateOptions extends StoreSettings, Options {}
@@ -23,76 +24,68 @@ export interface MigrateResult {
   generation: Manifest;
 }
 
-async function erasedSince(journal: Journal, cursor: number): Promise<Set<string>> {
-  const authors = new Set<string>();
-  for await (const changes of readChanges(journal, cursor)) {
-    for (const change of changes) if (change.kind === "erasure") authors.add(change.author);
-  }
-  return authors;
-}
-
-/** Undefined for a generation that is up to date. */
-async function rebuild(store: Store, id: string, options: Options): Promise<(Rebuilt & { old: Manifest }) | undefined> {
-  const snapshot = await store.open(id, { anyFormat: true });
-  try {
-    const old = snapshot.manifest;
-    if (old.format === FORMAT) return undefined;
-    options.onProgress?.(`Migrating generation ${id} from format ${old.format} to ${FORMAT}`);
-    return { old, ...(await rebuildCorpus(snapshot, await erasedSince(store.journal, old.journalCursor))) };
-  } finally {
-    await snapshot.close();
-  }
-}
-
-/** Stages a generation in the current format, unless it has that already. Resolves to the id of the one to serve. */
-async function migrateGeneration({ store, publisher }: LockedStore, id: string, options: Options): Promise<string> {
-  const { threads, signal, onProgress } = options;
-  const rebuilt = await rebuild(store, id, options);
-  if (!rebuilt) return id;
-  const { old, corpus, notes } = rebuilt;
-  const { seed, journalCursor, counts } = old;
-  const models = await trainModels(corpus, await store.journal.secret(), { seed, threads, signal, onProgress });
-  const draft = draftGeneration(corpus, models, {
-    journalCursor,
-    catalogueSize: counts.catalogue,
-    notes,
-  });
+/** Stages a generation in the current format, and resolves to its new id. */
+async function migrateGeneration(
+  locked: LockedStore,
+  old: OldManifest,
+  position: Position,
+  { threads, signal, onProgress }: Options,
+): Promise<string> {
+  const { store } = locked;
+  onProgress?.(`Migrating generation ${old.id} from format ${old.format} to ${FORMAT}`);
+  const { corpus, notes } = await rebuildCorpus(store, old, position);
+  // Format 1 stemmed every language as English, and rebuilt words are sure to match only under the same stemmer.
+  const language = corpus.documents.rebuilt ? "en" : undefined;
+  const options = { seed: old.seed, language, threads, signal, onProgress };
+  const models = await trainModels(corpus, await store.journal.secret(), options);
+  const draft = draftGeneration(corpus, models, { ...position, catalogueSize: old.counts.catalogue, notes });
   // The next reindex compares its input with this count, which the bags of words would falsify.
-  draft.manifest.counts.documents = counts.documents;
-  await publisher.stage(draft, signal);
+  draft.manifest.counts.documents = old.counts.documents;
+  await stage(locked, draft, signal);
   return draft.manifest.id;
 }
 
-function unlessDamaged(error: unknown): undefined {
-  if (!hasCode(error, "damaged") && !hasCode(error, "gone")) throw error;
-}
-
 async function isOutdated(store: Store): Promise<boolean> {
-  const { current, previous } = (await store.pointer()) ?? {};
-  return (await store.history()).some(({ id, format }) => format < FORMAT && (id === current || id === previous));
+  return ((await currentManifest(store))?.format ?? FORMAT) < FORMAT || hasOldEntries(store.journal);
 }
 
-async function migrateLocked(locked: LockedStore, options: Options): Promise<boolean> {
-  if (!(await isOutdated(locked.store))) return false;
-  const pointer = await requirePointer(locked.store);
+/** It is opened, as a copy without erased users is not in the history. */
+async function previousManifest(store: Store): Promise<Manifest | undefined> {
+  const { previous } = await requirePointer(store);
+  const snapshot = previous ? await store.open(previous, { anyFormat: true }).catch(unlessDamaged) : undefined;
+  await snapshot?.close();
+  return snapshot?.manifest;
+}
+
+async function migrateLocked(locked: LockedStore, options: Options): Promise<void> {
+  const { journal } = locked.store;
+  const served = await currentManifest(locked.store);
+  if (!served || served.format === FORMAT) return removeOldEntries(journal);
+  const earlier = await previousManifest(locked.store);
+  const { positions, last } = await convertJournal(journal, earlier ? [served, earlier] : [served]);
+  const migrated = (old: OldManifest): Promise<string> =>
+    migrateGeneration(locked, old, positions.get(old) as Position, options);
   // The previous one goes first, so that its id sorts earlier. A damaged one is of no use to a rollback.
-  const previous =
-    pointer.previous && (await migrateGeneration(locked, pointer.previous, options).catch(unlessDamaged));
-  const current = await migrateGeneration(locked, pointer.current, options);
+  const previous = earlier && (await migrated(earlier).catch(unlessDamaged));
+  const current = await migrated(served);
   options.signal?.throwIfAborted();
   await locked.publisher.activate({ current, previous });
-  return true;
+  options.onProgress?.("Removing the journal's old entries");
+  await removeOldEntries(journal, last);
 }
 
-/** A damaged generation is left as it is, since a reindex is what mends it. */
+/** Of a store whose current generation is damaged, only the journal is migrated: the reindex replaces the rest. */
 export async function migrateBeforeReindex(locked: LockedStore, options: Options): Promise<void> {
+  if (!(await isOutdated(locked.store))) return;
   await migrateLocked(locked, options).catch(unlessDamaged);
 }
 
 /** Resolves to whether there was anything to do. An up-to-date store is only read. */
 export async function migrateStore(store: Store, options: Options = {}): Promise<boolean> {
   options.signal?.throwIfAborted();
-  return (await isOutdated(store)) && whileLocked(store, (locked) => migrateLocked(locked, options));
+  if (!(await isOutdated(store))) return false;
+  await whileLocked(store, (locked) => migrateLocked(locked, options));
+  return true;
 }
 
 /** Turns a store that an earlier release wrote into the current format. It needs no export. */

@@ -16,7 +16,7 @@ const MARK = "mark:";
 const RESTORED = `${MARK}restored`;
 
 /** A mark is no change, and means nothing in another journal. */
-export function isMark({ key }: StoredEntry): boolean {
+export function isMark({ key }: { key: string }): boolean {
   return key.startsWith(MARK);
 }
 

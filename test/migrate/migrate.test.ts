@@ -1,15 +1,20 @@
-import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { migrate, migrateStore } from "../../indexer/migrate/migrate.js";
 import { rollback } from "../../indexer/publish/publish.js";
+import { idKey } from "../../plugin/journal/ids.js";
 import { Follower } from "../../plugin/serving/follower.js";
 import { FORMAT } from "../../plugin/stores/contract/manifest.js";
+import { OnlyShard } from "../../plugin/stores/elasticsearch/shard.js";
 import { call, fresh, onElasticsearch, proxy } from "../elasticsearch/cluster.js";
 import { exported, REQUESTED } from "../fixtures/format-1/shop.mjs";
-import { all, failure, opened } from "../stores/drafts.js";
+import { all, failure, opened, readJournal } from "../stores/drafts.js";
 import { idsOf } from "../support/planted.js";
 import { openEngine, publishRows } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";
 import { loadFormat1 } from "./fixture.js";
+
+// A purge waits half a minute on Elasticsearch, and has tests of its own.
+vi.spyOn(OnlyShard.prototype, "expunge").mockResolvedValue();
 
 /** The reviews and items of the current and the previous generation. */
 async function recordsOf(settings) {
@@ -56,7 +61,7 @@ describe.each(storesUnderTest)("a format 1 store: $name", (store) => {
     await expect(openEngine(settings)).rejects.toMatchObject(failure("outdated", /Run revector migrate/));
   });
 
-  test("is as it was when a migration stops midway", async () => {
+  test("keeps its generations when a migration stops midway", async () => {
     const stop = new AbortController();
     let begun = 0;
     const onProgress = (message) => message.startsWith("Migrating") && ++begun === 2 && stop.abort();
@@ -67,11 +72,23 @@ describe.each(storesUnderTest)("a format 1 store: $name", (store) => {
   test("keeps every review and item of both generations, but for an erased user's", async () => {
     result = await migrate(settings);
     expect(result).toMatchObject({ migrated: true, generation: { format: FORMAT } });
-    const kept = ({ reviews, items }) => ({ reviews: reviews.filter(({ id }) => id !== "late-erased"), items });
+    // The ids that were plain hashes are keyed now.
+    const secret = await (await opened(settings)).journal.secret();
+    const keyed = (review) => ({ ...review, id: idKey(secret, review.id) });
+    const kept = ({ reviews, items }) => ({
+      reviews: reviews.filter(({ id }) => id !== "late-erased").map(keyed),
+      items,
+    });
     expect(before[0].reviews).toHaveLength(72);
     expect(await recordsOf(settings)).toEqual(before.map(kept));
     expect(await migrate(settings)).toEqual({ ...result, migrated: false });
     engine = await openEngine(settings);
+  });
+
+  test("leaves no plain hash of a user and an item in the journal", async () => {
+    const { entries } = await readJournal((await opened(settings)).journal);
+    expect(entries.length).toBeGreaterThan(20);
+    expect(JSON.stringify(entries)).not.toMatch(/"[0-9a-f]{20}\\"|"key":"[\w-]{43}"/);
   });
 
   test("keeps its users, listing states, private attributes and live writes", async () => {

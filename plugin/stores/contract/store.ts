@@ -133,6 +133,11 @@ export function nothingPublished(store: Store): RevectorError {
   return new RevectorError("not-ready", `Nothing is published in ${store.description} yet. Run revector reindex.`);
 }
 
+/** For `catch`, where a generation that cannot be read is as good as none. */
+export function unlessDamaged(error: unknown): undefined {
+  if (!hasCode(error, "damaged") && !hasCode(error, "gone")) throw error;
+}
+
 export async function requirePointer(store: Store): Promise<Pointer> {
   const pointer = await store.pointer();
   if (!pointer) throw nothingPublished(store);
@@ -150,16 +155,11 @@ export const SECRET = "secret";
 
 /** The secret for a journal that has none. One that was lost gets its own back, so that erasures still find their users. */
 export async function firstSecret(store: Store): Promise<string> {
-  let snapshot: Snapshot | undefined;
-  try {
-    const pointer = await store.pointer();
-    snapshot = pointer && (await store.open(pointer.current, { anyFormat: true }));
-    const [copy] = (await snapshot?.rows(SECRET, [SECRET])) ?? [];
-    return copy ? Buffer.from(copy).toString() : randomSecret();
-  } catch (error) {
-    if (hasCode(error, "damaged") || hasCode(error, "gone")) return randomSecret();
-    throw error;
-  } finally {
-    await snapshot?.close();
-  }
+  const pointer = await store.pointer().catch(unlessDamaged);
+  const snapshot = pointer && (await store.open(pointer.current, { anyFormat: true }).catch(unlessDamaged));
+  const rows = await snapshot
+    ?.rows(SECRET, [SECRET])
+    .catch(unlessDamaged)
+    .finally(() => snapshot.close());
+  return rows?.[0] ? Buffer.from(rows[0]).toString() : randomSecret();
 }
