@@ -45,7 +45,7 @@ export function describeInput(report: ReadReport): string[] {
 }
 
 function describeValue(value: unknown): string {
-  if (!Array.isArray(value)) return typeof value === "string" ? quoted(value) : String(value);
+  if (!Array.isArray(value)) return typeof value === "string" ? quoted(value.replace(/\s+/g, " ")) : String(value);
   return `[${value.slice(0, LIST_LENGTH).map(describeValue).join(", ")}${value.length > LIST_LENGTH ? ", …" : ""}]`;
 }
 

@@ -87,11 +87,12 @@ export function toAttributes(fields: object): Attributes {
   function visit(name: string, written: unknown, depth: number, inList: boolean): void {
     const value = typeof written === "string" && !inList && LITERAL.test(written) ? fromLiteral(written) : written;
     if (typeof value === "string") {
-      const parts = inList ? undefined : splitList(name, value);
-      const isListed = inList || parts !== undefined;
-      const hasPaths = isListed && value.includes(" > ") && CATEGORY_NAME.test(name);
-      const values = (parts ?? [value]).flatMap((part) => (hasPaths ? categoryLevels(part.trim(), " > ") : part));
-      for (const part of hasPaths ? new Set(values) : values) keep(name, toValue(part, name), isListed);
+      const parts = inList ? [value] : splitList(name, value);
+      const levels =
+        parts && value.includes(" > ") && CATEGORY_NAME.test(name)
+          ? new Set(parts.flatMap((path) => categoryLevels(path.trim(), " > ")))
+          : parts;
+      for (const part of levels ?? [value]) keep(name, toValue(part, name), parts !== undefined);
     } else if (typeof value === "boolean" || (typeof value === "number" && Number.isFinite(value))) {
       keep(name, value, inList);
     } else if (typeof value === "bigint") keep(name, toValue(String(value)), inList);

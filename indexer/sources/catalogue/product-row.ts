@@ -17,6 +17,7 @@ const CODE_COLUMNS = `id sku handle url_handle product_id barcode barcodes gtin 
   variant_id variant_sku variant_barcode variant_barcodes variants.id variants.sku variants.barcode variations`.split(
   /\s+/,
 );
+const BARCODES = /^\d{8,14}(?:[;,] ?\d{8,14})+$/;
 /** Fields that are no attributes. */
 const OWN_FIELDS = ["id", "title", "description", "hidden", "aliases"] as const;
 
@@ -76,19 +77,22 @@ function descriptionOf(fields: Fields, mapping: ItemMapping): string {
 }
 
 function codesOf(fields: Fields, mapping: ItemMapping): string[] {
-  const cells = [mapping.value(fields, "aliases"), ...CODE_COLUMNS.map((name) => mapping.cell(fields, name))];
-  return cells
-    .flat()
-    .map(cellText)
-    .filter((code) => code && code.length <= LIMITS.idLength)
-    .flatMap((code) => (/^\d{8,14}(?:[;,] ?\d{8,14})+$/.test(code) ? code.split(/[;,] ?/) : code));
+  const cells = [mapping.value(fields, "aliases")];
+  for (const name of CODE_COLUMNS) if (mapping.find(name)) cells.push(mapping.cell(fields, name));
+  const codes: string[] = [];
+  for (const cell of cells) {
+    for (const code of (Array.isArray(cell) ? cell : [cell]).map(cellText)) {
+      if (code && code.length <= LIMITS.idLength) codes.push(...(BARCODES.test(code) ? code.split(/[;,] ?/) : [code]));
+    }
+  }
+  return codes;
 }
 
 /** The cells that become attributes, under the platform's usual names. */
 export function attributeCells(fields: Fields, mapping: ItemMapping): Fields {
   const { usualNames } = mapping.source;
   const mapped = ["_id", ...OWN_FIELDS.map((name) => mapping.columns[name])];
-  const cells = Object.entries(fields).filter(([column]) => !mapped.includes(column));
+  const cells = Object.entries(fields).filter(([column, cell]) => cell !== "" && !mapped.includes(column));
   for (const [name, values] of Object.entries(mapping.platform?.attributes?.(cellsOf(fields, mapping)) ?? {})) {
     const column = mapping.find(name) ?? name;
     if (values && !mapped.includes(column)) cells.push([column, values]);
@@ -96,19 +100,20 @@ export function attributeCells(fields: Fields, mapping: ItemMapping): Fields {
   return Object.fromEntries(cells.map(([column, cell]) => [usualNames.get(column) ?? column, cell]));
 }
 
-/** An attribute's text, or nothing where it is all markup. Amazon's 2018 catalogues hold style sheets as prices. */
-function cleaned(name: string, written: string, isPublic: boolean): AttributeValue[] {
-  const text = isPublic ? plainText(written) : written;
-  return !text || (name === "price" && /[<{]/.test(text)) ? [] : [detached(text)];
+/** An attribute's value, or "" where it is all markup. Amazon's 2018 catalogues hold style sheets as prices. */
+function cleaned(name: string, value: AttributeValue, isPublic: boolean): AttributeValue {
+  if (typeof value !== "string") return value;
+  const text = isPublic ? plainText(value) : value;
+  return name === "price" && /[<{]/.test(text) ? "" : detached(text);
 }
 
 function attributesOf(cells: Fields, { mapping, isPublic }: CatalogueSource): Attributes {
   const attributes = toAttributes(cells);
   for (const name of OWN_FIELDS) if (mapping.columns[name]?.includes(".")) delete attributes[mapping.columns[name]];
   for (const [name, value] of Object.entries(attributes)) {
-    const values = [value]
-      .flat()
-      .flatMap((one) => (typeof one === "string" ? cleaned(name, one, isPublic(name)) : one));
+    const values = (Array.isArray(value) ? value : [value])
+      .map((one) => cleaned(name, one, isPublic(name)))
+      .filter((one) => one !== "");
     if (values.length === 0) delete attributes[name];
     else attributes[name] = Array.isArray(value) ? values : values[0];
   }

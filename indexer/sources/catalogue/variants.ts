@@ -73,7 +73,7 @@ function mergedAttributes({ item, variants, source }: ProductRow): Attributes {
   for (const variant of variants.filter(({ hidden }) => !hidden)) {
     for (const [name, value] of Object.entries(variant.item.attributes)) {
       const held = values.get(name) ?? [];
-      for (const one of [value].flat()) held.push(one);
+      for (const one of Array.isArray(value) ? value : [value]) held.push(one);
       values.set(name, held);
       if (Array.isArray(value)) lists.add(name);
     }
