@@ -64,7 +64,6 @@ export async function readCorpus(
         documentReferences: documents.items.flat().filter(isOutside).length,
       },
       ...(rated.scale && { scale: { ...rated.scale, origin: inputs.scale ? "given" : "inferred" } }),
-      ...(catalogue.time !== undefined && { catalogueTime: catalogue.time }),
     },
   };
 }

@@ -1,4 +1,3 @@
-import { utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { file, jsonLines, lines, read } from "./files.js";
 
@@ -56,19 +55,17 @@ describe("a catalogue", () => {
     expect((await read({ reviews: [[{ item: 1, rating: 5, text }]] })).reviews[0].text).toBe(text);
   });
 
-  test("hides items, lets a later row replace an earlier one, and is dated by its newest file", async () => {
+  test("hides items, and lets a later row replace an earlier one", async () => {
     const paths = [
       file(lines("id,title,hidden", "a,Old,no", "b,Gone,yes")),
       file(jsonLines([{ id: "a", name: "New" }])),
     ];
-    utimesSync(paths[0], 2_000, 2_000);
-    utimesSync(paths[1], 1_000, 1_000);
     const { items, report } = await read({ items: paths });
     expect(items).toEqual([
       { id: "a", title: "New", attributes: {}, inCatalogue: true },
       { id: "b", title: "Gone", attributes: {}, inCatalogue: true, hidden: true },
     ]);
-    expect(report).toMatchObject({ catalogueTime: 2e6, dropped: { "repeated item": 1 } });
+    expect(report).toMatchObject({ dropped: { "repeated item": 1 } });
   });
 
   test("keeps reviews and documents of other items, and counts them", async () => {

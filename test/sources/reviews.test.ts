@@ -1,12 +1,18 @@
 import { describe, expect, test } from "vitest";
 import { INPUT_LIMITS } from "../../indexer/sources/formats/row.js";
-import { reviewId } from "../../plugin/rows/review.js";
-import { file, filler, lines, read, readFile } from "./files.js";
+import { filler, lines, read, readFile } from "./files.js";
 
 const rated = (ratings: unknown[]) => ratings.map((rating, n) => ({ user: n, item: "i", rating }));
 const timed = (times: unknown[]) => times.map((time, n) => ({ user: n, item: "i", rating: 5, time }));
 const repeat = (times: number, ...values: unknown[]) => Array(times).fill(values).flat();
-const live = { title: "", text: "" };
+const posted = (rating: number) => ({
+  live: {
+    reviews: () => [{ item: "i", rating, title: "", text: "" }],
+    noteUnpublished() {},
+    resolve() {},
+    noteDropped() {},
+  },
+});
 
 test("a number and its text are one id, and other ids are kept as typed", async () => {
   const ids = [42, "42", "007", "7", "__proto__", "constructor", 0];
@@ -54,21 +60,8 @@ describe("a review counts once", () => {
     expect(reviews.map(({ rating }) => rating).sort()).toEqual([3, 3, 3, 4, 5]);
   });
 
-  test("a live review that later arrives in an export counts once", async () => {
-    const posted = [
-      { ...live, id: "r1", user: "ann", item: "a", rating: 5 },
-      { ...live, user: "bob", item: "a", rating: 4 },
-      { ...live, item: "a", rating: 3, text: "Two\r\nlines" },
-    ];
-    const liveReviews = posted.map((review) => ({ ...review, id: reviewId(review), time: 1e12 }));
-    const exported = lines("id,user,item,rating,text", "r1,ann,a,5,", "r2,bob,a,4,", ',,a,3,"Two\r\nlines"');
-    const { reviews } = await read({ reviews: [file(exported)] }, { liveReviews });
-    expect(reviews.map(({ id }) => id)).toEqual(liveReviews.map(({ id }) => id));
-  });
-
   test("an export without rows is refused, however many live reviews there are", async () => {
-    const liveReviews = [{ ...live, item: "a", rating: 5 }];
-    await expect(read({ reviews: [[]] }, { liveReviews })).rejects.toThrow("no reviews to use");
+    await expect(read({ reviews: [[]] }, posted(5))).rejects.toThrow("no reviews to use");
   });
 
   test("two exports that both number their reviews from 1 are refused, and load without ids", async () => {
@@ -96,17 +89,6 @@ describe("moderation", () => {
       ],
     });
     expect(reviews.map(({ id }) => id)).toEqual(["approved"]);
-  });
-
-  test("the caller can reject exported rows before repeats are resolved, and they are no bad rows", async () => {
-    const { reviews, users, report } = await read(
-      { reviews: [[...timed([1e9, 1e9, 1e9]), { user: 0, item: "i", rating: 1, time: 2e9 }]] },
-      {
-        reject: ({ user, time }) => (user !== "0" || time === 2e12 ? "erased" : undefined),
-        liveReviews: [{ ...live, user: "2", item: "j", rating: 3 }],
-      },
-    );
-    expect([reviews.map(({ rating }) => rating), users, report.dropped]).toEqual([[5, 3], ["0", "2"], { erased: 3 }]);
   });
 });
 
@@ -140,10 +122,7 @@ describe("the scale", () => {
   });
 
   test("can be given, and a live review outside it does not stop the reading", async () => {
-    const { report } = await read(
-      { reviews: [rated([4, 5])], scale: { min: 1, max: 10 } },
-      { liveReviews: [{ ...live, item: "i", rating: 0 }] },
-    );
+    const { report } = await read({ reviews: [rated([4, 5])], scale: { min: 1, max: 10 } }, posted(0));
     expect(report).toMatchObject({ scale: { max: 10, origin: "given" }, dropped: { "outside the scale": 1 } });
     await expect(read({ reviews: [rated([4])], scale: { min: 5, max: 1 } })).rejects.toThrow("lower number");
   });

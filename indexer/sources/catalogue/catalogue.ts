@@ -26,8 +26,6 @@ const SHOPIFY_PREFIX = /^(?:shopify-|gid:\/\/shopify\/\w+\/)/;
 /** The items that were given. They take the first numbers of `ids`, and other sources add theirs after them. */
 export class CatalogueBuilder {
   readonly ids = new Ids();
-  /** When it was saved, in ms. Absent where no catalogue was given. */
-  time?: number;
   private readonly byCode = new Map<string, string>();
   private byTitle?: Map<string, string | undefined>;
 
@@ -139,11 +137,9 @@ async function readItems(
 export async function readCatalogue(context: ReadContext): Promise<CatalogueBuilder> {
   const rows: Rows = new Map();
   const sources: CatalogueSource[] = [];
-  let time: number | undefined;
   for (const source of sourcesOf(context.inputs, "items")) {
     const reader = new SourceReader(context, ITEMS, source);
     sources.push(await readItems(reader, rows, context));
-    time = Math.max(time ?? 0, await reader.savedAt());
   }
   const items = foldVariants([...rows.values()]);
   if (items.length === 0) sources[0]?.counter.refuseAsEmpty();
@@ -154,7 +150,5 @@ export async function readCatalogue(context: ReadContext): Promise<CatalogueBuil
   const awaited = (context.inputs.public ?? []).filter(
     (name) => !shown.some((each) => plainName(each) === plainName(name)),
   );
-  const catalogue = new CatalogueBuilder(items, [...new Set([...shown, ...awaited])]);
-  catalogue.time = time;
-  return catalogue;
+  return new CatalogueBuilder(items, [...new Set([...shown, ...awaited])]);
 }

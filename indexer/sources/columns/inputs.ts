@@ -56,9 +56,6 @@ export interface Inputs {
   force?: boolean;
 }
 
-/** A review that came through the API at the time `at`, in ms. */
-export type ArrivedReview = Review & { at: number };
-
 /** The reviews of every source, the live ones last. */
 export interface MergedRows {
   readonly reviews: Reviews;
@@ -86,8 +83,4 @@ export interface ReadOptions {
   erasedEvents?(user: string): ((item: string, time: number) => boolean) | undefined;
   signal?: AbortSignal;
   progress?(message: string): void;
-  /** They follow the exports. */
-  liveReviews?: readonly ArrivedReview[];
-  /** Asked about each good exported review, with the time when its export was saved. A reason drops it. */
-  reject?(review: Review, savedAt: number): string | undefined;
 }

@@ -43,8 +43,6 @@ export interface ReadReport extends RowCounts {
   /** How often a kept review, an event or a document names an item that a given catalogue lacks. */
   outsideCatalogue: { reviews: number; events: number; documentReferences: number };
   scale?: Scale & { origin: "given" | "inferred" };
-  /** When the catalogue was saved, in ms. Absent without a catalogue. */
-  catalogueTime?: number;
 }
 
 export function describeBadRow({ source, line, field, problem }: BadRow): string {

@@ -1,4 +1,3 @@
-import { stat } from "node:fs/promises";
 import { RevectorError } from "../../../plugin/common/errors.js";
 import { rowsOfFile, rowsOfSequence } from "../formats/formats.js";
 import { type Fields, type InputKind, type InputRow, peek, rowLimit, totalLength } from "../formats/row.js";
@@ -31,14 +30,13 @@ export function checkCount(count: number, kind: InputKind): void {
 export class SourceReader<F extends string, P extends Platform<F> = Platform<F>> {
   readonly counter: RowCounter;
   readonly mapping: Mapping<F, P>;
-  private readonly startedAt = Date.now();
   private readonly named?: NamedRows;
   private readonly batches: AsyncGenerator<InputRow[]>;
 
   constructor(
     private readonly context: ReadContext,
     schema: Schema<F, P>,
-    private readonly source: Source,
+    source: Source,
     isKnownValue: IsKnownValue<F> = () => false,
   ) {
     const { inputs, counters } = context;
@@ -92,11 +90,6 @@ export class SourceReader<F extends string, P extends Platform<F> = Platform<F>>
     }
     mapping.finish();
     counter.check();
-  }
-
-  /** A file's modification time in ms, or for other sources the time when this reader was made. */
-  async savedAt(): Promise<number> {
-    return typeof this.source === "string" ? Math.floor((await stat(this.source)).mtimeMs) : this.startedAt;
   }
 
   /** Gives one row to `take`, and counts it as bad if that throws a `BadCell`. */

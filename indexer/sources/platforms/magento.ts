@@ -40,13 +40,17 @@ function categories(cell: Cell): string[] {
 /** Magento 2's product export. A row with a store view holds only what that view overrides. */
 export const MAGENTO: CataloguePlatform = {
   name: "Magento",
-  signatures: ["store_view_code", "product_online", "attribute_set_code", "configurable_variations"].map(
-    (name) => `sku ${name}`,
-  ),
+  signatures: [
+    "store_view_code",
+    "product_online",
+    "attribute_set_code",
+    "configurable_variations",
+    "type_id visibility",
+  ].map((name) => `sku ${name}`),
   columns: { id: "sku", title: "name" },
   unescape: (text) => (text === "__EMPTY__VALUE__" ? "" : text),
   listing: (cell) => ({
-    hidden: /^(?:0|2|disabled)$/i.test(cell("product_online")),
+    hidden: /^(?:0|2|disabled)$/i.test(cell("product_online") || cell("status")),
     needsParent: NOT_VISIBLE.test(cell("visibility")),
     children: [
       ...variations(cell).flatMap(([name, value]) => (name === "sku" ? value : [])),

@@ -59,8 +59,9 @@ export interface CataloguePlatform extends Platform<ItemField> {
   merges?: Record<string, Merge>;
 }
 
-/** What a row of a review export is, where it is not simply a published review of an item. */
-export type RowKind = "not published" | "not curated" | "reply to a review" | "about the shop" | "not a review";
+/** What a row of a review export is, if no published review of an item. The last two teach, but are not quoted. */
+export type RowKind =
+  "not published" | "reply to a review" | "about the shop" | "not a review" | "not curated" | "perhaps a reply";
 
 export interface ReviewPlatform extends Platform<ReviewField> {
   /** Asked first. The usual status columns are checked as well, but for those in `ownStatuses`. */

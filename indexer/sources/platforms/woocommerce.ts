@@ -69,6 +69,7 @@ export const WOOCOMMERCE_COMMENTS: ReviewPlatform = {
 export const WOOCOMMERCE_REST: ReviewPlatform = {
   name: "WooCommerce",
   signatures: ["product_id reviewer reviewer_email review", "date_created_gmt review rating"],
+  kindOf: (cell) => (cell("rating") === "0" ? "perhaps a reply" : undefined),
   zeroIsUnrated: true,
   isHtml: true,
 };

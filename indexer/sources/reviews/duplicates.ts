@@ -4,7 +4,18 @@ import { reviewId } from "../../../plugin/rows/review.js";
 import { quoted } from "../../../plugin/rows/values.js";
 import { byteLengthAt, textAt } from "../../corpus/text-column.js";
 import { badRowsAllowed } from "../formats/row.js";
+import { UNPUBLISHED } from "./moderation.js";
 import type { ReviewRows } from "./rows.js";
+
+/** For the id of each row that is marked as unpublished, how many reviews came before that row. */
+export type Withdrawals = Map<string, number>;
+
+/** Drops the reviews that a later row with their id marks as unpublished. */
+export function dropWithdrawn(rows: ReviewRows, withdrawals: Withdrawals): void {
+  for (let row = 0; row < rows.reviews.count && withdrawals.size > 0; row++) {
+    if (rows.isKept(row) && row < (withdrawals.get(textAt(rows.reviews.id, row)) ?? 0)) rows.drop(row, UNPUBLISHED);
+  }
+}
 
 function isSameReview({ reviews }: ReviewRows, a: number, b: number): boolean {
   const { user, rating, time, text } = reviews;

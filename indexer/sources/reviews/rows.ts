@@ -68,8 +68,6 @@ export interface SourceRange {
   isLive: boolean;
   /** Whether every time is an instant. One without a zone can be 14 hours off. */
   hasExactTimes?: boolean;
-  /** In ms. */
-  savedAt: number;
 }
 
 /** Every well-formed review. Repeats and ratings outside the scale show only in the whole input, and are dropped here. */

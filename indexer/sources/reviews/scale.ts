@@ -92,7 +92,7 @@ export function applyScale(rows: ReviewRows, given: Scale | undefined): Scale {
     const hint = given ? "" : ` If they are ratings, pass --scale ${code}:${inferScale(ratings).max}.`;
     counter.note(coded, `ratings of ${code} are read as "not rated".${hint}`);
   }
-  if (rating.every(Number.isNaN) && !given && exports.length > 0) {
+  if (rating.every(Number.isNaN) && exports.length > 0) {
     const { name, columns } = exports[0].counter;
     const advice = "Name the right column with --column rating=NAME, or give rows that have no ratings as --events";
     throw new RevectorError("invalid", `${name} has no ratings in its column "${columns.rating}". ${advice}`);
