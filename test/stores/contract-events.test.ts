@@ -47,6 +47,15 @@ describe.each(storesUnderTest)("the event log of the $name store", ({ fresh }) =
     expect(await keysOf(log)).toEqual([...many.slice(1), many[0]].map(({ key }) => key));
   });
 
+  test("adds only the events that it lacks, and removes by key", async () => {
+    const log = await open();
+    await log.append([event("k1", { user: "ann" }), event("k2"), event("k3")]);
+    await log.addMissing([event("k1", { user: "bob" }), event("k4")]);
+    await log.remove(["k2", "absent"]);
+    expect(await keysOf(log)).toEqual(["k1", "k3", "k4"]);
+    expect(await log.latest("user", "bob", 1)).toEqual([]);
+  });
+
   test("counts by item, type and day what arrived after a time", async () => {
     const log = await open();
     const later = [{}, {}, { type: "purchase" }, { time: 0 }, { type: "return" }];

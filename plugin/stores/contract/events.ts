@@ -24,12 +24,15 @@ export interface DailyCount {
 export interface EventLog {
   /** Resolves once the events are durable and every read returns them. */
   append(events: readonly StoredEvent[]): Promise<void>;
+  /** As `append`, but leaves out those whose key the log has. */
+  addMissing(events: readonly StoredEvent[]): Promise<void>;
   /** The last `limit` to arrive, in their order of arrival. */
   latest(by: "user" | "session", id: string, limit: number): Promise<StoredEvent[]>;
   /** Of the events that arrived after a time in ms. Past many thousands, a store may count only a part of them. */
   countsAfter(at: number): Promise<DailyCount[]>;
   /** Every event, in pages, in the order of arrival. */
   scan(): AsyncIterable<StoredEvent[]>;
+  remove(keys: readonly string[]): Promise<void>;
   /** Removes a user's events, and those without a user in the same sessions and orders. */
   forget(user: string): Promise<void>;
   /** Destroys the freed storage of replaced and removed events. */

@@ -9,9 +9,17 @@ const BATCHES_IN_FLIGHT = 2;
 
 export type Document = readonly [id: string, source: object];
 
-/** The lines of a bulk request that write one document. */
-export function indexing([id, source]: Document): string {
-  return `{"index":{"_id":${JSON.stringify(id)}}}\n${JSON.stringify(source)}\n`;
+/** The lines of a bulk request that write or delete one document. */
+export function operation(
+  action: "index" | "create" | "delete",
+  target: estypes.BulkOperationBase,
+  source?: object,
+): string {
+  return `${JSON.stringify({ [action]: target })}\n${source ? `${JSON.stringify(source)}\n` : ""}`;
+}
+
+export function indexing([_id, source]: Document): string {
+  return operation("index", { _id }, source);
 }
 
 /**

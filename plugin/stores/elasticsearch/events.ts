@@ -1,8 +1,9 @@
 import type { estypes } from "@elastic/elasticsearch";
 import { DAY_MS } from "../../rows/time.js";
 import type { DailyCount, EventLog, StoredEvent } from "../contract/events.js";
-import { batches, indexing, sending } from "./bulk.js";
+import { batches, operation, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
+import { CONFLICT } from "./failure.js";
 import type { Indexes, IndexLayout } from "./indexes.js";
 import { OnlyShard } from "./shard.js";
 
@@ -62,18 +63,12 @@ export class ElasticsearchEventLog implements EventLog {
     this.index = indexes.names.of("events");
   }
 
-  async append(events: readonly StoredEvent[]): Promise<void> {
-    if (events.length === 0) return;
-    const { cluster, index } = this;
-    const documents = events.map((event) => {
-      const counted = JSON.stringify([event.type, Math.floor(event.time / DAY_MS), event.item]);
-      return [event.key, { ...event, counted }] as const;
-    });
-    await this.indexes.using("events", LAYOUT, async () => {
-      for await (const batch of batches(documents, indexing))
-        await cluster.quickly(sending(cluster, { index, refresh: true }, batch));
-    });
-    this.absentUntil = 0;
+  append(events: readonly StoredEvent[]): Promise<void> {
+    return this.write("index", events);
+  }
+
+  addMissing(events: readonly StoredEvent[]): Promise<void> {
+    return this.write("create", events);
   }
 
   async latest(by: "user" | "session", id: string, limit: number): Promise<StoredEvent[]> {
@@ -110,14 +105,22 @@ export class ElasticsearchEventLog implements EventLog {
     }
   }
 
+  async remove(keys: readonly string[]): Promise<void> {
+    if (keys.length === 0) return;
+    const deletions = keys.map((_id) => operation("delete", { _id }));
+    await this.cluster.quickly(sending(this.cluster, { index: this.index, refresh: true }, deletions));
+  }
+
   async forget(user: string): Promise<void> {
     await this.indexes.ifPresent("events", () =>
       // A page's sessions and orders go before the page, so that a retry after a failure still finds them.
-      this.remove({ term: { user } }, (events) => {
+      this.removeMatches({ term: { user } }, (events) => {
         const should = (["session", "order"] as const).map((field) => ({
           terms: { [field]: events.flatMap((event) => event[field] ?? []) },
         }));
-        return this.remove({ bool: { should, minimum_should_match: 1, must_not: { exists: { field: "user" } } } });
+        return this.removeMatches({
+          bool: { should, minimum_should_match: 1, must_not: { exists: { field: "user" } } },
+        });
       }),
     );
   }
@@ -126,7 +129,22 @@ export class ElasticsearchEventLog implements EventLog {
     await this.indexes.ifPresent("events", () => new OnlyShard(this.cluster, this.index).expunge());
   }
 
-  private async remove(
+  private async write(action: "index" | "create", events: readonly StoredEvent[]): Promise<void> {
+    if (events.length === 0) return;
+    const { cluster, index } = this;
+    const operationOf = (event: StoredEvent): string => {
+      const counted = JSON.stringify([event.type, Math.floor(event.time / DAY_MS), event.item]);
+      return operation(action, { _id: event.key }, { ...event, counted });
+    };
+    await this.indexes.using("events", LAYOUT, async () => {
+      for await (const batch of batches(events, operationOf)) {
+        await cluster.quickly(sending(cluster, { index, refresh: true }, batch, CONFLICT));
+      }
+    });
+    this.absentUntil = 0;
+  }
+
+  private async removeMatches(
     query: estypes.QueryDslQueryContainer,
     before?: (events: StoredEvent[]) => Promise<void>,
   ): Promise<void> {
@@ -135,8 +153,7 @@ export class ElasticsearchEventLog implements EventLog {
       const hits = await cluster.quickly(cluster.searching<Source>({ index, query, size: PAGE }));
       if (hits.length === 0) return;
       await before?.(hits.map(eventOf));
-      const deletions = hits.map(({ _id }) => `${JSON.stringify({ delete: { _id } })}\n`);
-      await cluster.quickly(sending(cluster, { index, refresh: true }, deletions));
+      await this.remove(hits.map(({ _id }) => _id as string));
     }
   }
 

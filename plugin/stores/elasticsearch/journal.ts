@@ -18,7 +18,7 @@ import {
   type Replacement,
   type StoredEntry,
 } from "../contract/journal.js";
-import { batches, indexing, sending } from "./bulk.js";
+import { batches, indexing, operation, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import { CONFLICT, ignoring } from "./failure.js";
 import type { Indexes, IndexLayout } from "./indexes.js";
@@ -56,18 +56,17 @@ function entryOf({ _source, _seq_no = 0, _primary_term }: Hit): StoredEntry | un
   return { ...(_source as JournalEntry), sequence: _seq_no + 1, term: _primary_term };
 }
 
-/** The line of a bulk request that names an entry, and fails if that has changed. */
-function unchanged(action: "index" | "delete", { key, sequence, term }: StoredEntry): string {
-  return `${JSON.stringify({ [action]: { _id: `entry:${key}`, if_seq_no: sequence - 1, if_primary_term: term } })}\n`;
+/** Names an entry for a bulk operation, which then fails if the entry has changed. */
+function asRead({ key, sequence, term }: StoredEntry): estypes.BulkOperationBase {
+  return { _id: `entry:${key}`, if_seq_no: sequence - 1, if_primary_term: term };
 }
 
 function writing({ key, owner, body }: JournalEntry): string {
-  return indexing([`entry:${key}`, { key, owner, body }]);
+  return operation("index", { _id: `entry:${key}` }, { key, owner, body });
 }
 
 function replacing({ entry: { key, owner, body }, over }: Replacement): string {
-  const action = over ? unchanged("index", over) : `${JSON.stringify({ create: { _id: `entry:${key}` } })}\n`;
-  return `${action}${JSON.stringify({ key, owner, body })}\n`;
+  return operation(over ? "index" : "create", over ? asRead(over) : { _id: `entry:${key}` }, { key, owner, body });
 }
 
 export class ElasticsearchJournal implements Journal {
@@ -157,7 +156,7 @@ export class ElasticsearchJournal implements Journal {
 
   async remove(entries: readonly StoredEntry[]): Promise<void> {
     const { cluster, index } = this;
-    for await (const batch of batches(entries, (entry) => unchanged("delete", entry))) {
+    for await (const batch of batches(entries, (entry) => operation("delete", asRead(entry)))) {
       await cluster.quickly(sending(cluster, { index, refresh: true }, batch, CONFLICT));
     }
   }
@@ -188,8 +187,8 @@ export class ElasticsearchJournal implements Journal {
       }
       const settled = (await this.shard.checkpointPast(last)) + 1;
       // As its own version, the watermark never moves back. The refresh happens even when a later one is in place.
-      const action = { index: { _id: WATERMARK, version: settled, version_type: "external_gte" } };
-      const watermark = `${JSON.stringify(action)}\n${JSON.stringify({ settled })}\n`;
+      const target = { _id: WATERMARK, version: settled, version_type: "external_gte" } as const;
+      const watermark = operation("index", target, { settled });
       await cluster.quickly(sending(cluster, { index, refresh: true }, [watermark], CONFLICT));
     });
   }

@@ -26,7 +26,9 @@ const SCHEMA = `
   PRAGMA user_version = ${FORMAT};`;
 
 interface Statements {
-  insert: Statement<unknown[]>;
+  replace: Statement<unknown[]>;
+  add: Statement<unknown[]>;
+  remove: Statement<[string]>;
   latest: Record<"user" | "session", Statement<[string, number], string>>;
   counts: Statement<[string, number], DailyCount>;
   page: Statement<[number], { sequence: number; body: string }>;
@@ -39,7 +41,9 @@ function setUp(database: Database, format: number): Statements {
       .prepare<[string, number], string>(`SELECT body FROM events WHERE ${column} = ? ORDER BY sequence DESC LIMIT ?`)
       .pluck();
   return {
-    insert: database.prepare("REPLACE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+    add: database.prepare("INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+    remove: database.prepare("DELETE FROM events WHERE key = ?"),
+    replace: database.prepare("REPLACE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
     latest: { user: latest("user"), session: latest("session") },
     counts: database.prepare(`
       SELECT item, type, day, count(*) AS count
@@ -57,14 +61,12 @@ export class EmbeddedEventLog implements EventLog {
     this.file = new SqliteFile(file, setUp);
   }
 
-  async append(events: readonly StoredEvent[]): Promise<void> {
-    if (events.length === 0) return;
-    await this.file.write(({ insert }) => {
-      for (const event of events) {
-        const { key, user = null, session = null, order = null, type, at, item, time } = event;
-        insert.run(key, user, session, order, type, at, item, Math.floor(time / DAY_MS), JSON.stringify(event));
-      }
-    });
+  append(events: readonly StoredEvent[]): Promise<void> {
+    return this.write("replace", events);
+  }
+
+  addMissing(events: readonly StoredEvent[]): Promise<void> {
+    return this.write("add", events);
   }
 
   async latest(by: "user" | "session", id: string, limit: number): Promise<StoredEvent[]> {
@@ -86,6 +88,10 @@ export class EmbeddedEventLog implements EventLog {
     }
   }
 
+  async remove(keys: readonly string[]): Promise<void> {
+    if (keys.length > 0) await this.file.write(({ remove }) => keys.map((key) => remove.run(key)));
+  }
+
   async forget(user: string): Promise<void> {
     if (!this.file.exists) return;
     await this.file.write((_, database) => {
@@ -103,5 +109,15 @@ export class EmbeddedEventLog implements EventLog {
 
   close(): Promise<void> {
     return this.file.close();
+  }
+
+  private async write(how: "replace" | "add", events: readonly StoredEvent[]): Promise<void> {
+    if (events.length === 0) return;
+    await this.file.write(({ [how]: insert }) => {
+      for (const event of events) {
+        const { key, user = null, session = null, order = null, type, at, item, time } = event;
+        insert.run(key, user, session, order, type, at, item, Math.floor(time / DAY_MS), JSON.stringify(event));
+      }
+    });
   }
 }
