@@ -35,7 +35,9 @@ const NONE: readonly string[] = [];
 export class ReviewWrites {
   /** Oldest first. */
   private readonly byId = new Map<string, ReviewWrite>();
-  private readonly byAlias = new Map<string, ReviewWrite[]>();
+  /** By alias: the writes with an id of the shop's own, and those without. */
+  private readonly ownByAlias = new Map<string, ReviewWrite[]>();
+  private readonly generatedByAlias = new Map<string, ReviewWrite[]>();
   private readonly versions: Pick<Version, "id" | "isOwnId" | "aliases" | "content" | "sequence">[] = [];
   private readonly texts = new TextColumnBuilder();
   private textCount = 0;
@@ -72,14 +74,16 @@ export class ReviewWrites {
       const write = this.byId.get(id);
       if (!write) continue;
       write.isOwnId = isOwnId;
-      if (aliases.length > 0) write.aliases = write.aliases === NONE ? aliases : [...write.aliases, ...aliases];
+      if (aliases.length > 0)
+        write.aliases = write.aliases === NONE ? aliases : [...new Set([...write.aliases, ...aliases])];
       if (content && content !== write.content) write.versions = [...write.versions, content];
       for (const alias of aliases) replacedAt.set(alias, Math.max(sequence, replacedAt.get(alias) ?? 0));
     }
     for (const write of this.byId.values()) {
       const endedAt = Math.max(replacedAt.get(write.id) ?? 0, erasures.get(write.author ?? "")?.sequence ?? 0);
+      const byAlias = write.isOwnId ? this.ownByAlias : this.generatedByAlias;
       if (write.kind !== "deleted" && write.sequence < endedAt) this.byId.delete(write.id);
-      else for (const alias of write.aliases) this.byAlias.set(alias, [...(this.byAlias.get(alias) ?? []), write]);
+      else for (const alias of write.aliases) if (!byAlias.get(alias)?.push(write)) byAlias.set(alias, [write]);
     }
     this.column = this.texts.build();
   }
@@ -107,9 +111,12 @@ export class ReviewWrites {
 
   /** The writes to an exported review. Two reviews that each have an id of the shop's own are never one. */
   find({ id, isOwnId, aliases }: Names): ReviewWrite[] {
-    const named = (name: string): ReviewWrite[] => [this.byId.get(name) ?? [], this.byAlias.get(name) ?? []].flat();
-    const aliased = aliases.flatMap(named).filter((write) => !(isOwnId && write.isOwnId));
-    return [...new Set([...named(id), ...aliased])];
+    const found = [id, ...aliases].flatMap((name) => [
+      this.byId.get(name) ?? [],
+      this.generatedByAlias.get(name) ?? [],
+      (!isOwnId && this.ownByAlias.get(name)) || [],
+    ]);
+    return [...new Set(found.flat())];
   }
 }
 

@@ -102,10 +102,11 @@ export class ReviewMerge implements LiveMerge {
       return;
     }
     this.seen.next.set(content, "");
-    for (const write of writes) {
-      // Several guests can write the same words, so words match one row only, and show no change.
-      const isByWords = !review.user && !(names.isOwnId && write.id === names.id);
-      if (isByWords && this.matches.has(write)) continue;
+    // Several guests can write the same words, so words pair one row with one write, and show no change.
+    const named = review.user ? writes : writes.filter(({ id }) => names.isOwnId && id === names.id);
+    const isByWords = named.length === 0;
+    const unpaired = writes.find((write) => write.kind !== "deleted" && !this.matches.has(write));
+    for (const write of isByWords && unpaired ? [unpaired] : named) {
       if (!this.matches.get(write)?.push(row)) this.matches.set(write, [row]);
       if (!(isByWords && write.kind === "review") && this.isChanged(content, write))
         this.overruled.next.set(write.nonce, "");

@@ -1,5 +1,5 @@
 // What the journal holds. Each write through the API becomes one or more changes, and each change replaces the
-// earlier one about the same subject, so the journal grows with the subjects and not with the writes.
+// earlier one about the same subject, such as one review or one field of an item.
 
 import { hash, randomUUID } from "node:crypto";
 import { mapYielding } from "../common/async.js";

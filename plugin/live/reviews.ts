@@ -82,7 +82,8 @@ export class LiveReviews {
       for (const review of this.byAuthor.get(change.author)) if (review.sequence < sequence) this.remove(review);
     } else if (change.kind === "version") {
       const { id, aliases } = change;
-      if (aliases.length > 0) this.versions.set(id, [...(this.versions.get(id) ?? []), { aliases, sequence }]);
+      const version = { aliases, sequence };
+      if (aliases.length > 0 && !this.versions.get(id)?.push(version)) this.versions.set(id, [version]);
     } else {
       // An alias is replaced as of when the version was sent: a later review under that id is a different one.
       for (const { aliases, sequence: sentAt } of this.versions.get(change.id) ?? []) {

@@ -1,6 +1,6 @@
 import type { Call, Result } from "../api/operations.js";
 import { mapYielding } from "../common/async.js";
-import { type Change, record } from "../journal/changes.js";
+import { type Change, type LiveReview, record } from "../journal/changes.js";
 import {
   aliasesOf,
   authorOf,
@@ -53,8 +53,10 @@ async function currentReviews(view: View, reviews: readonly Review[]): Promise<(
   });
 }
 
-/** The changes that one row makes, or why it makes none. `current` is its user's review of that item so far. */
-function changesOf(secret: string, review: Review, status: string | boolean, current?: Current): Change[] | string {
+type Outcome = { changes: Change[] } & ({ accepted: LiveReview } | { reason: string });
+
+/** What one row changes. `current` is its user's review of that item so far. */
+function outcomeOf(secret: string, review: Review, status: string | boolean, current?: Current): Outcome {
   const [shownId, isOwnId] = [keyedId(secret, review), hasOwnId(review)];
   const [id, currentId] = [shownId, current?.id ?? ""].map((each) => idKey(secret, each));
   const author = review.user && authorOf(secret, review.user);
@@ -64,18 +66,27 @@ function changesOf(secret: string, review: Review, status: string | boolean, cur
   if (!isPublished(status)) {
     const pending = isPending(`${status}`);
     // Without an id, a pending row may be a second review, and the first must count until that is approved.
-    return pending && !review.id ? [] : [version, { kind: "review-deleted", id, pending }];
+    const changes: Change[] = pending && !review.id ? [] : [version, { kind: "review-deleted", id, pending }];
+    return { changes, reason: "not published" };
   }
   // A stored time may be an export's local time, which lies up to some hours ahead.
   const earliest = (current?.time ?? Number.NaN) - (current?.isStored ? ZONE_LEAD_MS : 0);
   const isNamed = review.id !== undefined && currentId === id;
-  if (!isNamed && (review.time ?? Number.NaN) < earliest) return "older than the user's review of this item";
-  const time =
-    isEdit && review.time !== undefined ? review.time : Math.max(review.time ?? Date.now(), current?.time ?? -Infinity);
-  return [
-    { ...version, content: contentDigest(secret, review) },
-    { kind: "review", id, review: { ...review, id: shownId, author, time } },
-  ];
+  if (!isNamed && (review.time ?? Number.NaN) < earliest) {
+    return { changes: [], reason: "older than the user's review of this item" };
+  }
+  // Of two different reviews the later counts, so this one is dated no earlier than the one that it is to replace.
+  const { time = Date.now() } = review;
+  const isDatedEdit = isEdit && review.time !== undefined;
+  const accepted = { ...review, id: shownId, author, time: isDatedEdit ? time : Math.max(time, current?.time ?? time) };
+  const content = contentDigest(secret, review);
+  return {
+    changes: [
+      { ...version, content },
+      { kind: "review", id, review: accepted },
+    ],
+    accepted,
+  };
 }
 
 export async function addReviews(
@@ -93,12 +104,10 @@ export async function addReviews(
   const reasons: Result<"addReviews">["reasons"] = [];
   const ids = await mapYielding(reviews, (review, row) => {
     const pair = JSON.stringify([review.user, review.item]);
-    const made = changesOf(secret, review, rows[row].status ?? "", written.get(pair) ?? before[row]);
-    const last = made.at(-1);
-    if (typeof made !== "string") changes.push(...made);
-    if (typeof last !== "object" || last.kind !== "review") {
-      reasons.push({ row, reason: typeof made === "string" ? made : "not published" });
-    } else if (review.user) written.set(pair, last.review);
+    const outcome = outcomeOf(secret, review, rows[row].status ?? "", written.get(pair) ?? before[row]);
+    changes.push(...outcome.changes);
+    if ("reason" in outcome) reasons.push({ row, reason: outcome.reason });
+    else if (review.user) written.set(pair, outcome.accepted);
     return keyedId(secret, review);
   });
   await record(journal, changes);

@@ -90,6 +90,14 @@ describe.each(storesUnderTest)("later exports, on the $name store", (store) => {
   });
 });
 
+test("guests who write the same words each count once, by API and in the export", async () => {
+  const { engine, republish } = await openShop({ reviews: planted });
+  const guests = [1, 2, 3].map((day) => ({ item: "mug", rating: 5, text: "Great", time: `2024-03-0${day}` }));
+  await engine.addReviews({ reviews: guests.slice(0, 2).map((guest, n) => ({ ...guest, id: `w${n}` })) });
+  const { generation } = await republish({ reviews: [...planted, ...guests] });
+  expect(generation.counts.reviews).toBe(planted.length + 3);
+});
+
 describe.each(storesUnderTest)("a reindex that dies just before its switch, on the $name store", (store) => {
   test("is taken as published and rolled back", async () => {
     const rows = (price, text) => ({
