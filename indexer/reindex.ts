@@ -1,11 +1,10 @@
 import { text } from "node:stream/consumers";
-import { hasCode } from "../plugin/common/errors.js";
 import { markJournal, trustedCursor } from "../plugin/journal/reader.js";
 import { REVIEW_ALIASES } from "../plugin/live/reviews.js";
 import type { StoredEvent } from "../plugin/stores/contract/events.js";
 import type { Manifest } from "../plugin/stores/contract/manifest.js";
 import type { StoreSettings } from "../plugin/stores/contract/settings.js";
-import { currentManifest, type GenerationDraft, type Store } from "../plugin/stores/contract/store.js";
+import { currentManifest, type GenerationDraft, type Store, unlessDamaged } from "../plugin/stores/contract/store.js";
 import type { Corpus } from "./corpus/corpus.js";
 import { LiveWrites } from "./live/live-writes.js";
 import { migrateBeforeReindex } from "./migrate/migrate.js";
@@ -77,10 +76,6 @@ async function readInput(store: Store, options: ReindexOptions, cursor = 0): Pro
     erased: live.deletions.erasedSince(cursor),
     saveCheckpoint: live.checkpoint(store.journal),
   };
-}
-
-function unlessDamaged(error: unknown): undefined {
-  if (!hasCode(error, "damaged") && !hasCode(error, "gone")) throw error;
 }
 
 /** The encoder reuses the vectors of the current generation, if that can be opened. */

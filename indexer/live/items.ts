@@ -137,10 +137,13 @@ export class LiveItems {
       const value = this.valueOf(stored, change);
       const state = { value, nonce: change.nonce };
       const isShown = value === this.valueOf(edit(stored, change), change);
+      // Format 1 kept an `added` only while no catalogue had held the item.
+      const mayOverride =
+        isForeign || change.migrated === "after catalogue" || (change.migrated && change.kind === "added");
       const last = this.stateOf(key);
       // Where the generation shows a PUT's value, the catalogue's is unknown, and the next one is taken as unchanged.
       if (last && !isForeign) state.value = last.value;
-      else if (isShown && (isForeign || change.migrated === "after catalogue")) state.value = last?.value ?? "";
+      else if (isShown && mayOverride) state.value = last?.value ?? "";
       else if (!isShown && change.migrated) this.overruled.last.set(change.nonce, "");
       else if (earlier.some((other) => other !== change && overlap(other, change))) state.value = "";
       this.setState("last", key, state);

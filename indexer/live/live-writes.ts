@@ -1,7 +1,6 @@
 // Every write that came through the API, as a reindex takes it in. One rule decides between a write and an export: the
 // export wins where its value has changed since the last reindex. No file's time takes part.
 
-import { hasCode } from "../../plugin/common/errors.js";
 import { Generation } from "../../plugin/generation/generation.js";
 import {
   isItemChange,
@@ -13,7 +12,7 @@ import {
   toEntry,
 } from "../../plugin/journal/changes.js";
 import { readChanges, trustedCursor } from "../../plugin/journal/reader.js";
-import type { Journal, JournalEntry, Store } from "../../plugin/stores/contract/store.js";
+import { type Journal, type JournalEntry, type Store, unlessDamaged } from "../../plugin/stores/contract/store.js";
 import { withSnapshot } from "../../plugin/stores/open.js";
 import { CheckpointMap } from "./checkpoint.js";
 import { Deletions } from "./deletions.js";
@@ -47,12 +46,13 @@ export class LiveWrites {
     live.writes.finish(live.deletions.erasures);
     // After a rollback, the last reindex is the previous generation's.
     const newest = pointer && [pointer.current, pointer.previous ?? ""].sort()[1];
-    try {
-      if (newest) await withSnapshot(store, newest, (snapshot) => live.readBaseline(journal, new Generation(snapshot)));
-    } catch (error) {
-      if (!hasCode(error, "damaged") && !hasCode(error, "gone")) throw error;
-      live.reviews.hasBaseline = false;
-    }
+    if (!newest) return live;
+    await withSnapshot(store, newest, (snapshot) => live.readBaseline(journal, new Generation(snapshot))).catch(
+      (error) => {
+        unlessDamaged(error);
+        live.reviews.hasBaseline = false;
+      },
+    );
     return live;
   }
 

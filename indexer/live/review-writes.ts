@@ -56,7 +56,11 @@ export class ReviewWrites {
     if (review) this.texts.push(JSON.stringify(review));
     this.byId.delete(id);
     this.byId.set(id, {
-      ...{ id, at, nonce, migrated, sequence },
+      id,
+      at,
+      nonce,
+      migrated,
+      sequence,
       kind: change.kind === "review" ? "review" : change.pending ? "pending" : "deleted",
       isOwnId: review ? hasOwnId(review) : !isGenerated(id),
       aliases: NONE,

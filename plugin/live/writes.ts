@@ -22,8 +22,6 @@ import { productOf } from "./item-writes.js";
 import { REVIEW_ALIASES } from "./reviews.js";
 import type { View } from "./view.js";
 
-export { deleteItem, putItem } from "./item-writes.js";
-
 type Row = Call<"addReviews">["reviews"][number];
 
 function toReview(view: View, row: Row, path: string, scale: Scale): Review {

@@ -90,6 +90,22 @@ describe.each(storesUnderTest)("later exports, on the $name store", (store) => {
   });
 });
 
+test.each(storesUnderTest)("an erased user's exported events stay out of the $name store", async (store) => {
+  const event = (item, time) => ({ user: "leaver", item, time });
+  const others = planted.map(({ user, item, time }) => ({ user, item, time }));
+  const events = [...others, event("tea-1", local(1)), event("tea-2", "2099-01-01"), event("tea-3", "2020-01-01")];
+  const { engine, republish } = await openShop({ events }, store);
+  const history = async () => idsOf(await engine.history({ user: "leaver" }));
+  expect(await history()).toHaveLength(3);
+  await engine.deleteUser({ user: "leaver" });
+  await engine.addEvents({ events: [event("bike-1", Date.now())] });
+  events.push(event("tea-4", local(0.5)));
+  await republish({ events });
+  expect(await history()).toEqual(["bike-1"]);
+  await republish({ events: [...events, event("bike-2", local(0))] });
+  expect((await history()).sort()).toEqual(["bike-1", "bike-2"]);
+});
+
 test("guests who write the same words each count once, by API and in the export", async () => {
   const { engine, republish } = await openShop({ reviews: planted });
   const guests = [1, 2, 3].map((day) => ({ item: "mug", rating: 5, text: "Great", time: `2024-03-0${day}` }));

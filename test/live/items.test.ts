@@ -93,6 +93,14 @@ describe.each(storesUnderTest)("live items on the $name store", (store) => {
     expect(await listed({ stock: 0 })).toEqual(["bike-7"]);
   });
 
+  test("many items change in one call, or none if a row is bad", async () => {
+    const items = ["bike-1", "bike-2"].map((id) => ({ id, stock: 40 }));
+    await expect(engine.putItems({ items: [...items, { id: "bike-3", Title: "x" }] })).rejects.toThrow('"title"');
+    expect(await listed({ stock: 40 })).toEqual([]);
+    await engine.putItems({ items: [...items, { id: "bike-2", stock: 41 }] });
+    expect([await listed({ stock: 40 }), await listed({ stock: 41 })]).toEqual([["bike-1"], ["bike-2"]]);
+  });
+
   test("once a catalogue has held an added item, a catalogue can retire it", async () => {
     await shop.republish({ ...rows, items: [...rows.items, { id: "a/b c", title: "Samovar" }] });
     await shop.republish();
@@ -130,4 +138,13 @@ describe.each(storesUnderTest)("live items on the $name store", (store) => {
     await engine.putItem({ item: "bike-8", fields: {} });
     expect(await engine.item({ item: "bike-8" })).toMatchObject({ title: "gravel bike model8", listed: true });
   });
+});
+
+test("a variant's SKU names its product in a review, but cannot change or delete it", async () => {
+  const { reviews, items } = plantedShop({ fans: 3 });
+  const { engine } = await openShop({ reviews, items: items.map((item) => ({ ...item, aliases: [`${item.id}-xl`] })) });
+  await engine.addReviews({ reviews: [{ user: "ann", item: "tea-1-xl", rating: 5 }] });
+  expect(idsOf(await engine.history({ user: "ann" }))).toEqual(["tea-1"]);
+  await expect(engine.deleteItem({ item: "tea-1-xl" })).rejects.toThrow('a variant of "tea-1"');
+  await expect(engine.putItem({ item: "tea-1-xl", fields: { stock: 0 } })).rejects.toThrow('a variant of "tea-1"');
 });
