@@ -212,3 +212,31 @@ describe("an accounts export without a catalogue", () => {
     expect(bought).toContain("42 S2 1");
   });
 });
+
+test("any mix of rows is accounted for, keeps the promises of its columns, and counts once when given twice", async () => {
+  for (let seed = 1; seed <= 60; seed++) {
+    const random = seededRandom(seed);
+    const any = (...values) => values[Math.floor(random() * values.length)];
+    const rows = Array.from({ length: 25 }, (_, n) => ({
+      id: any("", "", `e${n}`),
+      item: any("a", "b"),
+      type: any("view", "cart", "purchase", "purchase", "return", "scroll"),
+      user: any("", "u", "v"),
+      session: any("", "1", "2", "3"),
+      order: any("", "1", "2", "3"),
+      quantity: any("", 1, 2, -1),
+      status: any("", "", "", "", "cancelled"),
+      time: seed % 3 ? at(any(1, 2, 3)) : "",
+    }));
+    const { events, source } = await read(rows);
+    expect(source.kept, `seed ${seed}`).toBe(events.length);
+    const distinct = (some, keyOf) => new Set(some.map(keyOf)).size;
+    for (const group of ["session", "order"]) {
+      const some = events.filter((event) => event[group] >= 0);
+      expect(distinct(some, (event) => `${event[group]} ${event.user}`)).toBe(distinct(some, (event) => event[group]));
+    }
+    const lines = events.filter(({ order }) => order >= 0);
+    expect(distinct(lines, ({ order, item }) => `${order} ${item}`)).toBe(lines.length);
+    expect((await read([rows, rows])).bought.sort(), `seed ${seed}`).toEqual((await read(rows)).bought.sort());
+  }
+});

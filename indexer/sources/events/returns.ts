@@ -8,7 +8,7 @@ export const CANCELLED = "cancelled or refunded";
 
 /**
  * A cancelled line undoes its purchase wherever that stands: in an older export, or among the live events. Other
- * variants that its own export still shows as sold stay.
+ * variants stay in the exports that know of the cancellation.
  */
 export function dropCancelled(all: EventRows, rows: number[]): void {
   const { type, order, time } = all.columns;
@@ -18,9 +18,9 @@ export function dropCancelled(all: EventRows, rows: number[]): void {
   const byKey = groupBy(cancelled, keyOf);
   for (const row of cancelled.length > 0 ? rows : []) {
     const lines = type[row] === ROW_TYPE.purchase ? byKey.get(keyOf(row)) : undefined;
-    const undoes = (line: number): boolean =>
-      all.sourceOf(line) !== all.sourceOf(row) || all.identity[line] === all.identity[row];
-    if (lines?.some(undoes)) all.drop(row, CANCELLED);
+    if (!lines) continue;
+    const isUpToDate = lines.some((line) => all.sourceOf(line) === all.sourceOf(row));
+    if (!isUpToDate || lines.some((line) => all.identity[line] === all.identity[row])) all.drop(row, CANCELLED);
   }
 }
 
