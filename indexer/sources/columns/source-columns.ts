@@ -4,6 +4,8 @@ import { withoutPoint } from "./cells.js";
 
 const DEEPEST = 4;
 const MOST_COLUMNS = 10_000;
+/** Of one name. Punctuation alone, or none, counts as a name too. */
+const MOST_SPELLINGS = 20;
 
 /** The value under a name, which may be dotted. Across a list of objects it is a list. */
 export function valueAt(fields: Fields, name: string): unknown {
@@ -67,7 +69,7 @@ export class SourceColumns {
       const inner = Array.isArray(value) ? value[0] : value;
       if (isFields(inner)) {
         if (depth < DEEPEST) isField = this.discover(inner, `${column}.`, depth + 1) || isField;
-      } else if (!this.names.has(column) && (this.names.size < MOST_COLUMNS || this.isKnown(column))) {
+      } else if (!this.names.has(column) && this.hasRoomFor(column)) {
         this.names.add(column);
         this.addName(column, column, column === plainName(column) && !this.prefix?.test(this.find(column) ?? ""));
         if (this.prefix?.test(column)) this.addName(column.replace(this.prefix, ""), column, true);
@@ -75,6 +77,11 @@ export class SourceColumns {
       }
     }
     return isField;
+  }
+
+  /** JSON rows can each bring keys of their own, without end. */
+  private hasRoomFor(column: string): boolean {
+    return this.findAll(column).length < MOST_SPELLINGS && (this.names.size < MOST_COLUMNS || this.isKnown(column));
   }
 
   private addName(name: string, column: string, isBest: boolean): void {
