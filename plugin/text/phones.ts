@@ -18,7 +18,7 @@ const NOT_A_PHONE = new RegExp(
     String.raw`${ROUND}(?: ?[\p{Pd}/] ?${ROUND}){1,5}`,
     String.raw`\d{1,3}(?:[ .]?000){2,4}`,
     String.raw`\d{1,9}\.\d{1,3}(?: ?[\p{Pd}/] ?\d{1,9}\.\d{1,3})?`,
-    String.raw`(?!(?:\d\d ){3}\d\d$)[1-9]\d?(?:\D{1,3}\d\d?){3,63}`,
+    String.raw`(?!(?:\d\d ){3}\d\d$)[1-9]\d?(?:\D{1,3}[1-9]\d?){3,63}`,
   ].join("|")})$`,
   "u",
 );
@@ -82,8 +82,8 @@ export function replacePhones(text: string, label: string): string {
   let tries = 0;
   return text.replace(DIGIT_RUN, (run, offset: number) => {
     const isAnnounced = ANNOUNCED.test(text.slice(Math.max(0, offset - 30), offset));
-    // A link's parameter, such as a timestamp.
-    if (text[offset - 1] === "=" && !isAnnounced) return run;
+    // After "=" stands a link's parameter, such as a timestamp.
+    if (NOT_A_PHONE.test(run) || (text[offset - 1] === "=" && !isAnnounced)) return run;
     // A number may stand next to others, as in "020 7946 0958 24 hours", so stretches of the run's parts are tried too.
     const parts = run.split(/(?<=[\s/])(?![\s/])/);
     const stretch = (first: number, end: number): string => parts.slice(first, end).join("");

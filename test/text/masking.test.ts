@@ -33,6 +33,7 @@ test.each([
   "The SM58 with 10-46 strings",
   "A dip at 2000-4000Hz, and it draws 300-1500 mA",
   "Gauges 10-13-17-26-36-46, or 0.011-0.052",
+  "Sizes 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48",
   "The JCM900 4100 with firmware 7.2.1.3344",
   "Seen in 2006 2007 2008, and on 4/19/2005 - 4 stars",
   "See example.com/s?qid=1361234567",
@@ -53,5 +54,5 @@ test("the mobile numbers of many countries are masked, with or without their cou
 });
 
 test("a phone number is masked however many other numbers come before it", () => {
-  expect(mask(`${"1000-2000, ".repeat(5000)}020 7946 0958`)).toMatch(/, \[phone\]$/);
+  expect(mask(`${"1234-5678-9, ".repeat(5000)}020 7946 0958`)).toMatch(/, \[phone\]$/);
 });
