@@ -2,6 +2,8 @@ import { migrateStore } from "./indexer/migrate/migrate.js";
 import { Follower } from "./plugin/serving/follower.js";
 
 export { generateShop, type Shop, type ShopOptions } from "./cli/demo/shop.js";
+export { type BackupOptions, type BackupResult, backup } from "./indexer/backup/backup.js";
+export { type RestoreOptions, type RestoreResult, restore } from "./indexer/backup/restore.js";
 export { type EvaluateOptions, type Evaluation, evaluate } from "./indexer/evaluate/evaluate.js";
 export { type ExportOptions, exportTo } from "./indexer/export/export.js";
 export { type MigrateOptions, type MigrateResult, migrate } from "./indexer/migrate/migrate.js";

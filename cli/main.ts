@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { RevectorError } from "../plugin/common/errors.js";
+import { backupCommand, restoreCommand } from "./commands/backup.js";
 import { demoCommand } from "./commands/demo.js";
 import { evaluateCommand } from "./commands/evaluate.js";
 import { exportCommand } from "./commands/export.js";
@@ -46,6 +47,8 @@ for (const command of [
   statusCommand,
   rollbackCommand,
   migrateCommand,
+  backupCommand,
+  restoreCommand,
   exportCommand,
   kibanaCommand,
 ]) {
