@@ -1,23 +1,25 @@
-import { sortedIndexOf } from "../numeric/binary-search.js";
+// The first pass of a search: it adds up, for every item that has a word of the query, the signals that postings give.
+
 import { TopK } from "../numeric/top-k.js";
-import type { Postings, Priors } from "./model.js";
-import type { Clause } from "./query.js";
+import type { SearchModel } from "./model.js";
+import type { Clause, Query } from "./query.js";
+import { SURE } from "./words/keywords.js";
 
 /** How many candidates are scored in full. */
 export const POOL = 50;
 /** Words that weigh less than this part of the heaviest are left out at first: they have long postings and little effect. */
 const MINOR_SHARE = 0.04;
-/** What it adds when a title holds every word of the query. Scores are log odds. */
-const TITLE_BONUS = 4;
 
 export interface Candidates {
   keys: Int32Array;
   scores: Float64Array;
 }
 
-export function majorClauses(clauses: readonly Clause[]): Clause[] {
-  const least = MINOR_SHARE * clauses.reduce((most, { share }) => Math.max(most, share), 0);
-  return clauses.filter(({ share }) => share >= least);
+/** The query without the words that a long one can do without. */
+export function withMajorClauses(query: Query): Query {
+  if (query.kind === "short") return query;
+  const least = MINOR_SHARE * query.clauses.reduce((most, { share }) => Math.max(most, share), 0);
+  return { ...query, clauses: query.clauses.filter(({ share }) => share >= least) };
 }
 
 /** How much of a query an item could match just by having much text. A word that is the whole query counts for 0. */
@@ -25,10 +27,18 @@ export function commonnessOf(clauses: readonly Clause[]): number {
   return clauses.reduce((sum, { share, term }) => sum + share * (1 - share ** 2) * term.commonness, 0);
 }
 
+/** By item, and all zero between calls. `held` has a bit for each keyword that the item's title has. */
 let sums = new Float32Array();
+let held = new Int32Array();
+/** The items whose sum is not zero. */
 let touched = new Int32Array();
 
-function addPostings({ items, impacts }: Postings, share: number, from: number): number {
+/** Marks an item as touched whatever the weights are. */
+const TRACE = 1e-20;
+/** The bit of `held` that says that the title has a keyword only as a doubtful variant. */
+const DOUBTFUL = 1 << 30;
+
+function addPostings(items: Int32Array, impacts: Float32Array, share: number, from: number): number {
   const [totals, list] = [sums, touched];
   let count = from;
   for (let index = 0; index < items.length; index++) {
@@ -36,44 +46,72 @@ function addPostings({ items, impacts }: Postings, share: number, from: number):
     const sum = totals[item];
     list[count] = item;
     count += +(sum === 0);
-    // The small constant marks an item as touched whatever the weights are.
-    totals[item] = sum + share * impacts[index] + 1e-20;
+    totals[item] = sum + share * impacts[index] + TRACE;
   }
   return count;
 }
 
-function addTitleBonus(clauses: readonly Clause[]): void {
-  const lists = clauses.map(({ term }) => term.titled).sort((a, b) => a.length - b.length);
-  for (const item of lists[0] ?? []) {
-    let list = 1;
-    while (list < lists.length && sortedIndexOf(lists[list], item) >= 0) list++;
-    if (list === lists.length && sums[item] > 0) sums[item] += TITLE_BONUS;
+/** A title counts once for a keyword, with the first variant that it has. */
+function addTitles(items: Int32Array, score: number, keyword: number, isSure: boolean, from: number): number {
+  const [totals, list, bits] = [sums, touched, held];
+  const mark = (1 << keyword) | (isSure ? 0 : DOUBTFUL);
+  let count = from;
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index];
+    if (bits[item] & (1 << keyword)) continue;
+    bits[item] |= mark;
+    list[count] = item;
+    count += +(totals[item] === 0);
+    totals[item] += score + TRACE;
   }
+  return count;
 }
 
-/** The best allowed items among those that have any of the words, by their prior and the words' impacts. */
+/** The best allowed items among those that have any of the words, and after them those of `also` that are not. */
 export function retrieve(
-  clauses: readonly Clause[],
-  { base, lengthNorm }: Priors,
+  model: SearchModel,
+  query: Query,
   allowed: Uint8Array,
   count: number,
+  also: readonly number[] = [],
 ): Candidates {
+  const { kind, clauses, keywords, shares } = query;
   if (sums.length < allowed.length) {
     sums = new Float32Array(allowed.length + 1024);
-    touched = new Int32Array(sums.length + 1);
+    [held, touched] = [new Int32Array(sums.length), new Int32Array(sums.length + 1)];
   }
   let found = 0;
-  for (const { term, share } of clauses) found = addPostings(term, share, found);
-  addTitleBonus(clauses);
+  for (const { term, share } of clauses) found = addPostings(term.items, term[kind], share, found);
+
+  const [byIdf, byCount, forAll] = model.weights[kind].title;
+  const counted = shares.filter(Boolean).length;
+  let every = 0;
+  shares.forEach((share, keyword) => {
+    if (share > 0) every |= 1 << keyword;
+    for (const { items, confidence } of keywords[keyword].variants)
+      found = addTitles(items, confidence * (byIdf * share + byCount / counted), keyword, confidence >= SURE, found);
+  });
+
+  const { base, lengthNorm } = model.priors[kind];
   const [commonness, last] = [commonnessOf(clauses), base.length - 1];
   const top = new TopK(Math.min(count, found));
-  const [totals, list] = [sums, touched];
+  const [totals, list, bits, complete] = [sums, touched, held, every || -1];
+  const scoreOf = (item: number): number => {
+    const known = Math.min(item, last);
+    return totals[item] + base[known] + commonness * lengthNorm[known] + (bits[item] === complete ? forAll : 0);
+  };
+  const further = also.map(scoreOf);
   for (let index = 0; index < found; index++) {
     const item = list[index];
-    const known = Math.min(item, last);
-    const score = totals[item] + base[known] + commonness * lengthNorm[known];
-    totals[item] = 0;
+    const score = scoreOf(item);
+    totals[item] = bits[item] = 0;
     if (score >= top.floor && allowed[item]) top.offer(item, score);
   }
-  return top.take();
+  const best = top.take();
+  if (also.length === 0) return best;
+  const added = [...also.keys()].filter((at) => !best.keys.includes(also[at]));
+  return {
+    keys: Int32Array.of(...best.keys, ...added.map((at) => also[at])),
+    scores: Float64Array.of(...best.scores, ...added.map((at) => further[at])),
+  };
 }

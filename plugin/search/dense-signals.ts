@@ -1,8 +1,8 @@
 import { OVERALL } from "../domains/spaces.js";
 import { addQuantised, byteDots } from "../numeric/quantised.js";
 import { ATTRIBUTE_DIMENSIONS, CATEGORY_DIMENSIONS, type DenseFeatures, DIMENSIONS, STEPS } from "./model.js";
+import type { Mention } from "./names.js";
 import { expectedAnswer, projectQuery, type Query } from "./query.js";
-import type { Mention } from "./titles.js";
 
 /** Only the first two depend on an item's requests. Each is a maximum over them, so a further one cannot lower it. */
 export const DENSE_SIGNALS = [
@@ -37,6 +37,15 @@ function namedItems(mentions: readonly Mention[], features: readonly (DenseFeatu
 }
 
 const WIDTH = DENSE_SIGNALS.length;
+/** The signals that are 0 unless requests have taught one of the query's words. */
+const FROM_REQUESTS = DENSE_SIGNALS.map((name) => name.startsWith("expected"));
+
+/** Whether these weights could give the query any dense score. If not, no vector needs to be read. */
+export function needsVectors({ clauses }: Query, weights: readonly number[]): boolean {
+  const isTaught = clauses.some(({ term }) => term.answers);
+  return weights.some((weight, signal) => weight !== 0 && (isTaught || !FROM_REQUESTS[signal]));
+}
+
 /** Where each group of signals starts. */
 const [NEAREST, WITHOUT_REQUESTS, BY_ATTRIBUTES, NAMED] = [0, 2, 5, 9];
 

@@ -1,62 +1,105 @@
 import { type Hit, nearestItems } from "../domains/spaces.js";
+import { loadEncoder } from "../encoder/encoder.js";
+import { encoderFeatures } from "../encoder/features.js";
+import { encodedItems, nearestEncoded } from "../encoder/items.js";
+import type { Generation } from "../generation/generation.js";
 import type { View } from "../live/view.js";
-import { LiveOverlay } from "./live-overlay.js";
+import { HiddenReviews, termsOfReview } from "./hidden-reviews.js";
+import { overlaid, RewrittenItems } from "./live-overlay.js";
 import {
   DENSE_FEATURES,
   type DenseFeatures,
   FULL_POSTINGS,
+  type LoadedSearch,
   loadSearch,
-  pickPostings,
-  type SearchModel,
+  type StoredSearch,
   TERMS,
   type Term,
 } from "./model.js";
+import { itemsNamed } from "./names.js";
 import { type Clause, projectQuery, type Query } from "./query.js";
-import { queryOf, type SearchIndex } from "./search-index.js";
-import { itemsTitled } from "./titles.js";
+import { queryOf, type SearchEncoder, type SearchIndex } from "./search-index.js";
+import { Lexicon } from "./words/lexicon.js";
 
-/** The terms without the postings that only deleted reviews gave them. */
-async function withoutDeleted(view: View, terms: (Term | undefined)[]): Promise<(Term | undefined)[]> {
-  const numbers = terms.flatMap((term) => [...(term?.lone ?? [])]);
-  const reviews = await view.reviews(numbers);
-  const gone = new Set(numbers.filter((_, index) => !reviews[index]));
-  return terms.map((term) => {
-    if (!term?.lone?.some((number) => gone.has(number))) return term;
-    const isGone = (source: number): boolean => gone.has(source) && term.lone?.includes(source) === true;
-    const indexes = term.items.map((_, index) => index).filter((index) => !isGone(term.sources[index]));
-    return indexes.length > 0 ? { ...term, ...pickPostings(term, indexes) } : undefined;
-  });
+interface Cached {
+  hidden: HiddenReviews;
+  /** The index that was made last, and the state of the live writes that it was made for. */
+  latest?: { catalogue: View["catalogue"]; version: number; index: Promise<StoredIndex> };
+}
+
+const cachedByGeneration = new WeakMap<Generation, Cached>();
+
+/** Each is costly to build, and outlasts the writes that leave items' text alone. */
+const rewrittenItems = new WeakMap<object, RewrittenItems>();
+
+async function encoderOf(view: View): Promise<SearchEncoder | undefined> {
+  const encoder = await loadEncoder(view.generation);
+  return (
+    encoder && {
+      encode: encoder.encode,
+      nearest: (vector, rules) => nearestEncoded(view, vector, rules),
+      signals: async (vector, items) => (await encodedItems(view, items)).map((item) => encoderFeatures(vector, item)),
+    }
+  );
 }
 
 /** The generation's index with live writes applied. */
 export class StoredIndex implements SearchIndex {
-  private readonly overlay: LiveOverlay | undefined;
+  readonly model: StoredSearch;
+  readonly lexicon: Lexicon;
+  private readonly rewritten: RewrittenItems;
+  private readonly overlaidRows = new WeakMap<object, Term | undefined>();
 
   private constructor(
     private readonly view: View,
-    readonly model: SearchModel,
+    { model, dictionary }: LoadedSearch,
+    private readonly hidden: HiddenReviews,
+    listed: Uint8Array,
+    readonly encoder: SearchEncoder | undefined,
   ) {
-    this.overlay = LiveOverlay.of(view, model);
+    const { catalogue, generation } = view;
+    this.model = model;
+    this.rewritten =
+      rewrittenItems.get(catalogue.rewritten) ??
+      new RewrittenItems(catalogue.rewritten, model, dictionary, generation.manifest.publicAttributes);
+    rewrittenItems.set(catalogue.rewritten, this.rewritten);
+    this.lexicon = new Lexicon(dictionary, listed, this.rewritten.words, hidden.numbers);
   }
 
-  static async of(view: View): Promise<StoredIndex> {
-    return new StoredIndex(view, await view.generation.once(loadSearch));
+  static of(view: View): Promise<StoredIndex> {
+    const { generation, catalogue, live } = view;
+    const cached = cachedByGeneration.get(generation) ?? { hidden: new HiddenReviews() };
+    cachedByGeneration.set(generation, cached);
+    const { latest, hidden } = cached;
+    if (latest?.catalogue === catalogue && latest.version === live.version) return latest.index;
+    const load = async (): Promise<StoredIndex> => {
+      const [loaded, listed, encoder] = await Promise.all([
+        generation.once(loadSearch),
+        catalogue.allowed({}),
+        encoderOf(view),
+      ]);
+      await hidden.update(view, loaded.dictionary.language);
+      return new StoredIndex(view, loaded, hidden, listed, encoder);
+    };
+    const index = load();
+    cached.latest = { catalogue, version: live.version, index };
+    index.catch(() => {
+      cached.latest = undefined;
+    });
+    return index;
   }
 
   async terms(keys: readonly string[]): Promise<(Term | undefined)[]> {
-    const { view, overlay } = this;
-    const rows = await view.generation.read(TERMS, keys);
-    const stored = view.hasRemovals ? await withoutDeleted(view, rows) : rows;
-    return overlay ? keys.map((key, index) => overlay.term(key, stored[index])) : stored;
+    const rows = await this.view.generation.read(TERMS, keys);
+    return rows.map((row, at) => this.live(keys[at], row, row));
   }
 
   async withFullPostings(clauses: Clause[]): Promise<Clause[]> {
     const cut = clauses.flatMap(({ term }) => term.full ?? []);
-    const full = await this.view.generation.read(FULL_POSTINGS, cut);
+    const rows = await this.view.generation.read(FULL_POSTINGS, cut);
     return clauses.map((clause) => {
-      if (clause.term.full === undefined) return clause;
-      const term = { ...clause.term, ...full[cut.indexOf(clause.term.full)] };
-      return { ...clause, term: this.overlay?.term(clause.key, term) ?? term };
+      const full = rows[cut.indexOf(clause.term.full ?? -1)];
+      return full ? { ...clause, term: this.live(clause.key, { ...clause.term, ...full }, full) as Term } : clause;
     });
   }
 
@@ -64,9 +107,8 @@ export class StoredIndex implements SearchIndex {
     return this.view.generation.read(DENSE_FEATURES, items);
   }
 
-  titled(hash: number): number[] {
-    const stored = itemsTitled(this.model.titles, hash);
-    return this.overlay?.titled(hash, stored) ?? stored;
+  named(hash: number): number[] {
+    return this.rewritten.named(hash, itemsNamed(this.model.names, hash));
   }
 
   async nearest(domain: string, query: Query, rules: { count: number; allowed: Uint8Array }): Promise<Hit[]> {
@@ -75,8 +117,24 @@ export class StoredIndex implements SearchIndex {
     return vector ? nearestItems(this.view, space, vector, rules) : [];
   }
 
-  isRewritten(item: number): boolean {
-    return this.view.catalogue.rewritten.has(item);
+  isStale(item: number): boolean {
+    return this.rewritten.rows.has(item) || this.hidden.items.has(item);
+  }
+
+  /** A term with live writes applied. The result is kept as long as `row`, which it was read from. */
+  private live(key: string, term: Term | undefined, row: object | undefined): Term | undefined {
+    const { view, hidden, rewritten, overlaidRows } = this;
+    if (rewritten.rows.size === 0 && !hidden.terms.has(key)) return term;
+    if (row && overlaidRows.has(row)) return overlaidRows.get(row);
+    // An edited review hides its stored version, and may still have the word.
+    const isKept = (item: number): boolean =>
+      view.live
+        .ofItem(view.catalogue.idOf(item))
+        .some((review) => termsOfReview(review, this.lexicon.language).has(key));
+    const lost = [...(hidden.terms.get(key) ?? [])].filter(([item]) => !isKept(item));
+    const result = overlaid(key, term, this.model, rewritten, lost);
+    if (row) overlaidRows.set(row, result);
+    return result;
   }
 }
 

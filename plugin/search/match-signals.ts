@@ -1,4 +1,5 @@
 import { ATTRIBUTES, DESCRIPTION, REQUEST, SLOTS, slotOf, TITLE } from "./fields.js";
+import type { ByKind, QueryKind, Weights } from "./model.js";
 
 /** BM25's term frequency: 1 for one occurrence, and towards k + 1 for many. */
 export function saturate(frequency: number, k: number): number {
@@ -46,22 +47,31 @@ const SMOOTHING_WORDS = 2_000;
  * What a term's frequencies in one item's fields say for that item. No signal falls as a frequency rises. `probability` is
  * the term's share of all words.
  */
-export function matchSignals(frequencies: Float32Array, probability: number, out: Float32Array): void {
-  const catalogue = catalogueFrequency(frequencies);
+export function matchSignals(kind: QueryKind, frequencies: Float32Array, probability: number, out: Float32Array): void {
+  // A short query has signals of its own for titles.
+  const title = kind === "short" ? frequencies[TITLE] : 0;
+  const catalogue = Math.max(0, catalogueFrequency(frequencies) - fieldBoost(TITLE) * title);
   const all = catalogue + fieldBoost(REQUEST) * frequencies[REQUEST];
   out[0] = saturate(all, 1);
   // Query likelihood with Dirichlet smoothing: a positive, smoothed pointwise mutual information.
   out[1] = Math.log(1 + all / (SMOOTHING_WORDS * probability));
   out[2] = saturate(catalogue, 2);
   for (let slot = 0; slot < SLOTS; slot++) out[3 + slot] = frequencies[slot] && saturate(frequencies[slot], 1.2);
+  if (title > 0) out[3 + TITLE] = 0;
 }
 
 const signals = new Float32Array(MATCH_SIGNALS);
 
 /** The weighted sum of the match signals, which is what a posting stores. */
-export function impact(frequencies: Float32Array, probability: number, weights: readonly number[]): number {
-  matchSignals(frequencies, probability, signals);
+export function impact(
+  kind: QueryKind,
+  frequencies: Float32Array,
+  probability: number,
+  weights: ByKind<Weights>,
+): number {
+  matchSignals(kind, frequencies, probability, signals);
+  const { match } = weights[kind];
   let sum = 0;
-  for (let index = 0; index < MATCH_SIGNALS; index++) sum += weights[index] * signals[index];
+  for (let index = 0; index < MATCH_SIGNALS; index++) sum += match[index] * signals[index];
   return sum;
 }

@@ -1,6 +1,11 @@
+// What a reindex stores for search.
+
 import type { Generation } from "../generation/generation.js";
-import { Table } from "../generation/table.js";
+import { type Erased, Table } from "../generation/table.js";
 import type { QuantisedVector } from "../numeric/quantised.js";
+import type { Postings } from "./postings.js";
+import { Dictionary, type StoredLexicon } from "./words/lexicon.js";
+import { HOLDERS, storeWords, WordList } from "./words/word-list.js";
 
 /** Of the overall space, and the most of a domain's. A multiple of 16. */
 export const DIMENSIONS = 96;
@@ -10,23 +15,13 @@ export const ATTRIBUTE_DIMENSIONS = 80;
 /** The values of dense features lie between −1 and 1, and are stored in this many steps. */
 export const STEPS = 127;
 
-/** A source is where a word can be quoted from: a review's number, a passage, or one of these. */
-export const UNQUOTABLE = -1;
-/** The word is in the item's own row and nowhere else, so it goes when the row is rewritten. */
-export const OWN_ROW = -2;
+/** A few keywords and a paragraph of prose ask for different rankings, so each kind of query has its own weights. */
+export const QUERY_KINDS = ["short", "long"] as const;
+export type QueryKind = (typeof QUERY_KINDS)[number];
+export type ByKind<Value> = Record<QueryKind, Value>;
 
-/** Turns a passage's number into its source, and back. */
-export function flipPassage(number: number): number {
-  return -3 - number;
-}
-
-/** The items that have a term, ascending. */
-export interface Postings {
-  items: Int32Array;
-  impacts: Float32Array;
-  /** Where the term weighs most for each. */
-  fields: Uint16Array;
-  sources: Int32Array;
+export function byKind<Value>(make: (kind: QueryKind) => Value): ByKind<Value> {
+  return { short: make("short"), long: make("long") };
 }
 
 export interface Term extends Postings {
@@ -36,20 +31,33 @@ export interface Term extends Postings {
   probability: number;
   /** The root of the share of items that have it. */
   commonness: number;
-  /** Those of `items` that have it in their title. */
-  titled: Int32Array;
   /** Set when `items` are only the strongest: the key of them all in `FULL_POSTINGS`. */
   full?: number;
-  /** For a rare word: the reviews that are their item's only text with it, whose deletion takes it away. */
-  lone?: Int32Array;
+  /** With `full`: all the items, as the bits of an `ItemSet`. */
+  bits?: Int32Array;
   vectors: (QuantisedVector & { space: number })[];
   /** What requests with this word were answered with: a direction in the overall space, then an attribute vector. */
   answers?: QuantisedVector;
 }
 
-/** The only place where words are kept. */
 export const TERMS = new Table<Term>("terms", "keyed by word");
 export const FULL_POSTINGS = new Table<Postings>("full-postings", "no user data");
+
+/** The lexicon without the words that erased reviews vouched for. */
+function withoutErased(lexicon: StoredLexicon, _key: string, erased: Erased): StoredLexicon {
+  const list = new WordList(lexicon.reviews);
+  const { folded, written, counts } = list.stored;
+  const kept = [...folded.keys()].filter((word) => !list.holdersOf(word).some((review) => erased.reviews.has(review)));
+  const entries = kept.map((at) => ({
+    written: written[at] || folded[at],
+    count: counts[at],
+    holders: list.holdersOf(at),
+  }));
+  const items = kept.flatMap((at) => [...lexicon.reviewedItems.subarray(HOLDERS * at, HOLDERS * (at + 1))]);
+  return { ...lexicon, reviews: storeWords(entries, lexicon.language), reviewedItems: Int32Array.from(items) };
+}
+
+export const LEXICON = new Table<StoredLexicon>("lexicon", withoutErased);
 
 export interface DenseFeatures {
   /** Unit vectors in the overall space: the item without its requests, then the item with each single request. */
@@ -59,23 +67,30 @@ export interface DenseFeatures {
   described?: number;
 }
 /** By item number. */
-export const DENSE_FEATURES = new Table<DenseFeatures>("portraits", "no user data");
+export const DENSE_FEATURES = new Table<DenseFeatures>("dense-features", "no user data");
 
+export interface Passage {
+  field: "description" | "review";
+  text: string;
+}
 /** Documents of the domains review and description, by number. */
-export const PASSAGES = new Table<{ text: string }>("passages", "no user data");
+export const PASSAGES = new Table<Passage>("passages", "no user data");
 
+/** A weight for each signal, by group. A score is the weighted sum of the signals, in log odds. */
 export interface Weights {
   match: number[];
   prior: number[];
   lengthNorm: number[];
+  title: number[];
   dense: number[];
+  encoder: number[];
 }
 
-/** Hashes of titles, ascending, each with its item. */
-export interface Titles {
+/** Hashes of titles, ids, SKUs and barcodes, ascending, each with its item. */
+export interface Names {
   hashes: Float64Array;
   items: Int32Array;
-  /** From 0 to 1: how sure it is that a text which holds the title names the item. */
+  /** By item, from 0 to 1: how sure it is that a text which holds its title names it. */
   certainties: Float32Array;
 }
 
@@ -87,28 +102,27 @@ export interface Priors {
 }
 
 export interface SearchModel {
-  weights: Weights;
-  priors: Priors;
-  titles: Titles;
+  weights: ByKind<Weights>;
+  priors: ByKind<Priors>;
+  names: Names;
   /** Each field's name and mean length in words. */
   fields: { name: string; length: number }[];
 }
-export const SEARCH = new Table<SearchModel>("search", "no user data");
 
-export function loadSearch(generation: Generation): Promise<SearchModel> {
-  return generation.whole(SEARCH);
+export interface StoredSearch extends SearchModel {
+  /** The items, those with the most reviews and events first. */
+  byPopularity: Int32Array;
+  /** For each domain, the items that have a vector in it, as the bits of an `ItemSet`. */
+  members: Int32Array[];
+}
+export const SEARCH = new Table<StoredSearch>("search", "no user data");
+
+export interface LoadedSearch {
+  model: StoredSearch;
+  dictionary: Dictionary;
 }
 
-/** The postings at these indexes. */
-export function pickPostings({ items, impacts, fields, sources }: Postings, indexes: Int32Array): Postings {
-  const picked = { impacts: new Float32Array(indexes.length), fields: new Uint16Array(indexes.length) };
-  for (let at = 0; at < indexes.length; at++) {
-    picked.impacts[at] = impacts[indexes[at]];
-    picked.fields[at] = fields[indexes[at]];
-  }
-  return {
-    items: indexes.map((index) => items[index]),
-    sources: indexes.map((index) => sources[index]),
-    ...picked,
-  };
+export async function loadSearch(generation: Generation): Promise<LoadedSearch> {
+  const [model, lexicon] = [await generation.whole(SEARCH), await generation.whole(LEXICON)];
+  return { model, dictionary: new Dictionary(lexicon) };
 }

@@ -1,68 +1,107 @@
+// Turns a text into a query: its keywords with their variants, and a weighted clause for each term that items have.
+
 import { OVERALL } from "../domains/spaces.js";
 import { addQuantised } from "../numeric/quantised.js";
 import { normalise } from "../numeric/vectors.js";
-import { termOf } from "../text/terms.js";
 import { tokenize } from "../text/tokens.js";
-import { saturate } from "./match-signals.js";
-import { ATTRIBUTE_DIMENSIONS, DIMENSIONS, type Term } from "./model.js";
+import { idf, saturate } from "./match-signals.js";
+import { ATTRIBUTE_DIMENSIONS, DIMENSIONS, type QueryKind, type Term } from "./model.js";
+import { isMostlyOneTitle, type Keyword, readKeywords, readProse } from "./words/keywords.js";
+import type { Lexicon } from "./words/lexicon.js";
 
+/** A query is short up to this many words, and up to the second number if it is mostly the words of one title. */
+export const [SHORT_WORDS, TITLE_WORDS] = [8, 20];
 /** Bounds the work of a very long query, of which the first words count. */
 const MAX_TERMS = 500;
-/** In known terms. */
-const LONG_QUERY = 150;
+/** Titles are searched for all of a keyword's variants, and other text for this many. */
+const SEARCHED_VARIANTS = 6;
+/** What the variants of a word that the shop has count for together, outside titles. */
+const BESIDE_KNOWN = 0.5;
+/** With more clauses, a query yields to the event loop between its steps. */
+const SLOW_QUERY = 150;
 
 export interface ParsedQuery {
   text: string;
   words: string[];
-  /** By term: the first word that gave it, and how many did. */
-  terms: Map<string, { word: string; count: number }>;
+  kind: QueryKind;
+  keywords: Keyword[];
+  /** By term: how often it stands in the query. A variant counts for a fraction. */
+  frequencies: Map<string, number>;
+  itemCount: number;
 }
 
-export function parseQuery(text: string): ParsedQuery {
-  const words = tokenize(text);
-  const terms: ParsedQuery["terms"] = new Map();
-  for (const word of words) {
-    const key = termOf(word);
-    const known = terms.get(key);
-    if (known) known.count++;
-    else if (terms.size < MAX_TERMS) terms.set(key, { word, count: 1 });
+/** The terms that stand for a keyword outside titles, and how far. An unknown word can be one of a request. */
+export function termsOfKeyword({ term, isKnown, variants, correction }: Keyword): Map<string, number> {
+  const terms = new Map([[term, 1]]);
+  for (const { kind, words, confidence } of correction ? [correction, ...variants] : variants) {
+    if (terms.size > SEARCHED_VARIANTS) break;
+    // Outside titles, nothing says whether the halves of a word stand together.
+    if (kind === "split" && isKnown) continue;
+    const worth = kind === "synonym" ? confidence : (confidence * (isKnown ? BESIDE_KNOWN : 1)) / terms.size;
+    for (const word of words) if (!terms.has(word.term)) terms.set(word.term, worth / words.length);
   }
-  return { text, words, terms };
+  return terms;
+}
+
+export function parseQuery(lexicon: Lexicon, text: string): ParsedQuery {
+  const words = tokenize(text);
+  const isShort = words.length <= SHORT_WORDS || (words.length <= TITLE_WORDS && isMostlyOneTitle(lexicon, words));
+  const keywords = isShort ? readKeywords(lexicon, words, !/\s/.test(text.slice(-1))) : readProse(lexicon, words);
+  const frequencies = new Map<string, number>();
+  for (const keyword of keywords) {
+    for (const [term, worth] of termsOfKeyword(keyword)) {
+      const before = frequencies.get(term);
+      if (before !== undefined || frequencies.size < MAX_TERMS) frequencies.set(term, (before ?? 0) + worth);
+    }
+  }
+  return { text, words, kind: isShort ? "short" : "long", keywords, frequencies, itemCount: lexicon.listed.length };
 }
 
 export interface Clause {
   key: string;
-  word: string;
   term: Term;
   frequency: number;
   /** Frequency times weight, scaled so that the squares over a query sum to 1. */
   share: number;
 }
 
-export interface Query extends Omit<ParsedQuery, "terms"> {
-  /** One for each known term. */
+export interface Query extends ParsedQuery {
+  /** One for each term that an item has. */
   clauses: Clause[];
+  /** For each keyword of a short query: its part of their summed idf among titles, or 0 if it is ignored. */
+  shares: number[];
+  /** From the sentence encoder, if there is one. */
+  vector?: Float32Array;
 }
 
-/** A long query yields to the event loop between its steps. */
-export function isLong({ clauses }: Query): boolean {
-  return clauses.length > LONG_QUERY;
+export function isSlow({ clauses }: Query): boolean {
+  return clauses.length > SLOW_QUERY;
+}
+
+/** How rare the keyword is among titles, counting the variants that are taken for what was meant. */
+function titleIdf({ variants, correction }: Keyword, itemCount: number): number {
+  if (variants.length === 0) return 0;
+  const least = 0.95 * (correction ?? variants[0]).confidence;
+  const having = variants.reduce((sum, { items, confidence }) => sum + (confidence >= least ? items.length : 0), 0);
+  return idf(Math.min(having, itemCount), itemCount);
 }
 
 /** `rows` holds what is known of each of the parsed terms, in order. */
-export function weighQuery({ text, words, terms }: ParsedQuery, rows: readonly (Term | undefined)[]): Query {
+export function weighQuery(parsed: ParsedQuery, rows: readonly (Term | undefined)[]): Query {
   const clauses: Clause[] = [];
   let index = 0;
   let squares = 0;
-  for (const [key, { word, count }] of terms) {
+  for (const [key, count] of parsed.frequencies) {
     const term = rows[index++];
     if (!term) continue;
     const frequency = saturate(count, 3);
-    clauses.push({ key, word, term, frequency, share: frequency * term.weight });
+    clauses.push({ key, term, frequency, share: frequency * term.weight });
     squares += (frequency * term.weight) ** 2;
   }
   for (const clause of clauses) clause.share /= Math.sqrt(squares);
-  return { text, words, clauses };
+  const idfs = parsed.kind === "short" ? parsed.keywords.map((keyword) => titleIdf(keyword, parsed.itemCount)) : [];
+  const total = idfs.reduce((sum, each) => sum + each, 0) || 1;
+  return { ...parsed, clauses, shares: idfs.map((each) => each / total) };
 }
 
 /** The query as a unit vector: the weighted sum of its words' vectors in a space. Undefined when it has none there. */

@@ -1,20 +1,26 @@
-// Ranks items for a query. The inverted index gives the best candidates by their words, and dense signals rerank them.
-// Exact titles go before those; weaker matches and items that are only near in meaning follow while the list is short.
+// Ranks items for a query. Postings give the best candidates, and the signals of titles and vectors rerank them. Items
+// that the query names go before those. The other matches follow, and then a few that are only near in meaning.
 
 import { yieldToEventLoop } from "../common/async.js";
 import type { Hit } from "../domains/spaces.js";
-import { type Candidates, majorClauses, POOL, retrieve } from "./candidates.js";
-import { denseScores, denseSignals } from "./dense-signals.js";
+import { type Candidates, POOL, retrieve, withMajorClauses } from "./candidates.js";
+import { denseScores, denseSignals, needsVectors } from "./dense-signals.js";
 import { DESCRIPTION, REVIEW, TEXT_FIELDS, TITLE } from "./fields.js";
-import { type Clause, isLong, type Query } from "./query.js";
+import { codeHashes, mentionsIn, titleHashes } from "./names.js";
+import { isSlow, type Query } from "./query.js";
 import { byScore, personalise, ResultList, type SearchContext } from "./result-list.js";
 import type { SearchIndex } from "./search-index.js";
-import { mentionsIn, titleHashes } from "./titles.js";
+import { FIRST_RERANKED, TITLE_SIGNALS, TitleMatcher } from "./title-signals.js";
 
 /** In log odds for each standard deviation of the user's affinity. */
 const PERSONALISATION = 0.6;
-/** The least cosine at which an item with none of the query's words is listed. */
-const RELATED = 0.5;
+/** Where fewer items have a word of the query, it is filled up to so many with others, down to this cosine. */
+const RELATED = { count: 10, cosine: 0.5 };
+/** The sentence encoder adds so many candidates to a long query's, and related items to a short one's, down to this cosine. */
+export const ENCODED_CANDIDATES = 30;
+const ENCODED_COSINE = 0.3;
+/** The `domain` of a hit whose id, SKU or barcode is the query. */
+export const BY_CODE = "id";
 
 function hitsOf({ keys, scores }: Candidates): Hit[] {
   const hits: Hit[] = [];
@@ -22,73 +28,132 @@ function hitsOf({ keys, scores }: Candidates): Hit[] {
   return hits;
 }
 
-/** The candidates with the dense signals and the user's affinity added, best first. */
-async function rerank(index: SearchIndex, { query, affinity }: SearchContext, pool: Candidates): Promise<Hit[]> {
-  const { titles, weights } = index.model;
-  const hits = hitsOf(pool);
-  if (hits.length === 0) return hits;
-  if (isLong(query)) await yieldToEventLoop();
-  const mentions = mentionsIn(query, titles);
-  const [features] = await Promise.all([
-    index.denseFeatures([...hits, ...mentions].map(({ item }) => item)),
-    affinity && personalise(affinity, hits, PERSONALISATION),
-  ]);
-  if (isLong(query)) await yieldToEventLoop();
-  const added = denseScores(denseSignals(query, mentions, pool.keys, features), weights.dense, features);
-  for (let at = 0; at < hits.length; at++) hits[at].score += added[at];
-  return hits.sort(byScore);
+const titleSignals = new Float32Array(TITLE_SIGNALS.length);
+
+function addTitleScores({ model, lexicon }: SearchIndex, query: Query, hits: Hit[]): void {
+  const matcher = new TitleMatcher(query, lexicon.titles);
+  const weights = model.weights.short.title;
+  for (const hit of hits) {
+    matcher.signals(hit.item, titleSignals, 0);
+    for (let signal = FIRST_RERANKED; signal < weights.length; signal++)
+      hit.score += weights[signal] * titleSignals[signal];
+  }
 }
 
-/** The items whose title is the query, the more exact first, scored above all of `ranked`. */
-function exactTitles(index: SearchIndex, { query, allowed }: SearchContext, ranked: Hit[]): Hit[] {
-  const hashes = titleHashes(query.text, query.words);
-  return hashes.flatMap((hash, tier) => {
-    const items = new Set(index.titled(hash));
-    if (items.size === 0) return [];
-    const score = (ranked[0]?.score ?? 0) + hashes.length - tier;
-    const inOrder = [...ranked.map(({ item }) => item).filter((item) => items.has(item)), ...items];
-    return inOrder.filter((item) => allowed[item]).map((item) => ({ item, score, domain: TEXT_FIELDS[TITLE] }));
+async function addDenseScores(index: SearchIndex, query: Query, items: Int32Array, hits: Hit[]): Promise<void> {
+  const { names, weights } = index.model;
+  const mentions = mentionsIn(query, names);
+  const features = await index.denseFeatures([...items, ...mentions.map(({ item }) => item)]);
+  if (isSlow(query)) await yieldToEventLoop();
+  const added = denseScores(denseSignals(query, mentions, items, features), weights[query.kind].dense, features);
+  for (let at = 0; at < hits.length; at++) hits[at].score += added[at];
+}
+
+async function addEncoderScores({ encoder, model }: SearchIndex, { kind, vector }: Query, hits: Hit[]): Promise<void> {
+  const signals =
+    vector &&
+    (await encoder?.signals(
+      vector,
+      hits.map(({ item }) => item),
+    ));
+  signals?.forEach((own, at) => {
+    for (const [signal, weight] of model.weights[kind].encoder.entries()) hits[at].score += weight * own[signal];
   });
 }
 
-/** Items that reviews or descriptions place close to the query, for when too few have its words. */
-async function related(index: SearchIndex, { query, allowed, wanted }: SearchContext): Promise<Hit[]> {
+/** The candidates with the remaining signals and the user's affinity added, best first. */
+async function rerank(index: SearchIndex, { query, affinity }: SearchContext, pool: Candidates): Promise<Hit[]> {
+  const hits = hitsOf(pool);
+  if (hits.length === 0) return hits;
+  if (isSlow(query)) await yieldToEventLoop();
+  if (query.kind === "short") addTitleScores(index, query, hits);
+  // One after the other, so that a sum never depends on which read came back first.
+  if (needsVectors(query, index.model.weights[query.kind].dense)) await addDenseScores(index, query, pool.keys, hits);
+  if (index.encoder) await addEncoderScores(index, query, hits);
+  if (affinity) await personalise(affinity, hits, PERSONALISATION);
+  return hits.sort(byScore);
+}
+
+/** The allowed items whose code or title is the query, in tiers from the most exact. */
+export function namedItems(
+  index: SearchIndex,
+  query: Query,
+  allowed: Uint8Array,
+): { items: number[]; domain: string }[] {
+  // As in "sku 514416": a word with a digit that is no word of the shop.
+  const strays = query.keywords.filter(({ word, isKnown }) => !isKnown && word.length > 3 && /\d/.test(word));
+  const codes = [...codeHashes(query.text, query.words), ...strays.flatMap(({ word }) => codeHashes(word, [word]))];
+  return [...codes, ...titleHashes(query.text, query.words)]
+    .map((hash, tier) => ({
+      items: index.named(hash).filter((item) => allowed[item]),
+      domain: tier < codes.length ? BY_CODE : TEXT_FIELDS[TITLE],
+    }))
+    .filter(({ items }) => items.length > 0);
+}
+
+/** The named items, scored above all of `ranked`. */
+function named(index: SearchIndex, { query, allowed }: SearchContext, ranked: Hit[]): Hit[] {
+  return namedItems(index, query, allowed).flatMap(({ items, domain }, tier, { length }) => {
+    const score = (ranked[0]?.score ?? 0) + length - tier;
+    const inOrder = [...ranked.map(({ item }) => item).filter((item) => items.includes(item)), ...items];
+    return inOrder.map((item) => ({ item, score, domain }));
+  });
+}
+
+async function nearByEncoder({ encoder }: SearchIndex, { query, allowed }: SearchContext): Promise<Hit[]> {
+  const near = query.vector && (await encoder?.nearest(query.vector, { count: ENCODED_CANDIDATES, allowed }));
+  return near?.filter(({ score }) => score >= ENCODED_COSINE) ?? [];
+}
+
+/** Items that the sentence encoder, or else reviews or descriptions, place close to the query. */
+async function related(index: SearchIndex, context: SearchContext): Promise<Hit[]> {
+  if (index.encoder) return nearByEncoder(index, context);
+  const { query, allowed } = context;
   const found = await Promise.all(
     [TEXT_FIELDS[DESCRIPTION], TEXT_FIELDS[REVIEW]].map(async (domain) =>
-      (await index.nearest(domain, query, { count: wanted, allowed })).map((hit) => ({ ...hit, domain })),
+      (await index.nearest(domain, query, { count: RELATED.count, allowed })).map((hit) => ({ ...hit, domain })),
     ),
   );
   return found
     .flat()
-    .filter(({ item, score }) => score >= RELATED && !index.isRewritten(item))
+    .filter(({ item, score }) => score >= RELATED.cosine && !index.isStale(item))
     .sort(byScore);
 }
 
-/** The best hits, and the query with the postings that found them. */
+/**
+ * At least the wanted hits where there are so many, and among them every hit that has no word of the query. The query
+ * comes back with the postings that found them.
+ */
 export async function rank(index: SearchIndex, context: SearchContext): Promise<{ hits: Hit[]; query: Query }> {
-  const { query, allowed, wanted } = context;
-  const best = (clauses: Clause[], count: number): Candidates => retrieve(clauses, index.model.priors, allowed, count);
-  let { clauses } = query;
-  const major = majorClauses(clauses);
+  const { allowed, wanted } = context;
+  const near = index.encoder && context.query.kind === "long" ? await nearByEncoder(index, context) : [];
+  const also = near.map(({ item }) => item);
+  const best = (query: Query, count: number): Candidates => retrieve(index.model, query, allowed, count, also);
+  const inFull = async (): Promise<Query> => ({
+    ...query,
+    clauses: await index.withFullPostings(context.query.clauses),
+  });
+  let { query } = context;
+  const major = withMajorClauses(query);
   let pool = best(major, POOL);
   // Under a narrow filter, the strongest postings of all items say little about the best of those that pass.
-  if (pool.keys.length < POOL && major.some(({ term }) => term.full !== undefined)) {
-    clauses = await index.withFullPostings(query.clauses);
-    pool = best(majorClauses(clauses), POOL);
+  if (pool.keys.length < POOL && major.clauses.some(({ term }) => term.full !== undefined)) {
+    query = await inFull();
+    pool = best(withMajorClauses(query), POOL);
   }
   const ranked = await rerank(index, context, pool);
-  if (isLong(query)) await yieldToEventLoop();
-  const list = new ResultList(wanted);
-  list.append(exactTitles(index, context, ranked));
+  if (isSlow(query)) await yieldToEventLoop();
+  const list = new ResultList();
+  list.append(named(index, context, ranked));
   list.append(ranked);
-  if (!list.full && pool.keys.length < POOL && major.length < clauses.length) {
-    list.append(await rerank(index, context, best(clauses, POOL)));
+  const hasAll = pool.keys.length < POOL && major.clauses.length === query.clauses.length;
+  const needed = Math.max(wanted, RELATED.count);
+  if (!hasAll && list.hits.length < needed) {
+    query = await inFull();
+    if (pool.keys.length < POOL) list.append(await rerank(index, context, best(query, POOL)));
+    if (isSlow(query)) await yieldToEventLoop();
+    list.append(hitsOf(best(query, needed)));
   }
-  if (!list.full) {
-    clauses = await index.withFullPostings(query.clauses);
-    if (isLong(query)) await yieldToEventLoop();
-    list.append(hitsOf(best(clauses, wanted)));
-  }
-  if (!list.full) list.append(await related(index, context));
-  return { hits: list.hits, query: { ...query, clauses } };
+  if (list.hits.length < RELATED.count) list.append(await related(index, context), RELATED.count);
+  return { hits: list.hits, query };
 }

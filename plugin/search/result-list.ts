@@ -23,17 +23,11 @@ export class ResultList {
   readonly hits: Hit[] = [];
   private readonly listed = new Set<number>();
 
-  constructor(private readonly wanted: number) {}
-
-  get full(): boolean {
-    return this.hits.length >= this.wanted;
-  }
-
   /** Appends those of a sorted tier that are new, lowering their scores if they would pass an earlier hit's. */
-  append(tier: readonly Hit[]): void {
+  append(tier: readonly Hit[], upTo = Number.POSITIVE_INFINITY): void {
     let shift: number | undefined;
     for (const { item, score, domain } of tier) {
-      if (this.full) return;
+      if (this.hits.length >= upTo) return;
       if (this.listed.has(item)) continue;
       const last = this.hits.at(-1)?.score ?? Number.POSITIVE_INFINITY;
       shift ??= Math.min(0, last - score);

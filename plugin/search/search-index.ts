@@ -4,23 +4,36 @@
 import type { Hit } from "../domains/spaces.js";
 import type { DenseFeatures, SearchModel, Term } from "./model.js";
 import { type Clause, parseQuery, type Query, weighQuery } from "./query.js";
+import type { Lexicon } from "./words/lexicon.js";
+
+/** The optional sentence encoder. */
+export interface SearchEncoder {
+  encode(text: string): Promise<Float32Array | undefined>;
+  nearest(vector: Float32Array, rules: { count: number; allowed: Uint8Array }): Promise<Hit[]>;
+  /** For each item, its `ENCODER_FEATURES`. */
+  signals(vector: Float32Array, items: readonly number[]): Promise<number[][]>;
+}
 
 export interface SearchIndex {
+  readonly encoder: SearchEncoder | undefined;
   readonly model: SearchModel;
+  readonly lexicon: Lexicon;
   /** The row of each term, or undefined where no item has it. */
   terms(keys: readonly string[]): Promise<(Term | undefined)[]>;
   /** The same clauses with every posting, where a term's row holds only the strongest. */
   withFullPostings(clauses: Clause[]): Promise<Clause[]>;
   denseFeatures(items: readonly number[]): Promise<(DenseFeatures | undefined)[]>;
-  /** The items whose title has this hash. */
-  titled(hash: number): number[];
+  /** The items whose title or code has this hash. */
+  named(hash: number): number[];
   /** The allowed items nearest to a query in a domain's space, scored by cosine. */
   nearest(domain: string, query: Query, rules: { count: number; allowed: Uint8Array }): Promise<Hit[]>;
-  /** Whether a live write has changed the item's text, so that its vectors are out of date. */
-  isRewritten(item: number): boolean;
+  /** Whether live writes have changed the item's text or taken a review from it, so that its vectors are out of date. */
+  isStale(item: number): boolean;
 }
 
 export async function queryOf(index: SearchIndex, text: string): Promise<Query> {
-  const parsed = parseQuery(text);
-  return weighQuery(parsed, await index.terms([...parsed.terms.keys()]));
+  const parsed = parseQuery(index.lexicon, text);
+  const query = weighQuery(parsed, await index.terms([...parsed.frequencies.keys()]));
+  if (index.encoder && query.words.length > 0) query.vector = await index.encoder.encode(text);
+  return query;
 }

@@ -1,40 +1,131 @@
+// The search call: finds the hits in one of three ways, then counts, sorts, pages and explains them.
+
 import type { Call, Result } from "../api/operations.js";
+import { countFacets } from "../catalogue/facets.js";
 import { scored } from "../catalogue/items.js";
+import { sortItems } from "../catalogue/sort.js";
 import { inSlices, yieldToEventLoop } from "../common/async.js";
 import { type Hit, OVERALL, spaceOf } from "../domains/spaces.js";
 import type { View } from "../live/view.js";
 import { POOL } from "./candidates.js";
 import { StoredIndex } from "./look-up.js";
-import { isLong, projectQuery, type Query } from "./query.js";
-import { rank } from "./rank.js";
-import { reasons } from "./reasons.js";
+import { matchingAll, matchingAny } from "./matches.js";
+import { isSlow, projectQuery, type Query } from "./query.js";
+import { namedItems, rank } from "./rank.js";
+import { Explainer } from "./reasons.js";
 import { type Affinity, byScore, personalise, ResultList, type SearchContext } from "./result-list.js";
-import { queryOf, type SearchIndex } from "./search-index.js";
+import { queryOf } from "./search-index.js";
+import { ItemSet } from "./words/item-set.js";
 
-/** In cosine for each standard deviation of the user's affinity. */
-const PERSONALISATION = 0.03;
+/** What each standard deviation of the user's affinity adds to a cosine, and to the log of a rank in popularity. */
+const PERSONALISATION = { cosine: 0.03, rank: 0.6 };
 const EXPLAINED_AT_ONCE = 25;
-const EXPLAINED_AT_ONCE_IF_LONG = 8;
+const EXPLAINED_AT_ONCE_IF_SLOW = 8;
 
-/** The paper's retrieval: the items nearest to the query in one domain's space. */
-async function searchDomain(
-  index: SearchIndex,
-  domain: string,
-  context: SearchContext,
-): Promise<{ hits: Hit[]; query: Query }> {
-  const { query, allowed, wanted, affinity } = context;
-  const near = await index.nearest(domain, query, { count: Math.max(POOL, wanted), allowed });
-  const pool = near.slice(0, POOL);
-  if (affinity) await personalise(affinity, pool, PERSONALISATION);
-  const listing = new ResultList(wanted);
-  listing.append(pool.sort(byScore));
-  listing.append(near.slice(POOL));
-  return { hits: listing.hits, query };
+interface Found {
+  /** The best first, and at least those wanted. */
+  hits: Hit[];
+  /** On all pages. */
+  matching: ItemSet;
+  query: Query;
 }
 
-function whyEmpty(query: Query, space: number, matches: number): string {
-  if (matches > 0) return "The offset is past the last match.";
-  if (query.clauses.length === 0) return "No word of the query is known.";
+/** Hits in falling order, of which the first may move towards the user's taste. */
+async function personalised(hits: Hit[], affinity: Affinity | undefined, strength: number): Promise<Hit[]> {
+  if (!affinity || hits.length === 0) return hits;
+  const pool = hits.slice(0, POOL);
+  await personalise(affinity, pool, strength);
+  const list = new ResultList();
+  list.append(pool.sort(byScore));
+  list.append(hits.slice(POOL));
+  return list.hits;
+}
+
+/** An empty query: every allowed item, the most popular first. Those added since the reindex come last. */
+async function browse({ model }: StoredIndex, { query, allowed, wanted, affinity }: SearchContext): Promise<Found> {
+  const hits: Hit[] = [];
+  for (let at = 0; at < allowed.length && hits.length < Math.max(POOL, wanted); at++) {
+    const item = model.byPopularity[at] ?? at;
+    if (allowed[item]) hits.push({ item, score: 0 - Math.log1p(hits.length) });
+  }
+  return { hits: await personalised(hits, affinity, PERSONALISATION.rank), matching: ItemSet.ofMask(allowed), query };
+}
+
+/** The paper's retrieval: the items nearest to the query in one domain's space. */
+async function searchDomain(index: StoredIndex, domain: string, space: number, context: SearchContext): Promise<Found> {
+  const { query, allowed, wanted, affinity } = context;
+  const hits = await index.nearest(domain, query, { count: Math.max(POOL, wanted), allowed });
+  const matching = new ItemSet(allowed.length);
+  if (hits.length > 0) matching.addBits(index.model.members[space]).intersect(ItemSet.ofMask(allowed));
+  return { hits: await personalised(hits, affinity, PERSONALISATION.cosine), matching, query };
+}
+
+/** Sorted by price, the items with just one of the words would come first. So a sorted list needs all, if any has. */
+async function narrowed(
+  index: StoredIndex,
+  { query, allowed }: SearchContext,
+  { match, sort }: Call<"search">,
+): Promise<Uint8Array> {
+  if (match === "any" || (!match && (!sort || query.kind === "long"))) return allowed;
+  const named = namedItems(index, query, allowed).flatMap(({ items }) => items);
+  const items = (await matchingAll(index, query, allowed)).add(named).items();
+  if (!match && items.length === 0) return allowed;
+  const mask = new Uint8Array(allowed.length);
+  for (const item of items) mask[item] = 1;
+  return mask;
+}
+
+async function searchAll(index: StoredIndex, context: SearchContext, call: Call<"search">): Promise<Found> {
+  const allowed = await narrowed(index, context, call);
+  const { hits, query } = await rank(index, { ...context, allowed });
+  const matching = await matchingAny(index, query, allowed);
+  return { hits, query, matching: matching.add(hits.map(({ item }) => item)) };
+}
+
+/** Ties go by relevance. An item that is not among the best by relevance has the score of the last that is. */
+async function sortedPage(
+  view: View,
+  { hits, matching }: Found,
+  { sort = [], offset, limit }: Call<"search">,
+): Promise<Hit[]> {
+  const best = new Map(hits.slice(0, POOL).map((hit) => [hit.item, hit]));
+  const others = matching.items().filter((item) => !best.has(item));
+  const items = new Int32Array(best.size + others.length);
+  items.set([...best.keys()]);
+  items.set(others, best.size);
+  const sorted = await sortItems(view.catalogue, items, sort);
+  return Array.from(
+    sorted.subarray(offset, offset + limit),
+    (item) => best.get(item) ?? { item, score: hits[best.size - 1].score },
+  );
+}
+
+function understood({ keywords }: Query): Result<"search">["understood"] {
+  const result: Result<"search">["understood"] = { words: [], corrected: [], ignored: [] };
+  keywords.forEach(({ word, typed, isKnown, correction }, at) => {
+    const before = keywords[at - 1];
+    const last = result.corrected.at(-1);
+    if (typed !== undefined) {
+      if (last && before?.typed === typed) last.to += ` ${word}`;
+      else result.corrected.push({ from: typed, to: word });
+    }
+    if (isKnown || !correction) {
+      result[isKnown ? "words" : "ignored"].push(word);
+    } else if (last && before?.correction === correction) {
+      last.from += ` ${word}`;
+    } else {
+      const words = correction.words.map(({ written }) => written);
+      result.words.push(...words);
+      result.corrected.push({ from: word, to: words.join(" ") });
+    }
+  });
+  return result;
+}
+
+function whyEmpty({ query, matching }: Found, space: number): string {
+  if (matching.size > 0) return "The offset is past the last match.";
+  if (!query.text.trim()) return "No item passes the rules.";
+  if (query.keywords.every(({ variants }) => variants.length === 0)) return "No word of the query is known.";
   if (space !== OVERALL && !projectQuery(query, space)) return "No word of the query is known in this domain.";
   return "No item that matches the query passes the rules.";
 }
@@ -45,7 +136,7 @@ export async function search(
   call: Call<"search">,
   affinityOf: (view: View, user: string) => Promise<Affinity>,
 ): Promise<Result<"search">> {
-  const { domain, user, offset, limit, explain } = call;
+  const { domain, user, offset, limit, sort } = call;
   const space = spaceOf(view.generation.manifest, domain);
   const index = await StoredIndex.of(view);
   const [asked, allowed, affinity] = await Promise.all([
@@ -53,18 +144,26 @@ export async function search(
     view.catalogue.allowed(call),
     user === undefined ? undefined : affinityOf(view, user),
   ]);
-  if (isLong(asked)) await yieldToEventLoop();
-  const context = { query: asked, allowed, wanted: offset + limit, affinity };
-  const { hits, query } = await (domain === undefined ? rank(index, context) : searchDomain(index, domain, context));
-  const page = hits.slice(offset);
-  if (page.length === 0) return { items: [], note: whyEmpty(query, space, hits.length) };
-  if (isLong(asked)) await yieldToEventLoop();
-  const slice = isLong(asked) ? EXPLAINED_AT_ONCE_IF_LONG : EXPLAINED_AT_ONCE;
-  const items = page.map(({ item }) => item);
-  const [shown, why] = await Promise.all([
-    view.catalogue.show(items),
-    explain && inSlices(page.length, slice, (start, end) => reasons(view, query, page.slice(start, end), domain)),
-  ]);
-  const listed = page.map(({ score }, index) => scored(shown[index], score));
-  return { items: why ? listed.map((entry, index) => Object.assign(entry, { reason: why[index] })) : listed };
+  if (isSlow(asked)) await yieldToEventLoop();
+  const context = { query: asked, allowed, wanted: sort ? POOL : offset + limit, affinity };
+  const isEmpty = !asked.text.trim();
+  let found: Found;
+  if (isEmpty) found = await browse(index, context);
+  else if (domain === undefined) found = await searchAll(index, context, call);
+  else found = await searchDomain(index, domain, space, context);
+
+  const page = sort ? await sortedPage(view, found, call) : found.hits.slice(offset, offset + limit);
+  const facets = call.facets && (await countFacets(view.catalogue, found.matching.items(), call));
+  const rest = { total: found.matching.size, ...(facets && { facets }), understood: understood(asked) };
+  if (page.length === 0) return { items: [], ...rest, note: whyEmpty(found, space) };
+
+  const shown = await view.catalogue.show(page.map(({ item }) => item));
+  const items = page.map(({ score }, at) => scored(shown[at], score));
+  if (!call.explain || isEmpty) return { items, ...rest };
+  if (isSlow(asked)) await yieldToEventLoop();
+  const query = sort ? { ...asked, clauses: await index.withFullPostings(asked.clauses) } : found.query;
+  const slice = isSlow(asked) ? EXPLAINED_AT_ONCE_IF_SLOW : EXPLAINED_AT_ONCE;
+  const explainer = new Explainer(view, index, query, domain);
+  const why = await inSlices(page.length, slice, (start, end) => explainer.reasons(page.slice(start, end)));
+  return { items: items.map((entry, at) => Object.assign(entry, { reason: why[at] })), ...rest };
 }

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { fixedWin } from "../../indexer/train/search/learn.js";
+import { startWins } from "../../indexer/train/search/learn.js";
 
 /** The gains of a model that answers the first so many of 100 requests. */
 const answering = (count) => Array.from({ length: 100 }, (_, n) => Number(n < count));
 
 test.each([
   ["stay when they lead", 50, 40, false],
-  ["stay when fixed weights lead within the noise", 50, 51, false],
-  ["give way to fixed weights that clearly lead", 40, 60, true],
+  ["stay when the starting weights lead within the noise", 50, 51, false],
+  ["give way to the starting weights when they clearly lead", 40, 60, true],
 ])("learned weights %s", (_, learned, fixed, expected) => {
-  expect(fixedWin(answering(learned), answering(fixed))).toBe(expected);
+  expect(startWins(answering(learned), answering(fixed))).toBe(expected);
 });

@@ -29,7 +29,9 @@ test.each([
     documents.push(...more.documents.map((document) => ({ ...document, items: [`${document.items[0]}-${seed}`] })));
   }
   const { engine } = await openShop({ items, documents });
-  expect(engine.manifest.settings.search.examples > 0).toBe(requestsEach > 0);
+  expect(engine.manifest.settings.search.examples.long + engine.manifest.settings.search.examples.short > 0).toBe(
+    requestsEach > 0,
+  );
   const allow = items.slice(0, 5).map(({ id }) => id);
   for (let run = 0; run < 200; run++) {
     const query = `${draw(run % 12)} ${["leaf", "cocoa", "bark"][run % 3]}`;

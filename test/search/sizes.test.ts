@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { HEAD } from "../../indexer/train/search/text-model.js";
+import { HEAD } from "../../indexer/train/search/terms.js";
 import { idsOf } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
 

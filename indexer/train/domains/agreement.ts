@@ -14,15 +14,19 @@ export const MAX_COMPARED = 12;
 const MAX_DISTANCES = 2e7;
 const MIN_SAMPLE = 200;
 
-/** Gives the ten items nearest to a vector, each scored by minus its squared distance. */
+/** Gives the items nearest to a vector, each scored by minus its squared distance. */
 export type ExactSearch = (vector: Float32Array, without?: number) => { keys: Int32Array; scores: Float64Array };
 
-export function exactSearch({ keys, vectors, dimensions }: Embedding, among: Int32Array): ExactSearch {
+export function exactSearch(
+  { keys, vectors, dimensions }: Omit<Embedding, "space" | "words">,
+  among: Int32Array,
+  count = NEAREST,
+): ExactSearch {
   const resident = new ResidentVectors(among.length, dimensions);
   for (const [row, item] of among.entries()) {
     resident.vectors.set(rowOf(vectors, dimensions, sortedIndexOf(keys, item)), row * dimensions);
   }
-  const top = new TopK(NEAREST);
+  const top = new TopK(count);
   return (vector, without) => {
     resident.aim(vector);
     const next = (from: number): number => resident.nextWithin(from, among.length, -top.floor);

@@ -1,5 +1,5 @@
 import { groupRows } from "../../../plugin/numeric/groups.js";
-import { UNQUOTABLE } from "../../../plugin/search/model.js";
+import { UNQUOTABLE } from "../../../plugin/search/postings.js";
 import { GrowableArray, sharedArray } from "../../numeric/shared-arrays.js";
 import { VarintQueue } from "../../numeric/varint-queue.js";
 import { sourceOf, type TextCollection, type TextLinks } from "./texts.js";

@@ -1,5 +1,13 @@
-import { ATTRIBUTES, DESCRIPTION, ownTexts, REVIEW, TEXT_FIELDS, TITLE } from "../../../plugin/search/fields.js";
-import { flipPassage, OWN_ROW, UNQUOTABLE } from "../../../plugin/search/model.js";
+import {
+  ATTRIBUTES,
+  DESCRIPTION,
+  OWN_FIELDS,
+  ownTexts,
+  REVIEW,
+  TEXT_FIELDS,
+  TITLE,
+} from "../../../plugin/search/fields.js";
+import { flipPassage, UNQUOTABLE } from "../../../plugin/search/postings.js";
 import type { Manifest } from "../../../plugin/stores/contract/manifest.js";
 import type { Corpus } from "../../corpus/corpus.js";
 import { byteLengthAt, type TextColumn, TextColumnBuilder } from "../../corpus/text-column.js";
@@ -13,17 +21,21 @@ export interface TextLinks {
   text: Int32Array;
 }
 
-/** Every searchable text. Reviews come first, then documents, then three texts from each item's own row. */
+/** Every searchable text. Reviews come first, then documents, then the texts of each item's own row. */
 export interface TextCollection {
+  language: string;
   itemCount: number;
-  reviews: { count: number; title: TextColumn; text: TextColumn };
+  reviews: { count: number; user: Int32Array; item: Int32Array; title: TextColumn; text: TextColumn };
   documents: TextColumn;
   own: TextColumn;
   fields: string[];
   links: TextLinks;
 }
 
-export function collectTexts({ items, reviews, documents, publicAttributes }: Corpus): TextCollection {
+export function collectTexts(
+  { items, reviews, documents, publicAttributes }: Corpus,
+  language: string,
+): TextCollection {
   const byDomain = new Map<string, number[]>();
   documents.domain.forEach((domain, row) => {
     if (!byDomain.get(domain)?.push(row)) byDomain.set(domain, [row]);
@@ -55,12 +67,14 @@ export function collectTexts({ items, reviews, documents, publicAttributes }: Co
         for (const item of documents.items[row]) link(item, reviews.count + row);
     }
     for (let item = 0; field <= DESCRIPTION && item < items.length; item++) {
-      if (byteLengthAt(own, 3 * item + field) > 0) link(item, reviews.count + documents.count + 3 * item + field);
+      for (let text = 0, row = OWN_FIELDS.length * item; text < OWN_FIELDS.length; text++, row++)
+        if (OWN_FIELDS[text] === field && byteLengthAt(own, row) > 0) link(item, reviews.count + documents.count + row);
     }
   });
   return {
+    language,
     itemCount: items.length,
-    reviews: { count: reviews.count, title: reviews.title, text: reviews.text },
+    reviews: { count: reviews.count, user: reviews.user, item: reviews.item, title: reviews.title, text: reviews.text },
     documents: documents.text,
     own,
     fields,
@@ -78,11 +92,12 @@ export function locate(
   return row < count ? { columns: [documents], row } : { columns: [own], row: row - count };
 }
 
+/** Where a text can be quoted from. An item's own row needs no source. */
 export function sourceOf({ reviews, documents }: TextCollection, text: number, field: number): number {
   const row = text - reviews.count;
   if (row < 0) return text;
-  if (row >= documents.spans.length / 3) return OWN_ROW;
-  return field === REVIEW || field === DESCRIPTION ? flipPassage(row) : UNQUOTABLE;
+  const isDocument = row < documents.spans.length / 3;
+  return isDocument && (field === REVIEW || field === DESCRIPTION) ? flipPassage(row) : UNQUOTABLE;
 }
 
 /** The links that pass a test. */

@@ -4,21 +4,28 @@ import { lengthFactor } from "../../../plugin/search/match-signals.js";
 import { termOf } from "../../../plugin/text/terms.js";
 import { WordEncoder } from "../../corpus/word-encoder.js";
 import { GrowableArray } from "../../numeric/shared-arrays.js";
-import { defineTask } from "../../workers/task.js";
 import { countTerms, type TermCounts, type TermSource } from "./counts.js";
 import { eachText, locate, selectLinks, type TextCollection, type TextLinks } from "./texts.js";
+
+/** Is shown each text's words while they are counted. A review comes in two parts, its title and its text. */
+export interface WordObserver {
+  observe(text: number, words: Int32Array): void;
+}
 
 /** Reads texts as numbered terms. */
 class Vocabulary implements TermSource {
   readonly terms = new Map<string, number>();
-  private readonly encoder = new WordEncoder();
+  readonly encoder = new WordEncoder();
   private readonly termOfWord: number[] = [];
   private out = new Int32Array();
 
   /** Customers write reviews and requests. */
   private readonly isPersonal: Uint8Array;
 
-  constructor(private readonly collection: TextCollection) {
+  constructor(
+    private readonly collection: TextCollection,
+    private readonly observer: WordObserver,
+  ) {
     const { text, field } = collection.links;
     this.isPersonal = new Uint8Array(text.reduce((most, each) => Math.max(most, each + 1), 0));
     for (let link = 0; link < text.length; link++) {
@@ -36,8 +43,9 @@ class Vocabulary implements TermSource {
     let count = 0;
     for (const column of columns) {
       const words = this.isPersonal[text] ? encoder.encodeMasked(column, row) : encoder.encode(column, row);
+      this.observer.observe(text, words);
       while (termOfWord.length < encoder.words.length) {
-        const key = termOf(encoder.words[termOfWord.length]);
+        const key = termOf(encoder.words[termOfWord.length], this.collection.language);
         if (!terms.has(key)) terms.set(key, terms.size);
         termOfWord.push(terms.get(key) as number);
       }
@@ -77,8 +85,9 @@ export interface Counted {
   requests: Requests;
 }
 
-export function countCollection(collection: TextCollection): Counted {
-  const vocabulary = new Vocabulary(collection);
+/** `words` are those that the observer was shown, by number. */
+export function countCollection(collection: TextCollection, observer: WordObserver): Counted & { words: string[] } {
+  const vocabulary = new Vocabulary(collection, observer);
   const { field } = collection.links;
   const links = selectLinks(collection.links, (link) => field[link] === REQUEST);
   const [texts, starts, terms] = [0, 0, 0].map(() => new GrowableArray(Int32Array));
@@ -91,10 +100,8 @@ export function countCollection(collection: TextCollection): Counted {
   const others = selectLinks(collection.links, (link) => field[link] !== REQUEST);
   const catalogue = countTerms(collection, others, vocabulary);
   const requests = { links, texts: texts.values, starts: starts.values, terms: terms.values };
-  return { collection, terms: [...vocabulary.terms.keys()], catalogue, requests };
+  return { collection, terms: [...vocabulary.terms.keys()], catalogue, requests, words: vocabulary.encoder.words };
 }
-
-export const countCollectionTask = defineTask(import.meta.url, countCollection);
 
 /** Counts these requests. With `evenly`, each is normalised by its own length. */
 export function countRequests(

@@ -1,5 +1,5 @@
 import { lowerBound } from "../../../plugin/numeric/binary-search.js";
-import { searchableAttributes } from "../../../plugin/search/fields.js";
+import { shownAttributes } from "../../../plugin/search/fields.js";
 import { ATTRIBUTE_DIMENSIONS, CATEGORY_DIMENSIONS, STEPS } from "../../../plugin/search/model.js";
 import type { Corpus } from "../../corpus/corpus.js";
 import { sharedArray } from "../../numeric/shared-arrays.js";
@@ -16,7 +16,7 @@ export function attributeVectors({ items, publicAttributes }: Corpus): Int8Array
   const categories = new Map<string, number[]>();
   const numbers = new Map<string, Map<number, number>>();
   items.forEach((row, item) => {
-    for (const [name, value] of searchableAttributes(row, publicAttributes)) {
+    for (const [name, value] of shownAttributes(row, publicAttributes)) {
       if (typeof value === "number") numbers.set(name, (numbers.get(name) ?? new Map()).set(item, value));
       else if (!categories.get(`${name}\0${value}`)?.push(item)) categories.set(`${name}\0${value}`, [item]);
     }

@@ -1,6 +1,6 @@
 import { topIndexes } from "../../../plugin/numeric/top-k.js";
 import { idf, lengthFactor, saturate } from "../../../plugin/search/match-signals.js";
-import { parseQuery } from "../../../plugin/search/query.js";
+import { termsOf } from "../../../plugin/text/terms.js";
 import type { Holdout } from "./holdout-index.js";
 import type { InvertedIndex } from "./inverted.js";
 
@@ -8,7 +8,7 @@ import type { InvertedIndex } from "./inverted.js";
  * The top ten by BM25 with Elasticsearch's default parameters, over all the text of each item: the baseline that search
  * is measured against. `index` holds plain counts.
  */
-export function bm25(index: InvertedIndex, { termNumbers, listable }: Holdout): (text: string) => number[] {
+export function bm25(index: InvertedIndex, { input, termNumbers, listable }: Holdout): (text: string) => number[] {
   const lengths = new Float64Array(index.itemCount);
   for (const { fieldTexts } of index.parts)
     for (const [fieldText, item] of fieldTexts.item.entries()) lengths[item] += fieldTexts.words[fieldText];
@@ -26,13 +26,13 @@ export function bm25(index: InvertedIndex, { termNumbers, listable }: Holdout): 
   const totals = new Float32Array(index.itemCount);
   return (text) => {
     totals.fill(0);
-    for (const [key, { count }] of parseQuery(text).terms) {
+    for (const key of termsOf(text, input.collection.language)) {
       const term = termNumbers.get(key);
       if (term === undefined) continue;
       const postings = known.get(term) ?? postingsOf(term);
       known.set(term, postings);
       const { items, scores } = postings;
-      const weight = count * idf(items.length, nonEmpty);
+      const weight = idf(items.length, nonEmpty);
       for (let at = 0; at < items.length; at++) totals[items[at]] += weight * scores[at];
     }
     return [...topIndexes(totals, 10, listable)].filter((item) => totals[item] > 0);

@@ -3,19 +3,23 @@
 
 import { sortedIndexOf } from "../../../plugin/numeric/binary-search.js";
 import { rowOf } from "../../../plugin/numeric/vectors.js";
-import { commonnessOf, majorClauses, retrieve } from "../../../plugin/search/candidates.js";
+import { commonnessOf, retrieve, withMajorClauses } from "../../../plugin/search/candidates.js";
 import { DENSE_SIGNALS, denseSignals } from "../../../plugin/search/dense-signals.js";
+import { REVIEW } from "../../../plugin/search/fields.js";
 import { MATCH_SIGNALS, matchSignals } from "../../../plugin/search/match-signals.js";
+import { mentionsIn } from "../../../plugin/search/names.js";
 import type { Query } from "../../../plugin/search/query.js";
-import { mentionsIn } from "../../../plugin/search/titles.js";
+import { rank } from "../../../plugin/search/rank.js";
+import { queryOf } from "../../../plugin/search/search-index.js";
+import { TitleMatcher } from "../../../plugin/search/title-signals.js";
 import type { Random } from "../../numeric/random.js";
 import type { HoldoutIndex } from "./holdout-index.js";
 import { SIZE_SIGNALS } from "./priors.js";
 import type { SearchExample } from "./softmax.js";
-import { SEARCH_FEATURES } from "./weights.js";
+import { SIGNAL_COUNT, SIGNAL_INDEXES } from "./weights.js";
 
 /** How many of the best-ranked items an example holds. */
-export const HARD_NEGATIVES = 40;
+const HARD_NEGATIVES = 40;
 /** How many are sampled from each band of ranks, and from the items beyond the last. */
 const SAMPLED = 14;
 /**
@@ -24,41 +28,62 @@ const SAMPLED = 14;
  */
 const DEPTHS = [200, 800];
 
-async function signalsOf(index: HoldoutIndex, query: Query, items: number[]): Promise<Float32Array> {
+interface Answered {
+  query: Query;
+  ranked: readonly number[];
+  answers: readonly number[];
+  /** The query was made from a review of the first answer, which is to be left out. */
+  withoutReview?: boolean;
+}
+
+export async function searchHoldout(index: HoldoutIndex, text: string): Promise<{ query: Query; ranked: number[] }> {
+  const query = await queryOf(index, text);
+  const { hits } = await rank(index, { query, allowed: index.holdout.listable, wanted: HARD_NEGATIVES });
+  return { query, ranked: hits.slice(0, HARD_NEGATIVES).map(({ item }) => item) };
+}
+
+async function signalsOf(
+  index: HoldoutIndex,
+  { query, withoutReview }: Answered,
+  items: number[],
+): Promise<Float32Array> {
   const { inverted, termNumbers, textModel } = index.holdout;
-  const clauses = majorClauses(query.clauses);
+  const { clauses } = withMajorClauses(query);
   const commonness = commonnessOf(clauses);
   const numbers = clauses.map(({ key }) => termNumbers.get(key) as number);
-  const mentions = mentionsIn(query, index.model.titles);
+  const mentions = mentionsIn(query, index.model.names);
   const features = await index.denseFeatures([...items, ...mentions.map(({ item }) => item)]);
   const dense = denseSignals(query, mentions, Int32Array.from(items), features);
-  const signals = new Float32Array(items.length * SEARCH_FEATURES);
+  const encoded = query.vector && (await index.encoder?.signals(query.vector, items));
+  const titles = query.kind === "short" && new TitleMatcher(query, index.lexicon.titles);
+  const signals = new Float32Array(items.length * SIGNAL_COUNT);
   const matched = new Float32Array(MATCH_SIGNALS);
   items.forEach((item, position) => {
-    const at = position * SEARCH_FEATURES;
+    const row = rowOf(signals, SIGNAL_COUNT, position);
     const read = inverted.itemReader(item);
     clauses.forEach(({ term, share }, clause) => {
       if (sortedIndexOf(term.items, item) < 0) return;
-      matchSignals(read(numbers[clause]).frequencies, term.probability, matched);
-      for (let signal = 0; signal < MATCH_SIGNALS; signal++) signals[at + signal] += share * matched[signal];
+      const { frequencies, reviews } = read(numbers[clause]);
+      if (withoutReview && position === 0 && reviews > 0) frequencies[REVIEW] *= (reviews - 1) / reviews;
+      matchSignals(query.kind, frequencies, term.probability, matched);
+      for (let signal = 0; signal < MATCH_SIGNALS; signal++) row[signal] += share * matched[signal];
     });
     for (let signal = 0; signal < SIZE_SIGNALS; signal++) {
       const size = textModel.sizes[item * SIZE_SIGNALS + signal];
-      signals[at + MATCH_SIGNALS + signal] = size;
-      signals[at + MATCH_SIGNALS + SIZE_SIGNALS + signal] = commonness * size;
+      row[SIGNAL_INDEXES.prior[signal]] = size;
+      row[SIGNAL_INDEXES.lengthNorm[signal]] = commonness * size;
     }
-    signals.set(rowOf(dense, DENSE_SIGNALS.length, position), at + MATCH_SIGNALS + 2 * SIZE_SIGNALS);
+    if (titles) titles.signals(item, row, SIGNAL_INDEXES.title[0]);
+    row.set(rowOf(dense, DENSE_SIGNALS.length, position), SIGNAL_INDEXES.dense[0]);
+    if (encoded) row.set(encoded[position], SIGNAL_INDEXES.encoder[0]);
   });
   return signals;
 }
 
-export async function exampleOf(
-  index: HoldoutIndex,
-  { query, answers, ranked }: { query: Query; answers: readonly number[]; ranked: readonly number[] },
-  random: Random,
-): Promise<SearchExample> {
+export async function exampleOf(index: HoldoutIndex, answered: Answered, random: Random): Promise<SearchExample> {
   const { listable } = index.holdout;
-  const { keys } = retrieve(majorClauses(query.clauses), index.model.priors, listable, DEPTHS[DEPTHS.length - 1]);
+  const { query, answers, ranked } = answered;
+  const { keys } = retrieve(index.model, withMajorClauses(query), listable, DEPTHS[DEPTHS.length - 1]);
   const chosen = new Set([...answers, ...ranked]);
   const items = [...chosen];
   const offsets = items.map(() => 0);
@@ -76,6 +101,6 @@ export async function exampleOf(
     sample(found.length, (at) => found[at]);
   });
   sample(listable.length, (item) => (listable[item] && !keys.includes(item) ? item : undefined));
-  const signals = await signalsOf(index, query, items);
+  const signals = await signalsOf(index, answered, items);
   return { signals, offsets: Float32Array.from(offsets), answers: answers.length };
 }

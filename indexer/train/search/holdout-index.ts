@@ -1,36 +1,95 @@
 import type { Hit } from "../../../plugin/domains/spaces.js";
-import type { DenseFeatures, SearchModel, Term, Weights } from "../../../plugin/search/model.js";
+import { encoderFeatures } from "../../../plugin/encoder/features.js";
+import type { ByKind, DenseFeatures, SearchModel, Term, Weights } from "../../../plugin/search/model.js";
+import { itemsNamed } from "../../../plugin/search/names.js";
 import { type Clause, projectQuery, type Query } from "../../../plugin/search/query.js";
-import type { SearchIndex } from "../../../plugin/search/search-index.js";
-import { itemsTitled } from "../../../plugin/search/titles.js";
-import type { ExactSearch } from "../domains/agreement.js";
+import { ENCODED_CANDIDATES } from "../../../plugin/search/rank.js";
+import type { SearchEncoder, SearchIndex } from "../../../plugin/search/search-index.js";
+import { Dictionary, Lexicon, type StoredLexicon } from "../../../plugin/search/words/lexicon.js";
+import type { Space } from "../../../plugin/stores/contract/store.js";
+import { type ExactSearch, exactSearch } from "../domains/agreement.js";
 import type { Embedding } from "../domains/embedding.js";
+import { type EncodedItems, encodedItemAt, requestVector } from "../encoder/vectors.js";
 import type { InvertedIndex } from "./inverted.js";
-import { denseFeaturesOf, type SearchInput, searchModelOf, TermWriter, type TextModel } from "./text-model.js";
+import { TermWriter } from "./terms.js";
+import { denseFeaturesOf, indexOf, type SearchInput, searchModelOf, type TextModel } from "./text-model.js";
+
+export interface SearchDataset {
+  input: SearchInput;
+  /** By number. */
+  terms: string[];
+  lexicon: StoredLexicon;
+  /** A 1 for each item that may be an answer. */
+  listable: Uint8Array;
+  encoded?: { items: EncodedItems; means?: Space };
+}
 
 /** All that is learned from the text when some requests are held out. */
-export interface Holdout {
-  input: SearchInput;
+export interface Holdout extends Pick<SearchDataset, "input" | "listable"> {
   termNumbers: Map<string, number>;
-  /** A 1 for each item that may be listed. */
-  listable: Uint8Array;
+  lexicon: Lexicon;
   inverted: InvertedIndex;
   textModel: TextModel;
   /** By name, each with a search among its listable items. */
   domains: Map<string, Embedding & { nearest: ExactSearch }>;
+  encoder?: SearchEncoder;
+}
+
+export function holdoutOf({ input, terms, lexicon, listable }: SearchDataset, textModel: TextModel): Holdout {
+  return {
+    input,
+    listable,
+    textModel,
+    termNumbers: new Map(terms.map((term, number) => [term, number])),
+    lexicon: new Lexicon(new Dictionary(lexicon), listable),
+    inverted: indexOf(input, textModel.requests),
+    domains: new Map(),
+  };
+}
+
+function hitsOf({ keys, scores }: ReturnType<ExactSearch>): Hit[] {
+  // Between unit vectors, the squared distance is 2 − 2 × cosine.
+  return Array.from(keys, (item, at) => ({ item, score: 1 + scores[at] / 2 }));
+}
+
+/** The encoder for queries that are these requests, which their items then lack. */
+export function encoderWithout(
+  { items, means }: NonNullable<SearchDataset["encoded"]>,
+  listable: Uint8Array,
+  requests: { text: string; document: number }[],
+): SearchEncoder {
+  const documents = new Map(requests.map(({ text, document }) => [text, document]));
+  const held = new Set(requests.map(({ document }) => document));
+  const nearest =
+    means &&
+    exactSearch(
+      means,
+      means.keys.filter((item) => listable[item]),
+      ENCODED_CANDIDATES,
+    );
+  return {
+    encode: async (text) => requestVector(items, documents.get(text) ?? -1),
+    nearest: async (vector) => (nearest ? hitsOf(nearest(vector)) : []),
+    signals: async (vector, numbers) =>
+      numbers.map((item) => encoderFeatures(vector, encodedItemAt(items, item), (document) => held.has(document))),
+  };
 }
 
 /** The index that would be published from a holdout under these weights. Its rows are made when first asked for. */
 export class HoldoutIndex implements SearchIndex {
   readonly model: SearchModel;
+  readonly lexicon: Lexicon;
+  readonly encoder: SearchEncoder | undefined;
   private readonly writer: TermWriter;
   private readonly rows = new Map<string, Term | undefined>();
 
   constructor(
     readonly holdout: Holdout,
-    weights: Weights,
+    weights: ByKind<Weights>,
   ) {
     const { input, inverted, textModel, domains } = holdout;
+    this.lexicon = holdout.lexicon;
+    this.encoder = holdout.encoder;
     this.model = searchModelOf(input, inverted, textModel, weights);
     this.writer = new TermWriter(inverted, textModel, [...domains.values()], this.model);
   }
@@ -46,7 +105,7 @@ export class HoldoutIndex implements SearchIndex {
   async withFullPostings(clauses: Clause[]): Promise<Clause[]> {
     return clauses.map(({ term, ...clause }) => ({
       ...clause,
-      term: term.full === undefined ? term : { ...term, ...this.writer.postings(term.full).all },
+      term: term.full === undefined ? term : { ...term, ...this.writer.postings(term.full) },
     }));
   }
 
@@ -54,20 +113,17 @@ export class HoldoutIndex implements SearchIndex {
     return items.map((item) => denseFeaturesOf(this.holdout.input, this.holdout.textModel, item));
   }
 
-  titled(hash: number): number[] {
-    return itemsTitled(this.model.titles, hash);
+  named(hash: number): number[] {
+    return itemsNamed(this.model.names, hash);
   }
 
   async nearest(domain: string, query: Query): Promise<Hit[]> {
     const embedding = this.holdout.domains.get(domain);
     const vector = embedding && projectQuery(query, embedding.space);
-    if (!vector) return [];
-    const { keys, scores } = embedding.nearest(vector);
-    // Between unit vectors, the squared distance is 2 − 2 × cosine.
-    return Array.from(keys, (item, at) => ({ item, score: 1 + scores[at] / 2 }));
+    return vector ? hitsOf(embedding.nearest(vector)) : [];
   }
 
-  isRewritten(): boolean {
+  isStale(): boolean {
     return false;
   }
 }

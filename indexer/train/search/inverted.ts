@@ -1,8 +1,11 @@
 import { lowerBound } from "../../../plugin/numeric/binary-search.js";
 import { DESCRIPTION, REQUEST, REVIEW, SLOTS, slotOf } from "../../../plugin/search/fields.js";
-import { fieldBoost, fieldFactor } from "../../../plugin/search/match-signals.js";
-import { OWN_ROW, UNQUOTABLE } from "../../../plugin/search/model.js";
+import { fieldFactor } from "../../../plugin/search/match-signals.js";
+import { FURTHER_FIELD_SHIFT, IN_DESCRIBING_DOCUMENT, UNQUOTABLE } from "../../../plugin/search/postings.js";
 import { sourceAt, type TermCounts } from "../domains/counts.js";
+
+/** The highest field number that fits into a posting's `fields`. */
+const LAST_NAMED_FIELD = 0xffff >> FURTHER_FIELD_SHIFT;
 
 /** All that is known of one term in one item. */
 class Match {
@@ -11,18 +14,18 @@ class Match {
   readonly frequencies = new Float32Array(SLOTS);
   count = 0;
   documents = 0;
-  /** How many of those documents are requests. */
+  /** How many of those documents are requests, and how many are reviews. */
   requests = 0;
-  /** Where the term weighs most. */
-  field = 0;
-  source = OWN_ROW;
-  private heaviest = 0;
+  reviews = 0;
+  /** As in a posting. */
+  fields = 0;
+  source = UNQUOTABLE;
 
   reset(item: number): void {
     for (let slot = 0; slot < SLOTS; slot++) this.frequencies[slot] = 0;
     this.item = item;
-    this.count = this.documents = this.requests = this.heaviest = 0;
-    this.source = OWN_ROW;
+    this.count = this.documents = this.requests = this.reviews = this.fields = 0;
+    this.source = UNQUOTABLE;
   }
 
   /** Takes in the postings of this item from `from` on, and returns the index after them. */
@@ -36,15 +39,14 @@ class Match {
       this.count += count[at];
       this.documents += documents[at];
       if (field === REQUEST) this.requests += documents[at];
-      const leads = fieldBoost(field) * frequency > this.heaviest;
-      if (leads) {
-        this.field = field;
-        this.heaviest = fieldBoost(field) * frequency;
-      }
+      if (field === REVIEW) this.reviews = documents[at];
+      if (field <= REQUEST) this.fields |= 1 << field;
+      else if (this.fields >> FURTHER_FIELD_SHIFT === 0)
+        this.fields |= Math.min(field, LAST_NAMED_FIELD) << FURTHER_FIELD_SHIFT;
       const source = sourceAt(counts, at);
-      const quotable = (field === REVIEW || field === DESCRIPTION) && source !== OWN_ROW;
-      if (quotable && (leads || this.source === OWN_ROW)) this.source = source;
-      else if (source === UNQUOTABLE && this.source === OWN_ROW) this.source = UNQUOTABLE;
+      if (source === UNQUOTABLE) continue;
+      if (field === DESCRIPTION) this.fields |= IN_DESCRIBING_DOCUMENT;
+      if (this.source === UNQUOTABLE) this.source = source;
     }
     return at;
   }

@@ -5,10 +5,7 @@
 import { LIMITS } from "../../../plugin/common/limits.js";
 import type { DomainComparison } from "../../../plugin/domains/spaces.js";
 import { REQUEST } from "../../../plugin/search/fields.js";
-import type { Weights } from "../../../plugin/search/model.js";
-import type { Query } from "../../../plugin/search/query.js";
-import { rank } from "../../../plugin/search/rank.js";
-import { queryOf } from "../../../plugin/search/search-index.js";
+import { type ByKind, byKind, type QueryKind, type Weights } from "../../../plugin/search/model.js";
 import type { Metric } from "../../../plugin/stores/contract/manifest.js";
 import { textAt } from "../../corpus/text-column.js";
 import { permutation, seededRandom } from "../../numeric/random.js";
@@ -20,11 +17,11 @@ import { embedDomain } from "../domains/ppmi.js";
 import { domainsOf, eachText, locate, selectLinks } from "../domains/texts.js";
 import { countRequests } from "../domains/vocabulary.js";
 import { bm25 } from "./bm25.js";
-import { exampleOf, HARD_NEGATIVES } from "./examples.js";
-import { type Holdout, HoldoutIndex } from "./holdout-index.js";
+import { exampleOf, searchHoldout } from "./examples.js";
+import { encoderWithout, type Holdout, HoldoutIndex, holdoutOf, type SearchDataset } from "./holdout-index.js";
 import { fitSoftmax, type SearchExample } from "./softmax.js";
-import { fitTextModel, indexOf, type SearchInput } from "./text-model.js";
-import { FIXED_WEIGHTS, flatten, LOWEST_WEIGHTS, unflatten, withoutDense } from "./weights.js";
+import { fitTextModel, indexOf } from "./text-model.js";
+import { boundsOf, flatten, unflatten, withoutVectors } from "./weights.js";
 
 export const MIN_REQUESTS = 50;
 const FOLDS = 5;
@@ -35,143 +32,176 @@ const WARM_UP = 200;
 const MAX_POSTINGS = 1e7;
 /** Each domain alone is measured until it has taken this many distances. */
 const MAX_DISTANCES = 2e7;
-/** Candidates are found without the dense signals, so one example in so many is also trained on without them. */
+/** Candidates are found without vectors, so one example in so many is also trained on without them. */
 const SPARSE_ONLY_EVERY = 3;
 /** The most answers of one request that are trained on. */
 const MAX_ANSWERS = 20;
+const PENALTIES: ByKind<Record<keyof Weights, number>> = {
+  short: { match: 1, prior: 1, lengthNorm: 1, title: 3, dense: 1, encoder: 0.3 },
+  long: { match: 0.3, prior: 0.3, lengthNorm: 0.3, title: 0.3, dense: 0.3, encoder: 0.1 },
+};
 
-export interface SearchDataset {
-  input: SearchInput;
-  terms: string[];
-  listable: Uint8Array;
+interface Job {
+  dataset: SearchDataset;
   /** Of each domain, from all of its documents. */
   domains: Embedding[];
+  /** The weights that were found without requests. */
+  start: ByKind<Weights>;
 }
 
 export interface Learned {
-  scoring: "learned" | "fixed";
-  weights: Weights;
-  examples: number;
+  weights: ByKind<Weights>;
+  /** How many requests of each kind the weights were learned from. It is 0 where the starting weights stay. */
+  examples: ByKind<number>;
   quality: Metric[];
   retrieval: DomainComparison["retrieval"];
 }
 
+export function unlearned(start: ByKind<Weights>): Learned {
+  return { weights: start, examples: byKind(() => 0), quality: [], retrieval: [] };
+}
+
 interface Case {
-  text: number;
+  number: number;
+  text: string;
   answers: number[];
 }
 
-function casesOf({ input, listable }: SearchDataset): Case[] {
-  const cases: Case[] = [];
-  eachText(input.requests.links, (text, items) => {
+/** A sample of the requests that have a listable answer, and how many there are in all. */
+function casesOf({ input, listable }: SearchDataset): { sample: Case[]; count: number } {
+  const all: Omit<Case, "text">[] = [];
+  eachText(input.requests.links, (number, items) => {
     const answers = [...items.filter((item) => listable[item]).subarray(0, MAX_ANSWERS)];
-    if (answers.length > 0) cases.push({ text, answers });
+    if (answers.length > 0) all.push({ number, answers });
   });
-  return Array.from(permutation(cases.length, seededRandom(input.seed)), (index) => cases[index]);
+  const sample = Array.from(permutation(all.length, seededRandom(input.seed)).subarray(0, 2 * MAX_EXAMPLES), (at) => {
+    const { columns, row } = locate(input.collection, all[at].number);
+    return { ...all[at], text: textAt(columns[0], row).slice(0, LIMITS.queryLength) };
+  });
+  return { sample, count: all.length };
 }
 
 /** Fits the text model again without these requests. */
-function holdOut(
-  dataset: SearchDataset,
-  termNumbers: Map<string, number>,
-  held: Case[],
-): { holdout: Holdout; baseline: (text: string) => number[] } {
-  const { input, listable } = dataset;
+function holdOut({ dataset, domains }: Job, held: Case[]): { holdout: Holdout; baseline: (text: string) => number[] } {
+  const { input, listable, encoded } = dataset;
   const { collection, requests, seed } = input;
-  const texts = new Set(held.map(({ text }) => text));
+  const texts = new Set(held.map(({ number }) => number));
   const links = selectLinks(requests.links, (link) => !texts.has(requests.links.text[link]));
   const counts = countRequests(input, links, false);
-  const domains: Holdout["domains"] = new Map();
+  const holdout = holdoutOf(dataset, fitTextModel(input, links));
   for (const [space, { name, field }] of domainsOf(collection).slice(0, MAX_COMPARED).entries()) {
     const embedding =
       field === REQUEST
         ? embedDomain({ space, field, itemCount: collection.itemCount, counts, links, seed })
-        : dataset.domains[space];
-    domains.set(name, {
-      ...embedding,
-      nearest: exactSearch(
-        embedding,
-        embedding.keys.filter((item) => listable[item]),
-      ),
-    });
+        : domains[space];
+    const among = embedding.keys.filter((item) => listable[item]);
+    holdout.domains.set(name, { ...embedding, nearest: exactSearch(embedding, among) });
   }
-  const textModel = fitTextModel(input, links);
-  const holdout = { input, termNumbers, listable, textModel, domains, inverted: indexOf(input, textModel.requests) };
+  const documents = held.map(({ number, text }) => ({ text, document: number - collection.reviews.count }));
+  holdout.encoder = encoded && encoderWithout(encoded, listable, documents);
   return { holdout, baseline: bm25(indexOf(input, counts), holdout) };
 }
 
-async function search(index: HoldoutIndex, text: string): Promise<{ query: Query; ranked: number[] }> {
-  const query = await queryOf(index, text);
-  const { hits } = await rank(index, { query, allowed: index.holdout.listable, wanted: HARD_NEGATIVES });
-  return { query, ranked: hits.map(({ item }) => item) };
-}
-
-/** Learned weights are served unless the fixed ones beat them on the same requests by two standard errors. */
-export function fixedWin(learned: number[], fixed: number[]): boolean {
-  const differences = fixed.map((gain, at) => gain - learned[at]);
+/** Learned weights are served unless the starting ones beat them on the same requests by two standard errors. */
+export function startWins(learned: number[], start: number[]): boolean {
+  const differences = start.map((gain, at) => gain - learned[at]);
   return mean(differences) > 2 * standardError(differences);
 }
 
-export async function learnWeights(dataset: SearchDataset): Promise<Learned> {
+/** NDCG@10 of one request. `others` has BM25's, then each domain's alone. */
+interface Measured {
+  kind: QueryKind;
+  learned: number;
+  start: number;
+  others: number[];
+}
+
+function summary(
+  { dataset, start }: Job,
+  weights: ByKind<Weights>,
+  examples: ByKind<number>,
+  measured: Measured[],
+): Learned {
+  const isKept = byKind((kind) => {
+    const own = measured.filter((each) => each.kind === kind);
+    return !startWins(
+      own.map(({ learned }) => learned),
+      own.map((each) => each.start),
+    );
+  });
+  const served = measured.map((each) => (isKept[each.kind] ? each.learned : each.start));
+  const names = [
+    "fusion",
+    "BM25",
+    ...domainsOf(dataset.input.collection)
+      .slice(0, MAX_COMPARED)
+      .map(({ name }) => name),
+  ];
+  const gains = names.map((_, at) => (at === 0 ? served : measured.flatMap(({ others }) => others[at - 1] ?? [])));
+  return {
+    weights: byKind((kind) => (isKept[kind] ? weights : start)[kind]),
+    examples: byKind((kind) => (isKept[kind] ? examples[kind] : 0)),
+    quality: [metricOf({ task: "search", metric: "NDCG@10", baseline: "BM25" }, gains[0], gains[1])],
+    retrieval: gains.map((own, at) => ({
+      method: names[at],
+      ndcg: mean(own),
+      standardError: standardError(own),
+      cases: own.length,
+    })),
+  };
+}
+
+export async function learnFromRequests(job: Job): Promise<Learned> {
+  const { dataset, start } = job;
   const { collection, catalogue, seed } = dataset.input;
-  const cases = casesOf(dataset);
-  if (cases.length < MIN_REQUESTS)
-    return { scoring: "fixed", weights: FIXED_WEIGHTS, examples: 0, quality: [], retrieval: [] };
-  const termNumbers = new Map(dataset.terms.map((term, number) => [term, number]));
-  const names = ["fusion", "BM25", ...domainsOf(collection).map(({ name }) => name)].slice(0, 2 + MAX_COMPARED);
-  const fixedGains: number[] = [];
-  const gains: number[][] = names.map(() => []);
-  const [examples, sparseOnly]: SearchExample[][] = [[], []];
-  const random = seededRandom(seed);
-  const bounds = { centre: flatten(FIXED_WEIGHTS), lowest: LOWEST_WEIGHTS };
-  const warmUp = Math.min(WARM_UP, Math.floor(cases.length / FOLDS / 2));
-  const size = Math.min(MAX_EXAMPLES, Math.ceil(cases.length / FOLDS));
+  const { sample, count } = casesOf(dataset);
+  if (count < MIN_REQUESTS) return unlearned(start);
+  const warmUp = Math.min(WARM_UP, Math.floor(count / FOLDS / 2));
+  const size = Math.min(MAX_EXAMPLES, Math.ceil(count / FOLDS));
   const folds = Math.max(
     1,
     Math.min(Math.round(MAX_EXAMPLES / size), Math.floor(MAX_POSTINGS / (catalogue.fieldText.length + 1))),
   );
-  let weights = FIXED_WEIGHTS;
+  const random = seededRandom(seed);
+  const examples = byKind((): SearchExample[] => []);
+  const counts = byKind(() => 0);
+  const measured: Measured[] = [];
+  let weights = start;
 
-  const end = Math.min(cases.length, folds * size);
-  for (let start = 0; start < end; start += size) {
-    const held = cases.slice(start, start + size);
-    const { holdout, baseline } = holdOut(dataset, termNumbers, held);
-    const fixed = new HoldoutIndex(holdout, FIXED_WEIGHTS);
+  for (let first = 0; first < Math.min(count, folds * size); first += size) {
+    const held = sample.slice(first, first + size);
+    const { holdout, baseline } = holdOut(job, held);
+    const startIndex = new HoldoutIndex(holdout, start);
     // The weights are refitted each time that the examples double, so that later examples hold the current mistakes.
     for (let done = 0; done < held.length; ) {
-      const batch = held.slice(done, done + (examples.length ? Math.max(WARM_UP, examples.length) : warmUp));
+      const seen = first + done;
+      const batch = held.slice(done, done + (seen > 0 ? Math.max(WARM_UP, seen) : warmUp));
       done += batch.length;
-      const measured = examples.length > 0;
       const index = new HoldoutIndex(holdout, weights);
-      for (const { text: number, answers } of batch) {
-        const { columns, row } = locate(collection, number);
-        const text = textAt(columns[0], row).slice(0, LIMITS.queryLength);
-        const { query, ranked } = await search(index, text);
+      for (const { text, answers } of batch) {
+        const { query, ranked } = await searchHoldout(index, text);
+        const { kind } = query;
         const example = await exampleOf(index, { query, answers, ranked }, random);
-        if (examples.push(example) % SPARSE_ONLY_EVERY === 0)
-          sparseOnly.push({ ...example, signals: withoutDense(example.signals) });
-        if (!measured) continue;
-        const lists = [ranked, baseline(text)];
-        if (gains[0].length * collection.itemCount < MAX_DISTANCES) {
-          for (const name of holdout.domains.keys())
-            lists.push((await index.nearest(name, query)).map(({ item }) => item));
-        }
-        for (const [at, list] of lists.entries()) gains[at].push(ndcgAtTen(list, answers));
-        fixedGains.push(ndcgAtTen((await search(fixed, text)).ranked, answers));
+        examples[kind].push(example);
+        if (++counts[kind] % SPARSE_ONLY_EVERY === 0)
+          examples[kind].push({ ...example, signals: withoutVectors(example.signals) });
+        if (seen === 0) continue;
+        const others = [baseline(text)];
+        for (const name of measured.length * collection.itemCount < MAX_DISTANCES ? holdout.domains.keys() : [])
+          others.push((await index.nearest(name, query)).map(({ item }) => item));
+        const gain = (list: number[]): number => ndcgAtTen(list, answers);
+        const { ranked: atStart } = await searchHoldout(startIndex, text);
+        measured.push({ kind, learned: gain(ranked), start: gain(atStart), others: others.map(gain) });
       }
-      weights = unflatten(fitSoftmax([...examples, ...sparseOnly], flatten(weights), bounds));
+      const current = weights;
+      weights = byKind((kind) =>
+        counts[kind] === 0
+          ? current[kind]
+          : unflatten(fitSoftmax(examples[kind], flatten(current[kind]), boundsOf(kind, start[kind], PENALTIES[kind]))),
+      );
     }
   }
-  const scoring = fixedWin(gains[0], fixedGains) ? "fixed" : "learned";
-  if (scoring === "fixed") [weights, gains[0]] = [FIXED_WEIGHTS, fixedGains];
-  const quality = [metricOf({ task: "search", metric: "NDCG@10", baseline: "BM25" }, gains[0], gains[1])];
-  const retrieval = gains.map((own, at) => ({
-    method: names[at],
-    ndcg: mean(own),
-    standardError: standardError(own),
-    cases: own.length,
-  }));
-  return { scoring, weights, examples: examples.length, quality, retrieval };
+  return summary(job, weights, counts, measured);
 }
 
-export const learnWeightsTask = defineTask(import.meta.url, learnWeights);
+export const learnFromRequestsTask = defineTask(import.meta.url, learnFromRequests);

@@ -1,12 +1,14 @@
-import { DESCRIPTION, REQUEST, SLOTS, slotOf } from "../../../plugin/search/fields.js";
+import { DESCRIPTION, REQUEST, SLOTS, slotOf, TITLE } from "../../../plugin/search/fields.js";
 import type { Priors, Weights } from "../../../plugin/search/model.js";
 import type { InvertedIndex } from "./inverted.js";
 
-/** The length of all text but requests, then the number of documents in each domain. */
-export const SIZE_SIGNALS = 1 + SLOTS - DESCRIPTION;
+/** The length of all text but requests, the length of the title, then the number of documents in each domain. */
+export const SIZE_SIGNALS = 2 + SLOTS - DESCRIPTION;
+
+export const TITLE_LENGTH = 1;
 
 export function sizeSignalOf(field: number): number {
-  return 1 + slotOf(field) - DESCRIPTION;
+  return 2 + slotOf(field) - DESCRIPTION;
 }
 
 /** Item after item, each as log(1 + count). */
@@ -16,6 +18,7 @@ export function sizeSignals({ itemCount, parts }: InvertedIndex): Float32Array {
     fieldTexts.field.forEach((field, fieldText) => {
       const at = fieldTexts.item[fieldText] * SIZE_SIGNALS;
       if (field !== REQUEST) counts[at] += fieldTexts.words[fieldText];
+      if (field === TITLE) counts[at + TITLE_LENGTH] += fieldTexts.words[fieldText];
       if (field >= DESCRIPTION) counts[at + sizeSignalOf(field)] += fieldTexts.documents[fieldText];
     });
   }

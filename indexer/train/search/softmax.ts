@@ -13,9 +13,10 @@ export interface SearchExample {
 export interface Bounds {
   centre: readonly number[];
   lowest: readonly number[];
+  /** The L2 penalty of each weight. */
+  penalties: readonly number[];
 }
 
-const L2 = 0.3;
 /** An answer that is far less likely than this is taken for noise, and stops moving the weights. */
 const EPSILON = 0.002;
 /** An item that is less likely than this is left out of the Hessian. */
@@ -62,11 +63,11 @@ interface Point {
   loss: number;
 }
 
-/** loss = −Σ mean over answers of log(P(answer) + ε) + L2/2 × ‖weights − centre‖² */
-function pointAt(examples: readonly SearchExample[], weights: number[], { centre }: Bounds): Point {
+/** loss = −Σ mean over answers of log(P(answer) + ε) + Σ penalty/2 × (weight − centre)² */
+function pointAt(examples: readonly SearchExample[], weights: number[], { centre, penalties }: Bounds): Point {
   const packed = Float64Array.from(weights);
   const probabilities = examples.map((example) => softmax(example, packed, usedIn(example)));
-  let loss = weights.reduce((sum, weight, signal) => sum + (L2 / 2) * (weight - centre[signal]) ** 2, 0);
+  let loss = weights.reduce((sum, weight, signal) => sum + (penalties[signal] / 2) * (weight - centre[signal]) ** 2, 0);
   examples.forEach(({ answers }, example) => {
     for (let item = 0; item < answers; item++) loss -= Math.log(probabilities[example][item] + EPSILON) / answers;
   });
@@ -74,9 +75,13 @@ function pointAt(examples: readonly SearchExample[], weights: number[], { centre
 }
 
 /** The gradient of the loss, and the softmax's Hessian with each example weighted by how far its answers are above ε. */
-function derivatives(examples: readonly SearchExample[], point: Point, { centre }: Bounds): [number[], number[][]] {
+function derivatives(
+  examples: readonly SearchExample[],
+  point: Point,
+  { centre, penalties }: Bounds,
+): [number[], number[][]] {
   const width = point.weights.length;
-  const gradient = point.weights.map((weight, signal) => L2 * (weight - centre[signal]));
+  const gradient = point.weights.map((weight, signal) => penalties[signal] * (weight - centre[signal]));
   const likely = point.probabilities.reduce(
     (sum, probabilities) => sum + probabilities.reduce((n, probability) => n + +(probability >= NEGLIGIBLE), 0),
     0,
@@ -113,7 +118,7 @@ function derivatives(examples: readonly SearchExample[], point: Point, { centre 
   });
   const rows = { width, values: spread.subarray(0, used) };
   const hessian = symmetricProduct(rows, rows);
-  for (let signal = 0; signal < width; signal++) hessian[signal][signal] += L2;
+  for (let signal = 0; signal < width; signal++) hessian[signal][signal] += penalties[signal];
   return [gradient, hessian];
 }
 

@@ -2,23 +2,30 @@ import { ITEM_VECTORS } from "../../../plugin/domains/spaces.js";
 import { SINGLE_ROW } from "../../../plugin/generation/table.js";
 import { sortedIndexOf } from "../../../plugin/numeric/binary-search.js";
 import { rowOf } from "../../../plugin/numeric/vectors.js";
-import { DESCRIPTION, REVIEW, TEXT_FIELDS } from "../../../plugin/search/fields.js";
-import type { Weights } from "../../../plugin/search/model.js";
-import { DENSE_FEATURES, FULL_POSTINGS, flipPassage, PASSAGES, SEARCH, TERMS } from "../../../plugin/search/model.js";
-import type { Documents } from "../../corpus/corpus.js";
+import { fingerprint } from "../../../plugin/rows/review.js";
+import { DESCRIPTION, TEXT_FIELDS } from "../../../plugin/search/fields.js";
+import { REVIEW_FINGERPRINTS } from "../../../plugin/search/hidden-reviews.js";
+import {
+  type ByKind,
+  DENSE_FEATURES,
+  FULL_POSTINGS,
+  LEXICON,
+  PASSAGES,
+  type Passage,
+  SEARCH,
+  TERMS,
+  type Weights,
+} from "../../../plugin/search/model.js";
+import { flipPassage } from "../../../plugin/search/postings.js";
+import { ItemSet } from "../../../plugin/search/words/item-set.js";
+import type { Corpus } from "../../corpus/corpus.js";
 import { textAt } from "../../corpus/text-column.js";
 import type { Embedding } from "../domains/embedding.js";
 import type { Trained } from "../shared/training.js";
-
-import {
-  denseFeaturesOf,
-  HEAD,
-  indexOf,
-  type SearchInput,
-  searchModelOf,
-  TermWriter,
-  type TextModel,
-} from "./text-model.js";
+import type { Identities } from "../users/users.js";
+import type { SearchDataset } from "./holdout-index.js";
+import { HEAD, TermWriter } from "./terms.js";
+import { denseFeaturesOf, indexOf, searchModelOf, type TextModel } from "./text-model.js";
 
 /** Rows are made one at a time, as the store asks for them. */
 function* rows<Value>(
@@ -32,21 +39,38 @@ function* rows<Value>(
   }
 }
 
+function byPopularity({ items, reviews, events }: Corpus): Int32Array {
+  const counts = new Int32Array(items.length);
+  for (const column of [reviews.item, events.item]) for (const item of column) counts[item]++;
+  return Int32Array.from(items.keys()).sort((a, b) => counts[b] - counts[a] || a - b);
+}
+
+/** What lets a server find the stored reviews that live writes have hidden. */
+export function fingerprintTable({ reviews }: Corpus, { authors, idFingerprints }: Identities): Trained["tables"] {
+  const byUser = Int32Array.from(authors, (author) => fingerprint(author));
+  return REVIEW_FINGERPRINTS.fill([
+    [SINGLE_ROW, { ids: idFingerprints, authors: reviews.user.map((user) => byUser[user] ?? 0) }],
+  ]);
+}
+
 export function searchTables(parts: {
-  input: SearchInput;
-  terms: string[];
-  documents: Documents;
+  corpus: Corpus;
+  dataset: SearchDataset;
   textModel: TextModel;
   domains: Embedding[];
-  weights: Weights;
+  weights: ByKind<Weights>;
 }): Trained["tables"] {
-  const { input, terms, documents, textModel, domains, weights } = parts;
+  const { corpus, textModel, domains, weights } = parts;
+  const { input, terms, lexicon } = parts.dataset;
+  const { documents } = corpus;
   const { itemCount } = input.collection;
   const index = indexOf(input, textModel.requests);
   const model = searchModelOf(input, index, textModel, weights);
   const writer = new TermWriter(index, textModel, domains, model);
-  const isQuotable = (row: number): boolean =>
-    [TEXT_FIELDS[REVIEW], TEXT_FIELDS[DESCRIPTION]].includes(documents.domain[row]);
+  const passageAt = (row: number): Passage | false => {
+    const field = documents.domain[row];
+    return (field === "review" || field === "description") && { field, text: textAt(documents.text, row) };
+  };
   const described = new Map<number, { described: number }>();
   for (let row = documents.count - 1; row >= 0; row--) {
     if (documents.domain[row] !== TEXT_FIELDS[DESCRIPTION]) continue;
@@ -57,16 +81,18 @@ export function searchTables(parts: {
       const row = sortedIndexOf(keys, item);
       return row < 0 ? [] : [{ space, vector: rowOf(vectors, dimensions, row) }];
     });
+  const members = domains.map(({ keys }) => new ItemSet(itemCount).add(keys).bits);
   return {
-    ...SEARCH.fill([[SINGLE_ROW, model]]),
+    ...SEARCH.fill([[SINGLE_ROW, { ...model, members, byPopularity: byPopularity(corpus) }]]),
+    ...LEXICON.fill([[SINGLE_ROW, lexicon]]),
     ...TERMS.fill(rows(terms.length, (term) => writer.row(term), terms)),
     ...FULL_POSTINGS.fill(
-      rows(terms.length, (term) => textModel.statistics.itemCounts[term] > HEAD && writer.postings(term).all),
+      rows(terms.length, (term) => textModel.statistics.itemCounts[term] > HEAD && writer.postings(term)),
     ),
     ...DENSE_FEATURES.fill(
       rows(itemCount, (item) => ({ ...denseFeaturesOf(input, textModel, item), ...described.get(item) })),
     ),
-    ...PASSAGES.fill(rows(documents.count, (row) => isQuotable(row) && { text: textAt(documents.text, row) })),
+    ...PASSAGES.fill(rows(documents.count, passageAt)),
     ...ITEM_VECTORS.fill(rows(itemCount, vectorsOf)),
   };
 }

@@ -1,6 +1,10 @@
+// Trains search: counts the words, learns item vectors and the text model, then the weights of the signals.
+
 import { COMPARISON, spaceName } from "../../../plugin/domains/spaces.js";
 import { SINGLE_ROW } from "../../../plugin/generation/table.js";
 import { REQUEST } from "../../../plugin/search/fields.js";
+import { byKind, type Names } from "../../../plugin/search/model.js";
+import type { StoredLexicon } from "../../../plugin/search/words/lexicon.js";
 import type { Manifest } from "../../../plugin/stores/contract/manifest.js";
 import type { Corpus } from "../../corpus/corpus.js";
 import { releaseMatrices } from "../../numeric/matrices.js";
@@ -10,16 +14,33 @@ import { compareDomainsTask } from "../domains/agreement.js";
 import type { Embedding } from "../domains/embedding.js";
 import { nearestNeighbours, type TextNeighbours } from "../domains/neighbours.js";
 import { embedDomain } from "../domains/ppmi.js";
-import { collectTexts, domainsOf } from "../domains/texts.js";
-import { countCollectionTask, countRequests } from "../domains/vocabulary.js";
-import type { Trained, Training } from "../shared/training.js";
+import { collectTexts, domainsOf, type TextCollection } from "../domains/texts.js";
+import { type Counted, countCollection, countRequests } from "../domains/vocabulary.js";
+import type { TextTraining, Trained } from "../shared/training.js";
 import { attributeVectors } from "./attribute-vectors.js";
-import { learnWeightsTask, MIN_REQUESTS } from "./learn.js";
+import type { SearchDataset } from "./holdout-index.js";
+import { learnFromRequestsTask, MIN_REQUESTS, unlearned } from "./learn.js";
+import { LexiconBuilder } from "./lexicon.js";
+import { learnFromOwnTextTask } from "./made-up.js";
+import { namesOf } from "./names.js";
 import { searchTables } from "./tables.js";
 import { fitTextModel, type SearchInput, type TextModel } from "./text-model.js";
-import { describeWeights } from "./weights.js";
+import { describeWeights, FIXED_WEIGHTS } from "./weights.js";
 
-export function fitText(input: SearchInput): { textModel: TextModel; neighbours: TextNeighbours } {
+function countWords(job: {
+  collection: TextCollection;
+  listed: Uint8Array;
+  codes: string[][];
+  synonyms: string;
+}): Counted & { lexicon: StoredLexicon; names: Names } {
+  const builder = new LexiconBuilder(job.collection, job.listed);
+  const { words, ...counted } = countCollection(job.collection, builder);
+  return { ...counted, lexicon: builder.build(words, job.synonyms), names: namesOf(counted, job.codes) };
+}
+
+export const countWordsTask = defineTask(import.meta.url, countWords);
+
+function fitText(input: SearchInput): { textModel: TextModel; neighbours: TextNeighbours } {
   const { collection, requests, seed } = input;
   const textModel = fitTextModel(input, requests.links);
   return { textModel, neighbours: nearestNeighbours(textModel.overall, collection.itemCount, seededRandom(seed)) };
@@ -27,7 +48,7 @@ export function fitText(input: SearchInput): { textModel: TextModel; neighbours:
 
 export const fitTextTask = defineTask(import.meta.url, fitText);
 
-export function embedDomains(input: SearchInput): Embedding[] {
+function embedDomains(input: SearchInput): Embedding[] {
   const { collection, catalogue, requests, seed } = input;
   const embeddings = domainsOf(collection).map(({ field }, space) => {
     releaseMatrices(catalogue.fieldText.length);
@@ -42,41 +63,56 @@ export const embedDomainsTask = defineTask(import.meta.url, embedDomains);
 
 export type TrainedSearch = Trained & { domains: Manifest["domains"] };
 
-interface CountedInput {
-  input: SearchInput;
-  terms: string[];
-}
-
-async function count(corpus: Corpus, { workers, seed, progress }: Training): Promise<CountedInput> {
+async function datasetOf(
+  corpus: Corpus,
+  { workers, seed, progress, language, encoded }: TextTraining,
+): Promise<SearchDataset> {
   progress("Counting words");
-  const counting = workers.run(countCollectionTask, collectTexts(corpus));
+  const { items, synonyms = "" } = corpus;
+  const listable = Uint8Array.from(items, ({ inCatalogue, deleted }) => Number(inCatalogue && !deleted));
+  const counting = workers.run(countWordsTask, {
+    collection: collectTexts(corpus, language),
+    listed: listable.map((is, item) => Number(is && !items[item].hidden)),
+    codes: items.map(({ id, aliases = [] }) => [id, ...aliases]),
+    synonyms,
+  });
   const attributes = attributeVectors(corpus);
-  const { terms, ...counted } = await counting;
-  return { input: { ...counted, attributes, seed }, terms };
+  const { terms, lexicon, ...counted } = await counting;
+  const vectors = encoded && { items: encoded.items, means: encoded.spaces[0] };
+  return { input: { ...counted, attributes, seed }, terms, lexicon, listable, encoded: vectors };
 }
 
 async function finish(
   corpus: Corpus,
-  { workers, seed, progress }: Training,
-  { input, terms }: CountedInput,
+  { workers, seed, progress }: TextTraining,
+  dataset: SearchDataset,
   fitted: Promise<{ textModel: TextModel }>,
 ): Promise<TrainedSearch> {
+  const { input, terms } = dataset;
   const domains = domainsOf(input.collection).map(({ name, documents, items }) => ({ name, documents, items }));
   progress("Learning item vectors for each domain");
-  const embeddings = await workers.run(embedDomainsTask, input);
-  const listable = Uint8Array.from(corpus.items, (item) => Number(item.inCatalogue && !item.deleted));
-  const training = input.requests.texts.length >= MIN_REQUESTS;
-  if (training) progress("Learning to search from requests");
-  const [{ scoring, weights, examples, quality, retrieval }, agreement, { textModel }] = await Promise.all([
-    workers.run(learnWeightsTask, { input, terms: training ? terms : [], listable, domains: embeddings }),
-    workers.run(compareDomainsTask, { embeddings, names: domains.map(({ name }) => name), seed }),
+  const [embeddings, { textModel }, own] = await Promise.all([
+    workers.run(embedDomainsTask, input),
     fitted,
+    fitted.then(({ textModel }) => workers.run(learnFromOwnTextTask, { dataset, textModel })),
   ]);
-  const fixed = `With fewer than ${MIN_REQUESTS} requests to learn from, search mixes its signals by fixed weights.`;
+  const start = { ...FIXED_WEIGHTS, short: own.weights };
+  // A migration's requests are each item's words in one bag, which no shopper would type.
+  const hasRequests = input.requests.texts.length >= MIN_REQUESTS && !corpus.documents.rebuilt;
+  if (hasRequests) progress("Learning to search from requests");
+  const [{ weights, examples, quality, retrieval }, agreement] = await Promise.all([
+    hasRequests ? workers.run(learnFromRequestsTask, { dataset, domains: embeddings, start }) : unlearned(start),
+    workers.run(compareDomainsTask, { embeddings, names: domains.map(({ name }) => name), seed }),
+  ]);
+  const notes = [];
+  if (terms.length === 0)
+    notes.push("There is no text, so search finds items only by id and no item has similar ones.");
+  else if (quality.length === 0)
+    notes.push(`With fewer than ${MIN_REQUESTS} requests, search learns from titles and reviews alone.`);
   return {
     domains,
     tables: {
-      ...searchTables({ input, terms, documents: corpus.documents, textModel, domains: embeddings, weights }),
+      ...searchTables({ corpus, dataset, textModel, domains: embeddings, weights }),
       ...COMPARISON.fill([[SINGLE_ROW, { agreement, retrieval }]]),
     },
     spaces: [textModel.overall, ...embeddings]
@@ -89,25 +125,23 @@ async function finish(
         vectors,
       })),
     quality,
-    settings: { examples, scoring, weights: describeWeights(weights, input.collection.fields) },
-    notes:
-      terms.length === 0
-        ? ["There is no text, so search finds nothing and no item has similar ones."]
-        : examples
-          ? []
-          : [fixed],
+    settings: {
+      examples: { ...examples, madeUp: own.examples },
+      weights: byKind((kind) => describeWeights(weights[kind], input.collection.fields)),
+    },
+    notes,
   };
 }
 
 /** Learns item vectors and search. The neighbours come first, since recommendations wait for them. */
 export function trainSearch(
   corpus: Corpus,
-  training: Training,
+  training: TextTraining,
 ): { textNeighbours: Promise<TextNeighbours>; trained: Promise<TrainedSearch> } {
-  const counted = count(corpus, training);
-  const fitted = counted.then(({ input }) => training.workers.run(fitTextTask, input));
+  const dataset = datasetOf(corpus, training);
+  const fitted = dataset.then(({ input }) => training.workers.run(fitTextTask, input));
   return {
     textNeighbours: fitted.then(({ neighbours }) => neighbours),
-    trained: counted.then((ready) => finish(corpus, training, ready, fitted)),
+    trained: dataset.then((ready) => finish(corpus, training, ready, fitted)),
   };
 }

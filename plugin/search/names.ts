@@ -1,7 +1,9 @@
+// Finds the items that a query names by their whole title, their id, a SKU or a barcode.
+
 import { lowerBound } from "../numeric/binary-search.js";
 import { foldAccents } from "../text/terms.js";
 import { tokenize } from "../text/tokens.js";
-import type { Titles } from "./model.js";
+import type { Names } from "./model.js";
 import type { Query } from "./query.js";
 
 /** A longer title is found as a whole query, but not inside one. */
@@ -37,7 +39,15 @@ export function titleHashes(title: string, words = tokenize(title)): number[] {
   return hashes;
 }
 
-export function itemsTitled({ hashes, items }: Titles, hash: number): number[] {
+/** The hashes under which an id, SKU or barcode stands: to the letter, and without punctuation if enough is left. */
+export function codeHashes(code: string, words = tokenize(code)): number[] {
+  const [literal, bare] = [code.trim().toLowerCase(), words.join("")];
+  // "3/4" is not item 34.
+  const isDistinct = bare !== literal && bare.length >= (/\D/.test(bare) ? 3 : 6);
+  return (isDistinct ? [literal, bare] : [literal]).map((form) => new Hash().add("\u0001").add(form).value);
+}
+
+export function itemsNamed({ hashes, items }: Names, hash: number): number[] {
   return [...items.subarray(lowerBound(hashes, hash), lowerBound(hashes, hash + 1))];
 }
 
@@ -48,7 +58,7 @@ export interface Mention {
 }
 
 /** The items that a query names among other words, as in "something like Heat". The longest title wins. */
-export function mentionsIn({ words }: Query, { hashes, items, certainties }: Titles): Mention[] {
+export function mentionsIn({ words }: Query, { hashes, items, certainties }: Names): Mention[] {
   const folded = words.map(foldAccents);
   const mentions: Mention[] = [];
   for (let start = 0; start < folded.length && mentions.length < MAX_MENTIONS; start++) {
@@ -64,7 +74,7 @@ export function mentionsIn({ words }: Query, { hashes, items, certainties }: Tit
     // A title with a word or two beside it is a search for that item.
     const context = Math.min(1, Math.max(0, folded.length - length - 2) / 4);
     for (let index = found; hashes[index] === hashes[found] && mentions.length < MAX_MENTIONS; index++) {
-      const strength = context * certainties[index];
+      const strength = context * certainties[items[index]];
       if (strength > 0) mentions.push({ item: items[index], strength });
     }
     start += length - 1;

@@ -1,0 +1,58 @@
+// Picks the quote of each hit: from its description, or from a review if that has more of the query.
+
+import { type Excerpt, loadPassageReader } from "../explain/reader.js";
+import type { View } from "../live/view.js";
+import { DENSE_FEATURES, PASSAGES, type Passage } from "./model.js";
+import { flipPassage, UNQUOTABLE } from "./postings.js";
+
+export interface Quote {
+  text: string;
+  field: Passage["field"];
+  rating?: number;
+}
+
+export interface QuoteWanted {
+  item: number;
+  /** Of the item's own row. */
+  description?: string;
+  /** The reviews and documents that have words of the query, the most promising first. */
+  sources: number[];
+  weightOf(word: string): number;
+}
+
+/** Where no text that may be shown has a word of the query, the opening of a description still says what the item is. */
+export async function quotesFor(view: View, wanted: readonly QuoteWanted[]): Promise<(Quote | undefined)[]> {
+  const { generation } = view;
+  if (!generation.manifest.domains.some(({ name }) => name === "description" || name === "review")) {
+    if (wanted.every(({ description }) => !description)) return [];
+  }
+  const features = await generation.read(
+    DENSE_FEATURES,
+    wanted.map(({ item }) => item),
+  );
+  const described = features.map((each) => each?.described ?? UNQUOTABLE);
+  const all = [...wanted.flatMap(({ sources }) => sources), ...described];
+  const [numbers, passageNumbers] = [all, all.map(flipPassage)].map((each) => each.filter((number) => number >= 0));
+  const [reader, reviews, passages] = await Promise.all([
+    generation.once(loadPassageReader),
+    view.reviews(numbers),
+    generation.read(PASSAGES, passageNumbers),
+  ]);
+  const passageOf = (source: number): Passage | undefined => passages[passageNumbers.indexOf(flipPassage(source))];
+
+  return wanted.map(({ description, sources, weightOf }, at) => {
+    const own = description || passageOf(described[at])?.text;
+    let best: Excerpt | undefined = own ? reader.bestExcerpt(own, weightOf) : undefined;
+    let from: Omit<Quote, "text"> = { field: "description" };
+    for (const source of sources) {
+      const [review, passage] = [reviews[numbers.indexOf(source)], passageOf(source)];
+      const excerpt = review
+        ? reader.bestPassage(review, weightOf)
+        : passage && passage.text !== own && reader.bestExcerpt(passage.text, weightOf);
+      if (!excerpt || excerpt.weight <= (best?.weight ?? 0)) continue;
+      best = excerpt;
+      from = { field: passage?.field ?? "review", ...(Number.isFinite(review?.rating) && { rating: review?.rating }) };
+    }
+    return best && { text: best.text, ...from };
+  });
+}

@@ -1,0 +1,165 @@
+// The words that search may show to a shopper, as a correction or a suggestion. A word is here only while a listed item
+// has it in its title, description or public attributes, or two different customers' reviews of listed items have it.
+// The words of requests are never here.
+
+import type { RowGroups } from "../../numeric/groups.js";
+import { topIndexes } from "../../numeric/top-k.js";
+import { Compounds } from "../../text/compounds.js";
+import { parseSynonyms, type Synonyms } from "./synonyms.js";
+import { StoredTitles, type Titles } from "./titles.js";
+import { HOLDERS, type StoredWords, storeWords, WordList } from "./word-list.js";
+
+export const MIN_REVIEWERS = 2;
+
+export interface StoredLexicon {
+  language: string;
+  /** Their holders are items. */
+  catalogue: StoredWords;
+  /** The words that only reviews have. Their holders are reviews, each by another customer. */
+  reviews: StoredWords;
+  /** The item of each of those holders, in the same layout. */
+  reviewedItems: Int32Array;
+  /** For each item, the indexes in `catalogue` of its title's words. */
+  titles: RowGroups;
+  /** In the format of Solr's synonym files. */
+  synonyms: string;
+}
+
+/** A stored lexicon with the look-up structures that are built once for a generation. */
+export class Dictionary {
+  readonly language: string;
+  readonly catalogue: WordList;
+  readonly reviews: WordList;
+  readonly titles: Titles;
+  readonly compounds: Compounds;
+  readonly synonyms: Synonyms;
+
+  constructor(readonly stored: StoredLexicon) {
+    this.language = stored.language;
+    this.catalogue = new WordList(stored.catalogue);
+    this.reviews = new WordList(stored.reviews);
+    this.titles = new StoredTitles(stored.titles, this.catalogue.size);
+    this.compounds = new Compounds(
+      [...stored.catalogue.folded, ...stored.reviews.folded],
+      [...stored.catalogue.terms, ...stored.reviews.terms],
+      stored.language,
+    );
+    this.synonyms = parseSynonyms(stored.synonyms, stored.language);
+  }
+}
+
+export interface Word {
+  /** What titles hold. */
+  number: number;
+  folded: string;
+  written: string;
+  term: string;
+  /** How often it occurs. */
+  count: number;
+  /** The items that have it in their title. */
+  items: Int32Array;
+}
+
+/** What live writes have done to a dictionary. */
+export interface LiveWords {
+  titles: Titles;
+  /** The words of rewritten items. Those that `catalogue` lacks are numbered on from it. */
+  words: WordList;
+  rewritten: { has(item: number): boolean };
+}
+
+const REMEMBERED_LOOKUPS = 30_000;
+const NO_ITEMS = new Int32Array();
+
+/** A dictionary as it stands between two live changes. */
+export class Lexicon {
+  readonly language: string;
+  readonly titles: Titles;
+  private readonly live: LiveWords;
+  private readonly lists: WordList[];
+  private readonly remembered = new Map<string, Word[]>();
+
+  constructor(
+    readonly dictionary: Dictionary,
+    /** A 1 for each item that may be shown. */
+    readonly listed: Uint8Array,
+    live?: LiveWords,
+    private readonly hiddenReviews: ReadonlySet<number> = new Set(),
+  ) {
+    const { language, titles, catalogue, reviews } = dictionary;
+    this.language = language;
+    this.live = live ?? { titles, words: new WordList(storeWords([], language)), rewritten: new Set() };
+    this.titles = this.live.titles;
+    this.lists = [this.live.words, catalogue, reviews];
+  }
+
+  /** The word with exactly this spelling, accents aside. */
+  word(folded: string): Word | undefined {
+    return this.find(`=${folded}`, (list) => [list.indexOf(folded)].filter((index) => index >= 0))[0];
+  }
+
+  /** The inflections of a term. */
+  withTerm(term: string): Word[] {
+    return this.find(`:${term}`, (list) => list.withTerm(term));
+  }
+
+  near(folded: string, edits: number): Word[] {
+    return this.find(`${edits}${folded}`, (list) => list.near(folded, edits));
+  }
+
+  /** The commonest words that start so, those of titles first. */
+  startingWith(start: string, count: number): Word[] {
+    return this.find(`>${count} ${start}`, (list) => {
+      const indexes = list.startingWith(start);
+      const isCatalogue = list === this.dictionary.catalogue;
+      const scores = indexes.map(
+        (index) => list.stored.counts[index] + (isCatalogue ? 1e6 * this.titles.itemsWith(index).length : 0),
+      );
+      return Array.from(topIndexes(scores, count), (at) => indexes[at]);
+    });
+  }
+
+  /** How a word of a title is written. */
+  titleWord(number: number): string {
+    const { catalogue } = this.dictionary;
+    const [{ stored }, index] =
+      number < catalogue.size ? [catalogue, number] : [this.live.words, number - catalogue.size];
+    return stored.written[index] || stored.folded[index];
+  }
+
+  /** Searches each list, and keeps the words that may be shown. */
+  private find(key: string, search: (list: WordList) => number[]): Word[] {
+    let words = this.remembered.get(key);
+    if (!words) {
+      const found = this.lists.flatMap((list) => search(list).flatMap((index) => this.shownWord(list, index) ?? []));
+      words = [...new Map(found.reverse().map((word) => [word.folded, word])).values()].reverse();
+      if (this.remembered.size === REMEMBERED_LOOKUPS) this.remembered.clear();
+      this.remembered.set(key, words);
+    }
+    return words;
+  }
+
+  private shownWord(list: WordList, index: number): Word | undefined {
+    const { dictionary, listed, live } = this;
+    const { folded, written, terms, counts } = list.stored;
+    const isReviews = list === dictionary.reviews;
+    const number = list === live.words ? liveNumber(dictionary, folded[index], index) : isReviews ? -1 : index;
+    const items = isReviews ? NO_ITEMS : this.titles.itemsWith(number);
+    const standing = list
+      .holdersOf(index)
+      .filter((holder, at) =>
+        isReviews
+          ? !this.hiddenReviews.has(holder) && listed[dictionary.stored.reviewedItems[HOLDERS * index + at]]
+          : listed[holder] && (list === live.words || !live.rewritten.has(holder)),
+      );
+    if (standing.length < (isReviews ? MIN_REVIEWERS : 1) && !items.some((item) => listed[item])) return undefined;
+    const word = folded[index];
+    return { number, folded: word, written: written[index] || word, term: terms[index], count: counts[index], items };
+  }
+}
+
+/** The number of a word that stands at this index among the live words. */
+export function liveNumber({ catalogue }: Dictionary, folded: string, index: number): number {
+  const stored = catalogue.indexOf(folded);
+  return stored >= 0 ? stored : catalogue.size + index;
+}
