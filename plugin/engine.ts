@@ -16,6 +16,7 @@ import { recommend } from "./recommend/recommend.js";
 import { rerank } from "./recommend/rerank.js";
 import { similar } from "./recommend/similar.js";
 import { search } from "./search/search.js";
+import { suggest } from "./search/suggest.js";
 import { Follower } from "./serving/follower.js";
 import type { Manifest } from "./stores/contract/manifest.js";
 import type { StoreSettings } from "./stores/contract/settings.js";
@@ -43,6 +44,7 @@ export class Engine {
   readonly recommend = this.reading("recommend", recommend);
   readonly rerank = this.reading("rerank", rerank);
   readonly search = this.reading("search", (view, call) => search(view, call, affinityOf));
+  readonly suggest = this.reading("suggest", suggest);
   readonly similar = this.reading("similar", similar);
   readonly domains = this.reading("domains", domains);
   readonly item = this.reading("item", describeItem);

@@ -45,6 +45,7 @@ export const ROUTES: Record<string, Route[]> = {
   Search: [
     read("GET", "/v1/search", "search", "Search items"),
     read("POST", "/v1/search", "search", "Search items, with the request in the body"),
+    read("GET", "/v1/suggest", "suggest", "Complete what a shopper is typing"),
     read("GET", "/v1/items/:item/similar", "similar", "List the items nearest to an item"),
     read("GET", "/v1/domains", "domains", "List the domains, and how far they agree"),
   ],

@@ -4,6 +4,7 @@ import type { GenerationDraft, StoredReview } from "../../plugin/stores/contract
 import { USERS } from "../../plugin/users/history.js";
 import { type Corpus, reviewAt } from "../corpus/corpus.js";
 import { textAt } from "../corpus/text-column.js";
+import { fingerprintTable } from "../train/search/tables.js";
 import type { Models } from "../train/train.js";
 import { userRows } from "../train/users/users.js";
 import { catalogueTables, itemRecords } from "./catalogue.js";
@@ -83,6 +84,7 @@ export function draftGeneration(corpus: Corpus, models: Models, origin: Origin):
     tables: Object.assign(
       catalogueTables(corpus.items),
       USERS.fill(userRows(corpus, identities, ratings?.taste)),
+      fingerprintTable(corpus, identities),
       ...parts.map((part) => part?.tables),
     ),
     spaces: parts.flatMap((part) => part?.spaces ?? []),

@@ -31,6 +31,7 @@ const EXAMPLES = [
   ["POST", "/v1/sentiment", {}, "", { text: "not good" }],
   ["GET", "/v1/search", {}, "?query=espresso+machine"],
   ["POST", "/v1/search", {}, "", { query: "espresso", domain: "review", user, filter }],
+  ["GET", "/v1/suggest", {}, "?query=espr"],
   ["GET", "/v1/items/{item}/similar", { item }, "?domain=description"],
   ["GET", "/v1/items/{item}/highlights", { item }, "?language=en"],
   ["GET", "/v1/domains", {}, ""],
