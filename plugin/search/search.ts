@@ -11,10 +11,11 @@ import { POOL } from "./candidates.js";
 import { StoredIndex } from "./look-up.js";
 import { matchingAll, matchingAny } from "./matches.js";
 import { isSlow, projectQuery, type Query } from "./query.js";
-import { namedItems, rank } from "./rank.js";
+import { BY_CODE, namedItems, rank } from "./rank.js";
 import { Explainer } from "./reasons.js";
 import { type Affinity, byScore, personalise, ResultList, type SearchContext } from "./result-list.js";
 import { queryOf } from "./search-index.js";
+import { understood } from "./understood.js";
 import { ItemSet } from "./words/item-set.js";
 
 /** What each standard deviation of the user's affinity adds to a cosine, and to the log of a rank in popularity. */
@@ -100,28 +101,6 @@ async function sortedPage(
   );
 }
 
-function understood({ keywords }: Query): Result<"search">["understood"] {
-  const result: Result<"search">["understood"] = { words: [], corrected: [], ignored: [] };
-  keywords.forEach(({ word, typed, isKnown, correction }, at) => {
-    const before = keywords[at - 1];
-    const last = result.corrected.at(-1);
-    if (typed !== undefined) {
-      if (last && before?.typed === typed) last.to += ` ${word}`;
-      else result.corrected.push({ from: typed, to: word });
-    }
-    if (isKnown || !correction) {
-      result[isKnown ? "words" : "ignored"].push(word);
-    } else if (last && before?.correction === correction) {
-      last.from += ` ${word}`;
-    } else {
-      const words = correction.words.map(({ written }) => written);
-      result.words.push(...words);
-      result.corrected.push({ from: word, to: words.join(" ") });
-    }
-  });
-  return result;
-}
-
 function whyEmpty({ query, matching }: Found, space: number): string {
   if (matching.size > 0) return "The offset is past the last match.";
   if (!query.text.trim()) return "No item passes the rules.";
@@ -154,7 +133,11 @@ export async function search(
 
   const page = sort ? await sortedPage(view, found, call) : found.hits.slice(offset, offset + limit);
   const facets = call.facets && (await countFacets(view.catalogue, found.matching.items(), call));
-  const rest = { total: found.matching.size, ...(facets && { facets }), understood: understood(asked) };
+  const rest = {
+    total: found.matching.size,
+    ...(facets && { facets }),
+    understood: understood(asked, found.hits[0]?.domain === BY_CODE),
+  };
   if (page.length === 0) return { items: [], ...rest, note: whyEmpty(found, space) };
 
   const shown = await view.catalogue.show(page.map(({ item }) => item));

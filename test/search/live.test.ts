@@ -9,15 +9,10 @@ describe.each(storesUnderTest)("search with users and live writes on $name", (st
   let engine;
   const find = (query, more = {}) => engine.search({ query, ...more });
 
+  const review = { id: "odd", user: "ann", item: "tea-7", rating: 5, text: "Bought for Zebedee. It smells of oolong." };
+
   beforeAll(async () => {
     const { reviews, items } = plantedShop();
-    const review = {
-      id: "odd",
-      user: "ann",
-      item: "tea-7",
-      rating: 5,
-      text: "Bought for Zebedee. It smells of oolong.",
-    };
     ({ engine } = await openShop({ reviews: [...reviews, review], items }, store));
   });
 
@@ -31,7 +26,7 @@ describe.each(storesUnderTest)("search with users and live writes on $name", (st
   });
 
   test("a deleted review is not quoted, and its rare words find nothing", async () => {
-    expect((await find("zebedee")).items[0]).toMatchObject({ id: "tea-7", reason: { quote: "Bought for Zebedee." } });
+    expect((await find("zebedee")).items[0]).toMatchObject({ id: "tea-7", reason: { quote: review.text, quoteSource: { field: "review", rating: 5, offsets: [[11, 18]] } } });
     await engine.deleteReview({ id: "odd" });
     expect(JSON.stringify(await find("zebedee smells oolong", { limit: 100 }))).not.toMatch(/zebedee|smells/i);
     expect((await find("zebedee")).items).toEqual([]);

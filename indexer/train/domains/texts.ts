@@ -25,7 +25,14 @@ export interface TextLinks {
 export interface TextCollection {
   language: string;
   itemCount: number;
-  reviews: { count: number; user: Int32Array; item: Int32Array; title: TextColumn; text: TextColumn };
+  reviews: {
+    count: number;
+    user: Int32Array;
+    item: Int32Array;
+    unquoted?: Uint8Array;
+    title: TextColumn;
+    text: TextColumn;
+  };
   documents: TextColumn;
   own: TextColumn;
   fields: string[];
@@ -74,7 +81,14 @@ export function collectTexts(
   return {
     language,
     itemCount: items.length,
-    reviews: { count: reviews.count, user: reviews.user, item: reviews.item, title: reviews.title, text: reviews.text },
+    reviews: {
+      count: reviews.count,
+      user: reviews.user,
+      unquoted: reviews.unquoted,
+      item: reviews.item,
+      title: reviews.title,
+      text: reviews.text,
+    },
     documents: documents.text,
     own,
     fields,

@@ -81,7 +81,8 @@ export class LexiconBuilder implements WordObserver {
     const { listed, collection } = this;
     const own = text - this.firstOwnText;
     if (text < collection.reviews.count) {
-      if (listed[collection.reviews.item[text]]) this.inReviews.add(words, text);
+      if (listed[collection.reviews.item[text]] && !collection.reviews.unquoted?.[text])
+        this.inReviews.add(words, text);
     } else if (own < 0) {
       const item = this.described.get(text);
       if (item !== undefined) this.inCatalogue.add(words, item);

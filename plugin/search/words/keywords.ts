@@ -92,12 +92,10 @@ function eachSureTitle(keywords: Keyword[], visit: (items: Int32Array, bit: numb
   });
 }
 
-/** Gives `use` a function that tells the most keywords that any title has, of those with one keyword's variant. */
-function withSupport<Value>(
-  { listed }: Lexicon,
-  keywords: Keyword[],
-  use: (support: (variant: Variant, keyword: number) => number) => Value,
-): Value {
+/** The most keywords that any title has, of the titles with this variant of this keyword. */
+type Support = (variant: Variant, keyword: number) => number;
+
+function withSupport<Value>({ listed }: Lexicon, keywords: Keyword[], use: (support: Support) => Value): Value {
   if (held.length < listed.length) held = new Int32Array(listed.length + 1024);
   const bits = held;
   eachSureTitle(keywords, (items, bit) => {
@@ -123,35 +121,45 @@ export function isMostlyOneTitle(lexicon: Lexicon, words: string[]): boolean {
   );
 }
 
+/** Wilder guesses at each keyword. They count only where they complete a title, and nothing else does. */
+function wilderGuesses(lexicon: Lexicon, keywords: Keyword[], isUnfinished: boolean, support: Support): Variant[][] {
+  const isWhole = (variant: Variant, keyword: number): boolean => support(variant, keyword) === keywords.length;
+  const isFound = keywords[0].variants.some((variant) => variant.confidence >= SURE && isWhole(variant, 0));
+  return keywords.map(({ word, isKnown }, at) => {
+    if (isFound || keywords.length < 2) return [];
+    const isLong = word.length >= TWO_TYPOS.inContext;
+    const mayBeTypo = !isKnown || (!/\d/.test(word) && (isLong || keywords.length > 2));
+    const guesses = mayBeTypo ? corrections(lexicon, word, isKnown, 1) : [];
+    if (!isKnown && isLong && !/\d/.test(word)) guesses.push(...corrections(lexicon, word, isKnown, 2));
+    if (isUnfinished && at === keywords.length - 1) guesses.push(...completions(lexicon, word, isKnown));
+    return guesses.filter((guess) => isWhole(guess, at));
+  });
+}
+
+/** The guess with most support, then the most confident, then the commonest. */
+function bestGuess(guesses: Variant[], supportOf: (guess: Variant) => number): Variant | undefined {
+  const merits = guesses.map((guess) => {
+    const commonness = Math.log1p(guess.items.length + guess.words[0].count / 100);
+    return supportOf(guess) + guess.confidence + commonness / 100;
+  });
+  const best = guesses[merits.indexOf(Math.max(...merits))];
+  // Of a word's inflections, the one that is nearest to what was typed.
+  const isNearer = ({ kind, words, confidence }: Variant): boolean =>
+    kind === best.kind && words[0].term === best.words[0].term && confidence > best.confidence;
+  return guesses.find(isNearer) ?? best;
+}
+
 /** Chooses among guesses by how many of the query's words a title has together with each. */
 function chooseByContext(lexicon: Lexicon, keywords: Keyword[], isUnfinished: boolean): void {
   const [wilder, chosen] = withSupport(lexicon, keywords, (support) => {
-    const isWhole = (variant: Variant, keyword: number): boolean => support(variant, keyword) === keywords.length;
-    const isFound = keywords[0].variants.some((variant) => variant.confidence >= SURE && isWhole(variant, 0));
-    // Wilder guesses count only where they complete a title, and nothing else does.
-    const wilder = keywords.map(({ word, isKnown }, at) => {
-      if (isFound || keywords.length < 2) return [];
-      const guesses = corrections(lexicon, word, isKnown, 1);
-      if (!isKnown && word.length >= TWO_TYPOS.inContext) guesses.push(...corrections(lexicon, word, isKnown, 2));
-      if (isUnfinished && at === keywords.length - 1) guesses.push(...completions(lexicon, word, isKnown));
-      return guesses.filter((guess) => isWhole(guess, at));
-    });
-    const chosen = keywords.map(({ isKnown, variants }, at) => {
-      if (isKnown) return undefined;
-      const guesses = [...variants, ...wilder[at]];
-      const merits = guesses.map(
-        (guess) =>
-          support(guess, at) + guess.confidence + Math.log1p(guess.items.length + 0.01 * guess.words[0].count) / 100,
-      );
-      const best = guesses[merits.indexOf(Math.max(...merits))];
-      return (
-        guesses.find(
-          ({ kind, words, confidence }) =>
-            kind === best.kind && words[0].term === best.words[0].term && confidence > best.confidence,
-        ) ?? best
-      );
-    });
-    return [wilder, chosen] as const;
+    const found = wilderGuesses(lexicon, keywords, isUnfinished, support);
+    const doubted = found.findLastIndex(({ length }) => length > 0);
+    const guessesAt = ({ isKnown, variants }: Keyword, at: number): Variant[] =>
+      isKnown ? (at === doubted ? found[at] : []) : [...variants, ...found[at]];
+    return [
+      found,
+      keywords.map((keyword, at) => bestGuess(guessesAt(keyword, at), (guess) => support(guess, at))),
+    ] as const;
   });
   keywords.forEach((keyword, at) => {
     keyword.variants.push(...wilder[at]);

@@ -1,0 +1,23 @@
+/** A small catalogue whose items differ in the ways that a search box has to tell apart. */
+export const HARDWARE = [
+  { id: "ZB.0731-20", title: "Copper Elbow", price: 4, category: "plumbing" },
+  { id: "JK7", title: "Moss Jacket", price: 80, category: "clothing" },
+  { id: "JK7-L-Green", title: "Moss Jacket-L-Green", price: 80, category: "clothing" },
+  { id: "neck", title: "Striped V-Neck", price: 20, category: "clothing" },
+  { id: "small", title: "Flash Drive 32GB", price: 9, category: "storage" },
+  { id: "large", title: "Flash Drive 256 GB", price: 30, category: "storage" },
+  { id: "many", title: "Hunters (2011)" },
+  { id: "one", title: "Hunter (2015)" },
+  { id: "f", title: "Practical F" },
+  { id: "sharp", title: "Practical F#" },
+  { id: "kettle", title: "Aurora Kettle", description: "Boils a litre in a minute. The lid is walnut.", price: 35 },
+  { id: "settle", title: "Oak Settle", description: "A bench with a high back.", price: 400 },
+  { id: "bench", title: "Garden Work Bench", price: 120, category: "garden" },
+  { id: "barrow", title: "Garden Wheelbarrow", price: 60, category: "garden" },
+  { id: "hose", title: "Garden Hose 50 ft.", price: 25, category: "garden" },
+  { id: "reel", title: "Hose Reel for the Garden", price: 45, category: "garden" },
+  { id: "bulb", title: "Daylight Bulb 60W", price: 3 },
+  { id: "dim", title: "Daylight Bulb 25W", price: 2 },
+  { id: "grinder", title: "Vento Gewürzmühle", price: 15 },
+  { id: "couch", title: "Velvet Couch", brand: "Nordhaus", price: 900 },
+];
