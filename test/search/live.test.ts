@@ -26,7 +26,10 @@ describe.each(storesUnderTest)("search with users and live writes on $name", (st
   });
 
   test("a deleted review is not quoted, and its rare words find nothing", async () => {
-    expect((await find("zebedee")).items[0]).toMatchObject({ id: "tea-7", reason: { quote: review.text, quoteSource: { field: "review", rating: 5, offsets: [[11, 18]] } } });
+    expect((await find("zebedee")).items[0]).toMatchObject({
+      id: "tea-7",
+      reason: { quote: review.text, quoteSource: { field: "review", rating: 5, offsets: [[11, 18]] } },
+    });
     await engine.deleteReview({ id: "odd" });
     expect(JSON.stringify(await find("zebedee smells oolong", { limit: 100 }))).not.toMatch(/zebedee|smells/i);
     expect((await find("zebedee")).items).toEqual([]);

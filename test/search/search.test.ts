@@ -73,7 +73,7 @@ describe.each(storesUnderTest)("search on $name", (store) => {
       expect(await find(query)).toMatchObject({ items: [], note: "No word of the query is known." });
     }
     expect((await find("salad", { filter: { price: { gt: 99 } } })).note).toMatch(/passes the rules/);
-    expect((await find("rabbit", { domain: "review" })).note).toMatch(/in this domain/);
+    expect((await find("chlorophyll", { domain: "review" })).note).toMatch(/in this domain/);
   });
 
   test("a quotation is the sentence with the word, masked", async () => {
