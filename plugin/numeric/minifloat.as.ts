@@ -1,7 +1,7 @@
 // Strengths as bytes, and the choice of the strongest.
 
 import { int, setInt } from "../wasm/arrays.as";
-import { SMALLEST_BITS } from "./minifloat";
+import { SMALLEST_BITS } from "./minifloat-bits";
 
 /** The bytes that stand for four strengths, before they are held to 0 to 255. They sort as their strengths do. */
 function grade(strengths: v128): v128 {

@@ -11,7 +11,7 @@ import { strengthOf } from "./model.js";
  */
 async function affinity(view: View, profile: Profile, items: ArrayLike<number>): Promise<ArrayLike<number>> {
   if (profile.items.length === 0) return new Float64Array(items.length);
-  const { user, rate, middle } = await loadContext(view, profile);
+  const { user, rate, ranker } = await loadContext(view, profile);
   const totals = new Map<number, number>();
   user.seeds.forEach(({ weight, liking }, index) => {
     const links = user.links[index];
@@ -21,7 +21,7 @@ async function affinity(view: View, profile: Profile, items: ArrayLike<number>):
     });
   });
   return standardised(
-    Float64Array.from(items, (item) => (rate(item) < middle ? -1 : Math.log1p(totals.get(item) ?? 0))),
+    Float64Array.from(items, (item) => (rate(item) < ranker.model.middle ? -1 : Math.log1p(totals.get(item) ?? 0))),
   );
 }
 

@@ -1,46 +1,88 @@
-import type { UserParameters } from "../api/operations.js";
+// Reads all that ranking needs for one call: the model, the links of the seed items and the trend.
+
+import type { Call, Result } from "../api/operations.js";
 import type { Generation } from "../generation/generation.js";
 import type { View } from "../live/view.js";
-import type { Profile } from "../users/history.js";
+import { INTERACTION, interactionsOf, type Profile, toProfile } from "../users/history.js";
 import { LINKS, RANKING, TRENDS } from "./model.js";
 import { Ranker } from "./ranker.js";
-import { midScale, seedsOf, type UserFeatures } from "./seeds.js";
+import { cartSeedsOf, MOST_SEEDS, type SeedItem, seedsOf, type UserFeatures } from "./seeds.js";
+import { nearestByText } from "./text-neighbours.js";
 
-/** All that is read to rank for one profile. */
+/** An item that came after the reindex is stood in for by this many known ones, if their cosine is above chance. */
+const STAND_INS = { count: 3, leastCosine: 0.3 };
+/** Each costs a vector search, so only this many of a call's new items get stand-ins. */
+const MOST_NEW_ITEMS = 4;
+
 export interface RankingContext {
+  /** With the cart's items last. */
   profile: Profile;
   ranker: Ranker;
   user: UserFeatures;
   /** The predicted rating. NaN when there is no rating model. */
   rate(item: number): number;
-  /** A rating below this is a dislike. */
-  middle: number;
 }
 
 export async function loadRanker(generation: Generation): Promise<Ranker> {
   return new Ranker(await generation.whole(RANKING));
 }
 
-/** Reads what the profile leads to, in one round trip. */
-export async function loadContext({ generation, rater }: View, profile: Profile): Promise<RankingContext> {
-  const ranker = await generation.once(loadRanker);
-  const middle = midScale(generation.manifest.scale);
-  const { seeds, day, seen } = seedsOf(profile, ranker.model, middle);
-  const seedItems = seeds.map(({ item }) => item);
-  const [links, trends] = await Promise.all([generation.read(LINKS, seedItems), generation.read(TRENDS, [day])]);
-  const rate = (item: number): number => (rater ? rater.rate(profile, item) : Number.NaN);
-  return { profile, ranker, user: { seeds, day, seen, links, trend: trends[0] }, rate, middle };
+function withCart(profile: Profile, cart: readonly number[]): Profile {
+  if (cart.length === 0) return profile;
+  const carted = cart.map((item) => ({ item, type: INTERACTION.cart, rating: Number.NaN, time: Number.NaN }));
+  return toProfile([...interactionsOf(profile), ...carted], profile.taste);
 }
 
-/** Names the source of a ranking of these items. One that no item of the history leads to is not personal. */
+/** Replaces each seed item that has no links yet by the known items that read most like it. */
+async function withStandIns(view: View, seeds: SeedItem[], itemCount: number): Promise<SeedItem[]> {
+  const allowed = await view.catalogue.allowed({});
+  const newItems = [...new Set(seeds.map(({ item }) => item))].filter((item) => item >= itemCount);
+  const nearest = await Promise.all(
+    newItems.slice(0, MOST_NEW_ITEMS).map((item) => nearestByText(view, item, { count: 4 * STAND_INS.count, allowed })),
+  );
+  return seeds
+    .flatMap((seed) => {
+      if (seed.item < itemCount) return seed;
+      return (nearest[newItems.indexOf(seed.item)] ?? [])
+        .filter(({ item, score }) => item < itemCount && score >= STAND_INS.leastCosine)
+        .slice(0, STAND_INS.count)
+        .map(({ item }) => ({ ...seed, item, standsFor: seed.item, weight: seed.weight / STAND_INS.count }));
+    })
+    .slice(0, MOST_SEEDS);
+}
+
+/** `cart` holds distinct item numbers. A shop without a network for carts ranks one as the end of the history. */
+export async function loadContext(view: View, history: Profile, cart: readonly number[] = []): Promise<RankingContext> {
+  const { generation, rater } = view;
+  const ranker = await generation.once(loadRanker);
+  const { model, itemCount } = ranker;
+  const profile = withCart(history, cart);
+  const read = cart.length > 0 && model.networks.cart ? cartSeedsOf(cart, history, model) : seedsOf(profile, model);
+  const { list, entries, day, live } = read;
+  const seeds = read.seeds.every(({ item }) => item < itemCount)
+    ? read.seeds
+    : await withStandIns(view, read.seeds, itemCount);
+  const seedItems = seeds.map(({ item }) => item);
+  const [links, [trend]] = await Promise.all([generation.read(LINKS, seedItems), generation.read(TRENDS, [day])]);
+  const rate = (item: number): number => (rater ? rater.rate(profile, item) : Number.NaN);
+  return { profile, ranker, user: { list, entries, seeds, day, live, links, trend }, rate };
+}
+
+/** Names the source of a ranking of these items. One that nothing in the history or the cart leads to is not personal. */
 export function basisOf(
-  view: View,
-  { history = [] }: UserParameters,
+  { catalogue }: View,
+  call: Partial<Pick<Call<"recommend">, "user" | "history" | "cart">>,
   { seeds, links }: UserFeatures,
   items: Int32Array | number[],
-): "user" | "history" | "popular" {
-  const requested = history.map(({ item }) => view.catalogue.numberOf(item));
-  const leading = (index: number): boolean => items.some((item) => links[index]?.items.includes(item));
-  if (seeds.some(({ item }, index) => !requested.includes(item) && leading(index))) return "user";
-  return seeds.some(({ item }, index) => requested.includes(item) && leading(index)) ? "history" : "popular";
+): Result<"recommend">["basis"] {
+  const cart = new Set(call.cart?.map((id) => catalogue.numberOf(id)));
+  const given = new Set(call.history?.map(({ item }) => catalogue.numberOf(item)));
+  const leads = (isFrom: (item: number) => boolean): boolean =>
+    seeds.some(
+      ({ item: seed, standsFor = seed }, index) =>
+        isFrom(standsFor) && items.some((item) => item === seed || links[index]?.items.includes(item)),
+    );
+  if (leads((item) => cart.has(item))) return "cart";
+  if (leads((item) => !cart.has(item) && !given.has(item))) return call.user === undefined ? "session" : "user";
+  return leads((item) => given.has(item)) ? "history" : "popular";
 }

@@ -1,16 +1,50 @@
 // Declares the ranking features by name. A feature is a number that is never negative, and the network reads it as
 // log₂(1 + x). Features of an item alone are declared where they are computed: indexer/train/recommend/item-features.ts.
 
+import { DAY_MS } from "../rows/time.js";
+import { INTERACTION } from "../users/history.js";
 import { CHANNELS, Channel } from "./kernel-constants.js";
 import { type ItemModel, SAMPLED_DAYS } from "./model.js";
-import type { SeedItem, UserFeatures } from "./seeds.js";
+import type { HistoryEntry, UserFeatures } from "./seeds.js";
+
+type EntryWeight = (entry: HistoryEntry) => number;
 
 /** Ways to weigh the seed items. Each channel of their links is summed under each. */
-export const WEIGHTINGS: Record<string, (seed: SeedItem) => number> = {
-  byRecency: ({ liking, steps }) => liking * 0.7 ** steps,
-  byAge: ({ liking, age }) => liking / (1 + age / 30),
-  latestDay: ({ liking, age }) => (age === 0 ? liking : 0),
+export const WEIGHTINGS: Record<string, EntryWeight> = {
+  latest: ({ liking, steps }) => (steps === 0 ? liking : 0),
+  byRecency: ({ liking, steps }) => (steps === 0 ? liking : liking * 0.7 ** steps),
+  byAge: ({ liking, age }) => liking / (1 + age / 30) || 0,
+  latestVisit: ({ liking, visits }) => (visits === 0 ? liking : 0),
   evenly: ({ liking, steps }) => liking / (1 + steps / 16),
+};
+
+function ofType(wanted: number): EntryWeight {
+  return ({ type, steps }) => (type === wanted ? 1 / (1 + steps / 8) : 0);
+}
+
+/** The same for the first half of the channels. With these the network learns what each kind of row says. */
+export const TYPE_WEIGHTINGS: Record<string, EntryWeight> = {
+  viewed: ofType(INTERACTION.view),
+  carted: ofType(INTERACTION.cart),
+  bought: ofType(INTERACTION.purchase),
+  disliked: ({ liking, steps }) => (liking < 1 ? 1 / (1 + steps / 8) : 0),
+};
+
+/** Features of a candidate that is in the history. Each is summed over its entries there. */
+export const REPEAT_FEATURES: Record<string, EntryWeight> = {
+  count: () => 1,
+  latest: ({ steps }) => (steps === 0 ? 1 : 0),
+  secondLatest: ({ steps }) => (steps === 1 ? 1 : 0),
+  bySteps: ({ steps }) => 8 / (1 + steps),
+  latestVisit: ({ visits }) => (visits === 0 ? 1 : 0),
+  byVisits: ({ visits }) => 4 / (1 + (visits * visits) / 4) || 0,
+  byManyVisits: ({ visits }) => 4 / (1 + (visits * visits) / 64) || 0,
+  inTenDays: ({ age }) => 4 / (1 + (age * age) / 100) || 0,
+  inTwoMonths: ({ age }) => 4 / (1 + (age * age) / 3600) || 0,
+  carted: ({ type }) => (type === INTERACTION.cart ? 1 : 0),
+  bought: ({ type }) => (type === INTERACTION.purchase ? 1 : 0),
+  boughtInVisit: ({ type, visits }) => (type === INTERACTION.purchase && visits === 0 ? 1 : 0),
+  disliked: ({ liking }) => (liking < 1 ? 1 : 0),
 };
 
 /** The geometric mean of an item feature over the seed items. */
@@ -25,34 +59,44 @@ function typical({ seeds }: UserFeatures, feature: Float32Array): number {
 
 /** Features that are the same for all of a user's candidates. */
 export const USER_FEATURES: Record<string, (user: UserFeatures, model: ItemModel) => number> = {
-  daysAway: ({ day }, { today }) => today - day,
-  historyLength: ({ seen }) => seen.length,
-  visitLength: ({ seeds }) => seeds.filter(({ age }) => age === 0).length,
-  typicalReviews: (user, { features }) => typical(user, features.reviews),
+  daysAway: ({ day, live }, { now }) => (live ? 0 : Math.floor(now / DAY_MS) - day),
+  live: ({ live }) => live,
+  seeds: ({ seeds }) => seeds.length,
+  historyLength: ({ entries }) => entries.length,
+  historyDays: ({ entries }) => entries.at(-1)?.age || 0,
+  visits: ({ entries }) => entries.at(-1)?.visits || 0,
+  visitLength: ({ seeds }) => seeds.filter(({ visits }) => visits === 0).length,
+  repeatShare: ({ entries }) => 16 * (1 - new Set(entries.map(({ item }) => item)).size / entries.length) || 0,
+  justCarted: ({ entries }) => Number(entries[0]?.type === INTERACTION.cart),
+  justBought: ({ entries }) => Number(entries[0]?.type === INTERACTION.purchase),
+  latestCount: ({ seeds }, { features }) => features.count[seeds[0].item],
+  latestRecent: ({ seeds }, { features }) => features.lastMonth[seeds[0].item],
+  typicalCount: (user, { features }) => typical(user, features.count),
+  typicalRepeatRate: (user, { features }) => typical(user, features.repeatRate),
   typicalHistoryLength: (user, { features }) => typical(user, features.historyLength),
   typicalVisitLength: (user, { features }) => typical(user, features.visitLength),
 };
 
 type PairFeature = (user: UserFeatures, model: ItemModel) => (item: number) => number;
 
-/** An item's reviews up to the user's latest day, where one that is `days` old counts half. */
-function reviewsThen(days: number, scale: number): PairFeature {
-  return ({ day }, { sampledDays, features: { reviews } }) =>
+/** An item's rows up to the user's latest day, where one that is `days` old counts half. */
+function countThen(days: number, scale: number): PairFeature {
+  return ({ day }, { sampledDays, features: { count } }) =>
     (item) => {
       let sum = 0;
       for (let at = item * SAMPLED_DAYS, end = at + SAMPLED_DAYS; at < end && sampledDays[at] <= day; at++) {
-        const age = (day - sampledDays[at]) / days;
-        sum += 1 / (1 + age * age);
+        const age = day - sampledDays[at];
+        sum += 1 / (days * days + age * age);
       }
-      return scale * sum * Math.max(1, reviews[item] / SAMPLED_DAYS);
+      return scale * days * days * sum * Math.max(1, count[item] / SAMPLED_DAYS);
     };
 }
 
 /** Features of a user and a candidate. The outer function runs once a call, and the inner one for each candidate. */
 export const PAIR_FEATURES: Record<string, PairFeature> = {
-  reviewsInTenDays: reviewsThen(10, 4),
-  reviewsInTwoMonths: reviewsThen(60, 2),
-  reviewsSoFar: reviewsThen(Number.POSITIVE_INFINITY, 1),
+  countInTenDays: countThen(10, 4),
+  countInTwoMonths: countThen(60, 2),
+  countSoFar: countThen(1e6, 1),
   ageThen:
     ({ day }, { sampledDays }) =>
     (item) =>
@@ -66,12 +110,18 @@ export const PAIR_FEATURES: Record<string, PairFeature> = {
 /** The name of each column in a candidate's row. Stored weights carry these names. */
 export function featureNames({ features }: ItemModel): string[] {
   const channels = Array.from({ length: CHANNELS }, (_, channel) => channel);
+  const firstHalf = channels.slice(0, CHANNELS / 2);
+  const sums = (weightings: object, used: number[]): string[] =>
+    Object.keys(weightings).flatMap((name) => used.map((channel) => `links.${Channel[channel]}.${name}`));
+  const named = (kind: string, declared: object): string[] => Object.keys(declared).map((name) => `${kind}.${name}`);
   return [
-    ...Object.keys(WEIGHTINGS).flatMap((name) => channels.map((channel) => `links.${Channel[channel]}.${name}`)),
-    ...channels.map((channel) => `trend.${channel}`),
-    ...Object.keys(features).map((name) => `item.${name}`),
-    ...Object.keys(PAIR_FEATURES).map((name) => `pair.${name}`),
-    ...Object.keys(USER_FEATURES).map((name) => `user.${name}`),
+    ...sums(WEIGHTINGS, channels),
+    ...sums(TYPE_WEIGHTINGS, firstHalf),
+    ...named("trend", firstHalf),
+    ...named("repeat", REPEAT_FEATURES),
+    ...named("item", features),
+    ...named("pair", PAIR_FEATURES),
+    ...named("user", USER_FEATURES),
     "bias",
   ];
 }

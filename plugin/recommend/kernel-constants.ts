@@ -4,25 +4,39 @@
 export enum Channel {
   /** A fixed mix of the others, which picks the candidates. */
   blend,
-  /** One user reviewed both on one day. */
-  sameDay,
-  /** One user reviewed b on a later or an earlier day than a. The closer, the stronger. */
+  /** Both are in one visit. */
+  sameVisit,
+  /** b comes after or before a in one history. The closer, the stronger. */
   after,
   before,
-  /** One user reviewed both. */
+  /** Both are in one history. */
   ever,
-  /** b is often reviewed with an item that is often reviewed with a. */
+  /** b is carted or bought along with a or after it. Only in a shop that also has other kinds of rows. */
+  bought,
+  /** b often goes with an item that often goes with a. */
   secondHop,
-  /** Their texts are alike. */
+  /** b comes directly after a. */
+  next,
+  /** Both are in one history, lately. */
+  recent,
+  /** Both are in one order. */
+  sameOrder,
+  /** The weight of a in a regression of b on the rest of an order, or on the rest of a history. */
+  orderRegression,
+  historyRegression,
+  /** Their texts are alike in meaning, or their titles and attributes share rare words. */
   text,
-  /** b is often reviewed with an item whose text is like a's. */
+  title,
+  /** b often goes with an item that reads like a. */
   textHop,
+  /** b reads like an item that often goes with a. */
+  hopText,
 }
-export const CHANNELS = 8;
+export const CHANNELS = 16;
 /** No row of links is longer. */
 export const MOST_LINKS = 80;
-/** How many of an item's strongest co-reviews a hop follows. */
+/** How many of an item's strongest links a hop follows. */
 export const HOP_WIDTH = 20;
 
-/** The width of the network's hidden layer. Unit 0 is linear. */
-export const UNITS = 16;
+/** The width of the network's hidden layer, a multiple of 16. Unit 0 is linear. */
+export const UNITS = 32;

@@ -1,9 +1,10 @@
 import { Table } from "../generation/table.js";
-import { SMALLEST_BITS } from "../numeric/minifloat.js";
-import { CHANNELS } from "./kernel-constants.js";
+import { fromMinifloat } from "../numeric/minifloat.js";
+import { INTERACTION } from "../users/history.js";
+import { CHANNELS, Channel } from "./kernel-constants.js";
 import type { NetworkWeights } from "./network.js";
 
-/** How many of the days on which an item was reviewed are kept. */
+/** How many of the days of an item's rows are kept. */
 export const SAMPLED_DAYS = 24;
 
 /** The items that one item, or one day, leads to. */
@@ -13,34 +14,59 @@ export interface ItemLinks {
   strengths: Uint8Array;
 }
 
-/** What is known of the items whoever asks: a bounded number of figures for each. Days count from 1970. */
+/** What is known of the shop and its items whoever asks: a bounded number of figures for each. Days count from 1970. */
 export interface ItemModel {
-  /** The day of the latest review, which stands for now. Zero where no review is dated. */
-  today: number;
+  /** The time of the latest row, in milliseconds. Zero where no row is dated. */
+  now: number;
+  /** A rating below this is a dislike. */
+  middle: number;
+  /** For each value of `INTERACTION`, the nearest one that this shop has rows of. All −1 where it has only one kind. */
+  typeOf: number[];
+  /** The share of the events whose item was already in their history. */
+  repeatShare: number;
+  /** Whether any two items were bought at once. */
+  hasOrders: boolean;
   /** By name, a value for each item. */
   features: Record<string, Float32Array>;
-  /** For each item, an even sample of its review days, oldest first and padded with infinity. */
+  /** For each item, an even sample of the days of its rows, oldest first and padded with infinity. */
   sampledDays: Float32Array;
-  /** For each item, how recent its reviews are beside the shop's. It scales the rough score that picks candidates. */
+  /** For each item, how recent its rows are beside the shop's. It scales the rough score that picks candidates. */
   freshness: Float32Array;
   /** Every item, the most popular first. */
   bestsellers: Int32Array;
 }
 
+/** What a network is trained to find: somebody's next item, or the rest of their order. */
+export type ListName = "next" | "cart";
+
 export interface RankingModel extends ItemModel {
-  network: NetworkWeights;
+  /** A shop with few orders has none for carts. */
+  networks: { next: NetworkWeights; cart?: NetworkWeights };
 }
+
+/** The items of one day's rows, each with its rows counted by `SALES_WEIGHTS`. */
+export interface DaySales {
+  items: Int32Array;
+  sales: Float32Array;
+}
+
+/** How much of a sale a row of each type counts for. */
+export const SALES_WEIGHTS = {
+  [INTERACTION.review]: 1,
+  [INTERACTION.view]: 0.02,
+  [INTERACTION.cart]: 0.2,
+  [INTERACTION.purchase]: 1,
+} as Record<number, number>;
 
 /** By item number. */
 export const LINKS = new Table<ItemLinks>("links", "no user data", 88);
-/** By day: what was most reviewed up to and on that day. */
+/** By day: the leading items up to and on that day. */
 export const TRENDS = new Table<ItemLinks>("trends", "no user data");
+/** By day, for as far back as a trending list may look. */
+export const SALES = new Table<DaySales>("sales", "no user data", 16);
 export const RANKING = new Table<RankingModel>("ranking", "no user data");
 
-/** The strength that each byte stands for. */
-const STRENGTHS = new Float32Array(Int32Array.from({ length: 256 }, (_, byte) => (byte << 20) + SMALLEST_BITS).buffer);
-
-/** The blend of all channels of one link. */
-export function strengthOf({ strengths }: ItemLinks, link: number): number {
-  return STRENGTHS[strengths[link * CHANNELS]];
+/** One channel of one link. */
+export function strengthOf({ strengths }: ItemLinks, link: number, channel = Channel.blend): number {
+  return fromMinifloat(strengths[link * CHANNELS + channel]);
 }

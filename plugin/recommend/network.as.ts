@@ -7,16 +7,21 @@ export let weights: usize = 0;
 export let rows: usize = 0;
 export let hidden: usize = 0;
 export let scores: usize = 0;
+/** In bytes: where each row starts, and where in a row each feature that the network reads is. */
+export let rowOffsets: usize = 0;
+export let columnOffsets: usize = 0;
 
 /** The bytes in a row of the hidden layer. */
 const LAYER = 4 * UNITS;
 
 /**
- * out += a × b, where b and out have a column for each unit, and a is read with the given steps in bytes. Two rows at
- * a time share their loads of b, so an odd last row is followed by a spare one.
+ * out += a × b for 16 units, where a[i][k] is the cell of `rows` at the offset outer[i] + inner[k]. Two rows at a time
+ * share their loads of b, so an odd last row is followed by a spare one.
  */
-function multiply(a: usize, rowStep: usize, innerStep: usize, count: i32, inner: i32, b: usize, out: usize): void {
-  for (let row = 0; row < count; row += 2, a += 2 * rowStep, out += 2 * LAYER) {
+function multiply(outer: usize, count: i32, inner: usize, length: i32, b: usize, out: usize): void {
+  for (let row = 0; row < count; row += 2, outer += 8, out += 2 * LAYER) {
+    const upperRow = rows + load<usize>(outer);
+    const lowerRow = rows + load<usize>(outer, 4);
     let first = f32x4.splat(0);
     let second = first;
     let third = first;
@@ -25,9 +30,10 @@ function multiply(a: usize, rowStep: usize, innerStep: usize, count: i32, inner:
     let sixth = first;
     let seventh = first;
     let eighth = first;
-    for (let left = a, right = b, end = b + LAYER * inner; right < end; left += innerStep, right += LAYER) {
-      const upper = v128.load32_splat(left);
-      const lower = v128.load32_splat(left + rowStep);
+    for (let left = inner, right = b, end = b + LAYER * length; right < end; left += 4, right += LAYER) {
+      const offset = load<usize>(left);
+      const upper = v128.load32_splat(upperRow + offset);
+      const lower = v128.load32_splat(lowerRow + offset);
       let units = v128.load(right);
       first = mulAdd(upper, units, first);
       fifth = mulAdd(lower, units, fifth);
@@ -41,12 +47,12 @@ function multiply(a: usize, rowStep: usize, innerStep: usize, count: i32, inner:
       fourth = mulAdd(upper, units, fourth);
       eighth = mulAdd(lower, units, eighth);
     }
-    inline.always(addLayer(out, first, second, third, fourth));
-    inline.always(addLayer(out + LAYER, fifth, sixth, seventh, eighth));
+    inline.always(addUnits(out, first, second, third, fourth));
+    inline.always(addUnits(out + LAYER, fifth, sixth, seventh, eighth));
   }
 }
 
-function addLayer(out: usize, first: v128, second: v128, third: v128, fourth: v128): void {
+function addUnits(out: usize, first: v128, second: v128, third: v128, fourth: v128): void {
   addTo(out, first);
   addTo(out + 16, second);
   addTo(out + 32, third);
@@ -59,9 +65,10 @@ function passing(inputs: v128, at: i32): v128 {
 }
 
 /** scores = relu(rows × W) · v, where `weights` holds v and then W. Leaves rows × W in `hidden`. */
-export function forward(count: i32, width: i32): void {
+export function forward(count: i32, columns: i32): void {
   memory.fill(hidden, 0, (count + 1) * LAYER);
-  inline.always(multiply(rows, 4 * width, 4, count, width, weights + LAYER, hidden));
+  for (let at = 0; at < LAYER; at += 64)
+    multiply(rowOffsets, count, columnOffsets, columns, weights + LAYER + at, hidden + at);
   for (let own = hidden, score = scores, end = score + 4 * count; score < end; own += LAYER, score += 4) {
     let sum = f32x4.splat(0);
     for (let at = 0; at < LAYER; at += 16) {

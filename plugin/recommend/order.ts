@@ -1,65 +1,34 @@
 import type { RankingContext } from "./context.js";
-import type { Eligibility, Ranked } from "./ranker.js";
+import type { Entry } from "./present.js";
+import type { Eligibility, Ranked, Ranker } from "./ranker.js";
 
-/** An item as it is listed. Its rating is NaN where there is no rating model. */
-export interface Entry {
-  item: number;
-  score: number;
-  rating: number;
+/** The allowed items that are not `done`: bestsellers first, and last those that came through live writes. */
+export function* byPopularity(ranker: Ranker, allowed: Uint8Array, done: ReadonlySet<number>): Generator<number> {
+  for (const item of ranker.model.bestsellers) if (allowed[item] && !done.has(item)) yield item;
+  for (let item = ranker.itemCount; item < allowed.length; item++) if (allowed[item] && !done.has(item)) yield item;
 }
 
-/** The items outside the pool: other linked ones, then bestsellers, then those that came through live writes. */
-function* remainder(
-  { ranker, user }: RankingContext,
-  pool: Int32Array,
-  rules: Eligibility,
-): Generator<number, undefined> {
+/** The pool, then the other linked items, then the rest. */
+function* byChance({ ranker, user }: RankingContext, pool: Int32Array, rules: Eligibility): Generator<number> {
+  yield* pool;
   const done = new Set([...pool, ...Array.from(rules.excluded)]);
-  for (const item of ranker.candidates(user, rules)) {
-    if (done.has(item)) continue;
-    done.add(item);
-    yield item;
-  }
-  const isLeft = (item: number): boolean => rules.allowed[item] === 1 && !done.has(item);
-  for (const item of ranker.model.bestsellers) if (isLeft(item)) yield item;
-  for (let item = ranker.itemCount; item < rules.allowed.length; item++) if (isLeft(item)) yield item;
+  for (const item of ranker.candidates(user, rules)) if (done.size < done.add(item).size) yield item;
+  yield* byPopularity(ranker, rules.allowed, done);
 }
 
 /**
  * Every item that the rules pass, in one order that no page size changes, worked out only as far as it is read: the
  * pool by its chances, the remainder with chances that fade, and last, below zero, the items predicted to be disliked.
  */
-export class Order {
-  readonly pool: Ranked;
-  private rank = 0;
-  private remainder?: Generator<number, undefined>;
-  private readonly disliked: Entry[] = [];
-  private dislikedListed = 0;
-
-  constructor(
-    private readonly context: RankingContext,
-    private readonly rules: Eligibility,
-  ) {
-    this.pool = context.ranker.rank(context.user, rules);
+export function* fullOrder(context: RankingContext, { items, scores }: Ranked, rules: Eligibility): Generator<Entry> {
+  const disliked: Entry[] = [];
+  let rank = 0;
+  for (const item of byChance(context, items, rules)) {
+    const score = rank < items.length ? scores[rank] : ((scores.at(-1) ?? 1) * (items.length + 1)) / (rank + 2);
+    const rating = context.rate(item);
+    rank++;
+    if (rating < context.ranker.model.middle) disliked.push({ item, score: score - 1, rating });
+    else yield { item, score, rating };
   }
-
-  next(): Entry | undefined {
-    for (let entry = this.byChance(); entry; entry = this.byChance()) {
-      if (!(entry.rating < this.context.middle)) return entry;
-      entry.score -= 1;
-      this.disliked.push(entry);
-    }
-    return this.disliked[this.dislikedListed++];
-  }
-
-  private byChance(): Entry | undefined {
-    const { items, scores } = this.pool;
-    const { rate } = this.context;
-    const rank = this.rank++;
-    if (rank < items.length) return { item: items[rank], score: scores[rank], rating: rate(items[rank]) };
-    this.remainder ??= remainder(this.context, items, this.rules);
-    const item = this.remainder.next().value;
-    if (item === undefined) return undefined;
-    return { item, score: ((scores.at(-1) ?? 1) * (items.length + 1)) / (rank + 2), rating: rate(item) };
-  }
+  yield* disliked;
 }

@@ -1,70 +1,102 @@
+// Turns ranked items into an answer, each with the reason why it is there.
+
 import type { Result } from "../api/operations.js";
 import { scored } from "../catalogue/items.js";
-import { inSlices } from "../common/async.js";
-import { quote } from "../explain/quote.js";
+import { inSlices, mapYielding } from "../common/async.js";
+import { quoteItems } from "../explain/quotes.js";
 import type { View } from "../live/view.js";
 import type { RankingContext } from "./context.js";
-import { strengthOf } from "./model.js";
-import type { Entry } from "./order.js";
-import type { UserFeatures } from "./seeds.js";
+import { Channel } from "./kernel-constants.js";
+import { type ItemLinks, strengthOf } from "./model.js";
 
-/** How many items are explained before other calls get a turn. */
+/** How many items are shown before other calls get a turn. */
 const SLICE = 50;
 const MOST_REASONS = 3;
 /** A history item that adds less than this share of what the strongest adds is not worth naming. */
 const LEAST_SHARE = 0.2;
 
 type Listed = Result<"recommend">["items"][number];
+type Reason = NonNullable<Listed["reason"]>;
 
-/** The liked items of the history that lead to this one, the strongest first. */
-function causesOf({ seeds, links }: UserFeatures, item: number): number[] {
-  const causes: { item: number; share: number }[] = [];
-  seeds.forEach((seed, index) => {
-    const row = links[index];
-    const link = row && seed.liking === 1 ? row.items.indexOf(item) : -1;
-    if (row && link >= 0) causes.push({ item: seed.item, share: seed.weight * strengthOf(row, link) });
-  });
-  causes.sort((a, b) => b.share - a.share);
-  return causes
-    .filter(({ share }, index) => index < MOST_REASONS && share >= LEAST_SHARE * causes[0].share)
-    .map((cause) => cause.item);
+/** An item as it is listed. Its rating is NaN where there is no rating model. */
+export interface Entry {
+  item: number;
+  score: number;
+  rating: number;
+  /** Where the list itself is the reason. */
+  kind?: Reason["kind"];
 }
 
-async function explain(view: View, { profile, user }: RankingContext, entries: Entry[]): Promise<Listed["reason"][]> {
-  const items = entries.map(({ item }) => item);
-  const causes = items.map((item) => causesOf(user, item));
-  const named = user.seeds.map(({ item }) => item).filter((item) => causes.some((own) => own.includes(item)));
-  const ratings = entries.map(({ rating }) => rating);
-  const [shown, reviews] = await Promise.all([view.catalogue.show(named), quote(view, profile, items, ratings)]);
-  const nameOf = (item: number): { id: string; title?: string } => {
+function kindOfLink(links: ItemLinks, link: number): Reason["kind"] {
+  const sum = (...channels: Channel[]): number =>
+    channels.reduce((all, channel) => all + strengthOf(links, link, channel), 0);
+  if (sum(Channel.sameOrder) > 0) return "together";
+  const byText = sum(Channel.text, Channel.title, Channel.textHop, Channel.hopText);
+  return sum(Channel.ever) > 0 || sum(Channel.secondHop) > byText ? "related" : "similar";
+}
+
+/** Why an item is there, and the liked items that lead to it in that way, the strongest first. */
+function causeOf({ user, ranker }: RankingContext, { item, kind }: Entry): { kind: Reason["kind"]; items: number[] } {
+  if (kind) return { kind, items: [] };
+  if (user.entries.some((entry) => entry.item === item)) return { kind: "again", items: [] };
+  const byItem = new Map<number, { item: number; share: number; kind: Reason["kind"]; isLiked: boolean }>();
+  for (const [index, seed] of user.seeds.entries()) {
+    const [links, named] = [user.links[index], seed.standsFor ?? seed.item];
+    const link = links?.items.indexOf(item) ?? -1;
+    if (!links || link < 0) continue;
+    const share = (byItem.get(named)?.share ?? 0) + seed.weight * strengthOf(links, link);
+    const kind = named === seed.item ? kindOfLink(links, link) : "similar";
+    byItem.set(named, { item: named, share, kind, isLiked: seed.liking === 1 });
+  }
+  const causes = [...byItem.values()].sort((a, b) => Number(b.isLiked) - Number(a.isLiked) || b.share - a.share);
+  const [strongest] = causes;
+  if (!strongest) return { kind: ranker.model.features.demand[item] > 0 ? "popular" : "catalogue", items: [] };
+  const named = causes.filter(
+    ({ kind, share, isLiked }) => isLiked && kind === strongest.kind && share >= LEAST_SHARE * strongest.share,
+  );
+  return { kind: strongest.kind, items: named.slice(0, MOST_REASONS).map((cause) => cause.item) };
+}
+
+interface ListCall {
+  explain: boolean;
+  user?: string;
+  language?: string;
+}
+
+async function reasonsOf(view: View, call: ListCall, context: RankingContext, entries: Entry[]): Promise<Reason[]> {
+  const causes = await mapYielding(entries, (entry) => causeOf(context, entry));
+  const named = [...new Set(causes.flatMap(({ items }) => items))];
+  const reader = { user: call.user, language: call.language, profile: context.profile };
+  const [shown, quotes] = await Promise.all([
+    view.catalogue.show(named),
+    quoteItems(
+      view,
+      reader,
+      entries.map(({ item }) => item),
+    ),
+  ]);
+  const nameOf = (item: number): Reason["items"][number] => {
     const { id, title } = shown[named.indexOf(item)];
     return title === undefined ? { id } : { id, title };
   };
-  return causes.map((own, index) => {
-    const review = reviews[index];
-    return review ? { items: own.map(nameOf), review } : { items: own.map(nameOf) };
-  });
+  return causes.map(({ kind, items }, index) => ({ kind, items: items.map(nameOf), ...quotes[index] }));
 }
 
-async function presentSlice(
+export async function present(
   view: View,
+  call: ListCall,
   context: RankingContext,
   entries: Entry[],
-  explained: boolean,
 ): Promise<Listed[]> {
-  const showing = view.catalogue.show(entries.map(({ item }) => item));
-  const [shown, reasons] = explained ? await Promise.all([showing, explain(view, context, entries)]) : [await showing];
+  const items = entries.map(({ item }) => item);
+  const [shown, reasons] = await Promise.all([
+    inSlices(items.length, SLICE, (start, end) => view.catalogue.show(items.slice(start, end))),
+    call.explain && reasonsOf(view, call, context, entries),
+  ]);
   return entries.map(({ score, rating }, index) => {
     const listed: Listed = scored(shown[index], score);
     if (view.rater) listed.rating = rating;
     if (reasons) listed.reason = reasons[index];
     return listed;
   });
-}
-
-/** Ranked items as an answer shows them. */
-export function present(view: View, context: RankingContext, entries: Entry[], explained: boolean): Promise<Listed[]> {
-  return inSlices(entries.length, SLICE, (start, end) =>
-    presentSlice(view, context, entries.slice(start, end), explained),
-  );
 }

@@ -1,16 +1,34 @@
 import { topIndexes } from "../numeric/top-k.js";
 import { loadKernelWith } from "../wasm/load.js";
-import { featureNames, PAIR_FEATURES, USER_FEATURES, WEIGHTINGS } from "./features.js";
-import { CHANNELS, MOST_LINKS } from "./kernel-constants.js";
-import type { ItemLinks, RankingModel } from "./model.js";
-import { MOST_ROWS, networkArrays, packWeights, softmax } from "./network.js";
+import {
+  featureNames,
+  PAIR_FEATURES,
+  REPEAT_FEATURES,
+  TYPE_WEIGHTINGS,
+  USER_FEATURES,
+  WEIGHTINGS,
+} from "./features.js";
+import { CHANNELS, Channel, MOST_LINKS } from "./kernel-constants.js";
+import type { ItemLinks, ListName, RankingModel } from "./model.js";
+import { MOST_ROWS, networkArrays, type PackedWeights, packWeights, softmax } from "./network.js";
 import { MOST_SEEDS, type UserFeatures } from "./seeds.js";
 
-/** How many candidates the network scores for a list. */
-const POOL = 80;
+/** How many candidates the network scores for a list: those that links lead to, and those of the user's own history. */
+const POOL = 100;
+const OWN_POOL = 100;
+/** With fewer repeats than this, a shop's customers do not come back for the same item. */
+export const FEW_REPEATS = 0.01;
 /** The seed items, and the trend. */
 const MOST_SOURCES = MOST_SEEDS + 1;
-const [WAYS, PAIRS, USERS] = [Object.values(WEIGHTINGS), Object.values(PAIR_FEATURES), Object.values(USER_FEATURES)];
+
+const [WHOLE, HALF] = [Object.values(WEIGHTINGS), Object.values(TYPE_WEIGHTINGS)];
+const WAYS = [...WHOLE, ...HALF];
+const TREND_COLUMN = (WHOLE.length + HALF.length / 2) * CHANNELS;
+const [REPEATS, PAIRS, USERS] = [
+  Object.values(REPEAT_FEATURES),
+  Object.values(PAIR_FEATURES),
+  Object.values(USER_FEATURES),
+];
 
 /** Which items may be listed: those with a 1 in `allowed` that are not in `excluded`. */
 export interface Eligibility {
@@ -24,11 +42,11 @@ export interface Ranked {
 }
 
 interface RankingKernel {
-  findAll(sourceCount: number, itemCount: number): number;
+  findAll(sourceCount: number, itemCount: number, channel: number): number;
   keepPool(size: number, count: number): number;
-  gather(source: number, column: number, firstWeighting: number, count: number): void;
+  gather(source: number, column: number, firstWeighting: number, whole: number, half: number): void;
   compress(cells: number): void;
-  forward(count: number, width: number): void;
+  forward(count: number, columns: number): void;
 }
 
 function loadKernel({ bestsellers, freshness }: RankingModel, width: number) {
@@ -56,7 +74,9 @@ export class Ranker {
   readonly itemCount: number;
   readonly names: string[];
   private readonly kernel: ReturnType<typeof loadKernel>;
+  private readonly networks: Partial<Record<ListName, PackedWeights>> = {};
   /** What the kernel holds copies of. */
+  private network?: PackedWeights;
   private user?: UserFeatures;
   private allowed?: Uint8Array;
 
@@ -64,12 +84,19 @@ export class Ranker {
     this.itemCount = model.bestsellers.length;
     this.names = featureNames(model);
     this.kernel = loadKernel(model, this.names.length);
-    this.kernel.arrays.weights.set(packWeights(model.network, this.names));
+    for (const [list, weights] of Object.entries(model.networks))
+      this.networks[list as ListName] = packWeights(weights, this.names);
   }
 
   /** The most promising candidates, in no order. The next call overwrites them. */
   pool(user: UserFeatures, rules: Eligibility): Int32Array {
-    return this.kernel.arrays.found.subarray(0, this.kernel.run.keepPool(this.find(user, rules), POOL));
+    const { run, arrays } = this.kernel;
+    const own = this.ownItems(user, rules);
+    this.exclude(own, Number.NEGATIVE_INFINITY);
+    const size = run.keepPool(this.find(user, rules), POOL);
+    this.exclude(own, 0);
+    arrays.found.set(own, size);
+    return arrays.found.subarray(0, size + own.length);
   }
 
   /** The pool, the likeliest first, with chances that sum to 1. */
@@ -95,11 +122,18 @@ export class Ranker {
     this.load(user);
     for (let row = 0; row < count; row++) rowOf[items[row]] = rows.byteOffset + 4 * row * width;
     const trend = user.seeds.length;
-    for (let source = 0; source < trend; source++) kernel.run.gather(source, 0, source * WAYS.length, WAYS.length);
-    kernel.run.gather(trend, WAYS.length * CHANNELS, trend * WAYS.length, 1);
+    for (let source = 0; source < trend; source++)
+      kernel.run.gather(source, 0, source * WAYS.length, WHOLE.length, HALF.length);
+    kernel.run.gather(trend, TREND_COLUMN, trend * WAYS.length, 0, 1);
+    let column = TREND_COLUMN + CHANNELS / 2;
+    for (const entry of user.entries) {
+      if (!rowOf[entry.item]) continue;
+      const first = (rowOf[entry.item] - rows.byteOffset) / 4 + column;
+      for (let index = 0; index < REPEATS.length; index++) rows[first + index] += REPEATS[index](entry);
+    }
     for (let row = 0; row < count; row++) rowOf[items[row]] = 0;
 
-    let column = (WAYS.length + 1) * CHANNELS;
+    column += REPEATS.length;
     for (const values of Object.values(model.features)) {
       for (let row = 0, cell = column++; row < count; row++, cell += width) rows[cell] = values[items[row]];
     }
@@ -122,13 +156,42 @@ export class Ranker {
     return scores;
   }
 
-  private scoreBatch(user: UserFeatures, items: ArrayLike<number>): Float32Array {
+  /** The rows that the last call of `features` or `score` wrote. */
+  get rows(): Float32Array {
+    return this.kernel.arrays.rows;
+  }
+
+  /** As `score`, for up to `MOST_ROWS` items. The next call overwrites them. */
+  scoreBatch(user: UserFeatures, items: ArrayLike<number>): Float32Array {
     // The network learned from users with a history, and has nothing to say of others.
     if (user.seeds.length === 0)
       return Float32Array.from(items, (item) => Math.log1p(this.model.features.demand[item]));
+    const { run, arrays } = this.kernel;
+    const network = this.networks[user.list] as PackedWeights;
+    if (network !== this.network) {
+      arrays.weights.set(network.weights);
+      arrays.columnOffsets.set(network.columnOffsets);
+      this.network = network;
+    }
     this.features(user, items);
-    this.kernel.run.forward(items.length, this.names.length);
-    return this.kernel.arrays.scores.subarray(0, items.length);
+    run.forward(items.length, network.columnOffsets.length);
+    return arrays.scores.subarray(0, items.length);
+  }
+
+  /** The eligible items of the history that were taken most often and most lately. */
+  private ownItems({ entries }: UserFeatures, { allowed, excluded }: Eligibility): number[] {
+    if (this.model.repeatShare < FEW_REPEATS) return [];
+    const { sums } = this.kernel.arrays;
+    const own: number[] = [];
+    this.exclude(excluded, Number.NEGATIVE_INFINITY);
+    for (const { item, steps } of entries) {
+      if (sums[item] === 0 && allowed[item]) own.push(item);
+      sums[item] += 1 / (1 + steps / 200);
+    }
+    const kept = own.length > OWN_POOL ? own.toSorted((a, b) => sums[b] - sums[a]).slice(0, OWN_POOL) : own;
+    for (const { item } of entries) sums[item] = 0;
+    this.exclude(excluded, 0);
+    return kept;
   }
 
   private find(user: UserFeatures, { allowed, excluded }: Eligibility): number {
@@ -136,11 +199,17 @@ export class Ranker {
     this.load(user);
     if (allowed !== this.allowed) arrays.allowed.set(allowed.subarray(0, this.itemCount));
     this.allowed = allowed;
-    // A typed array ignores a write past its end, which is where an item that came after the reindex falls.
-    for (let index = 0; index < excluded.length; index++) arrays.sums[excluded[index]] = Number.NEGATIVE_INFINITY;
-    const size = run.findAll(user.seeds.length && user.seeds.length + 1, this.itemCount);
-    for (let index = 0; index < excluded.length; index++) arrays.sums[excluded[index]] = 0;
+    this.exclude(excluded, Number.NEGATIVE_INFINITY);
+    const channel = user.list === "cart" ? Channel.orderRegression : Channel.historyRegression;
+    const size = run.findAll(user.seeds.length && user.seeds.length + 1, this.itemCount, channel);
+    this.exclude(excluded, 0);
     return size;
+  }
+
+  /** A typed array ignores a write past its end, which is where an item that came after the reindex falls. */
+  private exclude(items: ArrayLike<number>, sum: number): void {
+    const { sums } = this.kernel.arrays;
+    for (let index = 0; index < items.length; index++) sums[items[index]] = sum;
   }
 
   /** Copies the user's rows of links into the kernel. */

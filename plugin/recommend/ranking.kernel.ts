@@ -8,7 +8,7 @@ import { CHANNELS, MOST_LINKS } from "./kernel-constants";
 import { rows } from "./network.as";
 
 export { tallies } from "../numeric/minifloat.as";
-export { forward, hidden, rows, scores, weights } from "./network.as";
+export { columnOffsets, forward, hidden, rowOffsets, rows, scores, weights } from "./network.as";
 
 /** How many bestsellers compete for the pool. */
 const BESTSELLERS = 24;
@@ -32,7 +32,7 @@ export let rowOf: usize = 0;
 /** Room for two addresses for each link of a source. */
 export let hits: usize = 0;
 
-function follow(source: i32, size: i32): i32 {
+function follow(source: i32, channel: i32, size: i32): i32 {
   const totals = sums;
   const list = found;
   const weight = float(sourceWeights, source);
@@ -44,18 +44,22 @@ function follow(source: i32, size: i32): i32 {
     // No branch on whether the item is new: the processor could not predict it.
     setInt(list, size, item);
     size += <i32>(sum === 0);
-    setFloat(totals, item, reinterpret<f32>(sum) + weight * strengthAt(strength));
+    setFloat(
+      totals,
+      item,
+      reinterpret<f32>(sum) + weight * (strengthAt(strength) + 4 * strengthAt(strength + channel)),
+    );
   }
   return size;
 }
 
 /**
  * Finds every allowed item that the sources or the bestsellers lead to, and returns how many there are. An item's
- * rough score is the sum of its blended links, times its freshness.
+ * rough score is the sum of its links, blended and in one more channel, times its freshness.
  */
-export function findAll(sourceCount: i32, itemCount: i32): i32 {
+export function findAll(sourceCount: i32, itemCount: i32, channel: i32): i32 {
   let size = 0;
-  for (let source = 0; source < sourceCount; source++) size = follow(source, size);
+  for (let source = 0; source < sourceCount; source++) size = follow(source, channel, size);
   for (let index = 0, rank = 0; index < itemCount && rank < BESTSELLERS; index++) {
     const item = int(bestsellers, index);
     const sum = float(sums, item);
@@ -81,8 +85,11 @@ export function keepPool(size: i32, count: i32): i32 {
   return keepStrongest(found, rough, size, count);
 }
 
-/** Adds a source's strengths, times each of its `count` weightings in turn, to the rows from `column` on. */
-export function gather(source: i32, column: i32, firstWeighting: i32, count: i32): void {
+/**
+ * Adds a source's strengths to the rows from `column` on, times each of its weightings in turn: all channels under the
+ * first `whole` weightings, and then the first half of the channels under `half` more.
+ */
+export function gather(source: i32, column: i32, firstWeighting: i32, whole: i32, half: i32): void {
   const open = rowOf;
   let hit = hits;
   let strength = linkStrengths + source * (MOST_LINKS * CHANNELS);
@@ -96,15 +103,28 @@ export function gather(source: i32, column: i32, firstWeighting: i32, count: i32
   }
   const first = weightings + 4 * firstWeighting;
   for (let at = hits; at < hit; at += 8) {
-    const bytes = v128.load8x8_u(load<usize>(at, 4));
-    const low = unpack(i32x4.extend_low_i16x8_u(bytes));
-    const high = unpack(i32x4.extend_high_i16x8_u(bytes));
+    const low = v128.load8x8_u(load<usize>(at, 4));
+    const high = v128.load8x8_u(load<usize>(at, 4), 8);
+    const a = unpack(i32x4.extend_low_i16x8_u(low));
+    const b = unpack(i32x4.extend_high_i16x8_u(low));
+    const c = unpack(i32x4.extend_low_i16x8_u(high));
+    const d = unpack(i32x4.extend_high_i16x8_u(high));
     let cell = load<usize>(at) + 4 * column;
-    for (let weight = first; weight < first + 4 * count; weight += 4, cell += 4 * CHANNELS) {
-      addTo(cell, f32x4.mul(v128.load32_splat(weight), low));
-      addTo(cell + 16, f32x4.mul(v128.load32_splat(weight), high));
+    let weight = first;
+    for (const end = weight + 4 * whole; weight < end; weight += 4, cell += 4 * CHANNELS) {
+      if (load<i32>(weight) === 0) continue;
+      inline.always(addWeighted(cell, weight, a, b));
+      inline.always(addWeighted(cell + 32, weight, c, d));
     }
+    for (const end = weight + 4 * half; weight < end; weight += 4, cell += 2 * CHANNELS)
+      if (load<i32>(weight) !== 0) inline.always(addWeighted(cell, weight, a, b));
   }
+}
+
+function addWeighted(cells: usize, weight: usize, low: v128, high: v128): void {
+  const factor = v128.load32_splat(weight);
+  addTo(cells, f32x4.mul(factor, low));
+  addTo(cells + 16, f32x4.mul(factor, high));
 }
 
 /** x ← log₂(1 + x), linear between powers of two, for the first `cells` of the rows. */

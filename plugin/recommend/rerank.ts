@@ -3,8 +3,7 @@ import { inSlices, mapYielding } from "../common/async.js";
 import type { View } from "../live/view.js";
 import { standardised } from "../numeric/vectors.js";
 import { basisOf, loadContext, type RankingContext } from "./context.js";
-import type { Entry } from "./order.js";
-import { present } from "./present.js";
+import { type Entry, present } from "./present.js";
 
 /** Two hits always standardise to ±1, so at equal weights they tie. The user's taste then decides, not rounding. */
 const TIE_BREAK = 1 + 1e-9;
@@ -12,17 +11,15 @@ const TIE_BREAK = 1 + 1e-9;
 const SCORED_AT_ONCE = 512;
 
 /** Standardised over the hits. One that the model does not know is average, and a disliked one below all others. */
-async function personalScores(
-  { ranker, user, middle }: RankingContext,
-  modelled: number[],
-  hits: Entry[],
-): Promise<number[]> {
+async function personalScores({ ranker, user }: RankingContext, modelled: number[], hits: Entry[]): Promise<number[]> {
   const scores = standardised(
     await inSlices(modelled.length, SCORED_AT_ONCE, (start, end) => ranker.score(user, modelled.slice(start, end))),
   );
   const byItem = new Map(modelled.map((item, index) => [item, scores[index]]));
   const drop = 1 + Math.max(0, ...scores) - Math.min(0, ...scores);
-  return hits.map(({ item, rating }) => (byItem.get(item) ?? 0) - (item >= 0 && rating < middle ? drop : 0));
+  return hits.map(
+    ({ item, rating }) => (byItem.get(item) ?? 0) - (item >= 0 && rating < ranker.model.middle ? drop : 0),
+  );
 }
 
 /** Standardised over the hits. Unless every hit has a score, their order stands in for the scores. */
@@ -50,13 +47,13 @@ export async function rerank(view: View, call: Call<"rerank">): Promise<Result<"
 
   const listed = await present(
     view,
+    call,
     context,
     entries.filter(({ item }) => item >= 0),
-    explain,
   );
   let next = 0;
   const items = entries.map(({ id, item, score }) =>
-    item >= 0 ? listed[next++] : { id, score, ...(explain && { reason: { items: [] } }) },
+    item >= 0 ? listed[next++] : { id, score, ...(explain && { reason: { kind: "catalogue" as const, items: [] } }) },
   );
   return { basis: basisOf(view, call, context.user, modelled), items };
 }

@@ -1,38 +1,68 @@
+// Similar items: those whose text is nearest, moved up by how often customers take them with this item. Either source
+// is enough alone. Within a domain, only that domain's text counts.
+
 import type { Call, Result } from "../api/operations.js";
 import { scored } from "../catalogue/items.js";
-import { RevectorError } from "../common/errors.js";
-import { ITEM_VECTORS, nearestItems, OVERALL, spaceOf } from "../domains/spaces.js";
+import { type Hit, OVERALL, spaceOf } from "../domains/spaces.js";
 import type { View } from "../live/view.js";
-import { ownTexts } from "../search/fields.js";
-import { readQuery } from "../search/look-up.js";
-import { projectQuery } from "../search/query.js";
+import { loadRanker } from "./context.js";
+import { Channel } from "./kernel-constants.js";
+import { LINKS, strengthOf } from "./model.js";
+import { knownItem, pageOf } from "./page.js";
+import { nearestByText, storedVectors } from "./text-neighbours.js";
 
-async function vectorOf(view: View, item: number, space: number): Promise<Float32Array | undefined> {
-  const { generation, catalogue } = view;
-  const [stored] = await generation.read(ITEM_VECTORS, [item]);
-  const trained = stored?.find((each) => each.space === space)?.vector;
-  const rewritten = catalogue.rewritten.get(item);
-  if (trained || !rewritten) return trained;
-  // An item that came after the reindex stands where its words do.
-  const { domains, publicAttributes } = generation.manifest;
-  if (space !== OVERALL && domains[space].name !== "description") return undefined;
-  const text = space === OVERALL ? ownTexts(rewritten, publicAttributes).join("\n") : (rewritten.description ?? "");
-  return projectQuery(await readQuery(view, text), space);
+/** The strength of behaviour, per root of the other item's rows, that counts as half of the most it can. */
+const HALF_STRENGTH = 8;
+/** With `maxPer`, the search by text widens by this factor until the list is full, up to this many items. */
+const WIDENING = { factor: 8, most: 4_000 };
+
+/** The allowed items that customers take with this one. Each closes a share of the gap from its cosine to 1. */
+async function byBehaviour(view: View, item: number, allowed: Uint8Array): Promise<Hit[]> {
+  const [[links], { model }] = await Promise.all([
+    view.generation.read(LINKS, [item]),
+    view.generation.once(loadRanker),
+  ]);
+  if (!links) return [];
+  const linked = Array.from(links.items, (other, link) => {
+    const [ever, visit, hop] = [Channel.ever, Channel.sameVisit, Channel.secondHop].map((channel) =>
+      strengthOf(links, link, channel),
+    );
+    // What goes into the same order completes this item more often than it replaces it.
+    const strength = (ever + visit) / (strengthOf(links, link, Channel.sameOrder) > 0 ? 2 : 1) + hop;
+    return { other, strength: strength / Math.sqrt(model.features.count[other] + 3) };
+  }).filter(({ other, strength }) => allowed[other] && strength > 0);
+  const [own, ...vectors] = await storedVectors(view, [item, ...linked.map(({ other }) => other)], OVERALL);
+  return linked.map(({ other, strength }, index) => {
+    const vector = vectors[index];
+    const dot = own && vector ? own.reduce((sum, value, at) => sum + value * vector[at], 0) : 0;
+    const cosine = Math.max(0, Math.min(1, dot));
+    return { item: other, score: cosine + ((1 - cosine) * strength) / (strength + HALF_STRENGTH) };
+  });
 }
 
 export async function similar(view: View, call: Call<"similar">): Promise<Result<"similar">> {
   const { catalogue, generation } = view;
   const space = spaceOf(generation.manifest, call.domain);
-  const item = catalogue.numberOf(call.item);
-  if (item < 0) throw new RevectorError("not-found", `There is no item ${JSON.stringify(call.item)}.`);
-  const [vector, allowed] = await Promise.all([vectorOf(view, item, space), catalogue.allowed(call)]);
-  if (!vector) {
-    const where = space === OVERALL ? "" : " in this domain";
-    return { items: [], note: `The item has no text${where} by which to compare it.` };
+  const item = knownItem(catalogue, call.item);
+  const allowed = await catalogue.allowed(call);
+  const linked = space === OVERALL ? await byBehaviour(view, item, allowed) : [];
+  for (let count = call.limit; ; count = Math.min(WIDENING.most, count * WIDENING.factor)) {
+    const near = await nearestByText(view, item, { count, allowed }, space);
+    const hits = [...new Map([...(near ?? []), ...linked].map((hit) => [hit.item, hit])).values()];
+    hits.sort((a, b) => b.score - a.score || a.item - b.item);
+    const page = await pageOf(catalogue, hits.values(), { ...call, offset: 0 });
+    // An item that the search has not reached yet could still beat one that scores below all that it has.
+    const isSettled = page.length === call.limit && page[page.length - 1].score >= (near?.at(-1)?.score ?? 0);
+    if (!isSettled && call.maxPer && near?.length === count && count < WIDENING.most) continue;
+    if (page.length > 0) {
+      const shown = await catalogue.show(page.map((hit) => hit.item));
+      return { items: page.map(({ score }, index) => scored(shown[index], score)) };
+    }
+    if (near) return { items: [], note: "No other item with text passes the rules." };
+    const lacks =
+      space === OVERALL
+        ? "no text, and no customers in common with an item that passes the rules"
+        : "no text in this domain by which to compare it";
+    return { items: [], note: `The item has ${lacks}.` };
   }
-  const near = await nearestItems(view, space, vector, { count: call.limit + 1, allowed });
-  const hits = near.filter((hit) => hit.item !== item).slice(0, call.limit);
-  if (hits.length === 0) return { items: [], note: "No other item with text passes the rules." };
-  const shown = await catalogue.show(hits.map((hit) => hit.item));
-  return { items: hits.map(({ score }, index) => scored(shown[index], score)) };
 }

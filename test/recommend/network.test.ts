@@ -1,12 +1,14 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { seededRandom } from "../../indexer/numeric/random.js";
-import { tallyFor } from "../../indexer/train/recommend/link-rows.js";
-import { Network } from "../../indexer/train/recommend/network.js";
+import { Network, STEPS } from "../../indexer/train/recommend/network.js";
+import { fromMinifloat, toMinifloat } from "../../plugin/numeric/minifloat.js";
 import { CHANNELS, Channel, UNITS } from "../../plugin/recommend/kernel-constants.js";
-import { SAMPLED_DAYS, strengthOf } from "../../plugin/recommend/model.js";
+import { SAMPLED_DAYS } from "../../plugin/recommend/model.js";
 import { Ranker } from "../../plugin/recommend/ranker.js";
-import { loadKernelWith } from "../../plugin/wasm/load.js";
+import { seedsOf } from "../../plugin/recommend/seeds.js";
+import { DAY_MS } from "../../plugin/rows/time.js";
+import { INTERACTION, toProfile } from "../../plugin/users/history.js";
 
 const runs = { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 200) };
 
@@ -16,18 +18,31 @@ const ITEMS = 40;
 
 function rankerOf(inputs = {}) {
   const column = () => new Float32Array(ITEMS);
+  const names = ["count", "lastMonth", "repeatRate", "historyLength", "visitLength"];
   return new Ranker({
-    today: 200,
-    features: { reviews: column(), historyLength: column(), visitLength: column() },
+    now: 200 * DAY_MS,
+    middle: 3,
+    typeOf: [0, 1, 2, 3],
+    repeatShare: 0.2,
+    hasOrders: true,
+    features: Object.fromEntries(names.map((name) => [name, column()])),
     sampledDays: new Float32Array(ITEMS * SAMPLED_DAYS).fill(Number.POSITIVE_INFINITY),
     freshness: column().fill(1),
     bestsellers: Int32Array.from(column().keys()),
-    network: { inputs, output: Float32Array.of(1) },
+    networks: { next: { inputs, output: Float32Array.of(1) } },
   });
 }
 
-function userOf(day, links?) {
-  return { seeds: [{ item: 0, liking: 1, steps: 0, age: 30, weight: 1 }], day, seen: [0], links: [links] };
+/** Entries are `[item, type, day, rating?]`. The first has the links. */
+function userOf(entries, links?) {
+  const history = entries.map(([item, type, day, rating = Number.NaN]) => ({
+    item,
+    type: INTERACTION[type],
+    time: day * DAY_MS,
+    rating,
+  }));
+  const read = seedsOf(toProfile(history, undefined), rankerOf().model);
+  return { ...read, links: read.seeds.map(({ steps }) => (steps === entries.length - 1 ? links : undefined)) };
 }
 
 /** One item's features by name, with the network's logarithm undone. That is linear between powers of two. */
@@ -48,13 +63,16 @@ function plainScore(weights, row) {
 it("follows the gradient that finite differences give", () => {
   const random = seededRandom(1);
   const draw = (length) => Array.from({ length }, () => Math.fround(random() - 0.5));
-  const network = new Network([..."abcdefg"]);
-  const [weights, rows] = [draw(8 * UNITS), [1, 2, 3, 4, 5].map(() => draw(7))];
-  const example = { rows: Float32Array.from(rows.flat()), targets: [1, 4], weight: 0.5 };
+  const names = [..."abcdef", "bias"];
+  const network = new Network(names, { inputs: Object.fromEntries(names.map((name) => [name, []])), output: [] }, []);
+  const bytes = Uint8Array.from(draw(5 * names.length), (value) => 16 + 30 * value);
+  const rows = [0, 1, 2, 3, 4].map((row) => Array.from(bytes.slice(7 * row, 7 * row + 7), (byte) => byte / STEPS));
+  const weights = draw(8 * UNITS);
+  const example = { rows: bytes, offsets: [1, 0, 0.5, 2, 0], weights: [0, 0.5, 0, 0, 0.25] };
   const loss = (moved) => {
-    const odds = rows.map((row) => Math.exp(plainScore(moved, row)));
+    const odds = rows.map((row, index) => Math.exp(plainScore(moved, row) + example.offsets[index]));
     const total = odds.reduce((sum, value) => sum + value);
-    return -example.weight * example.targets.reduce((sum, target) => sum + Math.log(odds[target] / total), 0);
+    return -example.weights.reduce((sum, weight, index) => sum + weight * Math.log(odds[index] / total), 0);
   };
   network.arrays.weights.set(weights);
   network.addGradient(example);
@@ -70,42 +88,68 @@ const LINKS = {
 };
 
 it("sums each channel of the links under each weighting", () => {
-  expect(featuresOf(rankerOf(), userOf(0, LINKS), 2)).toMatchObject({
-    "links.blend.byRecency": 1,
+  const user = userOf(
+    [
+      [0, "purchase", 10],
+      [1, "view", 40],
+    ],
+    LINKS,
+  );
+  expect(featuresOf(rankerOf(), user, 2)).toMatchObject({
+    "links.blend.byRecency": expect.closeTo(0.7),
     "links.blend.byAge": 0.5,
     "links.text.byAge": 2.5,
-    "links.text.latestDay": 0,
+    "links.text.latestVisit": 0,
+    "links.blend.bought": expect.closeTo(8 / 9),
+    "links.blend.viewed": 0,
   });
-  expect(featuresOf(rankerOf(), userOf(0, LINKS), 7)["links.blend.byRecency"]).toBe(0);
+  expect(featuresOf(rankerOf(), user, 7)["links.blend.byRecency"]).toBe(0);
+});
+
+it("counts a candidate's own entries, by type and by visit", () => {
+  const user = userOf([
+    [2, "purchase", 10],
+    [3, "view", 40],
+    [2, "view", 40.01],
+    [2, "cart", 40.02],
+  ]);
+  expect(featuresOf(rankerOf(), user, 2)).toMatchObject({
+    "repeat.count": 3,
+    "repeat.latestVisit": 2,
+    "repeat.bought": 1,
+    "repeat.carted": 1,
+    "user.visits": 1,
+    "user.justCarted": 1,
+  });
+});
+
+it("keeps an item disliked when it is viewed again", () => {
+  const { seeds } = userOf([
+    [2, "review", 10, 1],
+    [2, "view", 40],
+  ]);
+  expect(seeds.map(({ liking }) => liking)).toEqual([0.25, 0.25]);
 });
 
 it("finds stored weights by the names of their features", () => {
   const ranker = rankerOf({ "links.text.byRecency": Float32Array.of(2) });
-  expect(ranker.score(userOf(0, LINKS), [7, 4, 2])).toEqual([0, 2, 5]);
+  expect(ranker.score(userOf([[0, "view", 0]], LINKS), [7, 4, 2])).toEqual([0, 2, 5]);
 });
 
-it("counts an item's reviews up to the user's day, and none after it", () => {
+it("counts an item's rows up to the user's day, and none after it", () => {
   const ranker = rankerOf();
   ranker.model.sampledDays.set([40, 100, 101], SAMPLED_DAYS);
-  expect(featuresOf(ranker, userOf(100), 1)).toMatchObject({
-    "pair.reviewsInTwoMonths": 2 * (1 + 1 / 2),
-    "pair.reviewsSoFar": 2,
+  expect(featuresOf(ranker, userOf([[0, "view", 100]]), 1)).toMatchObject({
+    "pair.countInTwoMonths": 2 * (1 + 1 / 2),
+    "pair.countSoFar": 2,
     "pair.ageThen": 6,
     "user.daysAway": 100,
   });
 });
 
 it("stores a strength to within a sixteenth", () => {
-  const { run, arrays } = loadKernelWith("trends")({
-    ...tallyFor(1),
-    counts: [Float32Array, CHANNELS],
-    reviewed: [Int32Array, 4000],
-  });
-  const property = fc.property(fc.integer({ min: 1, max: 4000 }), (reviews) => {
-    arrays.counts.fill(0);
-    run.trend(0, 0, reviews, 0, 1);
-    // On its own day a review counts 2 in each channel, and their blend is 0.37 of that.
-    expect(Math.abs(strengthOf({ strengths: arrays.rowStrengths }, 0) / (0.74 * reviews) - 1)).toBeLessThan(1 / 16);
+  const property = fc.property(fc.double({ min: 0.001, max: 60_000, noNaN: true }), (strength) => {
+    expect(Math.abs(fromMinifloat(toMinifloat(strength)) / strength - 1)).toBeLessThanOrEqual(1 / 16);
   });
   fc.assert(property, runs);
 });

@@ -44,7 +44,7 @@ describe("a shop whose customers read a series", () => {
   it("is recommended the next volume without times, by the order of its rows", async () => {
     const { engine, result } = await openShop({ reviews: series({ dated: false }) });
     expect(await nextVolumes(engine)).toEqual(NEXT_VOLUMES);
-    expect(result.generation.notes.join()).toContain("No review has a time");
+    expect(result.generation.notes.join()).toContain("No review or event has a time");
   });
 
   it("reports held-out quality far above popularity's", () => {

@@ -1,133 +1,139 @@
-import { topIndexes } from "../../../plugin/numeric/top-k.js";
-import { Ranker } from "../../../plugin/recommend/ranker.js";
-import { seedsOf, type UserFeatures } from "../../../plugin/recommend/seeds.js";
-import { DAY_MS } from "../../../plugin/rows/time.js";
+// Turns a holdout's cases into rows of features, through the same code that serves. Training examples keep a sample
+// of their candidates, and validation examples all of them.
+
+import { MOST_ROWS, softmax } from "../../../plugin/recommend/network.js";
+import { FEW_REPEATS, Ranker } from "../../../plugin/recommend/ranker.js";
+import { cartSeedsOf, seedsOf, type UserFeatures } from "../../../plugin/recommend/seeds.js";
 import type { Random } from "../../numeric/random.js";
 import { ndcgAtTen } from "../../numeric/statistics.js";
-import type { TextNeighbours } from "../domains/neighbours.js";
-import type { Holdout } from "./holdouts.js";
-import { type Interactions, reviewCount, without } from "./interactions.js";
+import type { Case } from "./holdouts.js";
+import { type Interactions, without } from "./interactions.js";
 import { describeItems } from "./item-features.js";
-import { Linker } from "./links.js";
+import { type LinkRows, rowAt } from "./link-rows.js";
+import { type Alike, findLinks } from "./links.js";
+import { priorOf, type RankingExample, STEPS } from "./network.js";
 import { findTrends, type Trends, trendOn } from "./trends.js";
 
 /** Random items join each pool, so that the network also learns to score what a filter or a search brings up. */
 const RANDOM_NEGATIVES = 4;
-/** The weight of an example from a date cut-off, beside 1 for a next review. */
-const LATER_WEIGHT = 0.4;
-/** The share of users who also ask with a short cart, which is unlike most users' whole history. */
-const CARTS = 0.25;
-const LONGEST_CART = 3;
-/** How many of the most reviewed items the baseline picks its ten from. */
-const POPULAR = 1_000;
-const NO_ROWS = new Float32Array();
+/** About how many of the wrong candidates a training example keeps, and the share of those that is drawn evenly. */
+const NEGATIVES = 24;
+const EVEN_SHARE = 0.4;
 
-/** The candidates of one user, among which some of their hidden items may be. */
-export interface RankingExample {
-  /** A row of features for each candidate. */
-  rows: Float32Array;
-  /** The indexes of the hidden items among the candidates. */
+export interface ValidationExample {
+  rows: Uint8Array;
+  /** The index of each hidden item among the candidates, or −1. */
   targets: number[];
-  /** Of each target in the loss. */
-  weight: number;
-}
-
-/** A next review that the network does not learn from. */
-export interface ValidationExample extends RankingExample {
-  /** NDCG@10 of the most reviewed items. */
+  /** NDCG@10 of the baseline. */
   baseline: number;
 }
 
-export interface RankingDataset {
-  interactions: Interactions;
-  text: TextNeighbours;
-  random: Random;
-  /** A 1 for each user whose examples validate the network and do not train it. */
-  validates: Uint8Array;
-  examples: RankingExample[];
-  validation: ValidationExample[];
-}
-
-/** The model as it would be without some reviews, asked as serving would ask it. */
-class HoldoutModel {
+/** The model as it would be without some rows, asked as serving would ask it. */
+export class HoldoutModel {
+  readonly hasRepeats: boolean;
   private readonly ranker: Ranker;
-  private readonly linker: Linker;
+  private readonly links: LinkRows;
   private readonly trends: Trends;
   private readonly allowed: Uint8Array;
-  private readonly popular: number[];
+  private readonly popular: Int32Array;
 
   constructor(
-    private readonly interactions: Interactions,
-    text: TextNeighbours,
+    private readonly all: Interactions,
+    hidden: Uint8Array,
+    alike: Alike,
   ) {
-    const { itemCount } = interactions;
-    this.ranker = new Ranker({ ...describeItems(interactions), network: { inputs: {}, output: NO_ROWS } });
-    this.linker = new Linker(interactions, text);
-    this.trends = findTrends(interactions);
-    this.allowed = new Uint8Array(itemCount).fill(1);
-    this.popular = [
-      ...topIndexes(
-        new Int32Array(itemCount).map((_, item) => reviewCount(interactions, item)),
-        POPULAR,
-      ),
-    ];
+    const kept = without(all, hidden);
+    const model = describeItems(kept);
+    this.ranker = new Ranker({ ...model, networks: { next: priorOf("next", model), cart: priorOf("cart", model) } });
+    this.hasRepeats = model.repeatShare >= FEW_REPEATS;
+    this.links = findLinks(kept, model, alike);
+    this.trends = findTrends(kept);
+    this.allowed = new Uint8Array(all.itemCount).fill(1);
+    const { count } = model.features;
+    this.popular = model.bestsellers.toSorted((a, b) => count[b] - count[a]);
   }
 
-  /** The user asks with their history, or with only its last `cart` items, as if picked in one visit. */
-  example(user: number, wanted: number[], weight: number, options: { cart?: number; random?: Random }): RankingExample {
+  /** Undefined where no hidden item is among the candidates. */
+  training(asked: Case, random: Random): RankingExample | undefined {
     const { ranker, allowed } = this;
-    const [context, excluded] = [this.userFeaturesOf(user, options.cart), this.seenBy(user)];
-    const pool = ranker.pool(context, { allowed, excluded });
-    const targets = wanted.map((item) => pool.indexOf(item)).filter((index) => index >= 0);
-    if (targets.length === 0) return { rows: NO_ROWS, targets, weight };
+    const [user, excluded] = [this.userOf(asked), this.excluded(asked, this.hasRepeats)];
+    const wanted = new Map<number, number>();
+    for (const { rows, weight } of asked.wanted) {
+      for (const item of this.itemsOf(rows))
+        wanted.set(item, (wanted.get(item) ?? 0) + weight / Math.sqrt(rows.length));
+    }
+    const pool = ranker.pool(user, { allowed, excluded });
+    if (!pool.some((item) => wanted.has(item))) return undefined;
     const candidates = Array.from(pool);
-    for (let draw = 0; options.random && draw < RANDOM_NEGATIVES; draw++) {
-      const item = Math.floor(options.random() * allowed.length);
+    for (let draw = 0; draw < RANDOM_NEGATIVES && candidates.length < MOST_ROWS; draw++) {
+      const item = Math.floor(random() * allowed.length);
       if (!candidates.includes(item) && !excluded.includes(item)) candidates.push(item);
     }
-    return { rows: ranker.features(context, candidates).slice(), targets, weight };
-  }
-
-  popularityNdcg(user: number, wanted: number[]): number {
-    const seen = this.seenBy(user);
-    return ndcgAtTen(
-      this.popular.slice(0, seen.length + 10).filter((item) => !seen.includes(item)),
-      wanted,
-    );
-  }
-
-  private seenBy(user: number): Int32Array {
-    return this.interactions.item.subarray(this.interactions.starts[user], this.interactions.starts[user + 1]);
-  }
-
-  private userFeaturesOf(user: number, cart: number | undefined): UserFeatures {
-    const { starts, item, rating, day: days, middle } = this.interactions;
-    const end = starts[user + 1];
-    const start = Math.max(starts[user], end - (cart ?? end));
-    const times: number[] = [];
-    for (let review = start; review < end; review++) times.push(days[cart ? end - 1 : review] * DAY_MS);
-    const history = { items: item.subarray(start, end), ratings: rating.subarray(start, end), times };
-    const { seeds, day, seen } = seedsOf(history, this.ranker.model, middle);
-    const links = seeds.map((seed) => this.linker.linksOf(seed.item));
-    return { seeds, day, seen, links, trend: trendOn(this.trends, day) };
-  }
-}
-
-/** Adds to the dataset what a model without the hidden reviews makes of the users who wrote them. */
-export function addExamples(dataset: RankingDataset, { kind, hidden, wanted }: Holdout): void {
-  if (wanted.size === 0) return;
-  const { random, validates, examples, validation } = dataset;
-  const model = new HoldoutModel(without(dataset.interactions, hidden), dataset.text);
-  for (const [user, items] of wanted) {
-    const weight = (kind === "later" ? LATER_WEIGHT : 1) / Math.sqrt(items.length);
-    if (!validates[user]) {
-      const given = [model.example(user, items, weight, { random })];
-      if (kind !== "later" && random() < CARTS) {
-        given.push(model.example(user, items, weight, { random, cart: 1 + Math.floor(LONGEST_CART * random()) }));
-      }
-      examples.push(...given.filter(({ targets }) => targets.length > 0));
-    } else if (kind === "next") {
-      validation.push({ ...model.example(user, items, weight, {}), baseline: model.popularityNdcg(user, items) });
+    // Importance sampling: a negative that is kept with the chance p stands for 1 / p of its kind.
+    const chances = softmax(ranker.scoreBatch(user, candidates).map((score) => score / 2));
+    const [kept, offsets, weights]: number[][] = [[], [], []];
+    for (const [index, item] of candidates.entries()) {
+      const share = (1 - EVEN_SHARE) * chances[index] + EVEN_SHARE / candidates.length;
+      const chance = wanted.has(item) ? 1 : Math.min(1, NEGATIVES * share);
+      if (random() >= chance) continue;
+      kept.push(index);
+      offsets.push(-Math.log(chance));
+      weights.push(wanted.get(item) ?? 0);
     }
+    return { rows: this.bytesOf(kept), offsets, weights };
+  }
+
+  /** The baseline is the most popular items, after the user's own favourites where seen items compete. */
+  validation(asked: Case, includeSeen: boolean): ValidationExample | undefined {
+    const [user, excluded] = [this.userOf(asked), this.excluded(asked, includeSeen)];
+    const last = asked.kind === "return" ? asked.wanted.length - 1 : 0;
+    const wanted = this.itemsOf(asked.wanted[last].rows).filter((item) => !excluded.includes(item));
+    if (wanted.length === 0) return undefined;
+    const pool = Array.from(this.ranker.pool(user, { allowed: this.allowed, excluded }));
+    this.ranker.features(user, pool);
+    const counts = new Map<number, number>();
+    if (includeSeen) for (const { item } of user.entries) counts.set(item, (counts.get(item) ?? 0) + 1);
+    const favourites = [...counts].sort((a, b) => b[1] - a[1]).map(([item]) => item);
+    const listed = new Set([...favourites, ...this.popular.subarray(0, excluded.length + 10)]);
+    return {
+      rows: this.bytesOf([...pool.keys()]),
+      targets: wanted.map((item) => pool.indexOf(item)),
+      baseline: ndcgAtTen([...listed].filter((item) => !excluded.includes(item)).slice(0, 10), wanted),
+    };
+  }
+
+  /** These of the rows that the ranker wrote last, a byte to a feature. */
+  private bytesOf(indexes: number[]): Uint8Array {
+    const { rows, names } = this.ranker;
+    const bytes = new Uint8Array(indexes.length * names.length);
+    let at = 0;
+    for (const index of indexes) {
+      for (let cell = index * names.length, end = cell + names.length; cell < end; cell++)
+        bytes[at++] = Math.min(255, STEPS * rows[cell] + 0.5);
+    }
+    return bytes;
+  }
+
+  private itemsOf(rows: number[]): number[] {
+    return [...new Set(rows.map((row) => this.all.item[row]))];
+  }
+
+  private excluded({ rows, cart = [] }: Case, includeSeen: boolean): number[] {
+    return includeSeen ? cart : [...cart, ...this.itemsOf(rows)];
+  }
+
+  private userOf({ rows: all, told, cart }: Case): UserFeatures {
+    const { item, type, rating, time } = this.all;
+    const rows = told ? all.slice(-told) : all;
+    const history = {
+      items: rows.map((row) => item[row]),
+      types: rows.map((row) => type[row]),
+      ratings: rows.map((row) => rating[row]),
+      times: rows.map((row) => time[told ? rows[rows.length - 1] : row]),
+    };
+    const seeds = cart ? cartSeedsOf(cart, history, this.ranker.model) : seedsOf(history, this.ranker.model);
+    const links = seeds.seeds.map((seed) => rowAt(this.links, seed.item));
+    const live = told && this.ranker.model.now > 0 ? rows.length : seeds.live;
+    return { ...seeds, live, links, trend: trendOn(this.trends, seeds.day) };
   }
 }

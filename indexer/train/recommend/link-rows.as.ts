@@ -47,12 +47,14 @@ export function writeRow(size: i32, count: i32, width: i32): i32 {
   for (let link = 0; link < kept; link++) {
     const own = sumsOf(int(chosen, link));
     setInt(rowItems, link, int(chosen, link));
-    v128.store64_lane(rowStrengths + link * CHANNELS, inline.always(pack(v128.load(own), v128.load(own, 16))), 0);
+    for (let at = 0; at < CHANNELS; at += 8) {
+      const bytes = inline.always(pack(v128.load(own + 4 * at), v128.load(own + 4 * at, 16)));
+      v128.store64_lane(rowStrengths + link * CHANNELS + at, bytes, 0);
+    }
   }
   for (let index = 0; index < size; index++) {
     const own = sumsOf(int(met, index));
-    v128.store(own, f32x4.splat(0));
-    v128.store(own, f32x4.splat(0), 16);
+    for (let at = 0; at < 4 * CHANNELS; at += 16) v128.store(own + at, f32x4.splat(0));
   }
   return kept;
 }

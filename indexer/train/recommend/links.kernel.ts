@@ -1,30 +1,42 @@
-// Which items go with an item. The arrays are those of `Interactions` and `TextNeighbours`.
+// Which items go with an item. `Channel` says what each strength of a link means.
 
 import { strengthAt } from "../../../plugin/numeric/minifloat.as";
 import { CHANNELS, Channel, HOP_WIDTH } from "../../../plugin/recommend/kernel-constants";
 import { float, int, setFloat, setInt } from "../../../plugin/wasm/arrays.as";
 import { mulAdd, sumLanes } from "../../../plugin/wasm/lanes.as";
-import { itemStarts, walkWindows } from "../shared/co-occurrences.as";
+import { walkWindows } from "../shared/co-occurrences.as";
 import { choose, meet, met, rowItems, rowStrengths, sumsOf, writeRow } from "./link-rows.as";
 
 export { tallies } from "../../../plugin/numeric/minifloat.as";
 export { days, itemRows, itemStarts, items, userStarts, users } from "../shared/co-occurrences.as";
 export { blends, chosen, met, rowItems, rowStrengths, sums } from "./link-rows.as";
 
-/** Reviews further apart in one history are not paired, which keeps the work linear. */
+/** Rows further apart in one history are not paired, which keeps the work linear. */
 const WINDOW = 25;
+/** How many neighbours by text a hop goes through. */
 const TEXT_HOPS = 8;
-/** Unrelated texts reach cosines of about this by chance. */
-const LEAST_SIMILARITY: f32 = 0.3;
 
+/** By row, as in `Interactions`. */
+export let weights: usize = 0;
 export let visits: usize = 0;
-export let alike: usize = 0;
-export let similarities: usize = 0;
-/** By item: keeps bestsellers, which are reviewed with everything, from filling every row. */
+export let visitSizes: usize = 0;
+export let moments: usize = 0;
+export let orders: usize = 0;
+/** By row: how much it counts as the target of a `bought` link, and in a `recent` one. */
+export let buying: usize = 0;
+export let recency: usize = 0;
+/** By item: `HOP_WIDTH` neighbours by meaning and by title, nearest first, and their weights, which end with 0. */
+export let textItems: usize = 0;
+export let textWeights: usize = 0;
+export let titleItems: usize = 0;
+export let titleWeights: usize = 0;
+/** By item: the weight of its rows. */
+export let counts: usize = 0;
+/** By item: keeps bestsellers, which go with everything, from filling every row. */
 export let damping: usize = 0;
 /** By item: a byte that is 1 where links to it come first. */
 export let preferred: usize = 0;
-/** By item: how many strongest co-reviews it has, then `HOP_WIDTH` pairs of an item and a strength. */
+/** By item: how many strongest links by behaviour it has, then `HOP_WIDTH` pairs of an item and a strength. */
 export let nearest: usize = 0;
 
 function nearestOf(item: i32): usize {
@@ -36,32 +48,45 @@ function add(item: i32, channel: i32, amount: f32): void {
   store<f32>(sum, load<f32>(sum) + amount);
 }
 
-/** The number of items met, and the weights of the review whose window is being walked. */
+/** The number of items met, and the row whose window is being walked, with its weights. */
 let size = 0;
+let own = 0;
 let scale: f32 = 0;
-let sameDay: f32 = 0;
-let ever: f32 = 0;
+let byVisit: f32 = 0;
+let byHistory: f32 = 0;
 
-class CoReviewCounter {
+class PairCounter {
   start(row: i32, historyLength: i32): void {
-    sameDay = scale / sqrt(<f32>int(visits, row));
-    ever = scale / sqrt(<f32>historyLength);
+    own = row;
+    byVisit = 1 / sqrt(<f32>int(visitSizes, row));
+    byHistory = 1 / sqrt(<f32>historyLength);
   }
 
   pair(target: i32, steps: i32, gap: f32): void {
-    const apart: f32 = sqrt<f32>(select<f32>(gap, 0, gap > 0) / 30 + 1) * (<f32>abs(steps) / 2 + 1);
+    const other = own + steps;
+    const weight = scale * float(weights, own) * float(weights, other);
     size = inline.always(meet(target, size));
-    inline.always(add(target, Channel.ever, ever));
-    const channel = select(Channel.sameDay, select(Channel.after, Channel.before, steps > 0), gap === 0);
-    inline.always(add(target, channel, select<f32>(sameDay, scale / apart, gap === 0)));
+    inline.always(add(target, Channel.ever, weight * byHistory));
+    let near = weight * byVisit;
+    if (int(visits, own) === int(visits, other)) inline.always(add(target, Channel.sameVisit, near));
+    if (int(orders, own) >= 0 && int(orders, own) === int(orders, other))
+      inline.always(add(target, Channel.sameOrder, near * byVisit));
+    const isSimultaneous = int(moments, own) === int(moments, other);
+    if (!isSimultaneous) {
+      near = weight / (sqrt<f32>(select<f32>(gap, 0, gap > 0) / 30 + 1) * (<f32>abs(steps) / 2 + 1));
+      inline.always(add(target, select(Channel.after, Channel.before, steps > 0), near));
+      if (steps === 1) inline.always(add(target, Channel.next, weight));
+    }
+    if (steps > 0 || isSimultaneous) inline.always(add(target, Channel.bought, near * float(buying, other)));
+    inline.always(add(target, Channel.recent, near * float(recency, other)));
   }
 }
 
 /** Starts a tally, and returns how many items it has met. */
-function addCoReviews(item: i32): i32 {
-  scale = 50 / sqrt<f32>(<f32>(int(itemStarts, item + 1) - int(itemStarts, item)) + 3);
+function addPairs(item: i32): i32 {
+  scale = 50 / sqrt<f32>(float(counts, item) + 3);
   size = 0;
-  walkWindows<CoReviewCounter>(item, WINDOW);
+  walkWindows<PairCounter>(item, WINDOW);
   return size;
 }
 
@@ -79,8 +104,9 @@ function blendAndWrite(item: i32, size: i32, width: i32, prefers: bool): i32 {
   let count = 0;
   for (let index = 0; index < size; index++) {
     const other = int(met, index);
-    const own = sumsOf(other);
-    const mix = sumLanes(mulAdd(v128.load(own), f32x4(0, 1, 1, 0.6), v128.load(own, 16)));
+    const sums = sumsOf(other);
+    const direct = mulAdd(v128.load(sums), f32x4(0, 1, 1, 0.6), f32x4.mul(v128.load(sums, 16), f32x4(1, 2, 1, 0)));
+    const mix = sumLanes(mulAdd(v128.load(sums, 32), f32x4(0.5, 4, 0, 0), f32x4.add(direct, v128.load(sums, 48))));
     const blend = select<f32>(0, 0.5 * mix * float(damping, other), other === item);
     count = inline.always(choose(other, blend, !prefers || load<bool>(preferred + other), count));
   }
@@ -90,7 +116,7 @@ function blendAndWrite(item: i32, size: i32, width: i32, prefers: bool): i32 {
 /** To be called for every item before `link`. */
 export function findNearest(item: i32): void {
   const row = nearestOf(item);
-  const kept = blendAndWrite(item, addCoReviews(item), HOP_WIDTH, false);
+  const kept = blendAndWrite(item, addPairs(item), HOP_WIDTH, false);
   store<i32>(row, kept);
   for (let link = 0; link < kept; link++) {
     setInt(row, 1 + 2 * link, int(rowItems, link));
@@ -98,20 +124,34 @@ export function findNearest(item: i32): void {
   }
 }
 
-/** Writes an item's row of links, and returns its length. Each item has `textWidth` neighbours by text. */
-export function link(item: i32, width: i32, textWidth: i32, prefers: bool): i32 {
+/** Adds the neighbours of `via` in one of the two lists by text. */
+function addAlike(via: i32, items: usize, weights: usize, channel: i32, factor: f32, size: i32): i32 {
+  for (let at = via * HOP_WIDTH, end = at + HOP_WIDTH; at < end && float(weights, at) > 0; at++) {
+    size = inline.always(meet(int(items, at), size));
+    inline.always(add(int(items, at), channel, factor * float(weights, at)));
+  }
+  return size;
+}
+
+function hopFromText(item: i32, items: usize, weights: usize, size: i32): i32 {
+  for (let at = item * HOP_WIDTH, end = at + TEXT_HOPS; at < end && float(weights, at) > 0; at++)
+    size = hop(int(items, at), Channel.textHop, float(weights, at), size);
+  return size;
+}
+
+/** Writes an item's row of links, and returns its length. */
+export function link(item: i32, width: i32, prefers: bool): i32 {
   const row = nearestOf(item);
-  let size = addCoReviews(item);
+  let size = addPairs(item);
   for (let link = 0; link < load<i32>(row); link++) {
-    size = hop(int(row, 1 + 2 * link), Channel.secondHop, float(row, 2 + 2 * link) / 100, size);
+    const via = int(row, 1 + 2 * link);
+    const strength = float(row, 2 + 2 * link);
+    size = hop(via, Channel.secondHop, strength / 100, size);
+    size = addAlike(via, titleItems, titleWeights, Channel.hopText, strength, size);
   }
-  for (let rank = 0, at = item * textWidth; rank < textWidth; rank++, at++) {
-    const similarity = float(similarities, at);
-    if (similarity <= LEAST_SIMILARITY) break;
-    const weight = (similarity * similarity) / (<f32>rank + 3);
-    size = meet(int(alike, at), size);
-    add(int(alike, at), Channel.text, 100 * weight);
-    if (rank < TEXT_HOPS) size = hop(int(alike, at), Channel.textHop, weight, size);
-  }
+  size = addAlike(item, textItems, textWeights, Channel.text, 100, size);
+  size = addAlike(item, titleItems, titleWeights, Channel.title, 100, size);
+  size = hopFromText(item, textItems, textWeights, size);
+  size = hopFromText(item, titleItems, titleWeights, size);
   return blendAndWrite(item, size, width, prefers);
 }

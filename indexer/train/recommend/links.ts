@@ -1,58 +1,85 @@
-import { HOP_WIDTH, MOST_LINKS } from "../../../plugin/recommend/kernel-constants.js";
-import type { ItemLinks } from "../../../plugin/recommend/model.js";
+import { Channel, HOP_WIDTH, MOST_LINKS } from "../../../plugin/recommend/kernel-constants.js";
+import type { ItemModel } from "../../../plugin/recommend/model.js";
+import { INTERACTION } from "../../../plugin/users/history.js";
 import { loadKernelWith } from "../../../plugin/wasm/load.js";
 import type { TextNeighbours } from "../domains/neighbours.js";
-import { type Interactions, reviewCount } from "./interactions.js";
-import { emptyRows, keepRow, type LinkRows, rowAt, tallyFor } from "./link-rows.js";
+import { agesOf, fading, type Interactions } from "./interactions.js";
+import { emptyRows, keepRow, type LinkRows, tallyFor } from "./link-rows.js";
+import { basketsOf, regress } from "./regression.js";
 
-/** The exports of links.kernel.ts. */
-interface LinksKernel {
-  findNearest(item: number): void;
-  link(item: number, width: number, textWidth: number, prefers: boolean): number;
+/** In days, for the channel `recent`. */
+const HALF_LIFE = 20;
+/** Unrelated items reach cosines of about this by chance. */
+const CHANCE_COSINE = { text: 0.3, title: 0.05 };
+
+/** Each item's nearest by the meaning of all its text, and by the words of its title and attributes. */
+export interface Alike {
+  text: TextNeighbours;
+  title: TextNeighbours;
 }
 
-/** Works out, item by item, which other items go with it. */
-export class Linker {
-  private readonly rows: LinkRows;
-  private readonly linked: (ItemLinks | undefined)[];
-  private readonly link: (item: number) => void;
+interface LinksKernel {
+  findNearest(item: number): void;
+  link(item: number, width: number, prefers: boolean): number;
+}
 
-  /** Links to items with a 1 in `listed` come first, or discontinued ones would crowd them out. */
-  constructor(interactions: Interactions, text: TextNeighbours, listed?: Uint8Array) {
-    const { itemCount, byItem } = interactions;
-    const { run, arrays } = loadKernelWith<LinksKernel>("links")({
-      ...tallyFor(itemCount),
-      users: interactions.user,
-      items: interactions.item,
-      days: interactions.day,
-      visits: interactions.visit,
-      userStarts: interactions.starts,
-      itemStarts: byItem.starts,
-      itemRows: byItem.rows,
-      alike: text.items,
-      similarities: text.similarities,
-      damping: new Float32Array(itemCount).map((_, item) => (10 / (5 + reviewCount(interactions, item))) ** 0.2),
-      preferred: listed ?? new Uint8Array(),
-      nearest: [Int32Array, itemCount * (1 + 2 * HOP_WIDTH)],
-    });
-    for (let item = 0; item < itemCount; item++) run.findNearest(item);
-    const rows = emptyRows(itemCount, Math.min(itemCount, MOST_LINKS));
-    this.rows = rows;
-    this.linked = new Array(itemCount);
-    this.link = (item) => keepRow(rows, item, run.link(item, rows.width, text.width, listed !== undefined), arrays);
-  }
+/** The first `HOP_WIDTH` neighbours of each item, each weighted by its cosine and its rank. */
+function weighted(
+  { width, items, similarities }: TextNeighbours,
+  least: number,
+  power: number,
+): [Int32Array, Float32Array] {
+  const from = new Int32Array((items.length / width) * HOP_WIDTH).map(
+    (_, at) => Math.floor(at / HOP_WIDTH) * width + (at % HOP_WIDTH),
+  );
+  const weightOf = (cosine: number, rank: number): number => (cosine > least ? cosine ** power / (rank + 3) : 0);
+  return [from.map((at) => items[at]), Float32Array.from(from, (at) => weightOf(similarities[at], at % width))];
+}
 
-  /** One item's links, worked out when they are first asked for. */
-  linksOf(item: number): ItemLinks {
-    if (!this.linked[item]) {
-      this.link(item);
-      this.linked[item] = rowAt(this.rows, item);
-    }
-    return this.linked[item];
-  }
-
-  all(): LinkRows {
-    for (let item = 0; item < this.linked.length; item++) this.link(item);
-    return this.rows;
-  }
+/**
+ * Works out which other items go with each item. Links to items with a 1 in `listed` come first, or discontinued ones
+ * would crowd them out.
+ */
+export function findLinks(interactions: Interactions, model: ItemModel, alike: Alike, listed?: Uint8Array): LinkRows {
+  const { itemCount, byItem, user, type, visit } = interactions;
+  // An order is the purchases of one visit, so that it needs no number.
+  const orders = visit.map((first, row) => (type[row] === INTERACTION.purchase ? first : -1));
+  const [textItems, textWeights] = weighted(alike.text, CHANCE_COSINE.text, 2);
+  const [titleItems, titleWeights] = weighted(alike.title, CHANCE_COSINE.title, 1);
+  const buying = model.typeOf.map((kind) => ({ [INTERACTION.cart]: 0.5, [INTERACTION.purchase]: 1 })[kind] ?? 0);
+  const { run, arrays } = loadKernelWith<LinksKernel>("links")({
+    ...tallyFor(itemCount),
+    ...{ textItems, textWeights, titleItems, titleWeights },
+    users: user,
+    items: interactions.item,
+    days: interactions.day,
+    userStarts: interactions.starts,
+    itemStarts: byItem.starts,
+    itemRows: byItem.rows,
+    weights: interactions.weight,
+    visits: interactions.visit,
+    visitSizes: interactions.visitSize,
+    moments: interactions.moment,
+    orders,
+    buying: new Float32Array(type.length).map((_, row) => buying[type[row]]),
+    recency: fading(agesOf(interactions), HALF_LIFE),
+    counts: model.features.count,
+    damping: model.features.count.map((count) => (10 / (5 + count)) ** 0.2),
+    preferred: listed ?? new Uint8Array(),
+    nearest: [Int32Array, itemCount * (1 + 2 * HOP_WIDTH)],
+  });
+  for (let item = 0; item < itemCount; item++) run.findNearest(item);
+  const rows = emptyRows(itemCount, Math.min(itemCount, MOST_LINKS));
+  for (let item = 0; item < itemCount; item++) keepRow(rows, item, run.link(item, rows.width, !!listed), arrays);
+  regress(
+    rows,
+    basketsOf(interactions, (row) => orders[row]),
+    Channel.orderRegression,
+  );
+  regress(
+    rows,
+    basketsOf(interactions, (row) => user[row]),
+    Channel.historyRegression,
+  );
+  return rows;
 }

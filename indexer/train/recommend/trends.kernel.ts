@@ -1,5 +1,4 @@
-// What was most reviewed up to a day. Each channel after the first counts reviews that fade at a rate of its own.
-import { CHANNELS } from "../../../plugin/recommend/kernel-constants";
+// The leading items up to a day. Each of the seven channels after the first counts rows that fade at a rate of its own.
 import { float, int } from "../../../plugin/wasm/arrays.as";
 import { exp2, mulAdd, sumLanes } from "../../../plugin/wasm/lanes.as";
 import { choose, meet, met, rowItems, sumsOf, writeRow } from "./link-rows.as";
@@ -7,13 +6,14 @@ import { choose, meet, met, rowItems, sumsOf, writeRow } from "./link-rows.as";
 export { tallies } from "../../../plugin/numeric/minifloat.as";
 export { blends, chosen, met, rowItems, rowStrengths, sums } from "./link-rows.as";
 
-/** `CHANNELS` floats for each item: the day on which it was last counted, and its counts then. */
+/** Eight floats for each item: the day on which it was last counted, and its counts then. */
 export let counts: usize = 0;
-/** The items of the reviews, day after day. */
-export let reviewed: usize = 0;
+/** The items and weights of the rows, day after day. */
+export let items: usize = 0;
+export let weights: usize = 0;
 
 function count(item: i32, today: f32, added: f32, size: i32): i32 {
-  const own = counts + item * (4 * CHANNELS);
+  const own = counts + item * 32;
   const ago = f32x4.splat(-abs(today - load<f32>(own)));
   // By half-lives in days.
   const soon = mulAdd(v128.load(own), exp2(f32x4.div(ago, f32x4(1, 0.3, 1, 3))), f32x4.splat(added));
@@ -27,12 +27,12 @@ function count(item: i32, today: f32, added: f32, size: i32): i32 {
 }
 
 /**
- * Writes the row of a day, whose reviews are those from `first` up to `end`, and returns its length. An item can only
- * rise by a review, so the day's leaders are among its own items and the `leaders` of the row before.
+ * Writes the row of a day, whose rows are those from `first` up to `end`, and returns its length. An item can only
+ * rise by a row, so the day's leaders are among its own items and the `leaders` of the row before.
  */
 export function trend(today: f32, first: i32, end: i32, leaders: i32, width: i32): i32 {
   let size = 0;
-  for (let review = first; review < end; review++) size = count(int(reviewed, review), today, 2, size);
+  for (let row = first; row < end; row++) size = count(int(items, row), today, 2 * float(weights, row), size);
   for (let link = 0; link < leaders; link++) size = count(int(rowItems, link), today, 0, size);
   let candidates = 0;
   for (let index = 0; index < size; index++) {

@@ -28,9 +28,14 @@ export function hideLast(
   return picked;
 }
 
+/** The time at which the latest `share` of the dated rows start. Infinite where there are none. */
+export function cutOffOf(time: Float32Array | Float64Array, share: number): number {
+  const dates = time.filter(Number.isFinite).sort();
+  return dates[Math.floor((1 - share) * dates.length)] ?? Number.POSITIVE_INFINITY;
+}
+
 /** A date cut-off: a 1 for each row in the latest `share` of the dated ones. */
 export function hideLatest(time: Float32Array | Float64Array, share: number): Uint8Array {
-  const dates = time.filter(Number.isFinite).sort();
-  const cutOff = dates[Math.floor((1 - share) * dates.length)];
+  const cutOff = cutOffOf(time, share);
   return new Uint8Array(time.length).map((_, row) => Number(time[row] >= cutOff));
 }

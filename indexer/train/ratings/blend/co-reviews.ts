@@ -82,5 +82,3 @@ export function neighbourBiasOf(
     return sum / weight;
   });
 }
-
-export const companyOf = neighbourBiasOf;

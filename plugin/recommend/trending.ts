@@ -1,0 +1,62 @@
+// What sells now: the generation's sales by day, plus the live events that it lacks.
+
+import type { Call, Result } from "../api/operations.js";
+import type { View } from "../live/view.js";
+import { DAY_MS } from "../rows/time.js";
+import type { DailyCount } from "../stores/contract/events.js";
+import { EMPTY_PROFILE, INTERACTION } from "../users/history.js";
+import { loadContext, type RankingContext } from "./context.js";
+import { SALES, SALES_WEIGHTS } from "./model.js";
+import { byPopularity } from "./order.js";
+import { pageOf } from "./page.js";
+import { type Entry, present } from "./present.js";
+
+/** Items with their sales, the highest first. */
+type Chart = [item: number, sales: number][];
+
+/** By the live counts that they include, and then by their number of days. */
+const charts = new WeakMap<DailyCount[], Map<number, Chart>>();
+
+/**
+ * The latest days that there is data for: those with live events, and then the generation's. So one event after a
+ * pause does not empty the list. A day in the future is a mistake, and is left out.
+ */
+function latestDays(counts: DailyCount[], lastDay: number, days: number): number[] {
+  const tomorrow = Date.now() / DAY_MS + 1;
+  const live = [...new Set(counts.map(({ day }) => day))].filter((day) => day > lastDay && day <= tomorrow);
+  return [...live.sort((a, b) => b - a), ...Array.from({ length: days }, (_, ago) => lastDay - ago)].slice(0, days);
+}
+
+async function chartOf({ generation, catalogue }: View, counts: DailyCount[], days: number[]): Promise<Chart> {
+  const totals = new Float64Array(catalogue.size);
+  for (const { items, sales } of (await generation.read(SALES, days)).flatMap((row) => row ?? []))
+    for (let index = 0; index < items.length; index++) totals[items[index]] += sales[index];
+  const counted = new Set(days);
+  for (const { item: id, type, day, count } of counts) {
+    const item = catalogue.numberOf(id);
+    if (item >= 0 && counted.has(day)) totals[item] += count * SALES_WEIGHTS[INTERACTION[type]];
+  }
+  const chart: Chart = [];
+  for (let item = 0; item < totals.length; item++) if (totals[item] > 0) chart.push([item, totals[item]]);
+  return chart.sort((a, b) => b[1] - a[1]);
+}
+
+/** The chart, and then the other items by popularity. */
+function* orderOf(chart: Chart, allowed: Uint8Array, { ranker, rate }: RankingContext): Generator<Entry> {
+  for (const [item, score] of chart) if (allowed[item]) yield { item, score, rating: rate(item), kind: "trending" };
+  for (const item of byPopularity(ranker, allowed, new Set(chart.map(([item]) => item))))
+    yield { item, score: 0, rating: rate(item) };
+}
+
+export async function trending(view: View, call: Call<"trending">): Promise<Result<"trending">> {
+  const [allowed, counts, context] = await Promise.all([
+    view.catalogue.allowed(call),
+    view.events.counts(),
+    loadContext(view, EMPTY_PROFILE),
+  ]);
+  const known = charts.get(counts) ?? new Map<number, Chart>();
+  const chart = known.get(call.days) ?? (await chartOf(view, counts, latestDays(counts, context.user.day, call.days)));
+  charts.set(counts, known.set(call.days, chart));
+  const page = await pageOf(view.catalogue, orderOf(chart, allowed, context), call);
+  return { items: await present(view, call, context, page) };
+}
