@@ -15,6 +15,8 @@ import { affinityOf } from "./recommend/affinity.js";
 import { recommend } from "./recommend/recommend.js";
 import { rerank } from "./recommend/rerank.js";
 import { similar } from "./recommend/similar.js";
+import { together } from "./recommend/together.js";
+import { trending } from "./recommend/trending.js";
 import { search } from "./search/search.js";
 import { suggest } from "./search/suggest.js";
 import { Follower } from "./serving/follower.js";
@@ -42,6 +44,8 @@ export class Engine {
   readonly highlights = this.reading("highlights", highlights);
   readonly sentiment = this.reading("sentiment", sentiment);
   readonly recommend = this.reading("recommend", recommend);
+  readonly together = this.reading("together", together);
+  readonly trending = this.reading("trending", trending);
   readonly rerank = this.reading("rerank", rerank);
   readonly search = this.reading("search", (view, call) => search(view, call, affinityOf));
   readonly suggest = this.reading("suggest", suggest);

@@ -34,6 +34,8 @@ export const ROUTES: Record<string, Route[]> = {
   Recommendations: [
     read("GET", "/v1/users/:user/recommendations", "recommend", "Recommend items to a user"),
     read("POST", "/v1/recommendations", "recommend", "Recommend items to a user, a cart or nobody, under shop rules"),
+    read("GET", "/v1/items/:item/together", "together", "List what is bought with an item"),
+    read("GET", "/v1/trending", "trending", "List what sells now"),
     read("POST", "/v1/rerank", "rerank", "Reorder the hits of your own search for a user"),
   ],
   Ratings: [

@@ -14,6 +14,8 @@ const filter = { category: ["Coffee", "Audio"], price: { lte: 300 }, not: { stoc
 const EXAMPLES = [
   ["GET", "/v1/users/{user}/recommendations", { user }, "?limit=3&offset=1&explain=true"],
   ["POST", "/v1/recommendations", {}, "", { history: [item, { item: "product-2", rating: 5 }], filter }],
+  ["GET", "/v1/items/{item}/together", { item }, "?limit=3"],
+  ["GET", "/v1/trending", {}, "?days=7"],
   ["POST", "/v1/rerank", {}, "", { user, items: [{ id: item, score: 2 }, { id: "unheard-of" }] }],
   [
     "POST",

@@ -13,6 +13,8 @@ import { linkTo } from "../place.js";
 const BASES = {
   user: "Personal, from this user's reviews",
   history: "Personal, from the cart",
+  cart: "Completes the cart",
+  session: "From this visit",
   popular: "Not personal: popular items",
 };
 
