@@ -1,6 +1,6 @@
 import { SINGLE_ROW } from "../../../plugin/generation/table.js";
 import { type ItemLinks, LINKS, RANKING, SALES, TRENDS } from "../../../plugin/recommend/model.js";
-import { searchableAttributes } from "../../../plugin/search/fields.js";
+import { DESCRIPTION, OWN_FIELDS, ownTexts } from "../../../plugin/search/fields.js";
 import { INTERACTION } from "../../../plugin/users/history.js";
 import type { Corpus } from "../../corpus/corpus.js";
 import { sharedArray } from "../../numeric/shared-arrays.js";
@@ -47,12 +47,13 @@ export function logOf({ users, items, reviews, events, documents, scale }: Corpu
   };
 }
 
-/** Each item's title, and the words of its public attributes. */
+/** Each item's title, and the words of its searched attributes. */
 function titlesOf({ items, publicAttributes }: Corpus): string[] {
-  return items.map((item) => {
-    const values = searchableAttributes(item, publicAttributes).map(([, value]) => value);
-    return [item.title ?? "", ...values.filter((value) => typeof value === "string")].join(" ");
-  });
+  return items.map((item) =>
+    ownTexts(item, publicAttributes)
+      .filter((_, index) => OWN_FIELDS[index] !== DESCRIPTION)
+      .join(" "),
+  );
 }
 
 function* filled(rows: LinkRows, keys: Iterable<[key: number, row: number]>): Generator<[number, ItemLinks]> {
