@@ -32,6 +32,7 @@ export async function* recommendationRows(
         ...(call.explain && {
           because: reason?.items.map((item) => item.id).join("|"),
           review: reason?.review?.text || reason?.review?.title,
+          quote: reason?.quote?.text,
         }),
       }));
     }

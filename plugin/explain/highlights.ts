@@ -10,8 +10,9 @@ import { groupBy } from "../numeric/groups.js";
 import type { StoredReview } from "../stores/contract/store.js";
 import { interestsOf } from "./interests.js";
 import { type Opinion, opinionsOf } from "./opinions.js";
+import { standsAlone } from "./presentable.js";
 import { languageFilter, ratingOf } from "./quotes.js";
-import { loadPassageReader, standsAlone } from "./reader.js";
+import { loadPassageReader } from "./reader.js";
 import { ITEM_RATINGS, OPINION_COUNTS, type OpinionCounts } from "./tables.js";
 
 /** Only so many of an item's latest reviews are read. */
@@ -38,14 +39,15 @@ function loadOpinionCounts(generation: Generation): Promise<OpinionCounts> {
   return generation.whole(OPINION_COUNTS);
 }
 
-/** The commonest wording of an opinion, with a sentence that has it and that `quoted` does not hold yet. */
+/** A common wording of an opinion, with a sentence that reads well and that `quoted` does not hold yet. */
 function present(group: Mention[], reviews: number, quoted: Set<string>): Highlight | undefined {
   const cost = ({ text, standsAlone }: Mention): number =>
     Math.abs(Math.log(text.length / BEST_LENGTH)) + (standsAlone ? 0 : 2);
-  const best = [...groupBy(group, ({ phrase }) => phrase).values()]
-    .sort((a, b) => b.length - a.length || a[0].phrase.length - b[0].phrase.length)
-    .flatMap((same) => same.sort((a, b) => cost(a) - cost(b)))
-    .find(({ text }) => !quoted.has(text));
+  const wordings = groupBy(group, ({ phrase }) => phrase);
+  const [best] = group
+    .filter(({ text }) => !quoted.has(text))
+    .map((mention) => ({ ...mention, cost: cost(mention) - Math.log(wordings.get(mention.phrase)?.length ?? 1) }))
+    .sort((a, b) => a.cost - b.cost);
   if (!best) return undefined;
   quoted.add(best.text);
   return { phrase: best.phrase, reviews, quote: { text: best.text, rating: ratingOf(best.review) } };
@@ -86,13 +88,15 @@ export async function highlights(view: View, call: Call<"highlights">): Promise<
   // The sample holds some of this item's own reviews, which are no peers of it.
   const sampled = Math.min(1, shop.reviews / generation.manifest.counts.reviews) || 0;
   const peers = Math.max(0, shop.reviews - sampled * reviews.length);
+  const { stems } = reader.model;
   const ranked = [...groupBy(found.flat(), ({ key }) => key).values()].flatMap((group) => {
     const count = new Set(group.map(({ review }) => review)).size;
     const elsewhere = Math.max(0, (shop.counts[sortedIndexOf(shop.keys, group[0].key)] ?? 0) - sampled * count);
     const lift = count / reviews.length / ((elsewhere + 0.5) / (peers + 100));
     if (count < FEWEST_REVIEWS || lift < LEAST_LIFT) return [];
     const interest = parts.reduce(
-      (sum, [{ terms, values }, weight]) => sum + weight * (values[terms.indexOf(group[0].term)] ?? 0),
+      (sum, [{ terms, values }, weight]) =>
+        sum + weight * (values[terms.findIndex((term) => stems[term] === stems[group[0].term])] ?? 0),
       0,
     );
     return { group, count, interest, score: count * Math.log(lift) };

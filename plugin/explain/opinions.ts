@@ -1,18 +1,21 @@
 // Finds what a review praises or criticises: short phrases that pair an opinion word with an aspect of the product,
-// such as "great sound" or "easy to use". Phrases on one aspect, and of one sign, are one opinion.
+// such as "great sound", "easy to use" or "battery is weak". Phrases on one aspect, and of one sign, are one opinion.
 import { fingerprint } from "../rows/review.js";
-import { type Feature, slotOf, type Word } from "./polarity.js";
-import { isPresentable, type PassageReader, PLEASED, type ReviewText, type Sentence } from "./reader.js";
+import { type Feature, featuresOf, slotOf, type Word } from "./polarity.js";
+import { isPresentable, type Sentence } from "./presentable.js";
+import { type PassageReader, PLEASED, type ReviewText } from "./reader.js";
 import { quotedText } from "./sentences.js";
 import type { TextModel } from "./tables.js";
-import { FUNCTION_WORDS, INTENSIFIERS, LINKS_AFTER_ASPECT, LINKS_AFTER_OPINION } from "./word-lists.js";
+import { COPULAS, DETERMINERS, HYPOTHETICAL, INTENSIFIERS, LINKS, NOT_ASPECTS, SENSE_VERBS } from "./word-lists.js";
 
 /** Outside English, a word whose learned weight is this far from zero is an opinion word. */
 const OPINION_WEIGHT = 1;
 /** A review that is more pleased than this has only praise to offer. */
 const CRITICAL = 0.8;
+/** In a review that is no more pleased than this, any negation is a complaint: "doesn't fit". */
+const DISPLEASED = 0.5;
 const LONGEST_PHRASE = 4;
-const CLAUSE_BREAK = /[,;:()!"“”/&+]|\.\.|\s-|-\s|--/;
+const CLAUSE_BREAK = /[,;:()!."“”/&+]|\s-|-\s|--/;
 
 export interface Opinion {
   /** Of the aspect and the sign. */
@@ -24,72 +27,114 @@ export interface Opinion {
   sentence: Sentence;
 }
 
-type Reader = PassageReader<TextModel>;
-
-function signOf({ model }: Reader, feature: Feature): number {
-  if (Math.abs(feature.valence) >= 0.4 || model.language === "en" || feature.word.term < 0) {
-    return Math.abs(feature.valence) >= 0.4 ? Math.sign(feature.valence) : 0;
-  }
-  const weight = model.polarity[slotOf(feature)];
-  return Math.abs(weight) >= OPINION_WEIGHT ? Math.sign(weight) : 0;
+/** Words `start` to `end`, inclusive, of a clause. */
+interface Phrase {
+  start: number;
+  end: number;
+  aspect: Word;
+  sign: number;
 }
 
-function isAspect(reader: Reader, feature: Feature): boolean {
-  const { term, text, valence } = feature.word;
-  return (
-    term >= 0 && valence === 0 && !FUNCTION_WORDS.has(text) && !text.endsWith("ly") && signOf(reader, feature) === 0
-  );
-}
+/** Finds the phrases of one clause. Each method looks for one pattern around the feature at an index. */
+class Clause {
+  private readonly features: Feature[];
 
-/** The words of a phrase that these two neighbouring features make, with its aspect and its sign. */
-function phraseOf(
-  reader: Reader,
-  words: Word[],
-  first: Feature,
-  second: Feature,
-): [Word[], Feature, number] | undefined {
-  const opinionFirst = isAspect(reader, second);
-  const [opinion, aspect] = opinionFirst ? [first, second] : [second, first];
-  const sign = signOf(reader, opinion);
-  if (sign === 0 || (!opinionFirst && (aspect.negated || !isAspect(reader, aspect)))) return undefined;
-  const links = opinionFirst ? LINKS_AFTER_OPINION : LINKS_AFTER_ASPECT;
-  const between = words.slice(first.index + 1, second.index);
-  if (
-    !between.every(
-      (word) => links.has(word.text) || (!opinionFirst && (word.isNegation || INTENSIFIERS.has(word.text))),
-    )
+  constructor(
+    readonly words: Word[],
+    private readonly model: TextModel,
   ) {
-    return undefined;
+    this.features = featuresOf(words);
   }
-  // The phrase must hold the negation, or the "too", that gives it its sign.
-  let start = first.index;
-  if (opinionFirst && opinion.negated) start = words.findLastIndex((word, index) => index < start && word.isNegation);
-  else if (opinionFirst && words[start - 1]?.text === "too") start--;
-  if (opinion.negated && !words.slice(start, second.index).some(({ isNegation }) => isNegation)) return undefined;
-  return second.index - start < LONGEST_PHRASE ? [words.slice(start, second.index + 1), aspect, sign] : undefined;
+
+  phrases(isDispleased: boolean): Phrase[] {
+    return this.features
+      .flatMap((_, at) => this.bareComplaint(at, isDispleased) ?? this.opinionFirst(at) ?? this.aspectFirst(at) ?? [])
+      .filter(({ start, end }) => end - start < LONGEST_PHRASE);
+  }
+
+  /** "Too short", "doesn't fit". */
+  private bareComplaint(at: number, isDispleased: boolean): Phrase | undefined {
+    const { word, index } = this.features[at];
+    const before = this.words[index - 1];
+    const complains = before?.text === "too" ? !this.features[at].negated : isDispleased && before?.isNegation;
+    if (!complains || word.term < 0 || word.valence < 0 || word.text.endsWith("ing") || NOT_ASPECTS.has(word.text))
+      return undefined;
+    return { start: index - 1, end: index, aspect: word, sign: -1 };
+  }
+
+  /** "Great sound", "nice gift box", "not easy to use". */
+  private opinionFirst(at: number): Phrase | undefined {
+    const opinion = this.features[at];
+    const sign = this.signAt(at);
+    // "Fine tune" is no praise, and an adverb qualifies no aspect.
+    if (sign === 0 || opinion.word.text === "fine" || opinion.word.text.endsWith("ly") || !this.isAspect(at + 1))
+      return undefined;
+    if (!this.between(at).every(({ text }) => LINKS.has(text))) return undefined;
+    // Of several nouns in a row, the last is the aspect.
+    let last = at + 1;
+    while (this.isAspect(last + 1) && this.between(last).length === 0 && !this.isVerb(last + 1)) last++;
+    const start = opinion.negated ? this.negationBefore(opinion.index) : opinion.index;
+    return { start, end: this.features[last].index, aspect: this.features[last].word, sign };
+  }
+
+  /** "Works well", "battery is very weak". */
+  private aspectFirst(at: number): Phrase | undefined {
+    const sign = this.signAt(at);
+    if (sign === 0 || !this.isAspect(at - 1) || this.features[at - 1].negated) return undefined;
+    const { word: aspect, index: start } = this.features[at - 1];
+    const links = this.between(at - 1).filter(({ text, isNegation }) => !isNegation && !INTENSIFIERS.has(text));
+    const isLinked =
+      this.model.language === "en"
+        ? links.every(({ text }) => COPULAS.has(text)) && (links.length > 0 || SENSE_VERBS.has(aspect.text))
+        : links.length < 2;
+    return isLinked ? { start, end: this.features[at].index, aspect, sign } : undefined;
+  }
+
+  /** 1 for praise, −1 for a complaint, and 0 for a word that is no opinion. */
+  private signAt(at: number): number {
+    const feature = this.features[at];
+    if (feature.word.valence !== 0) return Math.sign(feature.valence);
+    if (this.model.language === "en" || feature.word.term < 0) return 0;
+    const weight = this.model.polarity[slotOf(feature)];
+    return Math.abs(weight) >= OPINION_WEIGHT ? Math.sign(weight) : 0;
+  }
+
+  private isAspect(at: number): boolean {
+    const word = this.features[at]?.word;
+    if (!word || word.term < 0 || word.valence !== 0 || this.signAt(at) !== 0) return false;
+    return !NOT_ASPECTS.has(word.text) && !word.text.endsWith("ly");
+  }
+
+  /** As far as its neighbours tell: "keeps the", "works". */
+  private isVerb(at: number): boolean {
+    const { word, index } = this.features[at];
+    return SENSE_VERBS.has(word.text) || DETERMINERS.has(this.words[index + 1]?.text);
+  }
+
+  /** The words between a feature and the next. */
+  private between(at: number): Word[] {
+    return this.words.slice(this.features[at].index + 1, this.features[at + 1].index);
+  }
+
+  private negationBefore(index: number): number {
+    return this.words.slice(0, index).findLastIndex(({ isNegation }) => isNegation);
+  }
 }
 
-export function opinionsOf(reader: Reader, review: ReviewText): Opinion[] {
+export function opinionsOf(reader: PassageReader<TextModel>, review: ReviewText): Opinion[] {
   if (review.unquoted) return [];
   const satisfaction = reader.satisfactionOf(review);
   const opinions: Opinion[] = [];
-  for (const sentence of reader.sentencesOf(quotedText(review)).filter(isPresentable)) {
-    const mayComplain = reader.mayComplain(sentence);
-    for (const clause of sentence.text.split(CLAUSE_BREAK)) {
-      const [{ words, features } = { words: [], features: [] }] = reader.sentencesOf(clause);
-      for (let at = 1; at < features.length; at++) {
-        const found = phraseOf(reader, words, features[at - 1], features[at]);
-        if (!found) continue;
-        const [phrase, { word }, sign] = found;
-        if (sign > 0 ? mayComplain || satisfaction < PLEASED : satisfaction > CRITICAL) continue;
-        const key = fingerprint(`${sign} ${word.term}`);
-        opinions.push({
-          key,
-          term: word.term,
-          praised: sign > 0,
-          phrase: phrase.map(({ text }) => text).join(" "),
-          sentence,
-        });
+  for (const sentence of reader.sentencesOf(quotedText(review))) {
+    if (!isPresentable(sentence) || sentence.words.some(({ text }) => HYPOTHETICAL.has(text))) continue;
+    const mayPraise = satisfaction >= PLEASED && !reader.mayComplain(sentence);
+    for (const text of sentence.text.split(CLAUSE_BREAK)) {
+      const clause = new Clause(reader.wordsOf(text), reader.model);
+      for (const { start, end, aspect, sign } of clause.phrases(satisfaction <= DISPLEASED)) {
+        if (sign > 0 ? !mayPraise : satisfaction > CRITICAL) continue;
+        const phrase = clause.words.slice(start, end + 1).map((word) => word.text);
+        const key = fingerprint(`${sign} ${reader.model.stems[aspect.term]}`);
+        opinions.push({ key, term: aspect.term, praised: sign > 0, phrase: phrase.join(" "), sentence });
       }
     }
   }

@@ -8,7 +8,7 @@ import { topIndexes } from "../numeric/top-k.js";
 import type { StoredReview } from "../stores/contract/store.js";
 import { languageDetector } from "../text/language.js";
 import { type Customer, interestsOf } from "./interests.js";
-import { distinctTerms, loadPassageReader, type Passage, type PassageReader } from "./reader.js";
+import { loadPassageReader, type Passage, type PassageReader } from "./reader.js";
 import { quotedText, shownReview } from "./sentences.js";
 import { ITEM_PASSAGES, type ItemPassages } from "./tables.js";
 import { NO_TERMS, type Weighted } from "./term-vectors.js";
@@ -19,8 +19,8 @@ const ITEMS_AT_ONCE = 50;
 const LATEST_LIVE = 30;
 /** Against the item and the user, who each weigh about 1 and have shorter vectors. */
 const QUERY_WEIGHT = 1;
-/** What a passage gains, as a cosine, by being plain praise. */
-const PRAISE_BONUS = 0.02;
+/** What a passage gains, as a cosine, by praising the product. */
+const PRAISE_BONUS = 0.06;
 /** Two quotes that open with so many of the same characters are one. */
 const SAME_OPENING = 40;
 
@@ -37,8 +37,8 @@ export interface Quoted {
 }
 
 /** A passage's score before the user is known. `centrality` is its dot product with the mean of the item's reviews. */
-export function priorOf({ model }: PassageReader, centrality: number, { polarity }: Passage): number {
-  return model.weights.item * centrality + PRAISE_BONUS * Math.tanh(polarity);
+export function priorOf({ model }: PassageReader, centrality: number, { praises }: Passage): number {
+  return model.weights.item * centrality + (praises ? PRAISE_BONUS : 0);
 }
 
 /** A review as an answer shows it: no author, no contact details. */
@@ -49,7 +49,7 @@ export function toQuoted(review: StoredReview, distance: number): QuotedReview {
 
 /** Undefined for a review without one. */
 export function ratingOf({ rating }: { rating?: number }): number | undefined {
-  return Number.isNaN(rating) ? undefined : rating;
+  return Number.isFinite(rating) ? rating : undefined;
 }
 
 /** Passages of live reviews, whose `numbers` are indexes of `reviews`. */
@@ -116,7 +116,7 @@ function scorePassages(reader: PassageReader, sources: Source[][], user: Weighte
     ),
   );
   if (query === undefined) return scored;
-  const asked = space.rowsOf([distinctTerms(reader.wordsOf(query).filter(({ isStop }) => !isStop))]);
+  const asked = space.rowsOf([reader.formsOf(query)]);
   space.towards([[space.mean(asked, [0], 0), QUERY_WEIGHT]], (dots) => {
     for (const { source, scores } of scored.flat()) {
       for (const [at, match] of dots(source.content).entries()) scores[at] += match || Number.NEGATIVE_INFINITY;
@@ -181,7 +181,7 @@ export async function quoteItems(
   const openings = new Set<string>();
   const accept = (review: StoredReview, { source, index, score }: Candidate): Quoted | undefined => {
     if ((author !== undefined && review.author === author) || !isInLanguage(review)) return undefined;
-    const text = quotedText(review).slice(source.starts[index], source.ends[index]).replaceAll("\n", " ");
+    const text = quotedText(review).slice(source.starts[index], source.ends[index]);
     if (openings.size === openings.add(text.slice(0, SAME_OPENING).toLowerCase()).size) return undefined;
     return { review: toQuoted(review, Math.max(0, 1 - score)), quote: { text, rating: ratingOf(review) } };
   };

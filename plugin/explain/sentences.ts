@@ -45,6 +45,21 @@ export function sentencesOf(text: string): Span[] {
   return sentences;
 }
 
+/** The sentences of a text as answers show it. One that is longer than `length` comes in parts, cut after a word. */
+export function excerptsOf(written: string, length: number): string[] {
+  const text = shownText(written);
+  return sentencesOf(text).flatMap(({ start, end }) => {
+    const parts: string[] = [];
+    let rest = text.slice(start, end);
+    while (rest.length > length) {
+      const part = shortened(rest, length);
+      parts.push(part);
+      rest = `…${rest.slice(part.length - 1).trimStart()}`;
+    }
+    return [...parts, rest];
+  });
+}
+
 export interface Written {
   title: string;
   text: string;
@@ -62,10 +77,10 @@ export function shownReview(review: Written): Written {
   return texts;
 }
 
-/** The text that a review's passages are spans of: its body, or its title where it has none. */
+/** The text that a review's passages are spans of: its title, and its body on the next line. */
 export function quotedText(review: Written): string {
   const { title, text } = shownReview(review);
-  return text || title;
+  return `${title}\n${text}`;
 }
 
 /** Two reviews with the same wording are never in one answer. Empty for a review with nothing to show. */

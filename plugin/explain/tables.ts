@@ -11,6 +11,8 @@ export interface TextModel {
   language: string;
   /** Ascending fingerprints of the terms that several people wrote. A term's number is its index. */
   terms: Int32Array;
+  /** By term: the fingerprint of its stem. */
+  stems: Int32Array;
   idf: Float32Array;
   /** Two weights a term: as it stands, and after a negation. */
   polarity: Float32Array;

@@ -7,7 +7,10 @@ export interface SparseVector {
   values: Float32Array;
 }
 
-/** Unit vectors, back to back. Row r has the terms from `starts[r]` up to `starts[r + 1]`, each at idf × `scales[r]`. */
+/**
+ * Unit vectors, back to back. Row r has the terms from `starts[r]` up to `starts[r + 1]`, each at idf × `scales[r]`.
+ * A term that its text repeats may stand several times in a row, and its weights add up.
+ */
 export interface TermRows {
   starts: Int32Array;
   terms: Uint16Array;
@@ -16,11 +19,19 @@ export interface TermRows {
 
 export const NO_TERMS: SparseVector = { terms: new Uint16Array(), values: new Float32Array() };
 
+/** A term counts at most so many times in a review, which is about as 1 + ln(count) would have it. */
+const MOST_REPEATS = 2;
+
+/** The row of a review that has these terms. */
+export function reviewRow(terms: number[]): Uint16Array {
+  return new Uint16Array(terms).sort().filter((term, at, all) => term !== all[at - MOST_REPEATS]);
+}
+
 export function termsAt({ starts, terms }: TermRows, row: number): Uint16Array {
   return terms.subarray(starts[row], starts[row + 1]);
 }
 
-/** Lays rows of distinct terms back to back. `scaleOf` gives each its scale. */
+/** Lays rows of terms back to back. `scaleOf` gives each its scale. */
 function pack(rows: readonly ArrayLike<number>[], scaleOf: (row: number) => number): TermRows {
   const starts = new Int32Array(rows.length + 1);
   for (let row = 0; row < rows.length; row++) starts[row + 1] = starts[row] + rows[row].length;
@@ -47,7 +58,10 @@ export class TermSpace {
   /** What makes a row of these terms a unit vector. */
   scaleOf(terms: ArrayLike<number>): number {
     let squares = 0;
-    for (let at = 0; at < terms.length; at++) squares += this.idf[terms[at]] ** 2;
+    for (let at = 0, count = 0; at < terms.length; at++) {
+      count = terms[at] === terms[at - 1] ? count + 1 : 1;
+      squares += (2 * count - 1) * this.idf[terms[at]] ** 2;
+    }
     return squares && 1 / Math.sqrt(squares);
   }
 

@@ -14,12 +14,17 @@ export const PRAISE = words(`
   simple smooth smoothly solid stable sturdy stylish superb tasty terrific thrilled useful versatile well wonderful
   worth`);
 
+/** In a pleased review these speak well of the product, though they are too weak to tell what a text reads as. */
+export const MILD_PRAISE = words(`
+  adjustable bang better bright clean clear cool decent easier easiest essential fit fits hold holds lasting lasts longer
+  neat nicest powerful quality responsive rich soft standard strong superior value warm work worked works`);
+
 export const COMPLAINT = words(`
   annoying annoyed avoid awful awkward bad badly beware broke broken bulky cheaply complain complaint complaints con cons
   cracked crap crappy damaged dead defect defective died difficult disappointed disappointing disappointment disgusting
   dislike downside downsides drawback drawbacks fail failed fails failure fake faulty flaw flaws flimsy fragile fraud
   frustrating garbage gripe hassle hate hated horrible inaccurate issue issues junk lacking lacks leaked leaks lousy
-  mediocre misleading nightmare noisy overpriced pathetic poor poorly pricey problem problems refund regret returned
+  mediocre meh misleading nightmare noisy ok okay overpriced pathetic poor poorly pricey problem problems refund regret returned
   returning ripoff rubbish ruined sadly scam stopped suck sucks terrible trash trouble ugly unacceptable uncomfortable
   unfortunately unhappy unpleasant unreliable unstable unusable useless waste wasted weak wobbly worse worst worthless
   wrong`);
@@ -32,7 +37,7 @@ export const NEGATIONS = words(`
 
 /** A sentence with one of these is likely to hold a reservation. */
 export const RESERVATIONS = words(`
-  but however although though except wish albeit despite
+  but however although though except hope hoping might supposedly unless until wish albeit despite
   aber leider jedoch mais dommage cependant pero aunque però purtroppo maar helaas porém`);
 
 /** A sentence that opens with one of these leans on the one before it. */
@@ -41,16 +46,16 @@ export const CONTINUATIONS = words(`
   now or other otherwise overall plus second secondly she so still that that's thats their then therefore third those
   thus which yes yet edit update`);
 
-/** About the order or a seller, not the product. */
+/** About the order, a seller or other reviews, not the product. */
 export const SERVICE = words(`
-  amazon's arrival arrive arrived arrives courier delivered delivery ebay fedex packaged packaging postage retailer
+  arrival arrive arrived arrives courier delivered delivery ebay fedex packaged packaging postage retailer
   retailers seller sellers shipment shipped shipper shipping ships transaction usps vendor vendors walmart elsewhere local
-  locally lieferung geliefert versand verkäufer livraison livré vendeur envío entrega vendedor spedizione consegna
+  review reviews reviewer reviewers locally lieferung geliefert versand verkäufer livraison livré vendeur envío entrega vendedor spedizione consegna
   venditore levering bezorging verkoper`);
 
 export const STOP_WORDS = words(`
   a about after all almost also always am an and another any anyone anything are around as at be because been before
-  being bit both bought but buy by came can could did do does doing done each either else enough especially even ever
+  being between bit both bought but buy by came can could did do does doing done each either else enough especially even ever
   every everything extremely fairly far few five for four from get gets getting go goes going got had has have having he
   her here him his how i i'd i'll i'm i've if in into is it it's item its just kind least less like little lot lots
   make makes many may me might more most much must my now of off on once one ones only or other others our out over own
@@ -59,13 +64,26 @@ export const STOP_WORDS = words(`
   those three through to too two up us very was way we were what when where which while who why will with would yet you
   you'll you're your`);
 
+export const SERVICE_PHRASE = /\b(?:[io]n time|(?:came|got it|received it) (?:fast|quick)|customer service)/i;
+
 /** They are no stop words, but name no aspect of a product. */
-export const FUNCTION_WORDS = words(`
-  again ago already amazon away back deal didn doesn don find found give given gave had idea keep knew know need needed
+export const NOT_ASPECTS = words(`
+  again ago already amazon away back deal didn doesn don changing find found give given gave had idea keep knew know need needed
   needs new next number part people person purchase purchased purchasing put reason review reviews right second see seen
-  stuff take thank thanks thought time times tried try used using want wanted went whether years`);
+  stuff take thank thanks thought time times tried try used using want wanted went whether years
+  aunt brother dad daughter friend friends grand granddaughter grandson husband mom nephew niece received sister son wife`);
 
 /** What may stand between the words of a phrase: "easy to use", "sound is very clear". */
-export const LINKS_AFTER_OPINION = words("to for the little");
-export const LINKS_AFTER_ASPECT = words("is are was were");
+export const LINKS = words("to for the little");
+export const DETERMINERS = words("a an the my your");
+export const COPULAS = words("is are was were");
 export const INTENSIFIERS = words("very really so pretty quite too just extremely");
+/** They take an opinion with no link: "sounds great". */
+export const SENSE_VERBS = words(`
+  feel feels felt fit fits look looked looks perform performs run runs smell smells sound sounded sounds taste tasted
+  tastes wash washes wear wears work worked works`);
+
+/** A sentence with one of these may speak of what the reviewer was after, not of what they got. */
+export const HYPOTHETICAL = words(
+  "expected hope hoped hoping if looking may might need needed should trying want wanted",
+);

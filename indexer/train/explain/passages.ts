@@ -1,7 +1,8 @@
 // Chooses the passages that are stored for each item: those that anybody would be quoted, and for each thing that its
 // reviewers talk about, the one that a customer with that concern would be.
 import { priorOf } from "../../../plugin/explain/quotes.js";
-import { type Passage, PassageReader } from "../../../plugin/explain/reader.js";
+import { PassageReader } from "../../../plugin/explain/reader.js";
+import type { Span } from "../../../plugin/explain/sentences.js";
 import {
   type ExplainModel,
   ITEM_PASSAGES,
@@ -26,7 +27,9 @@ const GENERAL = 8;
 /** About the weight of its main term in the vector of a user with one concern. */
 const CONCERN = 0.25;
 
-interface Candidate extends Passage {
+interface Candidate {
+  terms: number[];
+  span: Span;
   number: number;
   prior: number;
 }
@@ -34,7 +37,8 @@ interface Candidate extends Passage {
 /** The terms of the item's mean that several reviews hold, the heaviest first, then the others. */
 function rankTerms(mean: SparseVector, rows: number[], { content }: ReviewData): { order: number[]; shared: number } {
   const reviews = new Map<number, number>();
-  for (const row of rows) for (const term of termsAt(content, row)) reviews.set(term, (reviews.get(term) ?? 0) + 1);
+  for (const row of rows)
+    for (const term of new Set(termsAt(content, row))) reviews.set(term, (reviews.get(term) ?? 0) + 1);
   const isShared = Array.from(mean.terms, (term) => Number(reviews.get(term) !== 1));
   const order = [...mean.terms.keys()].sort((a, b) => isShared[b] - isShared[a] || mean.values[b] - mean.values[a]);
   return { order, shared: isShared.reduce((sum, each) => sum + each, 0) };
@@ -71,25 +75,18 @@ function passagesOfItem(reader: PassageReader, data: ReviewData, all: Int32Array
   const rows = evenlySpaced(all.length, MOST_REVIEWS).map((index) => all[index]);
   const mean = space.mean(content, rows, MEAN_SHRINKAGE);
   const byReview = rows.map((row) => reader.passagesOf(reviewTextAt(reviews, row)));
-  const dots = space.dots(space.rowsOf(byReview.flat().map(({ terms }) => terms)), mean);
   const count = rows.length + MEAN_SHRINKAGE;
-  let next = 0;
+  const vectors = byReview.map((passages) => space.rowsOf(passages.map(({ terms }) => terms)));
+  const toMean = space.towards([[mean, 1]], (dots) => vectors.map(dots));
   const candidates = byReview.flatMap((passages, index) => {
-    const own = new Set(termsAt(content, rows[index]));
-    return passages.map((passage): Candidate => {
-      // A passage is always near its own review, so that is taken out of the mean.
-      const shared = passage.terms.reduce((sum, term) => sum + (own.has(term) ? reader.model.idf[term] ** 2 : 0), 0);
-      const toOwn = shared * space.scaleOf(passage.terms) * content.scales[rows[index]];
-      const prior = priorOf(reader, (count * dots[next++] - toOwn) / (count - 1), passage);
-      return {
-        start: passage.start,
-        end: passage.end,
-        terms: passage.terms,
-        polarity: passage.polarity,
-        number: rows[index],
-        prior,
-      };
-    });
+    // A passage is always near its own review, so that is taken out of the mean.
+    const toOwn = space.dots(vectors[index], space.mean(content, [rows[index]], 0));
+    return passages.map((passage, at) => ({
+      terms: passage.terms,
+      span: passage,
+      number: rows[index],
+      prior: priorOf(reader, (count * toMean[index][at] - toOwn[at]) / (count - 1), passage),
+    }));
   });
   const { order, shared } = rankTerms(mean, rows, data);
   const room = Math.min(KEPT.most, Math.max(KEPT.fewest, KEPT.perReview * rows.length));
@@ -102,8 +99,8 @@ function passagesOfItem(reader: PassageReader, data: ReviewData, all: Int32Array
   const topics = order.slice(0, Math.min(shared, STORED_TERMS));
   return {
     numbers: new Int32Array(chosen.map(({ number }) => number)),
-    starts: new Uint16Array(chosen.map(({ start }) => start)),
-    ends: new Uint16Array(chosen.map(({ end }) => end)),
+    starts: new Uint16Array(chosen.map(({ span }) => span.start)),
+    ends: new Uint16Array(chosen.map(({ span }) => span.end)),
     priors: new Float32Array(chosen.map(({ prior }) => prior)),
     content: space.rowsOf(chosen.map(({ terms }) => terms)),
     topics: {

@@ -1,7 +1,8 @@
 // Chooses the terms of the explanation model, and turns every review into a vector of them.
-import { isTerm, REVIEW_WORDS, termKey } from "../../../plugin/explain/reader.js";
+
 import type { TextModel } from "../../../plugin/explain/tables.js";
-import { type TermRows, TermSpace } from "../../../plugin/explain/term-vectors.js";
+import { reviewRow, type TermRows, TermSpace } from "../../../plugin/explain/term-vectors.js";
+import { isTerm, REVIEW_WORDS, stemKey, termKey } from "../../../plugin/explain/vocabulary.js";
 import type { Reviews } from "../../corpus/corpus.js";
 import { WordEncoder } from "../../corpus/word-encoder.js";
 import { GrowableArray, sharedArray } from "../../numeric/shared-arrays.js";
@@ -22,6 +23,8 @@ export function evenlySpaced(count: number, most: number): number[] {
 
 interface Tally {
   key: number;
+  /** The first word met that has this key. */
+  word: string;
   reviews: number;
   lastRow: number;
   firstAuthor: number;
@@ -33,13 +36,13 @@ interface Tally {
 function fitTerms(job: {
   reviews: Reviews;
   language: string;
-}): Pick<TextModel, "terms" | "idf"> & { content: TermRows } {
+}): Pick<TextModel, "terms" | "stems" | "idf"> & { content: TermRows } {
   const { count, user, title, text } = job.reviews;
   const encoder = new WordEncoder();
   const byKey = new Map<number, Tally>();
   const byWord: (Tally | undefined)[] = [];
-  /** Visits each distinct term of a review. `mark` must be new. */
-  const eachTerm = (row: number, mark: number, visit: (tally: Tally) => void): void => {
+  /** Visits each term of a review, repeats included. */
+  const eachTerm = (row: number, visit: (tally: Tally) => void): void => {
     let left = REVIEW_WORDS;
     for (const column of [title, text]) {
       const words = encoder.encode(column, row, left);
@@ -48,21 +51,21 @@ function fitTerms(job: {
         const word = encoder.words[byWord.length];
         const key = termKey(word, job.language);
         if (!byKey.has(key))
-          byKey.set(key, { key, reviews: 0, lastRow: -1, firstAuthor: -1, severalAuthors: false, term: -1 });
+          byKey.set(key, { key, word, reviews: 0, lastRow: -1, firstAuthor: -1, severalAuthors: false, term: -1 });
         byWord.push(isTerm(word) ? byKey.get(key) : undefined);
       }
       for (let at = 0; at < words.length; at++) {
         const tally = byWord[words[at]];
-        if (!tally || tally.lastRow === mark) continue;
-        tally.lastRow = mark;
-        visit(tally);
+        if (tally) visit(tally);
       }
     }
   };
 
   const sample = evenlySpaced(count, SAMPLE);
   for (const row of sample) {
-    eachTerm(row, row, (tally) => {
+    eachTerm(row, (tally) => {
+      if (tally.lastRow === row) return;
+      tally.lastRow = row;
       if (tally.reviews++ === 0) tally.firstAuthor = user[row];
       else tally.severalAuthors ||= user[row] < 0 || user[row] !== tally.firstAuthor;
     });
@@ -82,13 +85,19 @@ function fitTerms(job: {
   const [starts, scales] = [sharedArray(Int32Array, count + 1), sharedArray(Float32Array, count)];
   const terms = new GrowableArray(Uint16Array);
   for (let row = 0; row < count; row++) {
-    const own: number[] = [];
-    eachTerm(row, count + row, ({ term }) => term >= 0 && own.push(term));
+    const met: number[] = [];
+    eachTerm(row, ({ term }) => term >= 0 && met.push(term));
+    const own = reviewRow(met);
     for (const term of own) terms.push(term);
     starts[row + 1] = terms.length;
     scales[row] = space.scaleOf(own);
   }
-  return { terms: Int32Array.from(kept, ({ key }) => key), idf, content: { starts, terms: terms.values, scales } };
+  return {
+    terms: Int32Array.from(kept, ({ key }) => key),
+    stems: Int32Array.from(kept, ({ word }) => stemKey(word, job.language)),
+    idf,
+    content: { starts, terms: terms.values, scales },
+  };
 }
 
 export const fitTermsTask = defineTask(import.meta.url, fitTerms);

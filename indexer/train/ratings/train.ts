@@ -68,15 +68,17 @@ function tasteReader(tastes: Float32Array, userNumbers: Int32Array, width: numbe
   return (user) => (userNumbers[user] < 0 ? undefined : rowOf(tastes, width, userNumbers[user]));
 }
 
+/** Undefined where no review has a rating. */
 export async function trainRatings(
   corpus: Corpus,
   training: Training,
   given: TransRevOptions = {},
-): Promise<TrainedRatings> {
+): Promise<TrainedRatings | undefined> {
   const options = check(transRevOptions, given);
   const { seed, workers } = training;
   const rated = ratedPart(corpus);
   const { user, item, rating, time, title, text, count } = rated.reviews;
+  if (count === 0) return undefined;
   const ratings = ratingsOf(rated);
   const validated = count >= FEWEST_TO_VALIDATE;
 
