@@ -37,6 +37,12 @@ test.each([
   expect((await read(rows)).bought).toHaveLength(1 + count);
 });
 
+test("quantities are read as spreadsheets and databases write them", async () => {
+  const written = ["1.200", "1 200", "2.000", "3.0000", "1,5", "0.250", "n/a"];
+  const { events } = await read(written.map((quantity) => ({ item: "a", quantity })));
+  expect(events.map(({ quantity }) => quantity)).toEqual([1_200, 1_200, 2, 3, 1.5, 0.25, 1]);
+});
+
 describe("returns", () => {
   const sale = (order, day, quantity) => ({ user: "u", item: "a", order, time: at(day), quantity });
 

@@ -27,10 +27,13 @@ const LISTS = [
   "line_item_1",
 ].map((name) => [name, name.split(".")[0]]);
 const QUANTITY = /^(\(?)([+-]?)(\d{1,3}(?:[, ']\d{3})+|\d*)(?:[.,](\d+))?(-?)\)?$/;
+/** "1.200" is more often 1,200 units than a weight. "2.000" is how a database writes 2. */
+const POINTED_THOUSANDS = /^-?[1-9]\d{0,2}\.(?!000$)\d{3}(?:\.\d{3})?$/;
 
 function toQuantity(cell: unknown, field: string): number | undefined {
   const value = single(cell) ?? "";
   if (value === "") return undefined;
+  if (typeof value === "string" && POINTED_THOUSANDS.test(value)) return Number(value.replaceAll(".", ""));
   const plain = typeof value === "object" || String(value).trim() === "" ? Number.NaN : Number(value);
   if (Math.abs(plain) < 1e15) return plain;
   const text = String(value).normalize("NFKC").replace("−", "-").trim();
