@@ -23,6 +23,8 @@ async function callsToTry(url: string, engine: Engine, key: string): Promise<str
     get(`users/${user}/items/${item}/reviews?limit=3`),
     get("search?query=something+warm+for+camping&limit=3"),
     get(`items/${item}/similar?limit=3`),
+    get("trending?limit=3"),
+    post("recommendations", { cart: [item], limit: 3 }),
     post("predictions", { pairs: [{ user, item }] }),
     post("sentiment", { text: "not good at all" }),
     "Ctrl-C stops it.",

@@ -11,6 +11,10 @@ const HEADINGS: Record<Comparison["test"], string> = {
   "nearest review": "The nearest review's rating against the hidden one; lower is better",
   "last review": "Top ten, with each user's last review hidden; higher is better",
   "date cut-off": "Top ten, with the last tenth by date hidden; higher is better",
+  "next in a visit": "The next item viewed, given the visit so far; higher is better",
+  cart: "One item of a later order, given the rest of it; higher is better",
+  "next order": "A customer's next order, items bought again included; higher is better",
+  "new items": "The items of a customer's next order that are new to them; higher is better",
   search: "Search for held-out requests; higher is better",
   "paper's protocol": "TransRev under the paper's protocol (80/10/10, unigrams); lower is better",
 };
@@ -53,10 +57,11 @@ function describeEvaluation({ input, comparisons, agreement, notes }: Evaluation
 export const evaluateCommand: Command = addStoreFlags(addInputFlags(new Command("evaluate")))
   .description("measure Revector on your own data, beside simple baselines")
   .option("--paper", "also run the TransRev paper's protocol: 80/10/10, unigrams, k from 4 to 64")
+  .option("--force", "go on even where many of a source's rows overwrite each other")
   .option(...JSON_FLAG)
   .addHelpText(
     "after",
-    "\nWithout input flags, the reviews of the store's current generation are used. No store is changed.",
+    "\nWithout input flags, the store's current generation gives the reviews and its users' events. No store is changed.",
   )
   .action(async (flags: InputFlags) => {
     const { evaluate } = await import("../../indexer/evaluate/evaluate.js");

@@ -8,10 +8,13 @@ import { type Inputs, type ReadReport, readCorpus } from "../sources/read.js";
 import { BASELINE } from "../train/ratings/baseline/biases.js";
 import { paperProtocol } from "../train/ratings/transrev/protocol.js";
 import { DEFAULT_SEED, type TrainingOptions, withTraining } from "../train/train.js";
+import { hideLatestEvents } from "./events.js";
+import { compareLists } from "./lists.js";
 import { type Comparison, estimate, interval } from "./measures.js";
 import { compareRankings, hideFuture, hideLastReviews } from "./ranking.js";
 import { compareNearestReviews, compareRatings, hideTenth } from "./ratings.js";
 import { storedInputs } from "./stored.js";
+import { storedEvents } from "./stored-events.js";
 import { trial } from "./trial.js";
 
 /** Without inputs, the store's current generation is evaluated. No store is ever changed. */
@@ -29,26 +32,35 @@ export interface Evaluation {
   notes: string[];
 }
 
-const NEEDS: Record<Comparison["test"], string> = {
-  ratings: "users and items with several reviews each",
-  "nearest review": "reviews with text, by users with several",
-  "last review": "users with several reviews",
-  "date cut-off": "dated reviews, and users who came back in the last tenth of them",
-  search: "more documents in the domain request",
-  "paper's protocol": "more reviews",
-};
+const NEEDS = {
+  reviews: {
+    ratings: "users and items with several reviews each",
+    "nearest review": "reviews with text, by users with several",
+    "last review": "users with several reviews",
+    "date cut-off": "dated reviews, and users who came back in the last tenth of them",
+  },
+  events: {
+    "next in a visit": "events with a session, several to a visit",
+    cart: "orders of several items",
+    "next order": "customers who order more than once",
+    "new items": "customers who come back and buy something new to them",
+  },
+  search: { search: "more documents in the domain request" },
+  paper: { "paper's protocol": "more reviews" },
+} satisfies Record<string, Partial<Record<Comparison["test"], string>>>;
 
 /** `text` is present where the input comes from a store. */
 type Dataset = { corpus: Corpus; report: ReadReport; text?: Result<"domains"> };
 
 function readDataset(options: EvaluateOptions): Promise<Dataset> {
   const reading = { signal: options.signal, progress: options.onProgress };
-  if (options.reviews || options.items || options.documents) return readCorpus(options, reading);
+  if (options.reviews || options.items || options.documents || options.events) return readCorpus(options, reading);
   // Requests are never stored, so the search figures are those that the reindex measured.
-  return withCurrentView(options, async (view) => ({
-    ...(await readCorpus(storedInputs(view), reading)),
-    text: await domains(view),
-  }));
+  return withCurrentView(options, async (view) => {
+    const rows = { name: "stored events", rows: storedEvents(view), verbatim: true };
+    const events = view.generation.manifest.counts.events ? [rows] : [];
+    return { ...(await readCorpus({ ...storedInputs(view), events }, reading)), text: await domains(view) };
+  });
 }
 
 function searchComparison({ retrieval }: Result<"domains">): Comparison {
@@ -82,15 +94,16 @@ export async function evaluate(options: EvaluateOptions): Promise<Evaluation> {
   const random = seededRandom(seed);
   const { corpus, report, text: storedText } = await readDataset(options);
   const comparisons: Comparison[] = [];
+  let text = storedText;
 
-  onProgress?.("Training without a random tenth of the reviews");
   const tenth = hideTenth(corpus, random);
-  const text = await trial(tenth.training, options, async (engine) => {
-    if (tenth.cases.length > 0) {
+  if (tenth.cases.length > 0) {
+    onProgress?.("Training without a random tenth of the reviews");
+    await trial(tenth.training, options, async (engine) => {
       comparisons.push(await compareRatings(engine, tenth, seed), await compareNearestReviews(engine, tenth, random));
-    }
-    return storedText ?? engine.domains();
-  });
+      text ??= await engine.domains();
+    });
+  }
 
   for (const hide of corpus.scale ? [hideLastReviews, hideFuture] : []) {
     const split = hide(corpus, random);
@@ -99,12 +112,28 @@ export async function evaluate(options: EvaluateOptions): Promise<Evaluation> {
     comparisons.push(await trial(split.training, options, (engine) => compareRankings(engine, split)));
   }
 
+  const latest = corpus.events.count > 0 ? hideLatestEvents(corpus, random) : undefined;
+  if (latest?.tests.length) {
+    onProgress?.("Training without the latest events");
+    await trial(latest.training, options, async (engine) => {
+      for (const test of latest.tests) comparisons.push(await compareLists(engine, latest.training, test));
+      text ??= await engine.domains();
+    });
+  }
+
+  text ??= await trial(corpus, options, (engine) => engine.domains());
   if (options.paper) comparisons.push(await paperComparison(corpus, options));
 
   const measured = [...comparisons, searchComparison(text)].filter(({ cases }) => cases > 0);
-  const missing = Object.entries(NEEDS).filter(
-    ([test]) => (options.paper || test !== "paper's protocol") && !measured.some((done) => done.test === test),
-  );
+  // A shop without events, or with nothing else, is not told of each test that it could not have.
+  const { reviews, events } = corpus;
+  const expected = {
+    ...((reviews.count > 0 || events.count === 0) && NEEDS.reviews),
+    ...(events.count > 0 && NEEDS.events),
+    ...NEEDS.search,
+    ...(options.paper && NEEDS.paper),
+  };
+  const missing = Object.entries(expected).filter(([test]) => !measured.some((done) => done.test === test));
   return {
     input: report,
     comparisons: measured,

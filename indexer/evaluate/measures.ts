@@ -12,7 +12,17 @@ export interface Estimate {
 
 /** Methods side by side on the same hidden cases. */
 export interface Comparison {
-  test: "ratings" | "nearest review" | "last review" | "date cut-off" | "search" | "paper's protocol";
+  test:
+    | "ratings"
+    | "nearest review"
+    | "last review"
+    | "date cut-off"
+    | "next in a visit"
+    | "cart"
+    | "next order"
+    | "new items"
+    | "search"
+    | "paper's protocol";
   cases: number;
   /** Revector's default comes first. */
   methods: { method: string; metrics: Record<string, Estimate> }[];

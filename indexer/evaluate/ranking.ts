@@ -1,12 +1,13 @@
-import { LISTED, toState } from "../../plugin/catalogue/tables.js";
+// The tests of the personal list on reviews. A hidden review's purchase is hidden with it, or it would give it away.
+
 import type { Engine } from "../../plugin/engine.js";
-import { rowsOf } from "../../plugin/numeric/groups.js";
+import { groupRows, rowsOf } from "../../plugin/numeric/groups.js";
 import type { Scale } from "../../plugin/stores/contract/manifest.js";
-import { type Corpus, histories, withReviews } from "../corpus/corpus.js";
+import { type Corpus, histories } from "../corpus/corpus.js";
 import { permutation, type Random } from "../numeric/random.js";
-import { ndcgAtTen } from "../numeric/statistics.js";
 import { hideLast, hideLatest } from "../train/shared/holdout.js";
-import { type Comparison, estimate, MOST_CASES } from "./measures.js";
+import { compareLists, isListed, without } from "./lists.js";
+import { type Comparison, MOST_CASES } from "./measures.js";
 
 export interface RankingSplit {
   test: "last review" | "date cut-off";
@@ -14,29 +15,37 @@ export interface RankingSplit {
   cases: { user: string; seen: Set<number>; relevant: number[] }[];
 }
 
-function isListed({ items }: Corpus, item: number): boolean {
-  return toState(items[item]) === LISTED;
-}
-
+/** `hidden` has a 1 for each hidden review. Events from `cutOff` on are hidden too. */
 function split(
   corpus: Corpus,
   random: Random,
   hidden: Uint8Array,
   isHit: (row: number) => boolean,
+  cutOff = Number.NaN,
 ): Omit<RankingSplit, "test"> {
-  const { item } = corpus.reviews;
-  const byUser = histories(corpus.reviews, corpus.users.length);
+  const { reviews, events, users } = corpus;
+  const [reviewsByUser, eventsByUser] = [histories(reviews, users.length), groupRows(events.user, users.length)];
+  const hiddenEvents = new Uint8Array(events.count).map((_, row) => Number(events.time[row] >= cutOff));
   const cases: RankingSplit["cases"] = [];
-  for (const user of permutation(corpus.users.length, random)) {
-    const rows = [...rowsOf(byUser, user)];
-    const seen = new Set(rows.filter((row) => !hidden[row]).map((row) => item[row]));
-    const relevant = rows
-      .filter((row) => hidden[row] && isHit(row) && isListed(corpus, item[row]))
-      .map((row) => item[row]);
-    if (seen.size > 0 && relevant.length > 0 && cases.push({ user: corpus.users[user], seen, relevant }) === MOST_CASES)
-      break;
+  for (const user of permutation(users.length, random)) {
+    const rows = [...rowsOf(reviewsByUser, user)];
+    const later = rows.filter((row) => hidden[row]);
+    if (later.length === 0) continue;
+    const laterItems = new Set(later.map((row) => reviews.item[row]));
+    const seen = new Set(rows.filter((row) => !hidden[row]).map((row) => reviews.item[row]));
+    for (const row of rowsOf(eventsByUser, user)) {
+      if (laterItems.has(events.item[row]) || events.time[row] >= reviews.time[later[0]]) hiddenEvents[row] = 1;
+      if (!hiddenEvents[row]) seen.add(events.item[row]);
+    }
+    const relevant = later.flatMap((row) =>
+      isHit(row) && isListed(corpus, reviews.item[row]) ? reviews.item[row] : [],
+    );
+    if (seen.size > 0 && relevant.length > 0 && cases.length < MOST_CASES) {
+      cases.push({ user: users[user], seen, relevant });
+    }
   }
-  return { training: withReviews(corpus, (row) => !hidden[row]), cases };
+  const isHiddenEvent = (row: number): boolean => hiddenEvents[row] === 1;
+  return { training: without(corpus, (row) => hidden[row] === 1, isHiddenEvent), cases };
 }
 
 /** The papers' protocol: each user's latest review is hidden. */
@@ -52,41 +61,17 @@ export function hideFuture(corpus: Corpus, random: Random): RankingSplit {
   const { time, rating, item } = corpus.reviews;
   const { min, max } = corpus.scale as Scale;
   const hidden = hideLatest(time, 0.1);
+  const cutOff = time.reduce((first, date, row) => (hidden[row] ? Math.min(first, date) : first), Infinity);
   const known = new Set(item.filter((_, row) => !hidden[row]));
-  const isHit = (row: number): boolean => known.has(item[row]) && rating[row] >= min + 0.75 * (max - min);
-  return { test: "date cut-off", ...split(corpus, random, hidden, isHit) };
+  // A review without a rating counts as a liking.
+  const isHit = (row: number): boolean => known.has(item[row]) && !(rating[row] < min + 0.75 * (max - min));
+  return { test: "date cut-off", ...split(corpus, random, hidden, isHit, cutOff) };
 }
 
-export async function compareRankings(engine: Engine, { test, training, cases }: RankingSplit): Promise<Comparison> {
-  const numbers = new Map(training.items.map(({ id }, item) => [id, item]));
-  const listed = [...training.items.keys()].filter((item) => isListed(training, item));
-  const counts = new Int32Array(training.items.length);
-  for (const item of training.reviews.item) counts[item]++;
-  const popular = listed.toSorted((a, b) => counts[b] - counts[a]);
-
-  const measure = (method: string, lists: number[][]): Comparison["methods"][number] => {
-    const shown = new Set(lists.flat());
-    const recall = cases.map(
-      ({ relevant }, index) => relevant.filter((item) => lists[index].includes(item)).length / relevant.length,
-    );
-    const ndcg = cases.map(({ relevant }, index) => ndcgAtTen(lists[index], relevant));
-    const coverage = listed.map((item) => Number(shown.has(item)));
-    return {
-      method,
-      metrics: { "NDCG@10": estimate(ndcg, 1), "recall@10": estimate(recall, 1), coverage: estimate(coverage, 1) },
-    };
-  };
-
-  const personal: number[][] = [];
-  for (const { user } of cases) {
-    const { items } = await engine.recommend({ user, explain: false });
-    personal.push(items.map(({ id }) => numbers.get(id) as number));
-  }
-  const unseen = cases.map(({ seen }) =>
-    popular
-      .slice(0, seen.size + 10)
-      .filter((item) => !seen.has(item))
-      .slice(0, 10),
-  );
-  return { test, cases: cases.length, methods: [measure("Revector", personal), measure("popularity", unseen)] };
+export function compareRankings(engine: Engine, { test, training, cases }: RankingSplit): Promise<Comparison> {
+  return compareLists(engine, training, {
+    test,
+    cases: cases.map(({ user, ...rest }) => ({ call: { user }, ...rest })),
+    counted: training.reviews.item,
+  });
 }
