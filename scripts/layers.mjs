@@ -7,10 +7,10 @@ const LAYERS = {
   "plugin/": [
     "engine.ts",
     "serving",
-    "inspect",
+    "inspect vectors",
     "recommend",
     "search",
-    "explain domains encoder",
+    "explain domains encoder merchandising",
     "live",
     "ratings",
     "catalogue users",
