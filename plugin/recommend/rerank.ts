@@ -30,7 +30,7 @@ function callerScores(hits: Call<"rerank">["items"]): Float64Array {
 
 /** Keeps every hit, listed or not, but those of deleted items. */
 export async function rerank(view: View, call: Call<"rerank">): Promise<Result<"rerank">> {
-  const { weight, explain } = call;
+  const { weight = 0.5, explain } = call;
   const hits = call.items.filter(({ id }) => !view.catalogue.wasDeleted(id));
   const context = await loadContext(view, await view.profileOf(call));
   const entries = await mapYielding(hits, ({ id }) => {
