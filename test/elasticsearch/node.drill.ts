@@ -4,11 +4,15 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { generateShop } from "../../cli/demo/shop.js";
+import { backup } from "../../indexer/backup/backup.js";
+import { restore } from "../../indexer/backup/restore.js";
 import { Cluster } from "../../plugin/stores/elasticsearch/cluster.js";
 import { BIN, revector, startServer, toFlags, writeLines } from "../support/cli.js";
+import { scratchDirectory } from "../support/stores.js";
 
 const [, ROLES] = /```json\n(\{\n {2}"revector_reader".*?)```/s.exec(readFileSync("docs/elasticsearch.md", "utf8"));
 const WRITE_KEY = "drill-key";
@@ -95,7 +99,7 @@ test("an unknown certificate, a wrong password and a missing privilege are each 
   }
 });
 
-test("the documented roles suffice to publish, to write, and to serve read-only", async () => {
+test("the documented roles suffice to publish, write, serve read-only, back up and restore", async () => {
   const serving = (user) => startServer(["serve", "--write-key", WRITE_KEY, ...toFlags(as(user))]);
   servers = await Promise.all([serving("revector_reader"), serving("revector_server")]);
   const [reader, writer] = servers;
@@ -107,6 +111,13 @@ test("the documented roles suffice to publish, to write, and to serve read-only"
   expect(await known()).toBe(true);
   expect(await ask(writer, "DELETE", "/v1/users/customer-2")).toMatchObject({ status: 200 });
   await vi.waitFor(async () => expect(await known()).toBe(false), 10_000);
+
+  const headers = { "x-api-key": WRITE_KEY, "content-type": "application/json" };
+  const body = JSON.stringify({ events: [{ user: "customer-3", item: "product-1" }] });
+  expect((await fetch(`${writer.url}/v1/events`, { method: "POST", headers, body })).ok).toBe(true);
+  const file = join(scratchDirectory(), "shop.backup");
+  expect(await backup({ ...as("revector_reader"), out: file })).toMatchObject({ events: 1 });
+  expect(await restore({ ...as("revector_indexer"), file })).toMatchObject({ needsReindex: false });
 });
 
 test("an indexer killed mid-publish leaves the old generation serving", async () => {

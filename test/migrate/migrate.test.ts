@@ -1,4 +1,8 @@
+import { truncateSync } from "node:fs";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { isOldEntry } from "../../indexer/migrate/format-1.js";
 import { migrate, migrateStore } from "../../indexer/migrate/migrate.js";
 import { rollback } from "../../indexer/publish/publish.js";
 import { idKey } from "../../plugin/journal/ids.js";
@@ -153,6 +157,55 @@ describe.each(storesUnderTest)("a format 1 store: $name", (store) => {
     const [first, second] = await Promise.all([openEngine(other), openEngine(other)]);
     expect(first.manifest.id).toBe(second.manifest.id);
     await expectLiveWrites(second);
+  });
+});
+
+describe("a migration of the embedded store", () => {
+  const load = () => loadFormat1(storesUnderTest[0].fresh());
+  const inJournal = (settings, work) => {
+    const database = new Sqlite(join(settings.dataDir, "revector-journal.sqlite"));
+    work(database);
+    database.close();
+  };
+  /** As a server of release 0.1.0 would write it. */
+  const deleteItem = (database, item, sequence = null) => {
+    const body = JSON.stringify({ item, kind: "presence", deleted: true, at: Date.now() });
+    database.prepare("REPLACE INTO entries VALUES (?, ?, NULL, ?)").run(sequence, item.padEnd(43, "_"), body);
+  };
+
+  test("loses nothing when it fails before the switch and again after it", async () => {
+    const settings = await load();
+    const { journal } = await opened(settings);
+    for (const step of ["get", "remove"]) {
+      const failing = vi.spyOn(Object.getPrototypeOf(journal), step).mockRejectedValue(new Error("Killed"));
+      await expect(migrate(settings).finally(() => failing.mockRestore())).rejects.toThrow("Killed");
+    }
+    const engine = await openEngine(settings);
+    await engine.putItem({ item: "tea-2", fields: { price: 1 } });
+    expect(await migrate(settings)).toMatchObject({ migrated: true, generation: { id: engine.manifest.id } });
+    expect((await readJournal(journal)).entries.filter(isOldEntry)).toEqual([]);
+    await expectLiveWrites(engine);
+    expect((await engine.item({ item: "tea-2" })).attributes.price).toBe(1);
+  });
+
+  test("takes in the writes that 0.1.0 numbered below its cursor, or made meanwhile", async () => {
+    const settings = await load();
+    inJournal(settings, (database) => deleteItem(database, "bike-3", 1));
+    const onProgress = (message) =>
+      message.startsWith("Migrating") && inJournal(settings, (database) => deleteItem(database, "bike-4"));
+    await migrate({ ...settings, onProgress });
+    const engine = await openEngine(settings);
+    await expectLiveWrites(engine);
+    for (const item of ["bike-3", "bike-4"]) expect(idsOf(await engine.recommend({ limit: 100 }))).not.toContain(item);
+  });
+
+  test("names a damaged generation, which a reindex replaces", async () => {
+    const settings = await load();
+    const { current } = await (await opened(settings)).pointer();
+    truncateSync(join(settings.dataDir, `revector-generation-${current}`, "data.bin"), 100);
+    await expect(migrate(settings)).rejects.toMatchObject(failure("damaged", new RegExp(current)));
+    await publishRows(settings, exported());
+    await expectLiveWrites(await openEngine(settings));
   });
 });
 
