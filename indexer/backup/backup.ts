@@ -1,12 +1,11 @@
 // Copies all that a reindex cannot rebuild into one file. It only reads the store, so servers go on as they are.
 
-import { isMark } from "../../plugin/journal/reader.js";
+import { isMark, requireCurrentEntries } from "../../plugin/journal/reader.js";
 import type { JournalEntry } from "../../plugin/stores/contract/journal.js";
 import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
 import { nothingPublished, type Store } from "../../plugin/stores/contract/store.js";
 import { withStore } from "../../plugin/stores/open.js";
 import { checkpointEntries } from "../live/live-writes.js";
-import { isOldEntry } from "../migrate/format-1.js";
 import { type BackupRow, writeBackup } from "./file.js";
 
 export interface BackupOptions extends StoreSettings {
@@ -21,10 +20,6 @@ export interface BackupResult {
   /** Entries of the journal. */
   entries: number;
   events: number;
-}
-
-export function isChange(entry: JournalEntry): boolean {
-  return !isMark(entry) && !isOldEntry(entry);
 }
 
 function toRow({ key, owner, body }: JournalEntry): BackupRow {
@@ -43,6 +38,7 @@ export function backup(options: BackupOptions): Promise<BackupResult> {
   return withStore(options, async (store) => {
     if (await isEmpty(store)) throw nothingPublished(store);
     const { journal } = store;
+    await requireCurrentEntries(journal);
     const header = { createdAt: new Date().toISOString(), secret: await journal.secret() };
     const checkpoint = await checkpointEntries(store);
     const result = { store: store.description, file: options.out, entries: checkpoint.length, events: 0 };
@@ -53,7 +49,7 @@ export function backup(options: BackupOptions): Promise<BackupResult> {
         yield events.map((event) => ({ event }));
       }
       for await (const { entries } of journal.read({ sequence: 0 })) {
-        const page = entries.filter(isChange).map(toRow);
+        const page = entries.filter((entry) => !isMark(entry)).map(toRow);
         result.entries += page.length;
         yield page;
       }

@@ -3,13 +3,12 @@
 
 import { inBatches } from "../../plugin/common/async.js";
 import { RevectorError } from "../../plugin/common/errors.js";
-import { markRestored, sharesSecret } from "../../plugin/journal/reader.js";
+import { isMark, markRestored, sharesSecret } from "../../plugin/journal/reader.js";
 import { JOURNAL_PAGE, type Journal, type JournalEntry } from "../../plugin/stores/contract/journal.js";
 import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
 import { currentManifest, type Store } from "../../plugin/stores/contract/store.js";
 import { migrateBeforeReindex } from "../migrate/migrate.js";
 import { withLock } from "../publish/publish.js";
-import { isChange } from "./backup.js";
 import { Erasures, timeOf } from "./erasures.js";
 import { type Backup, withBackup } from "./file.js";
 
@@ -36,7 +35,7 @@ export interface RestoreResult {
 async function adoptSecret({ journal, description }: Store, secret: string): Promise<void> {
   if ((await journal.secret()) === secret) return;
   for await (const { entries } of journal.read({ sequence: 0 })) {
-    if (entries.some((entry) => isChange(entry) && JSON.parse(entry.body).kind !== "checkpoint")) {
+    if (entries.some((entry) => !isMark(entry) && JSON.parse(entry.body).kind !== "checkpoint")) {
       const problem = `${description} has live writes of its own, and the backup is of another store`;
       throw new RevectorError("refused", `Not restored: ${problem}. Restore into an empty store, then reindex.`);
     }

@@ -6,12 +6,6 @@ import type { Journal, JournalEntry } from "../../plugin/stores/contract/journal
 import { convertEntry } from "../live/format-1.js";
 import { isOldEntry, type OldManifest } from "./format-1.js";
 
-/** The converted entries come after the old ones, which are therefore the first. */
-export async function hasOldEntries(journal: Journal): Promise<boolean> {
-  for await (const { entries } of journal.read({ sequence: 0 })) if (entries.length > 0) return isOldEntry(entries[0]);
-  return false;
-}
-
 export interface Conversion {
   /** For each generation, the position among the converted entries that it had among the old ones. */
   positions: Map<OldManifest, Position>;
@@ -47,8 +41,8 @@ export async function convertJournal(journal: Journal, generations: OldManifest[
   return { positions, last };
 }
 
-/** Those after `last` came from an old server during the migration, and are converted first. */
-export async function removeOldEntries(journal: Journal, last = Number.POSITIVE_INFINITY): Promise<void> {
+/** Those after `last`, such as an old server's writes during the migration, are converted first. */
+export async function removeOldEntries(journal: Journal, last: number): Promise<void> {
   const secret = await journal.secret();
   let hasErasures = false;
   for await (const { entries } of journal.read({ sequence: 0 })) {

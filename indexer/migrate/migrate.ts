@@ -2,7 +2,7 @@
 // that it stores, and switches to them in one step. Each keeps its position in the journal, so live writes apply to it
 // as before. Nothing is removed until after the switch, so a killed migration can be run again.
 
-import type { Position } from "../../plugin/journal/reader.js";
+import { hasOldEntries, type Position, trustedCursor } from "../../plugin/journal/reader.js";
 import { FORMAT, type Manifest } from "../../plugin/stores/contract/manifest.js";
 import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
 import { currentManifest, requirePointer, type Store, unlessDamaged } from "../../plugin/stores/contract/store.js";
@@ -12,7 +12,7 @@ import { type LockedStore, stage, whileLocked } from "../publish/publish.js";
 import { type TrainingOptions, trainModels } from "../train/train.js";
 import { rebuildCorpus } from "./corpus.js";
 import type { OldManifest } from "./format-1.js";
-import { convertJournal, hasOldEntries, removeOldEntries } from "./journal.js";
+import { convertJournal, removeOldEntries } from "./journal.js";
 
 type Options = Pick<TrainingOptions, "threads" | "signal" | "onProgress">;
 export interface MigrateOptions extends StoreSettings, Options {}
@@ -60,7 +60,11 @@ async function previousManifest(store: Store): Promise<Manifest | undefined> {
 async function migrateLocked(locked: LockedStore, options: Options): Promise<void> {
   const { journal } = locked.store;
   const served = await currentManifest(locked.store);
-  if (!served || served.format === FORMAT) return removeOldEntries(journal);
+  if (!served || served.format === FORMAT) {
+    // Either a migration was killed after its switch, or a copy of the old journal has been put back.
+    const areConverted = served && (await trustedCursor(journal, served)) !== undefined;
+    return removeOldEntries(journal, areConverted ? Number.POSITIVE_INFINITY : 0);
+  }
   const earlier = await previousManifest(locked.store);
   const { positions, last } = await convertJournal(journal, earlier ? [served, earlier] : [served]);
   const migrated = (old: OldManifest): Promise<string> =>

@@ -60,6 +60,17 @@ export async function* readChanges(journal: Journal, after = 0): AsyncIterable<R
   for await (const { entries } of journal.read({ sequence: after })) yield changesOf(entries);
 }
 
+/** Entries of an earlier format, which have no nonce, always come first. */
+export async function hasOldEntries(journal: Journal): Promise<boolean> {
+  for await (const [first] of readChanges(journal)) if (first) return !first.nonce;
+  return false;
+}
+
+export async function requireCurrentEntries(journal: Journal): Promise<void> {
+  if (!(await hasOldEntries(journal))) return;
+  throw new RevectorError("outdated", "The journal of live writes is from an earlier Revector. Run revector migrate.");
+}
+
 /** Follows the journal, giving each change once. */
 export class JournalReader {
   private position: JournalCursor;
@@ -77,15 +88,11 @@ export class JournalReader {
   /** A reader of the changes that a generation does not hold. */
   static async after(journal: Journal, manifest: Manifest): Promise<JournalReader> {
     const cursor = await trustedCursor(journal, manifest);
-    if (cursor === undefined && !(await sharesSecret(journal, manifest))) {
-      const message = `Generation ${manifest.id} lacks the erasures of the backup restored since. Run revector reindex.`;
-      throw new RevectorError("not-ready", message);
-    }
-    return new JournalReader(journal, cursor ?? 0);
-  }
-
-  get cursor(): number {
-    return this.position.sequence;
+    if (cursor !== undefined) return new JournalReader(journal, cursor);
+    await requireCurrentEntries(journal);
+    if (await sharesSecret(journal, manifest)) return new JournalReader(journal, 0);
+    const message = `Generation ${manifest.id} lacks the erasures of the backup restored since. Run revector reindex.`;
+    throw new RevectorError("not-ready", message);
   }
 
   /**

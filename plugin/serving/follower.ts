@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import pRetry, { type RetryContext } from "p-retry";
 import { hasCode, RevectorError } from "../common/errors.js";
 import type { View } from "../live/view.js";
 import { nothingPublished, requirePointer, type Store } from "../stores/contract/store.js";
@@ -9,6 +9,7 @@ const POLL_MS = 400;
 const RETRY_REFUSED_MS = 10_000;
 /** After this many failed polls in a row, answers might miss a deletion, so none are given. */
 const POLLS_MISSED = 2;
+const UNTIL_UNLOCKED = { retries: Number.POSITIVE_INFINITY, minTimeout: POLL_MS, factor: 1 };
 
 /** Runs a task one at a time. Calls made during a run share the next one, which starts after all of them. */
 function oneAtATime(task: () => Promise<void>): () => Promise<void> {
@@ -160,17 +161,18 @@ export class Follower {
   }
 
   private async openOrMigrate(id: string): Promise<OpenGeneration> {
+    const { migrate } = Follower;
     try {
       return await OpenGeneration.open(this.store, id, this.served);
     } catch (error) {
-      if (!hasCode(error, "outdated") || !Follower.migrate || this.closed) throw error;
-      await Follower.migrate(this.store).catch(async (failure) => {
-        // Another server is migrating the store.
-        if (hasCode(failure, "locked")) return sleep(POLL_MS);
+      if (!hasCode(error, "outdated") || !migrate) throw error;
+      // While the store is locked, another server is migrating it.
+      const shouldRetry = ({ error }: RetryContext): boolean => hasCode(error, "locked") && !this.closed;
+      await pRetry(() => migrate(this.store), { ...UNTIL_UNLOCKED, shouldRetry }).catch((failure) => {
         if (!hasCode(failure, "unavailable")) throw failure;
         throw new RevectorError("outdated", `${error.message} This process could not: ${failure.message}`);
       });
-      return this.openOrMigrate((await requirePointer(this.store)).current);
+      return OpenGeneration.open(this.store, (await requirePointer(this.store)).current, this.served);
     }
   }
 }

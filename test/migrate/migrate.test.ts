@@ -1,4 +1,4 @@
-import { truncateSync } from "node:fs";
+import { copyFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -197,6 +197,14 @@ describe("a migration of the embedded store", () => {
     const engine = await openEngine(settings);
     await expectLiveWrites(engine);
     for (const item of ["bike-3", "bike-4"]) expect(idsOf(await engine.recommend({ limit: 100 }))).not.toContain(item);
+  });
+
+  test("converts a copy of the old journal that is put back afterwards", async () => {
+    migrateWhenOpening();
+    const [settings, old] = [await load(), await load()];
+    await migrate(settings);
+    copyFileSync(...[old, settings].map(({ dataDir }) => join(dataDir, "revector-journal.sqlite")));
+    await expectLiveWrites(await openEngine(settings));
   });
 
   test("names a damaged generation, which a reindex replaces", async () => {
