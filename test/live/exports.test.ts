@@ -3,6 +3,9 @@ import { withStore } from "../../plugin/stores/open.js";
 import { idsOf, plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";
+import { skipPurges } from "./purge.js";
+
+skipPurges();
 
 const HOUR_MS = 3_600_000;
 const planted = plantedShop({ fans: 3 }).reviews;

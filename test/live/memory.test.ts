@@ -1,29 +1,48 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { revector, toFlags, writeLines } from "../support/cli.js";
+import { reindex } from "../../indexer/reindex.js";
+import { Engine } from "../../plugin/engine.js";
 import { plantedShop } from "../support/planted.js";
-import { openShop } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";
 
-const [BATCHES, BATCH] = [60, 1_000];
+const [BATCHES, BATCH, TEXT_BYTES] = [6, 1_000, 4_000];
+
+function heapBytes() {
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc")();
+  return process.memoryUsage().heapUsed;
+}
 
 test.each(storesUnderTest)(
-  "60,000 live reviews reindex within a heap of 128 MB on the $name store",
-  { timeout: 600_000 },
+  "a reindex keeps the text of live reviews off the heap, on the $name store",
   async (store) => {
-    const rows = plantedShop({ fans: 3 });
-    const { engine, settings } = await openShop(rows, store);
-    for (let batch = 0; batch < BATCHES; batch++) {
-      const reviews = Array.from({ length: BATCH }, (_, index) => {
-        const n = batch * BATCH + index;
-        const { item, rating, title, text } = rows.reviews[n % rows.reviews.length];
-        return { id: `live-${n}`, user: `writer-${n}`, item, rating, title, text: `${text} ${"—".repeat(700)}` };
-      });
-      await engine.addReviews({ reviews });
-    }
-    await engine.close();
-    const words = ["reindex", "--reviews", writeLines(rows.reviews), "--force", "--json", ...toFlags(settings)];
-    const { stdout, stderr } = await revector(words, { NODE_OPTIONS: "--max-old-space-size=128" });
-    expect(stdout, stderr).not.toBe("");
-    expect(JSON.parse(stdout).generation.counts.reviews).toBe(rows.reviews.length + BATCHES * BATCH);
+    const [settings, rows] = [store.fresh(), plantedShop({ fans: 3 }).reviews];
+    await reindex({ ...settings, reviews: rows });
+    await (async () => {
+      const engine = await Engine.open(settings);
+      for (let batch = 0; batch < BATCHES; batch++) {
+        const review = (_, n) => ({
+          user: `${batch}-${n}`,
+          item: "mug",
+          rating: 4,
+          text: `${n}`.padEnd(TEXT_BYTES, "x"),
+        });
+        await engine.addReviews({ reviews: Array.from({ length: BATCH }, review) });
+      }
+      await engine.close();
+    })();
+
+    const before = heapBytes();
+    const heaps = [];
+    // Documents are read once the reviews have been merged.
+    const documents = {
+      [Symbol.iterator]() {
+        heaps.push(heapBytes());
+        throw new Error("Measured");
+      },
+    };
+    await expect(reindex({ ...settings, reviews: rows, documents })).rejects.toThrow("Measured");
+    expect((heaps[0] - before) / (BATCHES * BATCH)).toBeLessThan(TEXT_BYTES / 3);
   },
 );

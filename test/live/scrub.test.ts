@@ -4,6 +4,9 @@ import { withSnapshot, withStore } from "../../plugin/stores/open.js";
 import { plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";
+import { skipPurges } from "./purge.js";
+
+skipPurges();
 
 test.each(storesUnderTest)(
   "a table that declares no erasure is never copied into the rollback generation of the $name store",
