@@ -2,6 +2,7 @@ import { z } from "zod";
 import { language, quoteFields } from "./explain.js";
 import { explain, id, limit, offset, operation, optionalId, scoredItem, shownItem, within } from "./fields.js";
 import { rules } from "./filter.js";
+import { merchandising } from "./merchandising.js";
 
 /** How many days a list of trending items may look back. */
 export const MOST_TRENDING_DAYS = 90;
@@ -27,11 +28,11 @@ const maxPer = z
   .record(z.string(), z.int().min(1))
   .optional()
   .describe("At most this many items per value of an attribute");
-const listParameters = { ...rules, maxPer, limit, offset, explain, language };
+const listParameters = { ...rules, ...merchandising, maxPer, limit, offset, explain, language };
 
 const reason = z.object({
   kind: z
-    .enum(["again", "together", "related", "similar", "trending", "popular", "catalogue"])
+    .enum(["again", "together", "related", "similar", "trending", "popular", "catalogue", "pinned"])
     .describe(
       "`again`: it is in the history. `together`: it is bought with `items`. `related`: their customers take it too. " +
         "`similar`: it is linked to them by text. `trending`, `popular`: it sells. `catalogue`: it only fills the list",
@@ -71,14 +72,21 @@ export const recommendOperations = {
     {
       ...userParameters,
       items: z.array(z.strictObject({ id, score: z.number().nullish() })).max(...within("hits")),
-      weight: z.number().min(0).max(1).default(0.5).describe("How much the caller's scores count: 1 keeps their order"),
+      weight: z
+        .number()
+        .min(0)
+        .max(1)
+        .optional()
+        .describe(
+          "How much the caller's scores count: 1 keeps their order. Without it, taste only reorders hits of about equal scores",
+        ),
       explain,
       language,
     },
     { basis, items },
   ),
   similar: operation(
-    { item: id, domain: z.string().optional(), ...rules, maxPer, limit },
+    { item: id, domain: z.string().optional(), ...rules, ...merchandising, maxPer, limit },
     { items: z.array(scoredItem), note: z.string().optional() },
   ),
 };

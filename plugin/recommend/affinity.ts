@@ -9,7 +9,7 @@ import { strengthOf } from "./model.js";
  * How well each item suits this profile, popularity aside, with mean 0 and deviation 1 over the items. All are 0 when
  * the profile tells them nothing apart.
  */
-async function affinity(view: View, profile: Profile, items: ArrayLike<number>): Promise<ArrayLike<number>> {
+export async function affinity(view: View, profile: Profile, items: ArrayLike<number>): Promise<ArrayLike<number>> {
   if (profile.items.length === 0) return new Float64Array(items.length);
   const { user, rate, ranker } = await loadContext(view, profile);
   const totals = new Map<number, number>();

@@ -1,6 +1,8 @@
 // Reads all that ranking needs for one call: the model, the links of the seed items and the trend.
 
 import type { Call, Result } from "../api/operations.js";
+import type { Catalogue } from "../catalogue/catalogue.js";
+import { RevectorError } from "../common/errors.js";
 import type { Generation } from "../generation/generation.js";
 import type { View } from "../live/view.js";
 import { INTERACTION, interactionsOf, type Profile, toProfile } from "../users/history.js";
@@ -21,6 +23,12 @@ export interface RankingContext {
   user: UserFeatures;
   /** The predicted rating. NaN when there is no rating model. */
   rate(item: number): number;
+}
+
+export function knownItem(catalogue: Catalogue, id: string): number {
+  const item = catalogue.numberOf(id);
+  if (item < 0) throw new RevectorError("not-found", `There is no item ${JSON.stringify(id)}.`);
+  return item;
 }
 
 export async function loadRanker(generation: Generation): Promise<Ranker> {

@@ -31,10 +31,15 @@ export const TYPE_WEIGHTINGS: Record<string, EntryWeight> = {
 };
 
 /** Features of a candidate that is in the history. Each is summed over its entries there. */
-export const REPEAT_FEATURES: Record<string, EntryWeight> = {
+export const REPEAT_FEATURES: Record<string, (entry: HistoryEntry, entries: HistoryEntry[]) => number> = {
   count: () => 1,
   latest: ({ steps }) => (steps === 0 ? 1 : 0),
   secondLatest: ({ steps }) => (steps === 1 ? 1 : 0),
+  first: ({ steps }, entries) => (steps === entries.length - 1 ? 1 : 0),
+  thirdLatest: ({ steps }) => (steps === 2 ? 1 : 0),
+  /** Whether it came directly after, or before, an earlier entry of the latest item. */
+  afterLatest: ({ steps }, entries) => (entries[steps + 1]?.item === entries[0].item ? 1 : 0),
+  beforeLatest: ({ steps }, entries) => (steps > 1 && entries[steps - 1].item === entries[0].item ? 1 : 0),
   bySteps: ({ steps }) => 8 / (1 + steps),
   latestVisit: ({ visits }) => (visits === 0 ? 1 : 0),
   byVisits: ({ visits }) => 4 / (1 + (visits * visits) / 4) || 0,
@@ -67,6 +72,15 @@ export const USER_FEATURES: Record<string, (user: UserFeatures, model: ItemModel
   visits: ({ entries }) => entries.at(-1)?.visits || 0,
   visitLength: ({ seeds }) => seeds.filter(({ visits }) => visits === 0).length,
   repeatShare: ({ entries }) => 16 * (1 - new Set(entries.map(({ item }) => item)).size / entries.length) || 0,
+  justReloaded: ({ entries }) => Number(entries[0]?.item === entries[1]?.item),
+  /** How many steps back the latest item last stood, or 0. */
+  cameBack: ({ entries }) =>
+    Math.max(
+      0,
+      entries.findIndex(({ item }, steps) => steps > 0 && item === entries[0].item),
+    ),
+  latestEntryRate: ({ seeds }, { features }) => features.entryRate[seeds[0].item],
+  latestRepeatRate: ({ seeds }, { features }) => features.repeatRate[seeds[0].item],
   justCarted: ({ entries }) => Number(entries[0]?.type === INTERACTION.cart),
   justBought: ({ entries }) => Number(entries[0]?.type === INTERACTION.purchase),
   latestCount: ({ seeds }, { features }) => features.count[seeds[0].item],

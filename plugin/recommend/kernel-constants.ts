@@ -17,13 +17,13 @@ export enum Channel {
   secondHop,
   /** b comes directly after a. */
   next,
-  /** Both are in one history, lately. */
-  recent,
+  /** Both are near each other in one history, in the last weeks or in the last days. */
+  lastWeeks,
+  lastDays,
   /** Both are in one order. */
   sameOrder,
-  /** The weight of a in a regression of b on the rest of an order, or on the rest of a history. */
+  /** The weight of a in a regression of b on the rest of an order. */
   orderRegression,
-  historyRegression,
   /** Their texts are alike in meaning, or their titles and attributes share rare words. */
   text,
   title,
@@ -36,7 +36,9 @@ export const CHANNELS = 16;
 /** No row of links is longer. */
 export const MOST_LINKS = 80;
 /** How many of an item's strongest links a hop follows. */
-export const HOP_WIDTH = 20;
+export const HOP_WIDTH = 40;
+/** How many neighbours by text an item has, of each kind. */
+export const TEXT_WIDTH = 20;
 
 /** The width of the network's hidden layer, a multiple of 16. Unit 0 is linear. */
 export const UNITS = 32;

@@ -27,6 +27,11 @@ export interface Entry {
   kind?: Reason["kind"];
 }
 
+/** The entry of an item that the call pins. */
+export function pinnedEntry({ rate }: RankingContext, item: number): Omit<Entry, "score"> {
+  return { item, rating: rate(item), kind: "pinned" };
+}
+
 function kindOfLink(links: ItemLinks, link: number): Reason["kind"] {
   const sum = (...channels: Channel[]): number =>
     channels.reduce((all, channel) => all + strengthOf(links, link, channel), 0);

@@ -129,7 +129,7 @@ export class Ranker {
     for (const entry of user.entries) {
       if (!rowOf[entry.item]) continue;
       const first = (rowOf[entry.item] - rows.byteOffset) / 4 + column;
-      for (let index = 0; index < REPEATS.length; index++) rows[first + index] += REPEATS[index](entry);
+      for (let index = 0; index < REPEATS.length; index++) rows[first + index] += REPEATS[index](entry, user.entries);
     }
     for (let row = 0; row < count; row++) rowOf[items[row]] = 0;
 
@@ -200,7 +200,7 @@ export class Ranker {
     if (allowed !== this.allowed) arrays.allowed.set(allowed.subarray(0, this.itemCount));
     this.allowed = allowed;
     this.exclude(excluded, Number.NEGATIVE_INFINITY);
-    const channel = user.list === "cart" ? Channel.orderRegression : Channel.historyRegression;
+    const channel = user.list === "cart" ? Channel.orderRegression : Channel.lastWeeks;
     const size = run.findAll(user.seeds.length && user.seeds.length + 1, this.itemCount, channel);
     this.exclude(excluded, 0);
     return size;

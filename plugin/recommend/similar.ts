@@ -5,10 +5,10 @@ import type { Call, Result } from "../api/operations.js";
 import { scored } from "../catalogue/items.js";
 import { type Hit, OVERALL, spaceOf } from "../domains/spaces.js";
 import type { View } from "../live/view.js";
-import { loadRanker } from "./context.js";
+import { depthOf, pageOf } from "../merchandising/page.js";
+import { knownItem, loadRanker } from "./context.js";
 import { Channel } from "./kernel-constants.js";
 import { LINKS, strengthOf } from "./model.js";
-import { knownItem, pageOf } from "./page.js";
 import { nearestByText, storedVectors } from "./text-neighbours.js";
 
 /** The strength of behaviour, per root of the other item's rows, that counts as half of the most it can. */
@@ -46,11 +46,11 @@ export async function similar(view: View, call: Call<"similar">): Promise<Result
   const item = knownItem(catalogue, call.item);
   const allowed = await catalogue.allowed(call);
   const linked = space === OVERALL ? await byBehaviour(view, item, allowed) : [];
-  for (let count = call.limit; ; count = Math.min(WIDENING.most, count * WIDENING.factor)) {
+  for (let count = depthOf(call); ; count = Math.min(WIDENING.most, count * WIDENING.factor)) {
     const near = await nearestByText(view, item, { count, allowed }, space);
     const hits = [...new Map([...(near ?? []), ...linked].map((hit) => [hit.item, hit])).values()];
     hits.sort((a, b) => b.score - a.score || a.item - b.item);
-    const page = await pageOf(catalogue, hits.values(), { ...call, offset: 0 });
+    const page = await pageOf(catalogue, hits, call, (other) => (other === item ? undefined : { item: other }));
     // An item that the search has not reached yet could still beat one that scores below all that it has.
     const isSettled = page.length === call.limit && page[page.length - 1].score >= (near?.at(-1)?.score ?? 0);
     if (!isSettled && call.maxPer && near?.length === count && count < WIDENING.most) continue;

@@ -1,12 +1,12 @@
 import type { Call, Result } from "../api/operations.js";
 import type { View } from "../live/view.js";
+import { pageOf } from "../merchandising/page.js";
 import { EMPTY_PROFILE } from "../users/history.js";
-import { loadContext } from "./context.js";
+import { knownItem, loadContext } from "./context.js";
 import { Channel } from "./kernel-constants.js";
 import { strengthOf } from "./model.js";
 import { softmax } from "./network.js";
-import { knownItem, pageOf } from "./page.js";
-import { present } from "./present.js";
+import { type Entry, pinnedEntry, present } from "./present.js";
 
 /**
  * The items that have shared an order with this one, ranked as for a cart that holds it alone. In a shop without
@@ -25,5 +25,8 @@ export async function together(view: View, call: Call<"together">): Promise<Resu
   const chances = softmax(Float32Array.from(ranker.score(user, items)));
   const entries = items.map((other, index) => ({ item: other, score: chances[index], rating: rate(other) }));
   entries.sort((a, b) => b.score - a.score);
-  return { items: await present(view, call, context, await pageOf(catalogue, entries, call)) };
+  const page = await pageOf<Entry>(catalogue, entries, call, (other) =>
+    other === item ? undefined : pinnedEntry(context, other),
+  );
+  return { items: await present(view, call, context, page) };
 }

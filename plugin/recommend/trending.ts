@@ -2,14 +2,14 @@
 
 import type { Call, Result } from "../api/operations.js";
 import type { View } from "../live/view.js";
+import { pageOf } from "../merchandising/page.js";
 import { DAY_MS } from "../rows/time.js";
 import type { DailyCount } from "../stores/contract/events.js";
 import { EMPTY_PROFILE, INTERACTION } from "../users/history.js";
 import { loadContext, type RankingContext } from "./context.js";
 import { SALES, SALES_WEIGHTS } from "./model.js";
 import { byPopularity } from "./order.js";
-import { pageOf } from "./page.js";
-import { type Entry, present } from "./present.js";
+import { type Entry, pinnedEntry, present } from "./present.js";
 
 /** Items with their sales, the highest first. */
 type Chart = [item: number, sales: number][];
@@ -57,6 +57,8 @@ export async function trending(view: View, call: Call<"trending">): Promise<Resu
   const known = charts.get(counts) ?? new Map<number, Chart>();
   const chart = known.get(call.days) ?? (await chartOf(view, counts, latestDays(counts, context.user.day, call.days)));
   charts.set(counts, known.set(call.days, chart));
-  const page = await pageOf(view.catalogue, orderOf(chart, allowed, context), call);
+  const page = await pageOf(view.catalogue, orderOf(chart, allowed, context), call, (item) =>
+    pinnedEntry(context, item),
+  );
   return { items: await present(view, call, context, page) };
 }

@@ -1,7 +1,7 @@
 // Which items go with an item. `Channel` says what each strength of a link means.
 
 import { strengthAt } from "../../../plugin/numeric/minifloat.as";
-import { CHANNELS, Channel, HOP_WIDTH } from "../../../plugin/recommend/kernel-constants";
+import { CHANNELS, Channel, HOP_WIDTH, TEXT_WIDTH } from "../../../plugin/recommend/kernel-constants";
 import { float, int, setFloat, setInt } from "../../../plugin/wasm/arrays.as";
 import { mulAdd, sumLanes } from "../../../plugin/wasm/lanes.as";
 import { walkWindows } from "../shared/co-occurrences.as";
@@ -22,10 +22,10 @@ export let visits: usize = 0;
 export let visitSizes: usize = 0;
 export let moments: usize = 0;
 export let orders: usize = 0;
-/** By row: how much it counts as the target of a `bought` link, and in a `recent` one. */
+/** By row: how much it counts as the target of a `bought` link, and in a `lastWeeks` one. */
 export let buying: usize = 0;
 export let recency: usize = 0;
-/** By item: `HOP_WIDTH` neighbours by meaning and by title, nearest first, and their weights, which end with 0. */
+/** By item: `TEXT_WIDTH` neighbours by meaning and by title, nearest first, and their weights, which end with 0. */
 export let textItems: usize = 0;
 export let textWeights: usize = 0;
 export let titleItems: usize = 0;
@@ -78,7 +78,9 @@ class PairCounter {
       if (steps === 1) inline.always(add(target, Channel.next, weight));
     }
     if (steps > 0 || isSimultaneous) inline.always(add(target, Channel.bought, near * float(buying, other)));
-    inline.always(add(target, Channel.recent, near * float(recency, other)));
+    const recent = float(recency, other);
+    inline.always(add(target, Channel.lastWeeks, near * recent));
+    inline.always(add(target, Channel.lastDays, near * recent * recent * recent * recent));
   }
 }
 
@@ -106,7 +108,7 @@ function blendAndWrite(item: i32, size: i32, width: i32, prefers: bool): i32 {
     const other = int(met, index);
     const sums = sumsOf(other);
     const direct = mulAdd(v128.load(sums), f32x4(0, 1, 1, 0.6), f32x4.mul(v128.load(sums, 16), f32x4(1, 2, 1, 0)));
-    const mix = sumLanes(mulAdd(v128.load(sums, 32), f32x4(0.5, 4, 0, 0), f32x4.add(direct, v128.load(sums, 48))));
+    const mix = sumLanes(mulAdd(v128.load(sums, 32), f32x4(0.5, 0.5, 4, 0), f32x4.add(direct, v128.load(sums, 48))));
     const blend = select<f32>(0, 0.5 * mix * float(damping, other), other === item);
     count = inline.always(choose(other, blend, !prefers || load<bool>(preferred + other), count));
   }
@@ -126,7 +128,7 @@ export function findNearest(item: i32): void {
 
 /** Adds the neighbours of `via` in one of the two lists by text. */
 function addAlike(via: i32, items: usize, weights: usize, channel: i32, factor: f32, size: i32): i32 {
-  for (let at = via * HOP_WIDTH, end = at + HOP_WIDTH; at < end && float(weights, at) > 0; at++) {
+  for (let at = via * TEXT_WIDTH, end = at + TEXT_WIDTH; at < end && float(weights, at) > 0; at++) {
     size = inline.always(meet(int(items, at), size));
     inline.always(add(int(items, at), channel, factor * float(weights, at)));
   }
@@ -134,7 +136,7 @@ function addAlike(via: i32, items: usize, weights: usize, channel: i32, factor: 
 }
 
 function hopFromText(item: i32, items: usize, weights: usize, size: i32): i32 {
-  for (let at = item * HOP_WIDTH, end = at + TEXT_HOPS; at < end && float(weights, at) > 0; at++)
+  for (let at = item * TEXT_WIDTH, end = at + TEXT_HOPS; at < end && float(weights, at) > 0; at++)
     size = hop(int(items, at), Channel.textHop, float(weights, at), size);
   return size;
 }

@@ -1,4 +1,4 @@
-import { Channel, HOP_WIDTH, MOST_LINKS } from "../../../plugin/recommend/kernel-constants.js";
+import { Channel, HOP_WIDTH, MOST_LINKS, TEXT_WIDTH } from "../../../plugin/recommend/kernel-constants.js";
 import type { ItemModel } from "../../../plugin/recommend/model.js";
 import { INTERACTION } from "../../../plugin/users/history.js";
 import { loadKernelWith } from "../../../plugin/wasm/load.js";
@@ -7,8 +7,8 @@ import { agesOf, fading, type Interactions } from "./interactions.js";
 import { emptyRows, keepRow, type LinkRows, tallyFor } from "./link-rows.js";
 import { basketsOf, regress } from "./regression.js";
 
-/** In days, for the channel `recent`. */
-const HALF_LIFE = 20;
+/** In days, for the channel `lastWeeks`. That of `lastDays` is a quarter. */
+const HALF_LIFE = 30;
 /** Unrelated items reach cosines of about this by chance. */
 const CHANCE_COSINE = { text: 0.3, title: 0.05 };
 
@@ -23,17 +23,25 @@ interface LinksKernel {
   link(item: number, width: number, prefers: boolean): number;
 }
 
-/** The first `HOP_WIDTH` neighbours of each item, each weighted by its cosine and its rank. */
+/** The first `TEXT_WIDTH` neighbours of each item, each weighted by its cosine and its rank. */
 function weighted(
   { width, items, similarities }: TextNeighbours,
   least: number,
   power: number,
 ): [Int32Array, Float32Array] {
-  const from = new Int32Array((items.length / width) * HOP_WIDTH).map(
-    (_, at) => Math.floor(at / HOP_WIDTH) * width + (at % HOP_WIDTH),
-  );
-  const weightOf = (cosine: number, rank: number): number => (cosine > least ? cosine ** power / (rank + 3) : 0);
-  return [from.map((at) => items[at]), Float32Array.from(from, (at) => weightOf(similarities[at], at % width))];
+  const itemCount = items.length / width;
+  const [nearest, weights] = [new Int32Array(itemCount * TEXT_WIDTH), new Float32Array(itemCount * TEXT_WIDTH)];
+  for (let item = 0; item < itemCount; item++) {
+    for (
+      let rank = 0, at = item * width;
+      rank < Math.min(width, TEXT_WIDTH) && similarities[at] > least;
+      rank++, at++
+    ) {
+      nearest[item * TEXT_WIDTH + rank] = items[at];
+      weights[item * TEXT_WIDTH + rank] = similarities[at] ** power / (rank + 3);
+    }
+  }
+  return [nearest, weights];
 }
 
 /**
@@ -75,11 +83,6 @@ export function findLinks(interactions: Interactions, model: ItemModel, alike: A
     rows,
     basketsOf(interactions, (row) => orders[row]),
     Channel.orderRegression,
-  );
-  regress(
-    rows,
-    basketsOf(interactions, (row) => user[row]),
-    Channel.historyRegression,
   );
   return rows;
 }

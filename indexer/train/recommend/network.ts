@@ -12,11 +12,11 @@ import {
 import { loadKernelWith } from "../../../plugin/wasm/load.js";
 import { permutation, type Random } from "../../numeric/random.js";
 
-const EPOCHS = 6;
+const EPOCHS = 10;
 const BATCH = 32;
-const RATE = 0.01;
+const RATE = 0.004;
 /** The weight decay towards the prior, against the loss summed over all examples. */
-const DECAY = 10;
+const DECAY = 3;
 /** With fewer examples than this, the rate falls in proportion, and the weights stay near the prior. */
 const AMPLE_EXAMPLES = 1_000;
 /** The features' means are taken from about this many examples. */

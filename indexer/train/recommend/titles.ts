@@ -3,7 +3,7 @@
 
 import { groupRows, rowsOf } from "../../../plugin/numeric/groups.js";
 import { TopK } from "../../../plugin/numeric/top-k.js";
-import { HOP_WIDTH } from "../../../plugin/recommend/kernel-constants.js";
+import { TEXT_WIDTH } from "../../../plugin/recommend/kernel-constants.js";
 import { tokenize } from "../../../plugin/text/tokens.js";
 import { GrowableArray, sharedArray } from "../../numeric/shared-arrays.js";
 import { defineTask } from "../../workers/task.js";
@@ -12,7 +12,7 @@ import type { TextNeighbours } from "../domains/neighbours.js";
 /** A term of more items than this finds no neighbours, which keeps the work linear. It still counts in their cosine. */
 const MOST_ITEMS = 200;
 /** How many of the items that share rare terms get their cosine worked out in full. */
-const RESCORED = 3 * HOP_WIDTH;
+const RESCORED = 3 * TEXT_WIDTH;
 const MOST_WORDS = 40;
 
 /** The distinct terms of each item, by number, back to back. */
@@ -45,10 +45,10 @@ export function titleNeighbours(texts: string[]): TextNeighbours {
     Math.sqrt(own(item).reduce((sum, term) => sum + squares[term], 0)),
   );
 
-  const items = sharedArray(Int32Array, texts.length * HOP_WIDTH).fill(-1);
-  const similarities = sharedArray(Float32Array, texts.length * HOP_WIDTH);
+  const items = sharedArray(Int32Array, texts.length * TEXT_WIDTH).fill(-1);
+  const similarities = sharedArray(Float32Array, texts.length * TEXT_WIDTH);
   const [dots, held] = [new Float32Array(texts.length), new Float32Array(termCount)];
-  const [rough, nearest] = [new TopK(RESCORED), new TopK(HOP_WIDTH)];
+  const [rough, nearest] = [new TopK(RESCORED), new TopK(TEXT_WIDTH)];
   for (const item of texts.keys()) {
     const met: number[] = [];
     for (const term of own(item)) {
@@ -70,10 +70,10 @@ export function titleNeighbours(texts: string[]): TextNeighbours {
     }
     for (const term of own(item)) held[term] = 0;
     const { keys, scores } = nearest.take();
-    items.set(keys, item * HOP_WIDTH);
-    similarities.set(scores, item * HOP_WIDTH);
+    items.set(keys, item * TEXT_WIDTH);
+    similarities.set(scores, item * TEXT_WIDTH);
   }
-  return { width: HOP_WIDTH, items, similarities };
+  return { width: TEXT_WIDTH, items, similarities };
 }
 
 export const titleNeighboursTask = defineTask(import.meta.url, titleNeighbours);
