@@ -98,12 +98,13 @@ export class LiveItems {
       if (variants.has(id)) continue;
       const number = numbers.get(id) ?? items.push(outsideCatalogue(id, !hasCatalogue)) - 1;
       const exported = hasCatalogue && items[number].inCatalogue ? items[number] : undefined;
-      const standing = [...changes].filter(([key, change]) => this.stands(key, change, exported));
-      const item = standing.reduce((edited, [, change]) => edit(edited, change), items[number]);
+      const applying = [...changes].filter(([key, change]) => this.applies(key, change, exported));
+      const item = applying.reduce((edited, [, change]) => edit(edited, change), items[number]);
       // Release 0.1.0 listed an item that a PUT named, even one that the catalogue had dropped.
-      const isUntitled = hasTitles && !exported && !item.title && standing.some(([, change]) => change.migrated);
+      const wasAddedThen = applying.some(([, { kind, migrated }]) => kind === "added" && migrated);
+      const isUntitled = wasAddedThen && hasTitles && !exported && !item.title && !item.description;
       items[number] = isUntitled ? { ...item, inCatalogue: false } : item;
-      for (const [, change] of standing) {
+      for (const [, change] of applying) {
         if (exported && change.kind !== "presence" && this.valueOf(item, change) !== this.valueOf(exported, change)) {
           overrides++;
         }
@@ -116,7 +117,7 @@ export class LiveItems {
   }
 
   /** Whether a change still applies. `exported` is the catalogue's item: while there is none, nothing has changed. */
-  private stands(key: string, change: Change, exported: CatalogueItem | undefined): boolean {
+  private applies(key: string, change: Change, exported: CatalogueItem | undefined): boolean {
     if (change.kind === "presence") return true;
     const last = this.stateOf(key);
     const unlisted = change.kind === "added" ? this.valueOf(outsideCatalogue(change.item), change) : undefined;

@@ -91,8 +91,8 @@ export class LiveWrites {
     const cursor = await trustedCursor(journal, generation.manifest);
     if (this.items.hasNewChanges) await this.items.readBaseline(generation, cursor === undefined);
     const writes = [...this.deletions.erasures.values(), ...this.writes.all()];
-    if (writes.some(({ sequence }) => sequence > (cursor ?? 0)))
-      await scanStored(generation, this.reviews, this.deletions);
+    const hasNewWrites = writes.some(({ sequence }) => sequence > (cursor ?? 0));
+    if (hasNewWrites) await scanStored(generation, this.reviews, this.deletions);
   }
 }
 

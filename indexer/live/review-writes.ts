@@ -16,6 +16,8 @@ export interface ReviewWrite extends Stamp {
   /** The `contentDigest` of each version that was sent, and of the current one. */
   versions: readonly string[];
   content?: string;
+  /** Whether a version was sent as unpublished. */
+  wasWithheld: boolean;
   author?: string;
   /** Where its review is among the texts. */
   text: number;
@@ -66,6 +68,7 @@ export class ReviewWrites {
       aliases: NONE,
       versions: NONE,
       content: review && contentDigest(this.secret, review),
+      wasWithheld: false,
       author: review?.author,
       text: review ? this.textCount++ : -1,
     });
@@ -78,6 +81,7 @@ export class ReviewWrites {
       const write = this.byId.get(id);
       if (!write) continue;
       write.isOwnId = isOwnId;
+      write.wasWithheld ||= content === undefined;
       if (aliases.length > 0)
         write.aliases = write.aliases === NONE ? aliases : [...new Set([...write.aliases, ...aliases])];
       if (content && content !== write.content) write.versions = [...write.versions, content];

@@ -9,8 +9,11 @@ import { CheckpointMap } from "./checkpoint.js";
 import type { Deletions } from "./deletions.js";
 import { namesId, type ReviewWrite, type ReviewWrites } from "./review-writes.js";
 
+/** Why a write is overruled. */
+const [CHANGED, MISSING] = ["", "missing"];
+
 export class ReviewMerge implements LiveMerge {
-  /** By nonce: the writes whose review an export has held. */
+  /** By the nonce of a write: the digests of its rows, in the last export that held any. */
   readonly exported = new CheckpointMap("exported");
   /** The digests of the exported rows that a generation does not hold as they are, and of those that have writes. */
   readonly seen = new CheckpointMap("seen");
@@ -48,17 +51,20 @@ export class ReviewMerge implements LiveMerge {
     const writes = this.writes.find(names);
     if (this.deletions.noteExisting(review, names, writes) || this.seen.last.has(version)) return;
     for (const write of writes.filter(({ kind }) => kind === "review")) {
-      // A pending row with other words and another id may be a second review that waits beside the first.
+      // A pending row with other words and another id may be a second review that waits beside the first. Where the
+      // review was sent as pending before, the row is from before its approval.
       const isSame = (names.isOwnId && namesId(write, names)) || write.content === contentDigest(this.secret, review);
-      if (isSame || !isPending) this.overruled.next.set(write.nonce, "");
+      const isEarlier = write.wasWithheld && !this.exported.last.has(write.nonce);
+      if (!isPending || (isSame && !isEarlier)) this.overruled.next.set(write.nonce, CHANGED);
     }
   }
 
   resolve(rows: MergedRows): void {
     const { start } = rows.ranges[rows.ranges.length - 1];
     for (const range of this.writes.size + this.deletions.erasures.size > 0 ? rows.ranges.slice(0, -1) : []) {
-      for (let row = range.start; row < range.end; row++)
+      for (let row = range.start; row < range.end; row++) {
         if (rows.isKept(row)) this.match(rows, row, range.hasExactTimes);
+      }
     }
 
     const newIds = new Map<number, string>();
@@ -66,7 +72,7 @@ export class ReviewMerge implements LiveMerge {
     for (const write of this.writes.all()) {
       if (write.kind === "deleted") continue;
       const exported = this.matches.get(write) ?? [];
-      const isOverruled = this.decide(write, exported.length > 0, start > 0);
+      const isOverruled = this.decide(write, start > 0);
       const reason = write.kind === "review" ? "repeated review" : "not published";
       for (const row of isOverruled ? [] : exported) if (rows.isKept(row)) rows.drop(row, reason);
       if (write.kind !== "review") continue;
@@ -108,24 +114,31 @@ export class ReviewMerge implements LiveMerge {
     const unpaired = writes.find((write) => write.kind !== "deleted" && !this.matches.has(write));
     for (const write of isByWords && unpaired ? [unpaired] : named) {
       if (!this.matches.get(write)?.push(row)) this.matches.set(write, [row]);
-      if (!(isByWords && write.kind === "review") && this.isChanged(content, write))
-        this.overruled.next.set(write.nonce, "");
+      this.exported.next.set(write.nonce, `${this.exported.next.get(write.nonce) ?? ""}${content} `);
+      const canChange = !isByWords || write.kind === "pending";
+      if (canChange && this.isChanged(content, write)) this.overruled.next.set(write.nonce, CHANGED);
     }
   }
 
   private isChanged(content: string, write: ReviewWrite): boolean {
     if (content === write.content || this.seen.last.has(content)) return false;
-    if (this.exported.last.has(write.nonce)) return true;
+    const before = this.exported.last.get(write.nonce);
+    if (before !== undefined) return !before.includes(content);
     // An export that first shows an earlier version of a live review was saved before the edit.
     const isUnknown = write.kind === "review" && (write.migrated || !this.hasBaseline);
     return !isUnknown && !write.versions.includes(content);
   }
 
-  /** Whether a write is overruled, which it then stays. A reindex without any export drops no row. */
-  private decide({ nonce }: ReviewWrite, isExported: boolean, hasExport: boolean): boolean {
-    const wasExported = this.exported.last.has(nonce);
-    if (wasExported || isExported) this.exported.next.set(nonce, "");
-    if (this.overruled.last.has(nonce) || (wasExported && hasExport && !isExported)) this.overruled.next.set(nonce, "");
+  /**
+   * Whether a write is overruled. A changed row overrules it for good. A missing one does so only while it is missing:
+   * one export that was cut short must not undo a redaction.
+   */
+  private decide({ nonce }: ReviewWrite, hasExport: boolean): boolean {
+    const [before, isExported] = [this.exported.last.get(nonce), this.exported.next.has(nonce)];
+    if (before !== undefined && !isExported) this.exported.next.set(nonce, before);
+    if (this.overruled.last.get(nonce) === CHANGED || this.overruled.next.has(nonce))
+      this.overruled.next.set(nonce, CHANGED);
+    else if (before !== undefined && hasExport && !isExported) this.overruled.next.set(nonce, MISSING);
     return this.overruled.next.has(nonce);
   }
 

@@ -23,6 +23,7 @@ describe.each(storesUnderTest)("later exports, on the $name store", (store) => {
     review("redacted", { id: "w1", text: "Redacted" }),
     review("redacted-no-id", { id: "e1", text: "Redacted" }),
     review("stale", { id: "w3", text: "First version" }),
+    review("approved", { id: "w4", status: "pending" }),
     review("erased", { item: "unseen", time: local(0.5) }),
   ];
   let shop;
@@ -37,6 +38,7 @@ describe.each(storesUnderTest)("later exports, on the $name store", (store) => {
     shop = await openShop({ reviews: [...planted, ...stored] }, store);
     answeredIds = (await post(...posted)).ids;
     await post(arrived[2], review("stale", { id: "w3", text: "Second version" }));
+    await post(review("approved", { id: "w4", status: "pending" }), review("approved", { id: "w4" }));
     await post(review("withheld", { id: "withheld", status: "pending" }));
     for (const user of ["erased", "far-ahead"]) await shop.engine.deleteUser({ user });
     await shop.engine.deleteReview({ id: (await reviewsOf("deleted-no-id"))[0].id });
@@ -51,6 +53,7 @@ describe.each(storesUnderTest)("later exports, on the $name store", (store) => {
 
   test("an unchanged row undoes no edit and no withholding, and nor does an earlier version", async () => {
     await publish(...stored, ...arrived, posted[2]);
+    expect(await textsOf("approved")).toEqual(["About approved"]);
     expect(await textsOf("edited", "edited-no-id", "withheld", "stale")).toEqual([
       "Edited",
       "Edited",
@@ -78,6 +81,11 @@ describe.each(storesUnderTest)("later exports, on the $name store", (store) => {
 
   test("a posted review goes when the export that held it drops it", async () => {
     expect(await textsOf("dropped")).toEqual([]);
+  });
+
+  test("an export that lacks a row for once does not undo its edit or its withholding", async () => {
+    await publish(...stored, ...arrived);
+    expect(await textsOf("edited", "edited-no-id", "withheld")).toEqual(["Edited", "Edited"]);
   });
 
   test("an erased user's new review counts, but not an older one that no reindex has seen", async () => {

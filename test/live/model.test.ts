@@ -107,7 +107,8 @@ function shopFor(seed, firstStore) {
     editRow: () => changeRow(() => ({ text: newText() })),
     exportPost: () => changeRow(({ row, write }) => (write?.text ? { text: write.text } : row)),
     markSpam: () => changeRow(({ row }) => row && { ...row, isSpam: true }),
-    dropRow: () => changeRow(() => undefined),
+    dropRow: () => changeRow((review) => void Object.assign(review, { droppedRow: review.row })),
+    returnRow: () => changeRow(({ row, droppedRow }) => row ?? droppedRow),
     async put() {
       const [item, field] = [pick(ITEMS), pick(["title", "price", "price"])];
       const value = newValue(field);

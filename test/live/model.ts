@@ -76,11 +76,11 @@ export class Model {
     for (const review of this.reviews.filter(({ isDeleted }) => !isDeleted)) {
       const { row, write } = review;
       const state = stateOf(row);
-      if (write && row && !row.isSpam) write.wasExported = true;
-      const hasChanged =
-        state === undefined ? write?.wasExported : state !== review.seen && !review.sent?.includes(state);
-      if (hasChanged) review.write = undefined;
+      if (row && state !== review.seen && state !== write?.lastRow && !review.sent?.includes(state))
+        review.write = undefined;
       review.seen = state;
+      if (!row && write?.lastRow) continue;
+      if (write && row && !row.isSpam) write.lastRow = state;
       const text = review.write ? review.write.text : row?.isSpam ? undefined : row?.text;
       if (text) texts.set(review.id, text);
     }
