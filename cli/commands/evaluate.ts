@@ -9,6 +9,7 @@ import { columns, countOf, report } from "../output/terminal.js";
 const HEADINGS: Record<Comparison["test"], string> = {
   ratings: "Predicted ratings of a hidden tenth; lower is better",
   "nearest review": "The nearest review's rating against the hidden one; lower is better",
+  quotes: "Quotes, by their TF-IDF cosine to the review that the user then wrote; higher is better",
   "last review": "Top ten, with each user's last review hidden; higher is better",
   "date cut-off": "Top ten, with the last tenth by date hidden; higher is better",
   "next in a visit": "The next item viewed, given the visit so far; higher is better",

@@ -11,6 +11,7 @@ import { DEFAULT_SEED, type TrainingOptions, withTraining } from "../train/train
 import { hideLatestEvents } from "./events.js";
 import { compareLists } from "./lists.js";
 import { type Comparison, estimate, interval } from "./measures.js";
+import { compareQuotes } from "./quotes.js";
 import { compareRankings, hideFuture, hideLastReviews } from "./ranking.js";
 import { compareNearestReviews, compareRatings, hideTenth } from "./ratings.js";
 import { storedInputs } from "./stored.js";
@@ -36,6 +37,7 @@ const NEEDS = {
   reviews: {
     ratings: "users and items with several reviews each",
     "nearest review": "reviews with text, by users with several",
+    quotes: "reviews with text, by users with several, of items with three or more",
     "last review": "users with several reviews",
     "date cut-off": "dated reviews, and users who came back in the last tenth of them",
   },
@@ -57,8 +59,7 @@ function readDataset(options: EvaluateOptions): Promise<Dataset> {
   if (options.reviews || options.items || options.documents || options.events) return readCorpus(options, reading);
   // Requests are never stored, so the search figures are those that the reindex measured.
   return withCurrentView(options, async (view) => {
-    const rows = { name: "stored events", rows: storedEvents(view), verbatim: true };
-    const events = view.generation.manifest.counts.events ? [rows] : [];
+    const events = await storedEvents(view);
     return { ...(await readCorpus({ ...storedInputs(view), events }, reading)), text: await domains(view) };
   });
 }
@@ -101,11 +102,12 @@ export async function evaluate(options: EvaluateOptions): Promise<Evaluation> {
     onProgress?.("Training without a random tenth of the reviews");
     await trial(tenth.training, options, async (engine) => {
       comparisons.push(await compareRatings(engine, tenth, seed), await compareNearestReviews(engine, tenth, random));
+      comparisons.push({ test: "quotes", ...(await compareQuotes(engine, tenth, random)) });
       text ??= await engine.domains();
     });
   }
 
-  for (const hide of corpus.scale ? [hideLastReviews, hideFuture] : []) {
+  for (const hide of corpus.reviews.count > 0 ? [hideLastReviews, hideFuture] : []) {
     const split = hide(corpus, random);
     if (split.cases.length === 0) continue;
     onProgress?.(`Training for the test by ${split.test}`);

@@ -15,6 +15,7 @@ export interface Comparison {
   test:
     | "ratings"
     | "nearest review"
+    | "quotes"
     | "last review"
     | "date cut-off"
     | "next in a visit"

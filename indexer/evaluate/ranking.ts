@@ -2,7 +2,6 @@
 
 import type { Engine } from "../../plugin/engine.js";
 import { groupRows, rowsOf } from "../../plugin/numeric/groups.js";
-import type { Scale } from "../../plugin/stores/contract/manifest.js";
 import { type Corpus, histories } from "../corpus/corpus.js";
 import { permutation, type Random } from "../numeric/random.js";
 import { hideLast, hideLatest } from "../train/shared/holdout.js";
@@ -59,7 +58,7 @@ export function hideLastReviews(corpus: Corpus, random: Random): RankingSplit {
 /** What a live shop meets: the last tenth by date is hidden, and a hit is a known item that a known user then liked. */
 export function hideFuture(corpus: Corpus, random: Random): RankingSplit {
   const { time, rating, item } = corpus.reviews;
-  const { min, max } = corpus.scale as Scale;
+  const { min, max } = corpus.scale ?? { min: 0, max: 0 };
   const hidden = hideLatest(time, 0.1);
   const cutOff = time.reduce((first, date, row) => (hidden[row] ? Math.min(first, date) : first), Infinity);
   const known = new Set(item.filter((_, row) => !hidden[row]));

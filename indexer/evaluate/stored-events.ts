@@ -1,5 +1,6 @@
 import type { View } from "../../plugin/live/view.js";
 import { INTERACTION, interactionsOf, USERS } from "../../plugin/users/history.js";
+import type { Source } from "../sources/read.js";
 
 /** The usual end of a visit in web analytics. */
 const VISIT_GAP_MS = 30 * 60_000;
@@ -9,7 +10,7 @@ const TYPE_NAMES = new Map<number, string>(Object.entries(INTERACTION).map(([nam
  * The events in a generation's stored histories, as input rows, with users under their keyed hashes. Histories hold no
  * orders or visits, so purchases at one time stand for an order, and events without a long pause for a visit.
  */
-export async function* storedEvents({ generation, catalogue, live }: View): AsyncIterable<object> {
+async function* eventRows({ generation, catalogue, live }: View): AsyncGenerator<object> {
   for await (const [, bytes] of generation.snapshot.scanRows(USERS.name)) {
     const stored = USERS.decode(bytes);
     if (live.isErased(stored.author)) continue;
@@ -30,4 +31,11 @@ export async function* storedEvents({ generation, catalogue, live }: View): Asyn
       };
     }
   }
+}
+
+/** No source where the histories hold no event, as when every visitor was anonymous. */
+export async function storedEvents(view: View): Promise<Source[]> {
+  if (!view.generation.manifest.counts.events) return [];
+  for await (const _ of eventRows(view)) return [{ name: "stored events", rows: eventRows(view), verbatim: true }];
+  return [];
 }

@@ -59,6 +59,11 @@ describe("evaluate", () => {
     expect(asked.sort()).toEqual(["0 c", "1 b", "2 a"]);
   });
 
+  test("has nothing to measure in a store of anonymous visits", async () => {
+    const { settings } = await openShop({ events: ["a", "b"].map((item) => ({ item, type: "view", session: "1" })) });
+    expect((await evaluate(settings)).comparisons).toEqual([]);
+  });
+
   test.each(storesUnderTest)("finds orders and visits in the histories of the $name store", async (store) => {
     const { events } = generateShop({ seed: 2, reviews: 400 });
     const { settings } = await openShop({ events }, store);

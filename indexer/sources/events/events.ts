@@ -10,7 +10,7 @@ import { isCharge, Titles } from "./products.js";
 import type { EventRequest } from "./queries.js";
 import { EventRowsBuilder, type EventSource } from "./rows.js";
 
-export interface ReadEvents {
+interface ReadEvents {
   events: Events;
   /** The reviewers, and after them the users who only have events. */
   users: string[];

@@ -1,7 +1,6 @@
 // Turns a corpus into the table of users, and gives each review its id and its author's keyed hash.
 
-import { authorOf } from "../../../plugin/journal/changes.js";
-import { idKey, keyedId } from "../../../plugin/journal/ids.js";
+import { authorOf, idKey, keyedId } from "../../../plugin/journal/ids.js";
 import { rowsOf } from "../../../plugin/numeric/groups.js";
 import { fingerprint } from "../../../plugin/rows/review.js";
 import { INTERACTION, oldestFirst, type StoredUser, toProfile } from "../../../plugin/users/history.js";
@@ -12,7 +11,7 @@ import { sharedArray } from "../../numeric/shared-arrays.js";
 import { defineTask } from "../../workers/task.js";
 
 /** How many of a user's latest events are stored. Purchases go back far enough to show what is bought again. */
-export const STORED_EVENTS = { purchases: 1_000, others: 200 } as const;
+const STORED_EVENTS = { purchases: 1_000, others: 200 } as const;
 
 export interface Identities {
   /** By user. */
