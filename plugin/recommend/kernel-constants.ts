@@ -34,7 +34,7 @@ export enum Channel {
 }
 export const CHANNELS = 16;
 /** No row of links is longer. */
-export const MOST_LINKS = 80;
+export const MOST_LINKS = 96;
 /** How many of an item's strongest links a hop follows. */
 export const HOP_WIDTH = 40;
 /** How many neighbours by text an item has, of each kind. */

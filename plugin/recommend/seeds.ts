@@ -57,7 +57,7 @@ export interface UserFeatures extends Seeds {
 function readHistory({ items, types, ratings, times }: History, model: ItemModel): Omit<Seeds, "list" | "seeds"> {
   const { now, middle, typeOf } = model;
   const dayOf = (time: number): number => Math.floor((Number.isNaN(time) ? now : Math.min(time, now)) / DAY_MS);
-  const day = dayOf(times[items.length - 1]);
+  const day = dayOf(times[items.length - 1] ?? now);
   const disliked = new Set<number>();
   for (let index = 0; index < items.length; index++) if (ratings[index] < middle) disliked.add(items[index]);
   const entries: HistoryEntry[] = [];

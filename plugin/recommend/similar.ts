@@ -28,7 +28,7 @@ async function byBehaviour(view: View, item: number, allowed: Uint8Array): Promi
       strengthOf(links, link, channel),
     );
     // What goes into the same order completes this item more often than it replaces it.
-    const strength = (ever + visit) / (strengthOf(links, link, Channel.sameOrder) > 0 ? 2 : 1) + hop;
+    const strength = (ever + visit) / (strengthOf(links, link, Channel.sameOrder) > 0 ? 2 : 1) + Math.sqrt(hop);
     return { other, strength: strength / Math.sqrt(model.features.count[other] + 3) };
   }).filter(({ other, strength }) => allowed[other] && strength > 0);
   const [own, ...vectors] = await storedVectors(view, [item, ...linked.map(({ other }) => other)], OVERALL);

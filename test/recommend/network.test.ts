@@ -18,7 +18,7 @@ const ITEMS = 40;
 
 function rankerOf(inputs = {}) {
   const column = () => new Float32Array(ITEMS);
-  const names = ["count", "lastMonth", "repeatRate", "historyLength", "visitLength"];
+  const names = ["count", "lastMonth", "repeatRate", "historyLength", "visitLength", "entryRate"];
   return new Ranker({
     now: 200 * DAY_MS,
     middle: 3,

@@ -136,6 +136,13 @@ describe("bestsellers", () => {
     expect(idsOf(await engine.recommend({ limit: 1 }))).toEqual(["rising"]);
   });
 
+  it("stay the same when 25 of 2,000 reviews are dated in the future", async () => {
+    const many = [...sales("faded", 1_200, 0), ...sales("rising", 775, 900)];
+    const mistyped = sales("niche", 25, 0).map((review) => ({ ...review, time: "2099-01-01" }));
+    const { engine } = await openShop({ reviews: [...many, ...mistyped] });
+    expect(idsOf(await engine.recommend({}))).toEqual(["rising", "faded", "niche"]);
+  });
+
   it("are counted from guests, who are not merged into one user", async () => {
     const { engine } = await openShop({ reviews: reviews.map(({ user, ...review }) => ({ ...review, id: user })) });
     const answer = await engine.recommend({ history: ["niche"] });

@@ -21,6 +21,8 @@ const FOLDS = 4;
 const MOST_HIDDEN = 0.2;
 /** The share of the rows between one cut-off and the next. */
 const PERIOD = 0.1;
+/** Rows that weigh less do not count in it. */
+const LEAST_USUAL_WEIGHT = 0.25;
 /**
  * The share of reviewers without times whose hidden review is any one of theirs. Reviews are often sorted by item, and
  * last reviews alone would then teach that no item which sorts earlier is ever wanted.
@@ -123,13 +125,16 @@ function* eventCases(interactions: Interactions, row: number, end: number, rando
 }
 
 /** A 1 for each row in the latest `share`. Where events span less time than reviews, the events set the date. */
-function latestRows({ time, inputDay, type }: Interactions, share: number): Uint8Array {
-  const ofEvents = cutOffOf(
-    time.filter((_, row) => type[row] !== INTERACTION.review),
+function latestRows({ time, inputDay, type, weight }: Interactions, share: number): Uint8Array {
+  // A crawl could otherwise fill a whole period.
+  const usual = time.map((value, row) => (weight[row] >= LEAST_USUAL_WEIGHT ? value : Number.NaN));
+  const ofEvents = usual.map((value, row) => (type[row] === INTERACTION.review ? Number.NaN : value));
+  const dates = [cutOffOf(usual, share), cutOffOf(ofEvents, share)].filter(Number.isFinite);
+  const date = dates.length > 0 ? Math.max(...dates) : Number.POSITIVE_INFINITY;
+  const inputCutOff = cutOffOf(
+    inputDay.map((day, row) => (weight[row] >= LEAST_USUAL_WEIGHT ? day : Number.NaN)),
     share,
   );
-  const date = Math.max(cutOffOf(time, share), Number.isFinite(ofEvents) ? ofEvents : Number.NEGATIVE_INFINITY);
-  const inputCutOff = cutOffOf(inputDay, share);
   return type.map((_, row) => Number(time[row] >= date || inputDay[row] >= inputCutOff));
 }
 
