@@ -5,7 +5,7 @@
 import { stemmer } from "stemmer";
 import type { Documents } from "../corpus/corpus.js";
 import { TextColumnBuilder } from "../corpus/text-column.js";
-import { FIELD, type OldTables, passageOf } from "./format-1.js";
+import { FACET_DIMENSIONS, FIELD, type OldTables, passageOf } from "./format-1.js";
 import { wordsOfStem } from "./stems.js";
 
 interface Passage {
@@ -45,6 +45,14 @@ async function findItem(tables: OldTables, text: string): Promise<Set<number>> {
   return candidates?.size === 1 ? candidates : new Set();
 }
 
+/** The words as `count` texts, since search weighs an item by how many requests it has and by their length. */
+function dealt(words: string[], count: number): string[] {
+  const texts: string[][] = Array.from({ length: Math.min(Math.max(1, count), words.length) }, () => []);
+  for (const [index, word] of words.entries()) texts[index % texts.length].push(word);
+  // With commas, so that numbers side by side are not masked as a phone number.
+  return texts.map((text) => text.join(", "));
+}
+
 /** `unplaced` counts the passages whose item cannot be told. Their words stay with it, through its other texts. */
 export async function rebuildDocuments(tables: OldTables): Promise<{ documents: Documents; unplaced: number }> {
   const passages = new Map<number, Passage>();
@@ -52,7 +60,9 @@ export async function rebuildDocuments(tables: OldTables): Promise<{ documents: 
     passages.set(Number(key), { text, items: new Set(), isReview: false });
   }
   const firstDescriptions = new Map<number, number>();
-  for await (const [key, { described }] of tables.scan("portraits")) {
+  const requestCounts: number[] = [];
+  for await (const [key, { described, facets }] of tables.scan("portraits")) {
+    requestCounts[Number(key)] = facets.length / FACET_DIMENSIONS - 1;
     if (described === undefined) continue;
     firstDescriptions.set(Number(key), passageOf(described));
     passages.get(passageOf(described))?.items.add(Number(key));
@@ -72,8 +82,9 @@ export async function rebuildDocuments(tables: OldTables): Promise<{ documents: 
   }
   const unplaced = passages.size - domain.length;
   for (const [field, { name }] of ((await tables.get("search"))?.fields ?? []).entries()) {
-    // With commas, so that numbers side by side are not masked as a phone number.
-    for (const [item, words] of bags[field] ?? []) add(name, [item], words.join(", "));
+    for (const [item, words] of bags[field] ?? []) {
+      for (const text of dealt(words, field === FIELD.request ? requestCounts[item] : 1)) add(name, [item], text);
+    }
   }
   return {
     documents: { count: domain.length, domain, items, text: texts.build(), rebuilt: bags.length > 0 },

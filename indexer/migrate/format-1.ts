@@ -38,12 +38,13 @@ interface Tables {
   /** By Porter stem. */
   terms: Term;
   "full-postings": Postings;
-  /** By item number, with the witness of its first description document. */
-  portraits: { described?: number };
+  /** By item number, with the witness of its first description document, and a vector for it and for each request. */
+  portraits: { described?: number; facets: Int8Array };
   /** By document number: the documents of the domains review and description, without their items. */
   passages: { text: string };
 }
 
+export const FACET_DIMENSIONS = 96;
 export const STATE = { inCatalogue: 1, hidden: 2, deleted: 4 };
 /** The fields from `request` on are domains whose text was not stored. */
 export const FIELD = { review: 3, request: 4 };
