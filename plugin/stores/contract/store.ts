@@ -4,6 +4,7 @@ import type { Attributes } from "../../rows/attributes.js";
 import type { EventLog } from "./events.js";
 import { type Journal, randomSecret } from "./journal.js";
 import type { Manifest } from "./manifest.js";
+import type { ReadableIndexes } from "./readable.js";
 
 export type { Journal, JournalEntry } from "./journal.js";
 
@@ -30,6 +31,8 @@ export interface StoredItem {
   attributes: Attributes;
   /** The other ids, SKUs, barcodes and handles of the product and its variants. */
   aliases?: string[];
+  /** Hidden, or missing from the catalogue, when the generation was built. */
+  unlisted?: true;
 }
 
 /** The rows that people read, as opposed to the models' tables. Records of a kind are numbered from 0. */
@@ -73,6 +76,8 @@ export interface GenerationDraft {
   /** By table name, which is made of lower-case letters and hyphens. */
   tables: Record<string, Sequence<TableRow>>;
   spaces: Space[];
+  /** How many events of each type each day had, for a dashboard. Days count from 1970. */
+  activity?: { day: number; type: string; count: number }[];
 }
 
 /** One generation, open for reading. Answers are in the order asked; an unknown table or space is empty. */
@@ -80,6 +85,8 @@ export interface Snapshot {
   readonly manifest: Manifest;
   readonly tableNames: string[];
   readonly spaceNames: string[];
+  /** Absent on a store that only Revector can query. */
+  readonly readable?: ReadableIndexes;
   /** Each value keeps no memory alive but its own row, so that it can be cached. */
   rows(table: string, keys: readonly string[]): Promise<(Uint8Array | undefined)[]>;
   records<Kind extends RecordKind>(kind: Kind, numbers: readonly number[]): Promise<(Records[Kind] | undefined)[]>;
