@@ -65,3 +65,13 @@ export function purchaseTimes(count: number, random: Random): Float64Array {
   const start = (TRADING_SECONDS - span) * random();
   return Float64Array.from({ length: count }, () => OPENED + 1000 * Math.floor(start + span * random())).sort();
 }
+
+/** In ms, oldest first and some weeks apart. Visits go on to the shop's last day, so that something is trending. */
+export function visitTimes(most: number, random: Random): number[] {
+  const times: number[] = [];
+  let second = TRADING_SECONDS * random();
+  for (; times.length < most && second < TRADING_SECONDS; second += (7 + 60 * random()) * 86_400) {
+    times.push(OPENED + 1000 * Math.floor(second));
+  }
+  return times;
+}

@@ -3,7 +3,7 @@
 
 import type { Random } from "../../indexer/numeric/random.js";
 import { DAY_MS } from "../../plugin/rows/time.js";
-import { browse, type Customer, companion, newCustomer, purchaseTimes } from "./customers.js";
+import { browse, type Customer, companion, newCustomer, visitTimes } from "./customers.js";
 import { zipf } from "./draws.js";
 import { PRODUCTS_PER_LINE, type Product, productId } from "./products.js";
 
@@ -38,7 +38,7 @@ export class Visits {
     const [staple] = [1, 2, 3]
       .map(() => browse(customer, products, random))
       .sort((a, b) => a.kind.price - b.kind.price);
-    for (const time of purchaseTimes(1 + zipf(6, 2, random), random)) {
+    for (const time of visitTimes(1 + zipf(6, 2, random), random)) {
       const viewed = this.browsing(customer);
       const bought = [...this.choice(viewed, 0.6), ...(random() < 0.5 ? [staple] : [])];
       yield* this.visit(user, viewed, bought, time);
@@ -47,7 +47,7 @@ export class Visits {
 
   *ofGuest(): Iterable<EventRow> {
     const viewed = this.browsing(newCustomer(this.random));
-    yield* this.visit(undefined, viewed, this.choice(viewed, 0.15), purchaseTimes(1, this.random)[0]);
+    yield* this.visit(undefined, viewed, this.choice(viewed, 0.15), visitTimes(1, this.random)[0]);
   }
 
   private browsing(customer: Customer): Product[] {
