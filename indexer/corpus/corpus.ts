@@ -31,6 +31,8 @@ export interface Documents {
   items: number[][];
   /** Set by a migration: requests are bags of words, which are indexed but teach no weights. */
   rebuilt?: boolean;
+  /** With `rebuilt`: the weights that search had learned from the requests themselves, by feature name. */
+  learnedWeights?: Record<string, number>;
   text: TextColumn;
 }
 
