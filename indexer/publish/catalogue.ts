@@ -5,6 +5,7 @@ import {
   attributeValues,
   type CatalogueItem,
   ITEM_IDS,
+  LISTED,
   toState,
 } from "../../plugin/catalogue/tables.js";
 import { LIMITS } from "../../plugin/common/limits.js";
@@ -35,7 +36,11 @@ export function catalogueTables(items: readonly CatalogueItem[]): GenerationDraf
 }
 
 export function* itemRecords(items: readonly CatalogueItem[]): Iterable<[number, StoredItem]> {
-  for (const [item, { id, title, description, attributes, aliases }] of items.entries()) {
-    yield [item, { id, title, description, attributes, aliases }];
+  for (const [item, record] of items.entries()) {
+    const { id, title, description, attributes, aliases } = record;
+    yield [
+      item,
+      { id, title, description, attributes, aliases, ...(toState(record) !== LISTED && { unlisted: true }) },
+    ];
   }
 }

@@ -6,7 +6,7 @@ import type { Column } from "./column.js";
 import { attributesOf, evaluateFilter } from "./filter.js";
 import type { Items, ShownItem } from "./items.js";
 import { LiveColumns } from "./live-columns.js";
-import { isDeleted, LISTED } from "./tables.js";
+import { type CatalogueItem, isDeleted, LISTED } from "./tables.js";
 
 interface ItemRules {
   filter?: Filter;
@@ -47,6 +47,11 @@ export class Catalogue {
   /** False once a later live change has been applied to the items. */
   get isCurrent(): boolean {
     return this.version === this.source.version;
+  }
+
+  /** The items that live writes have added or changed, whole. Each change makes a new record. */
+  get edited(): ReadonlyMap<number, CatalogueItem> {
+    return this.source.edited;
   }
 
   /** −1 for an unknown or deleted item. */
