@@ -25,7 +25,7 @@ const UNRATED_GAP = 0.25;
 
 type Similar = (view: View, call: Call<"similar">) => Promise<Result<"similar">>;
 
-const liveTerms = new WeakMap<LiveReview, Uint16Array>();
+const liveTerms = new WeakMap<LiveReview, number[]>();
 
 /** Among the stored reviews of these items, of which the first is the one asked about, and the live ones `written`. */
 async function contentLookup(
@@ -60,7 +60,7 @@ async function contentLookup(
       row ? { numbers: row.numbers, squares: squaresOf(row.content, row.ratings) } : [],
     );
     const squares = squaresOf(
-      reader.space.rowsOf(written.map((review) => liveTerms.get(review) as Uint16Array)),
+      reader.space.rowsOf(written.map((review) => liveTerms.get(review) as number[])),
       written.map((review) => ratingOf(review) ?? Number.NaN),
     );
     return {

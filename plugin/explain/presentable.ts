@@ -16,6 +16,7 @@ export interface Sentence extends Span {
 }
 
 function isBalanced(text: string): boolean {
+  if (!/[()"“”]/.test(text)) return true;
   return text.split("(").length === text.split(")").length && text.split(/["“”]/).length % 2 === 1;
 }
 

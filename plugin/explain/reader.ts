@@ -87,12 +87,16 @@ export class PassageReader<Model extends TextModel = ExplainModel> extends Vocab
     return polarityOf(features, this.model.polarity);
   }
 
+  /** How far up the scale a rating is, from 0 to 1. NaN for none, or on a scale of one value. */
+  heightOf(rating?: number): number {
+    const { min = 0, max = 0 } = this.scale ?? {};
+    return ((rating ?? Number.NaN) - min) / (max - min);
+  }
+
   /** From 0 to 1: by the review's rating, or else by its text. */
   satisfactionOf(review: ReviewText): number {
-    const { rating = Number.NaN } = review;
-    const { min = 0, max = 0 } = this.scale ?? {};
-    if (Number.isFinite(rating) && max > min) return (rating - min) / (max - min);
-    return sigmoid(this.polarityOf(featuresOf(this.wordsOf(quotedText(review)))));
+    const height = this.heightOf(review.rating);
+    return Number.isFinite(height) ? height : sigmoid(this.polarityOf(featuresOf(this.wordsOf(quotedText(review)))));
   }
 
   private praises(features: readonly Feature[]): boolean {

@@ -23,8 +23,12 @@ export const NO_TERMS: SparseVector = { terms: new Uint16Array(), values: new Fl
 const MOST_REPEATS = 2;
 
 /** The row of a review that has these terms. */
-export function reviewRow(terms: number[]): Uint16Array {
-  return new Uint16Array(terms).sort().filter((term, at, all) => term !== all[at - MOST_REPEATS]);
+export function reviewRow(terms: number[]): number[] {
+  const sorted = new Uint16Array(terms).sort();
+  const row: number[] = [];
+  for (let at = 0; at < sorted.length; at++)
+    if (at < MOST_REPEATS || sorted[at] !== sorted[at - MOST_REPEATS]) row.push(sorted[at]);
+  return row;
 }
 
 export function termsAt({ starts, terms }: TermRows, row: number): Uint16Array {
@@ -45,6 +49,13 @@ export function pickRows(all: TermRows, rows: ArrayLike<number>): TermRows {
     Array.from(rows, (row) => termsAt(all, row)),
     (index) => all.scales[rows[index]],
   );
+}
+
+export function pickTerms({ terms, values }: SparseVector, indexes: Int32Array): SparseVector {
+  return {
+    terms: new Uint16Array(indexes.length).map((_, at) => terms[indexes[at]]),
+    values: new Float32Array(indexes.length).map((_, at) => values[indexes[at]]),
+  };
 }
 
 /** Arithmetic on sparse vectors, through one dense array that is all zeros between calls. */
@@ -80,13 +91,13 @@ export class TermSpace {
         dense[all.terms[at]] += all.scales[row];
       }
     }
-    const values = met.map((term) => (dense[term] * idf[term]) / (rows.length + shrinkage));
-    for (const term of met) dense[term] = 0;
-    const kept = met.length > most ? Array.from(topIndexes(values, most)) : [...met.keys()];
-    return {
-      terms: new Uint16Array(kept.map((at) => met[at])),
-      values: new Float32Array(kept.map((at) => values[at])),
-    };
+    const terms = new Uint16Array(met);
+    const values = new Float32Array(met.length);
+    for (let at = 0; at < met.length; at++) {
+      values[at] = (dense[met[at]] * idf[met[at]]) / (rows.length + shrinkage);
+      dense[met[at]] = 0;
+    }
+    return met.length > most ? pickTerms({ terms, values }, topIndexes(values, most)) : { terms, values };
   }
 
   /** Calls `use` with a function that gives the dot product of each row with Σ weight × vector. */

@@ -39,7 +39,7 @@ export class Vocabulary<Model extends TextModel> {
   }
 
   /** The terms of a review's vector. */
-  termsOf({ title, text }: Written): Uint16Array {
+  termsOf({ title, text }: Written): number[] {
     const words = this.wordsOf(`${title}\n${text}`.slice(0, 20 * REVIEW_WORDS)).slice(0, REVIEW_WORDS);
     return reviewRow(words.map(({ term }) => term).filter((term) => term >= 0));
   }

@@ -30,7 +30,7 @@ const DEFAULT_WEIGHTS = [1, 0.75];
 const PENALTY = 0.1;
 /** Neither side is ever left out. */
 const LEAST_WEIGHT = 0.25;
-const OPINION_SAMPLE = 10_000;
+const OPINION_SAMPLE = 6_000;
 
 /** The reviews, with the vector of each. */
 export interface ReviewData {

@@ -1,7 +1,7 @@
 // Chooses the passages that are stored for each item: those that anybody would be quoted, and for each thing that its
 // reviewers talk about, the one that a customer with that concern would be.
 import { priorOf } from "../../../plugin/explain/quotes.js";
-import { PassageReader } from "../../../plugin/explain/reader.js";
+import { PassageReader, PLEASED } from "../../../plugin/explain/reader.js";
 import type { Span } from "../../../plugin/explain/sentences.js";
 import {
   type ExplainModel,
@@ -10,7 +10,7 @@ import {
   MEAN_SHRINKAGE,
   STORED_TERMS,
 } from "../../../plugin/explain/tables.js";
-import { type SparseVector, termsAt } from "../../../plugin/explain/term-vectors.js";
+import { pickTerms, type SparseVector, type TermRows } from "../../../plugin/explain/term-vectors.js";
 import { groupRows, rowsOf } from "../../../plugin/numeric/groups.js";
 import { topIndexes } from "../../../plugin/numeric/top-k.js";
 import type { TableRow } from "../../../plugin/stores/contract/store.js";
@@ -18,8 +18,11 @@ import { defineTask } from "../../workers/task.js";
 import { type ReviewData, reviewTextAt } from "./model.js";
 import { evenlySpaced } from "./terms.js";
 
-/** Of a bestseller's reviews, so many are read. */
+/** An item's mean is over at most so many of its reviews. */
 const MOST_REVIEWS = 300;
+/** A shop with more reviews than this has only a like share of each item's cut into passages, but `FEWEST_READ` at least. */
+const REVIEW_BUDGET = 250_000;
+const FEWEST_READ = 6;
 /** An item keeps so many passages for each review, between the fewest and the most. */
 const KEPT = { perReview: 3, fewest: 12, most: 96 };
 /** So many of those are the best for anybody, each from another review, so that some outlast deletions. */
@@ -28,98 +31,115 @@ const GENERAL = 8;
 const CONCERN = 0.25;
 
 interface Candidate {
-  terms: number[];
-  span: Span;
   number: number;
+  span: Span;
+  terms: number[];
   prior: number;
 }
 
-/** The terms of the item's mean that several reviews hold, the heaviest first, then the others. */
-function rankTerms(mean: SparseVector, rows: number[], { content }: ReviewData): { order: number[]; shared: number } {
-  const reviews = new Map<number, number>();
-  for (const row of rows)
-    for (const term of new Set(termsAt(content, row))) reviews.set(term, (reviews.get(term) ?? 0) + 1);
-  const isShared = Array.from(mean.terms, (term) => Number(reviews.get(term) !== 1));
-  const order = [...mean.terms.keys()].sort((a, b) => isShared[b] - isShared[a] || mean.values[b] - mean.values[a]);
-  return { order, shared: isShared.reduce((sum, each) => sum + each, 0) };
+function spread(rows: Int32Array, most: number): Int32Array {
+  return Int32Array.from(evenlySpaced(rows.length, most), (index) => rows[index]);
 }
 
-function choose(reader: PassageReader, candidates: Candidate[], terms: number[], count: number): Candidate[] {
-  const chosen = new Set<Candidate>();
-  const sources = new Set<number>();
-  for (const index of topIndexes(
-    candidates.map(({ prior }) => prior),
-    candidates.length,
-  )) {
-    if (chosen.size === GENERAL) break;
-    if (sources.size < sources.add(candidates[index].number).size) chosen.add(candidates[index]);
+class PassageChooser {
+  /** By term: how many of the current item's reviews hold it. */
+  private readonly holders: Uint16Array;
+
+  constructor(
+    private readonly reader: PassageReader,
+    private readonly data: ReviewData,
+  ) {
+    this.holders = new Uint16Array(reader.model.idf.length);
   }
-  const best = new Map<number, { candidate: Candidate; score: number }>();
-  for (const candidate of candidates) {
-    const scale = CONCERN * reader.space.scaleOf(candidate.terms);
-    for (const term of candidate.terms) {
-      const score = candidate.prior + scale * reader.model.idf[term];
-      if (score > (best.get(term)?.score ?? Number.NEGATIVE_INFINITY)) best.set(term, { candidate, score });
+
+  /** `all` are the item's reviews that can be shown. */
+  rowOf(all: Int32Array): ItemPassages {
+    const { space } = this.reader;
+    const rows = spread(all, MOST_REVIEWS);
+    const mean = space.mean(this.data.content, rows, MEAN_SHRINKAGE);
+    const room = Math.min(KEPT.most, Math.max(KEPT.fewest, KEPT.perReview * rows.length));
+    const chosen = this.choose(this.candidatesOf(rows, all.length, mean), mean, room);
+    return {
+      numbers: new Int32Array(chosen.map(({ number }) => number)),
+      starts: new Uint16Array(chosen.map(({ span }) => span.start)),
+      ends: new Uint16Array(chosen.map(({ span }) => span.end)),
+      priors: new Float32Array(chosen.map(({ prior }) => prior)),
+      content: space.rowsOf(chosen.map(({ terms }) => terms)),
+      topics: this.topicsOf(rows, mean),
+    };
+  }
+
+  /** The passages of some of the `rows`, which are a sample of the item's `count` reviews and make its `mean`. */
+  private candidatesOf(rows: Int32Array, count: number, mean: SparseVector): Candidate[] {
+    const { reader } = this;
+    const { reviews, content } = this.data;
+    // A review without a rating gives NaN here, and stays to be judged by its text.
+    const pleased = rows.filter((row) => !(reader.heightOf(reviews.rating[row]) < PLEASED));
+    const read = spread(pleased, Math.max(FEWEST_READ, Math.ceil((count * REVIEW_BUDGET) / reviews.count)));
+    const passages = Array.from(read, (row) => reader.passagesOf(reviewTextAt(reviews, row)));
+    const vectors = passages.map((own): TermRows => reader.space.rowsOf(own.map(({ terms }) => terms)));
+    const toMean = reader.space.towards([[mean, 1]], (dots) => vectors.map(dots));
+    const size = rows.length + MEAN_SHRINKAGE;
+    return passages.flatMap((own, index) => {
+      // A passage is always near its own review, so that is taken out of the mean.
+      const toOwn =
+        own.length > 0 ? reader.space.dots(vectors[index], reader.space.mean(content, [read[index]], 0)) : [];
+      return own.map((passage, at) => ({
+        number: read[index],
+        span: passage,
+        terms: passage.terms,
+        prior: priorOf(reader, (size * toMean[index][at] - toOwn[at]) / (size - 1), passage),
+      }));
+    });
+  }
+
+  private choose(candidates: Candidate[], mean: SparseVector, room: number): Candidate[] {
+    if (candidates.length <= room) return candidates;
+    const { space, model } = this.reader;
+    const chosen = new Set<Candidate>();
+    const sources = new Set<number>();
+    for (const candidate of candidates.sort((a, b) => b.prior - a.prior)) {
+      if (chosen.size < GENERAL && sources.size < sources.add(candidate.number).size) chosen.add(candidate);
     }
+    const best = new Map<number, { candidate: Candidate; score: number }>();
+    for (const candidate of candidates) {
+      const scale = CONCERN * space.scaleOf(candidate.terms);
+      for (const term of candidate.terms) {
+        const score = candidate.prior + scale * model.idf[term];
+        if (score > (best.get(term)?.score ?? Number.NEGATIVE_INFINITY)) best.set(term, { candidate, score });
+      }
+    }
+    const weights = mean.values.map((value, at) => (best.has(mean.terms[at]) ? value : Number.NaN));
+    for (const at of topIndexes(weights, best.size)) {
+      if (chosen.size < room) chosen.add(best.get(mean.terms[at])?.candidate as Candidate);
+    }
+    return [...chosen];
   }
-  for (const term of terms) {
-    const found = best.get(term);
-    if (found && chosen.size < count) chosen.add(found.candidate);
-  }
-  return [...chosen];
-}
 
-function passagesOfItem(reader: PassageReader, data: ReviewData, all: Int32Array): ItemPassages {
-  const { space } = reader;
-  const { content, reviews } = data;
-  const rows = evenlySpaced(all.length, MOST_REVIEWS).map((index) => all[index]);
-  const mean = space.mean(content, rows, MEAN_SHRINKAGE);
-  const byReview = rows.map((row) => reader.passagesOf(reviewTextAt(reviews, row)));
-  const count = rows.length + MEAN_SHRINKAGE;
-  const vectors = byReview.map((passages) => space.rowsOf(passages.map(({ terms }) => terms)));
-  const toMean = space.towards([[mean, 1]], (dots) => vectors.map(dots));
-  const candidates = byReview.flatMap((passages, index) => {
-    // A passage is always near its own review, so that is taken out of the mean.
-    const toOwn = space.dots(vectors[index], space.mean(content, [rows[index]], 0));
-    return passages.map((passage, at) => ({
-      terms: passage.terms,
-      span: passage,
-      number: rows[index],
-      prior: priorOf(reader, (count * toMean[index][at] - toOwn[at]) / (count - 1), passage),
-    }));
-  });
-  const { order, shared } = rankTerms(mean, rows, data);
-  const room = Math.min(KEPT.most, Math.max(KEPT.fewest, KEPT.perReview * rows.length));
-  const chosen = choose(
-    reader,
-    candidates,
-    order.map((at) => mean.terms[at]),
-    room,
-  );
-  const topics = order.slice(0, Math.min(shared, STORED_TERMS));
-  return {
-    numbers: new Int32Array(chosen.map(({ number }) => number)),
-    starts: new Uint16Array(chosen.map(({ span }) => span.start)),
-    ends: new Uint16Array(chosen.map(({ span }) => span.end)),
-    priors: new Float32Array(chosen.map(({ prior }) => prior)),
-    content: space.rowsOf(chosen.map(({ terms }) => terms)),
-    topics: {
-      terms: new Uint16Array(topics.map((at) => mean.terms[at])),
-      values: new Float32Array(topics.map((at) => mean.values[at])),
-    },
-  };
+  /** The heaviest terms of the mean that several reviews hold. */
+  private topicsOf(rows: Int32Array, mean: SparseVector): SparseVector {
+    const { holders } = this;
+    const { starts, terms } = this.data.content;
+    for (const row of rows) {
+      for (let at = starts[row]; at < starts[row + 1]; at++)
+        if (at === starts[row] || terms[at] !== terms[at - 1]) holders[terms[at]]++;
+    }
+    const weights = mean.values.map((value, at) => (holders[mean.terms[at]] > 1 ? value : Number.NaN));
+    for (const term of mean.terms) holders[term] = 0;
+    return pickTerms(mean, topIndexes(weights, STORED_TERMS));
+  }
 }
 
 /** The rows of every `shards`-th item, from `shard` on. `shownItem` is each review's item, or −1 to pass over it. */
 function passageRows(
   job: ReviewData & { model: ExplainModel; shownItem: Int32Array; shard: number; shards: number },
 ): TableRow[] {
-  const reader = new PassageReader(job.model, job.scale);
+  const chooser = new PassageChooser(new PassageReader(job.model, job.scale), job);
   const byItem = groupRows(job.shownItem, job.items);
   const rows: TableRow[] = [];
   for (let item = job.shard; item < job.items; item += job.shards) {
     const own = rowsOf(byItem, item);
-    if (own.length > 0) rows.push([`${item}`, ITEM_PASSAGES.encode(passagesOfItem(reader, job, own))]);
+    if (own.length > 0) rows.push([`${item}`, ITEM_PASSAGES.encode(chooser.rowOf(own))]);
   }
   return rows;
 }

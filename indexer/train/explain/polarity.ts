@@ -9,7 +9,7 @@ import { permutation, seededRandom } from "../../numeric/random.js";
 import { evenlySpaced } from "./terms.js";
 
 /** Of the pleased reviews, and of the others. */
-const MOST_REVIEWS = 6_000;
+const MOST_REVIEWS = 4_000;
 /** Of a body, in characters. */
 const LONGEST = 600;
 /** The rarer kind of review is weighted up at most so many times, so that a handful cannot decide what words mean. */
@@ -21,9 +21,8 @@ const PENALTY = 1;
 
 /** Overwrites the reader's polarity weights, which start at zero. */
 export function fitPolarity(reader: PassageReader<TextModel>, reviews: Reviews, seed: number): void {
-  const satisfactionAt = (row: number): number =>
-    reader.satisfactionOf({ title: "", text: "", rating: reviews.rating[row] });
-  const rated = Int32Array.from(reviews.rating.keys()).filter((row) => !Number.isNaN(reviews.rating[row]));
+  const satisfactionAt = (row: number): number => reader.heightOf(reviews.rating[row]);
+  const rated = Int32Array.from(reviews.rating.keys()).filter((row) => Number.isFinite(satisfactionAt(row)));
   const kinds = [true, false].map((pleased) => {
     const rows = rated.filter((row) => satisfactionAt(row) > 0.5 === pleased);
     return evenlySpaced(rows.length, MOST_REVIEWS).map((index) => rows[index]);
