@@ -64,6 +64,11 @@ const SOURCES: Record<VectorKind, (view: View) => AsyncIterable<VectorRow>> = {
   },
 };
 
-export async function* vectorRows(view: View, kinds: readonly VectorKind[]): AsyncIterable<VectorRow> {
-  for (const kind of kinds) yield* SOURCES[kind](view);
+/** Each row names its generation, since vectors of two reindexes cannot be compared. */
+export async function* vectorRows(
+  view: View,
+  kinds: readonly VectorKind[],
+): AsyncIterable<VectorRow & { generation: string }> {
+  const generation = view.generation.manifest.id;
+  for (const kind of kinds) for await (const entry of SOURCES[kind](view)) yield { ...entry, generation };
 }

@@ -2,8 +2,8 @@
 import type { View } from "../live/view.js";
 import { type Profile, USERS } from "../users/history.js";
 import type { PassageReader } from "./reader.js";
-import { ITEM_PASSAGES, MEAN_SHRINKAGE, STORED_TERMS, USER_TERMS } from "./tables.js";
-import { NO_TERMS, type SparseVector, type Weighted } from "./term-vectors.js";
+import { ITEM_PASSAGES, USER_TERMS } from "./tables.js";
+import { MEAN_SHRINKAGE, NO_TERMS, type SparseVector, type Weighted } from "./term-vectors.js";
 
 /** Of a user whose reviews have changed since the reindex, only so many are read again. */
 const LATEST_REVIEWS = 50;
@@ -41,7 +41,7 @@ async function ownTerms(
   if (profile && !reread.has(profile)) {
     const reviews = [...(await view.reviews(stored?.reviews.slice(-LATEST_REVIEWS) ?? [])), ...written];
     const rows = reviews.slice(-LATEST_REVIEWS).flatMap((review) => (review ? [reader.termsOf(review)] : []));
-    reread.set(profile, reader.space.mean(reader.space.rowsOf(rows), [...rows.keys()], MEAN_SHRINKAGE, STORED_TERMS));
+    reread.set(profile, reader.space.userVector(reader.space.rowsOf(rows), [...rows.keys()]));
   }
   return { terms: profile && reread.get(profile), author };
 }

@@ -126,8 +126,3 @@ export const ITEM_RATINGS = new Table<ItemRatings>("item-ratings", (row, _, eras
 export const USER_TERMS = new Table<SparseVector>("user-terms", (row, id, erased) =>
   erased.users.has(id) ? undefined : row,
 );
-
-/** A mean of reviews counts as if it had this many more, all empty, so that a single review does not decide. */
-export const MEAN_SHRINKAGE = 2;
-/** How many terms of a user's or an item's mean are stored. */
-export const STORED_TERMS = 48;

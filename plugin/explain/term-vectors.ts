@@ -17,6 +17,13 @@ export interface TermRows {
   scales: Float32Array;
 }
 
+/** A mean of reviews counts as if it had this many more, all empty, so that a single review does not decide. */
+export const MEAN_SHRINKAGE = 2;
+/** How many terms of a user's or an item's mean are stored. */
+export const STORED_TERMS = 48;
+/** A term in all of a user's many reviews weighs so many times more than their mean says. */
+const CONCERN_BOOST = 20;
+
 export const NO_TERMS: SparseVector = { terms: new Uint16Array(), values: new Float32Array() };
 
 /** A term counts at most so many times in a review, which is about as 1 + ln(count) would have it. */
@@ -58,12 +65,14 @@ export function pickTerms({ terms, values }: SparseVector, indexes: Int32Array):
   };
 }
 
-/** Arithmetic on sparse vectors, through one dense array that is all zeros between calls. */
+/** Arithmetic on sparse vectors, through dense arrays that are all zeros between calls. */
 export class TermSpace {
   private readonly dense: Float32Array;
+  private readonly counts: Int32Array;
 
   constructor(private readonly idf: Float32Array) {
     this.dense = new Float32Array(idf.length);
+    this.counts = new Int32Array(idf.length);
   }
 
   /** What makes a row of these terms a unit vector. */
@@ -80,24 +89,36 @@ export class TermSpace {
     return pack(rows, (row) => this.scaleOf(rows[row]));
   }
 
-  /** The sum of these rows over their count plus `shrinkage`, cut to its `most` heaviest terms. */
-  mean(all: TermRows, rows: ArrayLike<number>, shrinkage: number, most = Number.POSITIVE_INFINITY): SparseVector {
-    const { dense, idf } = this;
+  /** The sum of these rows over their count plus `shrinkage`, and for each of its terms how many rows hold it. */
+  mean(all: TermRows, rows: ArrayLike<number>, shrinkage: number): SparseVector & { holders: Float32Array } {
+    const { dense, counts, idf } = this;
     const met: number[] = [];
     for (let index = 0; index < rows.length; index++) {
       const row = rows[index];
       for (let at = all.starts[row]; at < all.starts[row + 1]; at++) {
-        if (dense[all.terms[at]] === 0) met.push(all.terms[at]);
-        dense[all.terms[at]] += all.scales[row];
+        const term = all.terms[at];
+        if (counts[term] === 0) met.push(term);
+        if (at === all.starts[row] || term !== all.terms[at - 1]) counts[term]++;
+        dense[term] += all.scales[row];
       }
     }
     const terms = new Uint16Array(met);
-    const values = new Float32Array(met.length);
+    const [values, holders] = [new Float32Array(met.length), new Float32Array(met.length)];
     for (let at = 0; at < met.length; at++) {
       values[at] = (dense[met[at]] * idf[met[at]]) / (rows.length + shrinkage);
+      holders[at] = counts[met[at]];
       dense[met[at]] = 0;
+      counts[met[at]] = 0;
     }
-    return met.length > most ? pickTerms({ terms, values }, topIndexes(values, most)) : { terms, values };
+    return { terms, values, holders };
+  }
+
+  /** The heaviest terms of the mean of one user's reviews. A term that they come back to is a concern, and weighs more. */
+  userVector(all: TermRows, rows: ArrayLike<number>): SparseVector {
+    const { terms, values, holders } = this.mean(all, rows, MEAN_SHRINKAGE);
+    const size = rows.length + MEAN_SHRINKAGE;
+    for (let at = 0; at < values.length; at++) values[at] *= 1 + CONCERN_BOOST * ((holders[at] - 1) / size) ** 2;
+    return pickTerms({ terms, values }, topIndexes(values, STORED_TERMS));
   }
 
   /** Calls `use` with a function that gives the dot product of each row with Σ weight × vector. */

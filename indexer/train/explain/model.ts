@@ -3,14 +3,8 @@
 import { Matrix, solve } from "ml-matrix";
 import { opinionsOf } from "../../../plugin/explain/opinions.js";
 import { PassageReader, type ReviewText } from "../../../plugin/explain/reader.js";
-import {
-  type ExplainModel,
-  MEAN_SHRINKAGE,
-  type OpinionCounts,
-  STORED_TERMS,
-  type TextModel,
-} from "../../../plugin/explain/tables.js";
-import type { TermRows } from "../../../plugin/explain/term-vectors.js";
+import type { ExplainModel, OpinionCounts, TextModel } from "../../../plugin/explain/tables.js";
+import { MEAN_SHRINKAGE, type TermRows } from "../../../plugin/explain/term-vectors.js";
 import { groupRows, rowsOf } from "../../../plugin/numeric/groups.js";
 import type { Scale } from "../../../plugin/stores/contract/manifest.js";
 import type { Reviews } from "../../corpus/corpus.js";
@@ -59,10 +53,7 @@ function fitWeights(
     const [ofUser, ofItem] = [rowsOf(byUser, reviews.user[hidden]), rowsOf(byItem, reviews.item[hidden])].map((rows) =>
       rows.subarray(-MOST_IN_MEAN).filter((row) => row !== hidden),
     );
-    const [user, target] = [
-      space.mean(content, ofUser, MEAN_SHRINKAGE, STORED_TERMS),
-      space.mean(content, [hidden], 0),
-    ];
+    const [user, target] = [space.userVector(content, ofUser), space.mean(content, [hidden], 0)];
     const columns: number[][] = [[], [], []];
     for (const source of ofItem.subarray(-REVIEWS_PER_CASE)) {
       const passages = space.rowsOf(reader.passagesOf(reviewTextAt(reviews, source)).map(({ terms }) => terms));

@@ -3,14 +3,14 @@
 import { priorOf } from "../../../plugin/explain/quotes.js";
 import { PassageReader, PLEASED } from "../../../plugin/explain/reader.js";
 import type { Span } from "../../../plugin/explain/sentences.js";
+import { type ExplainModel, ITEM_PASSAGES, type ItemPassages } from "../../../plugin/explain/tables.js";
 import {
-  type ExplainModel,
-  ITEM_PASSAGES,
-  type ItemPassages,
   MEAN_SHRINKAGE,
+  pickTerms,
+  type SparseVector,
   STORED_TERMS,
-} from "../../../plugin/explain/tables.js";
-import { pickTerms, type SparseVector, type TermRows } from "../../../plugin/explain/term-vectors.js";
+  type TermRows,
+} from "../../../plugin/explain/term-vectors.js";
 import { groupRows, rowsOf } from "../../../plugin/numeric/groups.js";
 import { topIndexes } from "../../../plugin/numeric/top-k.js";
 import type { TableRow } from "../../../plugin/stores/contract/store.js";
@@ -42,15 +42,10 @@ function spread(rows: Int32Array, most: number): Int32Array {
 }
 
 class PassageChooser {
-  /** By term: how many of the current item's reviews hold it. */
-  private readonly holders: Uint16Array;
-
   constructor(
     private readonly reader: PassageReader,
     private readonly data: ReviewData,
-  ) {
-    this.holders = new Uint16Array(reader.model.idf.length);
-  }
+  ) {}
 
   /** `all` are the item's reviews that can be shown. */
   rowOf(all: Int32Array): ItemPassages {
@@ -59,13 +54,14 @@ class PassageChooser {
     const mean = space.mean(this.data.content, rows, MEAN_SHRINKAGE);
     const room = Math.min(KEPT.most, Math.max(KEPT.fewest, KEPT.perReview * rows.length));
     const chosen = this.choose(this.candidatesOf(rows, all.length, mean), mean, room);
+    const shared = mean.values.map((value, at) => (mean.holders[at] > 1 ? value : Number.NaN));
     return {
       numbers: new Int32Array(chosen.map(({ number }) => number)),
       starts: new Uint16Array(chosen.map(({ span }) => span.start)),
       ends: new Uint16Array(chosen.map(({ span }) => span.end)),
       priors: new Float32Array(chosen.map(({ prior }) => prior)),
       content: space.rowsOf(chosen.map(({ terms }) => terms)),
-      topics: this.topicsOf(rows, mean),
+      topics: pickTerms(mean, topIndexes(shared, STORED_TERMS)),
     };
   }
 
@@ -114,19 +110,6 @@ class PassageChooser {
       if (chosen.size < room) chosen.add(best.get(mean.terms[at])?.candidate as Candidate);
     }
     return [...chosen];
-  }
-
-  /** The heaviest terms of the mean that several reviews hold. */
-  private topicsOf(rows: Int32Array, mean: SparseVector): SparseVector {
-    const { holders } = this;
-    const { starts, terms } = this.data.content;
-    for (const row of rows) {
-      for (let at = starts[row]; at < starts[row + 1]; at++)
-        if (at === starts[row] || terms[at] !== terms[at - 1]) holders[terms[at]]++;
-    }
-    const weights = mean.values.map((value, at) => (holders[mean.terms[at]] > 1 ? value : Number.NaN));
-    for (const term of mean.terms) holders[term] = 0;
-    return pickTerms(mean, topIndexes(weights, STORED_TERMS));
   }
 }
 

@@ -6,12 +6,10 @@ import {
   ITEM_PASSAGES,
   ITEM_RATINGS,
   ITEM_REVIEWS,
-  MEAN_SHRINKAGE,
   OPINION_COUNTS,
   pickItemRatings,
   pickItemReviews,
   REVIEW_SPACE,
-  STORED_TERMS,
   USER_TERMS,
 } from "../../../plugin/explain/tables.js";
 import { TermSpace } from "../../../plugin/explain/term-vectors.js";
@@ -123,11 +121,7 @@ export async function trainExplanations(
       ...ITEM_RATINGS.fill(byGroup(byItem, (rows) => pickItemRatings(allRatings, rows))),
       ...ITEM_REVIEWS.fill(byGroup(groupRows(shownItem, items.length), (rows) => pickItemReviews(allReviews, rows))),
       ...USER_TERMS.fill(
-        byGroup(
-          groupRows(reviews.user, users.length),
-          (rows) => space.mean(content, rows, MEAN_SHRINKAGE, STORED_TERMS),
-          users,
-        ),
+        byGroup(groupRows(reviews.user, users.length), (rows) => space.userVector(content, rows), users),
       ),
     },
     spaces:
