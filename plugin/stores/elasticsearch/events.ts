@@ -5,7 +5,7 @@ import { batches, operation, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import { CONFLICT } from "./failure.js";
 import type { Indexes, IndexLayout } from "./indexes.js";
-import { OnlyShard } from "./shard.js";
+import { LOG_SETTINGS, OnlyShard, STORED_ONLY } from "./shard.js";
 
 const PAGE = 5_000;
 /** Of triples of an item, a type and a day: the most frequent. */
@@ -15,17 +15,9 @@ const ABSENT_MS = 400;
 
 const KEYWORD = { type: "keyword" } as const;
 const DATE = { type: "date", format: "epoch_millis||strict_date_optional_time" } as const;
-const STORED_ONLY = { type: "keyword", index: false, doc_values: false } as const;
 
 const LAYOUT: IndexLayout = {
-  settings: {
-    // One shard, because a shard's sequence numbers are the order of arrival.
-    number_of_shards: 1,
-    refresh_interval: "1s",
-    translog: { durability: "request" },
-    // By default, erased events would be kept 12 hours for a replica that is away.
-    soft_deletes: { retention_lease: { period: "30s" } },
-  },
+  settings: LOG_SETTINGS,
   mappings: {
     properties: {
       key: STORED_ONLY,

@@ -22,7 +22,7 @@ import { batches, indexing, operation, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import { CONFLICT, ignoring } from "./failure.js";
 import type { Indexes, IndexLayout } from "./indexes.js";
-import { OnlyShard } from "./shard.js";
+import { LOG_SETTINGS, OnlyShard, STORED_ONLY } from "./shard.js";
 
 const SECRET = "secret";
 const WATERMARK = "watermark";
@@ -31,15 +31,8 @@ const WATERMARK = "watermark";
 type Source = Partial<JournalEntry> & { settled?: number; secret?: string };
 type Hit = Pick<estypes.SearchHit<Source>, "_id" | "_source" | "_seq_no" | "_primary_term">;
 
-const STORED_ONLY = { type: "keyword", index: false, doc_values: false } as const;
 const LAYOUT: IndexLayout = {
-  settings: {
-    number_of_shards: 1,
-    refresh_interval: "1s",
-    translog: { durability: "request" },
-    // By default, erased entries would be kept 12 hours for a replica that is away.
-    soft_deletes: { retention_lease: { period: "30s" } },
-  },
+  settings: LOG_SETTINGS,
   mappings: {
     properties: {
       key: STORED_ONLY,

@@ -6,6 +6,18 @@ import { ClusterError } from "./failure.js";
 
 type Stats = estypes.IndicesStatsShardStats;
 
+/** Of the journal and the event log. */
+export const LOG_SETTINGS: estypes.IndicesIndexSettings = {
+  // One shard, because a shard's sequence numbers are the order of writing.
+  number_of_shards: 1,
+  refresh_interval: "1s",
+  translog: { durability: "request" },
+  // By default, what was erased would be kept 12 hours for a replica that is away.
+  soft_deletes: { retention_lease: { period: "30s" } },
+};
+
+export const STORED_ONLY = { type: "keyword", index: false, doc_values: false } as const;
+
 /** The only shard of an index, whose sequence numbers order all writes to it. */
 export class OnlyShard {
   constructor(
