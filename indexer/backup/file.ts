@@ -50,6 +50,9 @@ export async function writeBackup(
     const file = createWriteStream(partial, { flags: "wx", mode: PRIVATE_FILE, flush: true });
     await pipeline(text, createGzip(), file, { signal });
     await rename(partial, path);
+  } catch (error) {
+    const { syscall, code } = error as NodeJS.ErrnoException;
+    throw syscall ? new RevectorError("invalid", `Cannot write the backup ${path}: ${code}.`) : error;
   } finally {
     await rm(partial, { force: true });
   }

@@ -10,7 +10,7 @@ import { NO_EVENTS } from "../corpus/events.js";
 import { TextColumnBuilder } from "../corpus/text-column.js";
 import { GrowableArray } from "../numeric/shared-arrays.js";
 import { rebuildDocuments } from "./documents.js";
-import { type OldManifest, OldTables, STATE } from "./format-1.js";
+import { learnedWeights, type OldManifest, OldTables, STATE } from "./format-1.js";
 
 async function rebuildItems(snapshot: Snapshot, tables: OldTables): Promise<CatalogueItem[]> {
   const states = (await tables.get("item-ids"))?.states ?? [];
@@ -78,9 +78,10 @@ function notesOn(id: string, { rebuilt }: Documents, unplaced: number): string[]
 /** The corpus without the users who were erased after `position`, and notes for the new generation's manifest. */
 export async function rebuildCorpus(
   store: Store,
-  { id, scale, publicAttributes }: OldManifest,
+  old: OldManifest,
   position: Position,
 ): Promise<{ corpus: Corpus; notes: string[] }> {
+  const { id, scale, publicAttributes } = old;
   const snapshot = await store.open(id, { anyFormat: true });
   try {
     const tables = new OldTables(snapshot);
@@ -91,6 +92,7 @@ export async function rebuildCorpus(
       await rebuildReviews(snapshot, tables, items),
     );
     const { documents, unplaced } = await rebuildDocuments(tables);
+    documents.learnedWeights = learnedWeights(old);
     const rated = { users, reviews, ...(reviews.count > 0 && { scale }) };
     const corpus = { ...rated, items, events: NO_EVENTS, documents, publicAttributes };
     return { corpus, notes: notesOn(id, documents, unplaced) };

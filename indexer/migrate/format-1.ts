@@ -11,6 +11,15 @@ export type OldManifest = Manifest & {
   catalogueTime?: number;
 };
 
+/** The weights that search learned from the requests, if it did, under today's names for its signals. */
+export function learnedWeights({ settings }: OldManifest): Record<string, number> | undefined {
+  const { scoring, weights } = settings.search as { scoring: string; weights: [name: string, weight: number][] };
+  if (scoring !== "learned") return undefined;
+  return Object.fromEntries(
+    weights.map(([name, weight]) => [name.replace("nearest facet", "best of the item's vectors"), weight]),
+  );
+}
+
 /** A key of the journal was a SHA-256 in base64url. */
 export function isOldEntry({ key }: { key: string }): boolean {
   return /^[\w-]{43}$/.test(key);

@@ -165,6 +165,9 @@ describe("a backup file", () => {
     expect(statSync(file).mode & 0o077).toBe(0);
     await expect(backup({ ...settings, out: file, signal: AbortSignal.abort() })).rejects.toThrow();
     await expect(backup({ ...storesUnderTest[0].fresh(), out: file })).rejects.toMatchObject(failure("not-ready"));
+    await expect(backup({ ...settings, out: `${file}-folder/b` })).rejects.toMatchObject(
+      failure("invalid", /Cannot write/),
+    );
     expect([readFileSync(file), readdirSync(dirname(file))]).toEqual([before, ["shop.backup"]]);
   });
 });

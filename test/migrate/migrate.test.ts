@@ -2,7 +2,7 @@ import { copyFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { isOldEntry } from "../../indexer/migrate/format-1.js";
+import { isOldEntry, learnedWeights } from "../../indexer/migrate/format-1.js";
 import { migrate, migrateStore } from "../../indexer/migrate/migrate.js";
 import { rollback } from "../../indexer/publish/publish.js";
 import { idKey } from "../../plugin/journal/ids.js";
@@ -129,6 +129,13 @@ describe.each(storesUnderTest)("a format 1 store: $name", (store) => {
     const texts = ({ domains }) => domains.find(({ name }) => name === "review").documents;
     // One review with text is the erased user's.
     expect(texts(result.generation)).toBe(texts(history.find(({ format }) => format === 1)) - 1);
+  });
+
+  test("names each weight that search could have learned as today's search does", async () => {
+    const { settings } = (await engine.status()).history.find(({ format }) => format === 1);
+    const old = Object.keys(learnedWeights({ settings: { search: { ...settings.search, scoring: "learned" } } }));
+    expect(old.length).toBeGreaterThan(20);
+    expect(result.generation.settings.search.weights.long.map(([name]) => name)).toEqual(expect.arrayContaining(old));
   });
 
   test("rolls back to its previous generation, and is reindexed with its live writes", async () => {
