@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { manifestSchema } from "../stores/contract/manifest.js";
+import { language } from "./explain.js";
 import { pageAnswer, pageParameters } from "./facets.js";
 import { explain, limit, offset, operation, optionalId, scoredItem, within } from "./fields.js";
 import { rules } from "./filter.js";
+import { merchandising } from "./merchandising.js";
 
 const query = z.string().max(...within("queryLength"));
 const offsets = z.array(z.tuple([z.int(), z.int()])).describe("Pairs of a start and an end, in UTF-16 code units");
@@ -50,7 +52,9 @@ export const searchOperations = {
         ),
       domain: z.string().optional().describe("Rank in this domain's space alone"),
       user: optionalId,
+      language,
       ...rules,
+      ...merchandising,
       ...pageParameters,
       limit,
       offset,

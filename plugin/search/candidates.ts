@@ -3,7 +3,7 @@
 import { TopK } from "../numeric/top-k.js";
 import type { SearchModel } from "./model.js";
 import type { Clause, Query } from "./query.js";
-import { SURE } from "./words/keywords.js";
+import { SURE } from "./words/variants.js";
 
 /** How many candidates are scored in full. */
 export const POOL = 50;
@@ -15,11 +15,15 @@ export interface Candidates {
   scores: Float64Array;
 }
 
+/** The clauses that weigh at least this part of the heaviest. */
+export function majorClauses(clauses: readonly Clause[], part: number): Clause[] {
+  const least = part * clauses.reduce((most, { share }) => Math.max(most, share), 0);
+  return clauses.filter(({ share }) => share >= least);
+}
+
 /** The query without the words that a long one can do without. */
 export function withMajorClauses(query: Query): Query {
-  if (query.kind === "short") return query;
-  const least = MINOR_SHARE * query.clauses.reduce((most, { share }) => Math.max(most, share), 0);
-  return { ...query, clauses: query.clauses.filter(({ share }) => share >= least) };
+  return query.kind === "short" ? query : { ...query, clauses: majorClauses(query.clauses, MINOR_SHARE) };
 }
 
 /** How much of a query an item could match just by having much text. A word that is the whole query counts for 0. */
@@ -92,7 +96,7 @@ export function retrieve(
       found = addTitles(items, confidence * (byIdf * share + byCount / counted), keyword, confidence >= SURE, found);
   });
 
-  const { base, lengthNorm } = model.priors[kind];
+  const { base, lengthNorm, highest } = model.priors[kind];
   const [commonness, last] = [commonnessOf(clauses), base.length - 1];
   const top = new TopK(Math.min(count, found));
   const [totals, list, bits, complete] = [sums, touched, held, every || -1];
@@ -101,11 +105,12 @@ export function retrieve(
     return totals[item] + base[known] + commonness * lengthNorm[known] + (bits[item] === complete ? forAll : 0);
   };
   const further = also.map(scoreOf);
+  const highestPrior = highest.base + commonness * highest.lengthNorm;
   for (let index = 0; index < found; index++) {
     const item = list[index];
-    const score = scoreOf(item);
+    const mayEnter = totals[item] + highestPrior >= top.floor || bits[item] === complete;
+    if (mayEnter && allowed[item]) top.offer(item, scoreOf(item));
     totals[item] = bits[item] = 0;
-    if (score >= top.floor && allowed[item]) top.offer(item, score);
   }
   const best = top.take();
   if (also.length === 0) return best;

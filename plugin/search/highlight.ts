@@ -2,7 +2,7 @@
 
 import { termOf } from "../text/terms.js";
 import { wordSpans } from "../text/tokens.js";
-import type { Keyword } from "./words/keywords.js";
+import type { Keyword } from "./words/variants.js";
 
 export type Offsets = [start: number, end: number][];
 

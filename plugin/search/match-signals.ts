@@ -48,10 +48,11 @@ const SMOOTHING_WORDS = 2_000;
  * the term's share of all words.
  */
 export function matchSignals(kind: QueryKind, frequencies: Float32Array, probability: number, out: Float32Array): void {
-  // A short query has signals of its own for titles.
+  // A short query has signals of its own for titles. Where the title has the word, requests count only as a field of
+  // their own: they may tell a wanted item from the rest, or just one that was asked for earlier.
   const title = kind === "short" ? frequencies[TITLE] : 0;
   const catalogue = Math.max(0, catalogueFrequency(frequencies) - fieldBoost(TITLE) * title);
-  const all = catalogue + fieldBoost(REQUEST) * frequencies[REQUEST];
+  const all = catalogue + (title > 0 ? 0 : fieldBoost(REQUEST) * frequencies[REQUEST]);
   out[0] = saturate(all, 1);
   // Query likelihood with Dirichlet smoothing: a positive, smoothed pointwise mutual information.
   out[1] = Math.log(1 + all / (SMOOTHING_WORDS * probability));

@@ -3,7 +3,7 @@
 import { type Clause, type Query, termsOfKeyword } from "./query.js";
 import type { SearchIndex } from "./search-index.js";
 import { ItemSet } from "./words/item-set.js";
-import type { Keyword } from "./words/keywords.js";
+import type { Keyword } from "./words/variants.js";
 
 /** The clauses, so that each says which items have its term. */
 async function countable(index: SearchIndex, { clauses }: Query): Promise<Clause[]> {
@@ -29,7 +29,7 @@ export async function matchingAll(index: SearchIndex, query: Query, allowed: Uin
   const clauses = await countable(index, query);
   const set = union(query, clauses, query.keywords).intersect(ItemSet.ofMask(allowed));
   for (const keyword of new Map(query.keywords.map((each) => [each.term, each])).values()) {
-    if (keyword.variants.length === 0) continue;
+    if (keyword.variants.length === 0 && !keyword.isUnshown) continue;
     const terms = termsOfKeyword(keyword);
     set.intersect(
       union(

@@ -99,6 +99,8 @@ export interface Priors {
   base: Float32Array;
   /** Length normalisation: times a query's commonness, it takes back what an item matches just by having much text. */
   lengthNorm: Float32Array;
+  /** The greatest value of each. */
+  highest: { base: number; lengthNorm: number };
 }
 
 export interface SearchModel {

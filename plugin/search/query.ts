@@ -3,16 +3,16 @@
 import { OVERALL } from "../domains/spaces.js";
 import { addQuantised } from "../numeric/quantised.js";
 import { normalise } from "../numeric/vectors.js";
-import { tokenize } from "../text/tokens.js";
 import { idf, saturate } from "./match-signals.js";
 import { ATTRIBUTE_DIMENSIONS, DIMENSIONS, type QueryKind, type Term } from "./model.js";
-import { isMostlyOneTitle, type Keyword, readKeywords, readProse } from "./words/keywords.js";
+import { isMostlyOneTitle, readKeywords, readProse, type UnshownTerms } from "./words/keywords.js";
 import type { Lexicon } from "./words/lexicon.js";
+import type { Keyword } from "./words/variants.js";
 
 /** A query is short up to this many words, and up to the second number if it is mostly the words of one title. */
 export const [SHORT_WORDS, TITLE_WORDS] = [8, 20];
 /** Bounds the work of a very long query, of which the first words count. */
-const MAX_TERMS = 500;
+export const MAX_TERMS = 500;
 /** Titles are searched for all of a keyword's variants, and other text for this many. */
 const SEARCHED_VARIANTS = 6;
 /** What the variants of a word that the shop has count for together, outside titles. */
@@ -31,22 +31,23 @@ export interface ParsedQuery {
 }
 
 /** The terms that stand for a keyword outside titles, and how far. An unknown word can be one of a request. */
-export function termsOfKeyword({ term, isKnown, variants, correction }: Keyword): Map<string, number> {
+export function termsOfKeyword({ term, isKnown, isUnshown, variants, correction }: Keyword): Map<string, number> {
   const terms = new Map([[term, 1]]);
   for (const { kind, words, confidence } of correction ? [correction, ...variants] : variants) {
     if (terms.size > SEARCHED_VARIANTS) break;
     // Outside titles, nothing says whether the halves of a word stand together.
-    if (kind === "split" && isKnown) continue;
+    if (kind === "split" && (isKnown || isUnshown)) continue;
     const worth = kind === "synonym" ? confidence : (confidence * (isKnown ? BESIDE_KNOWN : 1)) / terms.size;
     for (const word of words) if (!terms.has(word.term)) terms.set(word.term, worth / words.length);
   }
   return terms;
 }
 
-export function parseQuery(lexicon: Lexicon, text: string): ParsedQuery {
-  const words = tokenize(text);
+export function parseQuery(lexicon: Lexicon, text: string, words: string[], unshown: UnshownTerms): ParsedQuery {
   const isShort = words.length <= SHORT_WORDS || (words.length <= TITLE_WORDS && isMostlyOneTitle(lexicon, words));
-  const keywords = isShort ? readKeywords(lexicon, words, !/\s/.test(text.slice(-1))) : readProse(lexicon, words);
+  const keywords = isShort
+    ? readKeywords(lexicon, words, !/\s/.test(text.slice(-1)), unshown)
+    : readProse(lexicon, words, unshown);
   const frequencies = new Map<string, number>();
   for (const keyword of keywords) {
     for (const [term, worth] of termsOfKeyword(keyword)) {
@@ -79,8 +80,8 @@ export function isSlow({ clauses }: Query): boolean {
 }
 
 /** How rare the keyword is among titles, counting the variants that are taken for what was meant. */
-function titleIdf({ variants, correction }: Keyword, itemCount: number): number {
-  if (variants.length === 0) return 0;
+function titleIdf({ variants, correction, isUnshown }: Keyword, itemCount: number): number {
+  if (variants.length === 0) return isUnshown ? idf(0, itemCount) : 0;
   const least = 0.95 * (correction ?? variants[0]).confidence;
   const having = variants.reduce((sum, { items, confidence }) => sum + (confidence >= least ? items.length : 0), 0);
   return idf(Math.min(having, itemCount), itemCount);

@@ -1,12 +1,12 @@
 // Says why each hit was found. A word is credited to a field only if that field has it and may be shown, so the words
 // of requests, of other domains and of tags help to find an item but are never echoed.
 
-import type { Result } from "../api/operations.js";
+import type { Call, Result } from "../api/operations.js";
 import type { Hit } from "../domains/spaces.js";
 import type { View } from "../live/view.js";
 import { sortedIndexOf } from "../numeric/binary-search.js";
 import type { StoredItem } from "../stores/contract/store.js";
-import { withMajorClauses } from "./candidates.js";
+import { majorClauses } from "./candidates.js";
 import { ATTRIBUTES, attributeText, DESCRIPTION, REVIEW, shownAttributes } from "./fields.js";
 import { Highlighter, mergeOffsets } from "./highlight.js";
 import { FURTHER_FIELD_SHIFT, UNQUOTABLE } from "./postings.js";
@@ -14,11 +14,15 @@ import { type Clause, type Query, termsOfKeyword } from "./query.js";
 import { type Quote, quotesFor } from "./quotes.js";
 import { BY_CODE } from "./rank.js";
 import type { SearchIndex } from "./search-index.js";
-import type { Keyword } from "./words/keywords.js";
+import type { Keyword } from "./words/variants.js";
 
 type Reason = NonNullable<Result<"search">["items"][number]["reason"]>;
 type Credit = Reason["matches"][number];
 
+/** The `domain` of a hit that the call pinned. */
+export const PINNED = "pinned";
+/** A word that weighs less than this part of the heaviest, such as "to", is a reason only in a title or by itself. */
+const MINOR_SHARE = 0.12;
 /** Of a long query, only the words that weighed most are named. */
 const MAX_WORDS = 8;
 /** The texts that are tried for a quote, beside the description. */
@@ -64,18 +68,18 @@ export class Explainer {
   private readonly keywords: Map<Keyword, Map<string, number>>;
   private readonly highlighter: Highlighter;
   private readonly major: Clause[];
+  private readonly quoted = new Set<string>();
 
-  /** `domain` is the one that the call named, if any. */
   constructor(
     private readonly view: View,
     private readonly index: SearchIndex,
     private readonly query: Query,
-    private readonly domain?: string,
+    private readonly call: Pick<Call<"search">, "domain" | "language">,
   ) {
     const distinct = query.keywords.filter(({ term }, at, all) => all.findIndex((other) => other.term === term) === at);
     this.keywords = new Map(distinct.map((keyword) => [keyword, termsOfKeyword(keyword)]));
     this.highlighter = new Highlighter(distinct, index.lexicon.language);
-    this.major = withMajorClauses(query).clauses;
+    this.major = majorClauses(query.clauses, MINOR_SHARE);
   }
 
   async reasons(hits: readonly Hit[]): Promise<Reason[]> {
@@ -83,8 +87,8 @@ export class Explainer {
     const items = hits.map(({ item }) => item);
     const matches = items.map((item) => {
       const found = matchesOf(this.major, item);
-      if (query.kind === "short") return found;
-      return (found.length > 0 ? found : matchesOf(query.clauses, item)).slice(0, MAX_WORDS);
+      const all = found.length > 0 ? found : matchesOf(query.clauses, item);
+      return query.kind === "short" ? all : all.slice(0, MAX_WORDS);
     });
     const records = await view.catalogue.items(items);
     const matched = matches.map((found) => this.byKeyword(found));
@@ -95,7 +99,7 @@ export class Explainer {
       weightOf: (word: string) =>
         highlighter.keywordsOf(word).reduce((sum, keyword) => sum + (matched[at].get(keyword)?.[0]?.weight ?? 0), 0),
     }));
-    const quotes = await quotesFor(view, wanted);
+    const quotes = await quotesFor(view, wanted, { language: this.call.language, quoted: this.quoted });
     return hits.map((hit, at) => this.reason(hit, records[at], matched[at], quotes[at]));
   }
 
@@ -122,10 +126,10 @@ export class Explainer {
       if (credit) credits.push([credit, matches[0]?.weight ?? 1]);
     }
     const all = [...matched.values()].flat();
-    const isNear = credits.length === 0 && all.length === 0 && hit.domain !== BY_CODE && hit.domain !== "title";
+    const isNear = credits.length === 0 && all.length === 0 && ![BY_CODE, "title", PINNED].includes(hit.domain ?? "");
     const domain = heaviest(credits.map(([{ field }, weight]) => [field, weight])) ?? this.unshownField(all);
     const reason: Reason = {
-      domain: this.domain ?? hit.domain ?? domain,
+      domain: this.call.domain ?? hit.domain ?? domain,
       words: credits.map(([{ word }]) => word),
       matches: credits.map(([credit]) => credit),
     };

@@ -2,8 +2,10 @@
 // in memory that lacks the held-out requests. Both then run the same `rank`, so what is measured is what is served.
 
 import type { Hit } from "../domains/spaces.js";
+import { tokenize } from "../text/tokens.js";
 import type { DenseFeatures, SearchModel, Term } from "./model.js";
-import { type Clause, parseQuery, type Query, weighQuery } from "./query.js";
+import { type Clause, MAX_TERMS, parseQuery, type Query, weighQuery } from "./query.js";
+import { unknownTerms } from "./words/keywords.js";
 import type { Lexicon } from "./words/lexicon.js";
 
 /** The optional sentence encoder. */
@@ -31,9 +33,19 @@ export interface SearchIndex {
   isStale(item: number): boolean;
 }
 
+/** A text as a query, but for the sentence encoder's vector. */
+export async function sparseQueryOf(index: SearchIndex, text: string): Promise<Query> {
+  const { lexicon } = index;
+  const words = tokenize(text);
+  const unknown = unknownTerms(lexicon, words).slice(0, MAX_TERMS);
+  const rows = unknown.length > 0 ? await index.terms(unknown) : [];
+  const unshown = new Set(unknown.filter((_, at) => rows[at]?.items.some((item) => lexicon.listed[item])));
+  const parsed = parseQuery(lexicon, text, words, unshown);
+  return weighQuery(parsed, await index.terms([...parsed.frequencies.keys()]));
+}
+
 export async function queryOf(index: SearchIndex, text: string): Promise<Query> {
-  const parsed = parseQuery(index.lexicon, text);
-  const query = weighQuery(parsed, await index.terms([...parsed.frequencies.keys()]));
+  const query = await sparseQueryOf(index, text);
   if (index.encoder && query.words.length > 0) query.vector = await index.encoder.encode(text);
   return query;
 }

@@ -1,4 +1,4 @@
-// The search call: finds the hits in one of three ways, then counts, sorts, pages and explains them.
+// The search call: finds the hits (by browsing, by all signals or in one domain), then counts, sorts, pages and explains them.
 
 import type { Call, Result } from "../api/operations.js";
 import { countFacets } from "../catalogue/facets.js";
@@ -7,14 +7,15 @@ import { sortItems } from "../catalogue/sort.js";
 import { inSlices, yieldToEventLoop } from "../common/async.js";
 import { type Hit, OVERALL, spaceOf } from "../domains/spaces.js";
 import type { View } from "../live/view.js";
+import { depthOf, pageOf, pinsOf } from "../merchandising/page.js";
 import { POOL } from "./candidates.js";
-import { StoredIndex } from "./look-up.js";
 import { matchingAll, matchingAny } from "./matches.js";
 import { isSlow, projectQuery, type Query } from "./query.js";
 import { BY_CODE, namedItems, rank } from "./rank.js";
-import { Explainer } from "./reasons.js";
+import { Explainer, PINNED } from "./reasons.js";
 import { type Affinity, byScore, personalise, ResultList, type SearchContext } from "./result-list.js";
 import { queryOf } from "./search-index.js";
+import { StoredIndex } from "./stored-index.js";
 import { understood } from "./understood.js";
 import { ItemSet } from "./words/item-set.js";
 
@@ -49,7 +50,11 @@ async function browse({ model }: StoredIndex, { query, allowed, wanted, affinity
     const item = model.byPopularity[at] ?? at;
     if (allowed[item]) hits.push({ item, score: 0 - Math.log1p(hits.length) });
   }
-  return { hits: await personalised(hits, affinity, PERSONALISATION.rank), matching: ItemSet.ofMask(allowed), query };
+  return {
+    hits: await personalised(hits, affinity, PERSONALISATION.rank),
+    matching: ItemSet.ofMask(allowed).copy(),
+    query,
+  };
 }
 
 /** The paper's retrieval: the items nearest to the query in one domain's space. */
@@ -84,19 +89,15 @@ async function searchAll(index: StoredIndex, context: SearchContext, call: Call<
 }
 
 /** Ties go by relevance. An item that is not among the best by relevance has the score of the last that is. */
-async function sortedPage(
-  view: View,
-  { hits, matching }: Found,
-  { sort = [], offset, limit }: Call<"search">,
-): Promise<Hit[]> {
+async function sortedHits(view: View, { hits, matching }: Found, call: Call<"search">): Promise<Hit[]> {
   const best = new Map(hits.slice(0, POOL).map((hit) => [hit.item, hit]));
   const others = matching.items().filter((item) => !best.has(item));
   const items = new Int32Array(best.size + others.length);
   items.set([...best.keys()]);
   items.set(others, best.size);
-  const sorted = await sortItems(view.catalogue, items, sort);
+  const sorted = await sortItems(view.catalogue, items, call.sort ?? []);
   return Array.from(
-    sorted.subarray(offset, offset + limit),
+    sorted.subarray(0, depthOf(call)),
     (item) => best.get(item) ?? { item, score: hits[best.size - 1].score },
   );
 }
@@ -115,7 +116,7 @@ export async function search(
   call: Call<"search">,
   affinityOf: (view: View, user: string) => Promise<Affinity>,
 ): Promise<Result<"search">> {
-  const { domain, user, offset, limit, sort } = call;
+  const { domain, user, sort } = call;
   const space = spaceOf(view.generation.manifest, domain);
   const index = await StoredIndex.of(view);
   const [asked, allowed, affinity] = await Promise.all([
@@ -124,14 +125,18 @@ export async function search(
     user === undefined ? undefined : affinityOf(view, user),
   ]);
   if (isSlow(asked)) await yieldToEventLoop();
-  const context = { query: asked, allowed, wanted: sort ? POOL : offset + limit, affinity };
+  const context = { query: asked, allowed, wanted: sort ? POOL : depthOf(call), affinity };
   const isEmpty = !asked.text.trim();
   let found: Found;
   if (isEmpty) found = await browse(index, context);
   else if (domain === undefined) found = await searchAll(index, context, call);
   else found = await searchDomain(index, domain, space, context);
 
-  const page = sort ? await sortedPage(view, found, call) : found.hits.slice(offset, offset + limit);
+  const order = sort ? await sortedHits(view, found, call) : found.hits;
+  // A boost changes relevance, which a sorted list does not go by.
+  const paging = sort ? { ...call, boost: undefined } : call;
+  const page = await pageOf(view.catalogue, order, paging, (item) => ({ item, domain: PINNED }));
+  found.matching.add((await pinsOf(view.catalogue, call)).map(({ item }) => item));
   const facets = call.facets && (await countFacets(view.catalogue, found.matching.items(), call));
   const rest = {
     total: found.matching.size,
@@ -144,9 +149,9 @@ export async function search(
   const items = page.map(({ score }, at) => scored(shown[at], score));
   if (!call.explain || isEmpty) return { items, ...rest };
   if (isSlow(asked)) await yieldToEventLoop();
-  const query = sort ? { ...asked, clauses: await index.withFullPostings(asked.clauses) } : found.query;
+  const query = sort || call.pin ? { ...asked, clauses: await index.withFullPostings(asked.clauses) } : found.query;
   const slice = isSlow(asked) ? EXPLAINED_AT_ONCE_IF_SLOW : EXPLAINED_AT_ONCE;
-  const explainer = new Explainer(view, index, query, domain);
+  const explainer = new Explainer(view, index, query, call);
   const why = await inSlices(page.length, slice, (start, end) => explainer.reasons(page.slice(start, end)));
   return { items: items.map((entry, at) => Object.assign(entry, { reason: why[at] })), ...rest };
 }

@@ -4,14 +4,13 @@ import type { Call, Result } from "../api/operations.js";
 import type { View } from "../live/view.js";
 import { foldAccents } from "../text/terms.js";
 import { tokenize } from "../text/tokens.js";
-import { StoredIndex } from "./look-up.js";
 import { SHORT_WORDS } from "./query.js";
+import { StoredIndex } from "./stored-index.js";
 import { ItemSet } from "./words/item-set.js";
-import { readKeywords, SURE } from "./words/keywords.js";
+import { readKeywords } from "./words/keywords.js";
 import type { Lexicon, Word } from "./words/lexicon.js";
-import { corrections } from "./words/variants.js";
+import { corrections, SURE } from "./words/variants.js";
 
-const MOST_COMPLETIONS = 200;
 /** The titles that are read for the words that follow a phrase. */
 const MOST_TITLES = 2_000;
 
@@ -28,7 +27,7 @@ function readPhrase(lexicon: Lexicon, words: string[], allowed: Uint8Array): Phr
   const phrase: Phrase = {
     words: [],
     last: [],
-    items: new ItemSet(allowed.length).addBits(ItemSet.ofMask(allowed).bits),
+    items: ItemSet.ofMask(allowed).copy(),
   };
   for (const { variants, correction } of readKeywords(lexicon, words, false)) {
     const sure = variants.filter(({ confidence }) => confidence >= SURE);
@@ -43,28 +42,38 @@ function readPhrase(lexicon: Lexicon, words: string[], allowed: Uint8Array): Phr
   return phrase;
 }
 
-/** Those of the words that the phrase's titles have, the commonest among them first. */
-function inTitles({ items: among }: Phrase, words: Word[]): Word[] {
-  const counts = new Map(words.map((word) => [word, word.items.reduce((sum, item) => sum + +among.has(item), 0)]));
-  return words.filter((word) => counts.get(word)).sort((a, b) => (counts.get(b) as number) - (counts.get(a) as number));
-}
-
-/** The words that come right after the phrase's last one in its titles, the commonest first. */
-function followers(lexicon: Lexicon, { words, last, items }: Phrase): string[] {
+/** By word number: how often a word comes right after the phrase's last one in its titles. */
+function followers(lexicon: Lexicon, { last, items }: Phrase): Map<number, number> {
   const counts = new Map<number, number>();
-  for (const item of items.items().subarray(0, MOST_TITLES)) {
+  for (const item of last.length > 0 ? items.items().subarray(0, MOST_TITLES) : []) {
     const title = lexicon.titles.wordsOf(item);
     for (let at = 1; at < title.length; at++)
       if (last.includes(title[at - 1])) counts.set(title[at], (counts.get(title[at]) ?? 0) + 1);
   }
+  return counts;
+}
+
+/** The phrase with each word that follows it in a title, the commonest first. */
+function continued(lexicon: Lexicon, phrase: Phrase): string[][] {
   // A word that a tenth of all titles have, such as "with", makes no suggestion.
-  const isTelling = (number: number): boolean =>
-    lexicon.titles.itemsWith(number).length <= Math.max(20, lexicon.listed.length / 10);
-  return [...counts]
-    .filter(([number]) => isTelling(number))
+  const most = Math.max(20, lexicon.listed.length / 10);
+  return [...followers(lexicon, phrase)]
+    .filter(([number]) => lexicon.titles.itemsWith(number).length <= most)
     .sort((a, b) => b[1] - a[1] || a[0] - b[0])
     .map(([number]) => lexicon.titleWord(number))
-    .filter((word) => !words.includes(word) && /\D\D/.test(word));
+    .filter((word) => !phrase.words.includes(word) && /\D\D/.test(word))
+    .map((word) => [...phrase.words, word]);
+}
+
+/** Those of the words that the phrase's titles have, one for each term: first those that follow it, then the commonest. */
+function endings(lexicon: Lexicon, phrase: Phrase, words: readonly Word[]): Word[] {
+  const next = followers(lexicon, phrase);
+  return words
+    .map((word) => ({ word, following: next.get(word.number) ?? 0, having: phrase.items.countAmong(word.items) }))
+    .filter(({ having }) => having > 0)
+    .sort((a, b) => b.following - a.following || b.having - a.having)
+    .map(({ word }) => word)
+    .filter(({ term }, at, all) => all.findIndex((other) => other.term === term) === at);
 }
 
 function suggestions(lexicon: Lexicon, text: string, allowed: Uint8Array): string[][] {
@@ -73,20 +82,12 @@ function suggestions(lexicon: Lexicon, text: string, allowed: Uint8Array): strin
   const unfinished = /\s/.test(text.slice(-1)) ? undefined : words.pop();
   const phrase = readPhrase(lexicon, words, allowed);
   if (!phrase) return [];
-  const continued = (start: Phrase): string[][] => followers(lexicon, start).map((word) => [...start.words, word]);
-  if (unfinished === undefined) return continued(phrase);
+  if (unfinished === undefined) return continued(lexicon, phrase);
 
-  const starting = lexicon.startingWith(foldAccents(unfinished), MOST_COMPLETIONS);
+  const starting = lexicon.startingWith(foldAccents(unfinished));
   const guesses =
     starting.length > 0 ? starting : corrections(lexicon, unfinished, false, 1).map(({ words }) => words[0]);
-  const endings = [
-    ...new Map(
-      inTitles(phrase, guesses)
-        .reverse()
-        .map((word) => [word.term, word]),
-    ).values(),
-  ];
-  const best = inTitles(phrase, endings);
+  const best = endings(lexicon, phrase, guesses);
   const found = best.map(({ written }) => [...phrase.words, written]);
   // The words of descriptions and reviews have no list of items here, so they serve only where there are no rules.
   if (words.length === 0 && allowed === lexicon.listed)
@@ -95,8 +96,10 @@ function suggestions(lexicon: Lexicon, text: string, allowed: Uint8Array): strin
     );
   if (best.length === 0) return found;
   const items = new ItemSet(allowed.length).add(best[0].items).intersect(phrase.items);
-  const longer = continued({ words: found[0], last: [best[0].number], items });
-  return [...found.slice(0, best.length), ...longer, ...found.slice(best.length)];
+  const longer = continued(lexicon, { words: found[0], last: [best[0].number], items });
+  // Once the word is typed out, what can follow it is likelier than a longer word.
+  const first = best[0].folded === foldAccents(unfinished) ? 1 : best.length;
+  return [...found.slice(0, first), ...longer, ...found.slice(first)];
 }
 
 export async function suggest(view: View, call: Call<"suggest">): Promise<Result<"suggest">> {

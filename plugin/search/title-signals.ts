@@ -1,9 +1,9 @@
 // How a title answers a short query: which of its keywords the title has, how exactly, and in what order.
 
 import type { Query } from "./query.js";
-import { SURE } from "./words/keywords.js";
 import type { Titles } from "./words/titles.js";
 import type { Variant } from "./words/variants.js";
+import { SURE } from "./words/variants.js";
 
 /** Each is a share, from 0 to 1. */
 export const TITLE_SIGNALS = [
@@ -13,8 +13,9 @@ export const TITLE_SIGNALS = [
   "keywords in the title as typed",
   "keywords side by side in the title",
   "last keyword in the title",
+  "the query as a phrase of the title",
 ];
-const [IDF, COUNT, EVERY, AS_TYPED, SIDE_BY_SIDE, LAST] = TITLE_SIGNALS.keys();
+const [IDF, COUNT, EVERY, AS_TYPED, SIDE_BY_SIDE, LAST, PHRASE] = TITLE_SIGNALS.keys();
 /** `retrieve` adds up the signals before this one from the titles' postings. Reranking adds the others. */
 export const FIRST_RERANKED = AS_TYPED;
 
@@ -61,6 +62,7 @@ export class TitleMatcher {
       const before = index > 0 ? ends[counted[index - 1]] : 0;
       if ((before | (before << 1)) & starts[keyword]) out[at + SIDE_BY_SIDE] += 1 / (counted.length - 1);
     }
+    out[at + PHRASE] = Number(out[at + AS_TYPED] > 0.999 && (counted.length === 1 || out[at + SIDE_BY_SIDE] > 0.999));
   }
 
   private match(title: Int32Array): void {

@@ -31,7 +31,7 @@ describe.each(storesUnderTest)("search with users and live writes on $name", (st
       reason: { quote: review.text, quoteSource: { field: "review", rating: 5, offsets: [[11, 18]] } },
     });
     await engine.deleteReview({ id: "odd" });
-    expect(JSON.stringify(await find("zebedee smells oolong", { limit: 100 }))).not.toMatch(/zebedee|smells/i);
+    expect(JSON.stringify((await find("zebedee smells oolong", { limit: 100 })).items)).not.toMatch(/zebedee|smells/i);
     expect((await find("zebedee")).items).toEqual([]);
   });
 

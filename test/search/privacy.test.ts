@@ -19,6 +19,7 @@ const reviews = [
 ];
 const documents = [
   { domain: "request", items: ["pillow"], text: "Marguerite needs a pillow for her sciatica" },
+  { domain: "request", items: ["pillow"], text: "mugs2go harmoniun pillowmug 12x" },
   { domain: "ticket", items: ["pillow"], text: "Refund for Abernathy" },
 ];
 
@@ -61,6 +62,15 @@ describe.each(storesUnderTest)("what search reveals, on $name", (store) => {
       domain: "title",
       words: ["pillow"],
     });
+  });
+
+  test("a word that a request has as typed is not taken for a typo, a size or two words", async () => {
+    for (const query of ["mugs2go", "harmoniun", "pillowmug", "12x"]) {
+      expect(await find(query, { limit: 1 }), query).toMatchObject({
+        items: [{ id: "pillow" }],
+        understood: { corrected: [] },
+      });
+    }
   });
 
   test("a word that two customers wrote is offered until one is erased", async () => {

@@ -30,7 +30,7 @@ test("one document about one item can be searched, in its domain too", async () 
 test("ratings without text give empty lists that say so", async () => {
   const { engine } = await openShop({ reviews: [1, 2, 3].map((n) => ({ user: "u", item: `i${n}`, rating: n })) });
   expect(await engine.search({ query: "anything" })).toMatchObject({ items: [], note: expect.any(String) });
-  expect(await engine.similar({ item: "i1" })).toMatchObject({ items: [], note: expect.any(String) });
+  expect(idsOf(await engine.search({ query: "i2" }))).toEqual(["i2"]);
   expect(await engine.domains({})).toMatchObject({ domains: [], agreement: [], retrieval: [] });
   expect(engine.manifest.notes.join()).toMatch(/no text, so search/);
 });
@@ -51,7 +51,7 @@ test("requests without words and forty domains are a complete input", async () =
 });
 
 test("a quotation from a very long sentence is short, has the word and is marked as cut", async () => {
-  const text = `${"on and ".repeat(5)}the gasket leaks ${"on and ".repeat(500)}`;
+  const text = `${"on and ".repeat(500)}the gasket leaks ${"on and ".repeat(500)}`;
   const { engine } = await openShop({ documents: [{ domain: "review", items: ["a"], text }] });
   const { quote } = (await engine.search({ query: "gaskets" })).items[0].reason;
   expect(quote).toMatch(/gasket.*…$/);

@@ -68,6 +68,7 @@ describe.each(storesUnderTest)("what shoppers type, on $name", (store) => {
       ignored: ["qqqq"],
     });
     expect((await find("wheel barrow")).understood.corrected).toEqual([{ from: "wheel barrow", to: "wheelbarrow" }]);
+    expect((await find("32 gb")).understood.words).toEqual(["32gb"]);
     expect((await find("aurora settle")).understood.corrected).toEqual([{ from: "settle", to: "kettle" }]);
     expect((await find("jk7")).understood).toMatchObject({ corrected: [], ignored: [] });
   });

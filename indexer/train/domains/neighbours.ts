@@ -30,12 +30,18 @@ function packRows(vectors: Float32Array, dimensions: number, rows: ArrayLike<num
   return bytes;
 }
 
+function indexOfMax(values: Float32Array): number {
+  let best = 0;
+  for (let index = 1; index < values.length; index++) if (values[index] > values[best]) best = index;
+  return best;
+}
+
 /** Spherical k-means with √n centres, from a random start. */
 function cluster({ keys, vectors, dimensions }: Embedding, random: Random): { centres: Int8Array; members: RowGroups } {
   const count = keys.length <= FEW ? 1 : Math.ceil(Math.sqrt(keys.length));
   let centres = packRows(vectors, dimensions, permutation(keys.length, random).subarray(0, count));
   for (let round = 0; ; round++) {
-    const nearest = keys.map((_, row) => topIndexes(byteDots([rowOf(vectors, dimensions, row)], [centres]), 1)[0]);
+    const nearest = keys.map((_, row) => indexOfMax(byteDots([rowOf(vectors, dimensions, row)], [centres])));
     if (round === ROUNDS) return { centres, members: groupRows(nearest, count) };
     const sums = new Float32Array(count * dimensions);
     nearest.forEach((centre, row) => {

@@ -35,6 +35,8 @@ function weighted(sizes: Float32Array, weights: readonly number[]): Float32Array
   return sums;
 }
 
-export function priorsOf(sizes: Float32Array, { prior, lengthNorm }: Weights): Priors {
-  return { base: weighted(sizes, prior), lengthNorm: weighted(sizes, lengthNorm) };
+export function priorsOf(sizes: Float32Array, weights: Weights): Priors {
+  const [base, lengthNorm] = [weighted(sizes, weights.prior), weighted(sizes, weights.lengthNorm)];
+  const greatest = (values: Float32Array): number => values.reduce((most, value) => Math.max(most, value));
+  return { base, lengthNorm, highest: { base: greatest(base), lengthNorm: greatest(lengthNorm) } };
 }

@@ -105,9 +105,8 @@ async function finish(
     workers.run(compareDomainsTask, { embeddings, names: domains.map(({ name }) => name), seed }),
   ]);
   const notes = [];
-  if (terms.length === 0)
-    notes.push("There is no text, so search finds items only by id and no item has similar ones.");
-  else if (quality.length === 0)
+  if (terms.length === 0) notes.push("There is no text, so search finds items only by id.");
+  else if (quality.length === 0 && !corpus.documents.rebuilt)
     notes.push(`With fewer than ${MIN_REQUESTS} requests, search learns from titles and reviews alone.`);
   return {
     domains,

@@ -23,10 +23,10 @@ function bySize(documents: number, requests: number): number[] {
 /** Where learning starts, and what is served where there is nothing to learn from. */
 export const FIXED_WEIGHTS: ByKind<Weights> = {
   short: {
-    match: [1.5, 0.5, 0.2, ...byField(0, 1, 0.5)],
+    match: [1.5, 0.5, 0.2, ...byField(0, 1, 0.5, 0, 0.5)],
     prior: bySize(0.5, 0.1).with(TITLE_LENGTH, -0.5),
     lengthNorm: bySize(-0.8, 0),
-    title: [10, 4, 20, 1.5, 1, 0.5],
+    title: [10, 4, 20, 3, 1, 0.5, 4],
     dense: [0, 0, 0, 0, 0, 1, 1.5, 0, 0, 0],
     encoder: [2, 2, 2, 0],
   },

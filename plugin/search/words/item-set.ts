@@ -25,14 +25,21 @@ export class ItemSet {
     return set;
   }
 
+  copy(): ItemSet {
+    return new ItemSet(32 * this.bits.length).addBits(this.bits);
+  }
+
   get size(): number {
     let size = 0;
     for (let at = 0; at < this.bits.length; at++) size += bitCount(this.bits[at]);
     return size;
   }
 
-  has(item: number): boolean {
-    return hasItem(this.bits, item);
+  /** How many of these items are in the set. */
+  countAmong(items: Int32Array): number {
+    let count = 0;
+    for (let at = 0; at < items.length; at++) count += (this.bits[items[at] >> 5] >>> items[at]) & 1;
+    return count;
   }
 
   add(items: ArrayLike<number>): this {

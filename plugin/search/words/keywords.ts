@@ -1,8 +1,7 @@
-// Reads a query's words against the shop's own. Each word gets its variants, and of several guesses the one that
-// titles have beside the query's other words is taken for what was meant.
+// Reads a query's words against the shop's own, and gives each its variants.
 
 import { termOf } from "../../text/terms.js";
-import { bitCount } from "./item-set.js";
+import { chooseByContext, isInOneTitle } from "./context.js";
 import type { Lexicon } from "./lexicon.js";
 import {
   completions,
@@ -11,6 +10,8 @@ import {
   corrections,
   inflections,
   joins,
+  type Keyword,
+  SURE,
   splits,
   synonyms,
   units,
@@ -18,37 +19,93 @@ import {
 } from "./variants.js";
 
 /** A short query has no more keywords than this, so that a set of them fits into the bits of a number. */
-export const MAX_KEYWORDS = 24;
-/** A variant with at least this confidence stands for the word in full. */
-export const SURE = 0.7;
-/** What the other guesses keep of their confidence. */
-const RUNNER_UP = 0.9;
+const MAX_KEYWORDS = 24;
+/** The most words that are tried as one, and the most parts that a size is read in. */
+const [MAX_JOINED, MAX_PARTS] = [3, 8];
 /** A shorter word that the shop has is not taken for the start of another without a reason. */
 const MIN_COMPLETED = 3;
+/** The shortest word that may have two typos, whatever the other words are. */
+const MIN_FOR_TWO_TYPOS = 8;
 /** The part of a query's words that must stand in one title for it to be read as keywords, although it is long. */
-const MOSTLY = 0.6;
-/** The shortest word that may have two typos, and the same where that completes a title. */
-const TWO_TYPOS = { alone: 8, inContext: 5 };
-/** Bounds the work of a long query. */
-const MAX_CORRECTED = 8;
+const MOSTLY = 0.7;
+/** In a long query, only the first few unknown words are guessed at, and only long ones. */
+const PROSE_GUESSES = { count: 8, word: /^\D{6,}$/ };
 
-export interface Keyword {
-  /** As typed, or a part of what was typed. */
-  word: string;
-  /** The whole word, where an unknown one was cut into known parts. */
-  typed?: string;
-  term: string;
-  /** Whether the shop has the word, in some inflection, in text that may be shown. */
-  isKnown: boolean;
-  /** The most confident first. A variant of several keywords is the same object in each. */
-  variants: Variant[];
-  /** What was meant, where that is not the word as typed. */
-  correction?: Variant;
-}
+/** What a guess keeps of its confidence where a request, say, has the word as typed: an exact word beats a correction. */
+const BESIDE_UNSHOWN = 0.2;
+
+/** The terms of a query's unknown words that items have all the same. */
+export type UnshownTerms = ReadonlySet<string>;
+
+const hasDigit = (word: string): boolean => /\d/.test(word);
+const inTitles = ({ items }: Variant): boolean => items.length > 0;
 
 function keywordOf(lexicon: Lexicon, word: string): Keyword {
   const variants = inflections(lexicon, word);
-  return { word, term: termOf(word, lexicon.language), isKnown: variants.length > 0, variants };
+  return { word, term: termOf(word, lexicon.language), isKnown: variants.length > 0, variants: [...variants] };
+}
+
+/** The terms of the words that the lexicon lacks. */
+export function unknownTerms(lexicon: Lexicon, words: string[]): string[] {
+  const terms = new Set(words.map((word) => termOf(word, lexicon.language)));
+  return [...terms].filter((term) => lexicon.withTerm(term).length === 0);
+}
+
+/** A word with the variants that it has by itself. An unknown one that is made of two known ones becomes those two. */
+function readWord(lexicon: Lexicon, word: string, isUnfinished: boolean): Keyword[] {
+  const keyword = keywordOf(lexicon, word);
+  const { isKnown, variants } = keyword;
+  // "Conspir" has the stem of "conspire", and is still likelier to be the start of "conspiracy".
+  const isSpelt = variants.some(({ kind }) => kind === "exact");
+  const inTwo = splits(lexicon, word, isKnown);
+  const isCode = hasDigit(word);
+  variants.push(...inTwo.filter(inTitles));
+  if (!isCode) variants.push(...compounds(lexicon, word));
+  if (isUnfinished && (!isKnown || (!isCode && word.length >= MIN_COMPLETED)))
+    variants.push(...completions(lexicon, word, isSpelt));
+  if (isKnown) return [keyword];
+  if (!isCode) variants.push(...corrections(lexicon, word, false, 1));
+  if (variants.some(({ confidence }) => confidence >= SURE)) return [keyword];
+
+  const isSound = ({ words: [a, b] }: Variant): boolean =>
+    isCode ? /\d$/.test(a.folded) !== /^\d/.test(b.folded) : Math.min(a.folded.length, b.folded.length) > 2;
+  const parts = inTwo.find(isSound)?.words ?? compoundParts(lexicon, word);
+  const further = isCode || word.length < MIN_FOR_TWO_TYPOS ? [] : corrections(lexicon, word, false, 2);
+  if (!parts || further.some(inTitles)) return [{ ...keyword, variants: [...variants, ...further] }];
+  return parts.map(({ written }) => ({ ...keywordOf(lexicon, written), typed: word }));
+}
+
+/** A number with its unit, or a size such as 4x8, is read as its parts, since the shop may write them apart. */
+function readParts(lexicon: Lexicon, word: string, isUnfinished: boolean): Keyword[] {
+  const parts = /^\d/.test(word) ? word.split(/(?<=\d)(?=\D)|(?<=\D)(?=\d)/) : [];
+  if (parts.length < 2 || parts.length > MAX_PARTS) return readWord(lexicon, word, isUnfinished);
+  const whole = inflections(lexicon, word);
+  if (whole.length === 0) {
+    const keywords = parts.flatMap((part, at) => readWord(lexicon, part, isUnfinished && at === parts.length - 1));
+    const longer = isUnfinished ? completions(lexicon, word, false) : [];
+    for (const { variants } of keywords) variants.push(...longer);
+    return keywords;
+  }
+  return parts.map((part) => {
+    const keyword = keywordOf(lexicon, part);
+    return { ...keyword, isKnown: true, variants: [...whole, ...keyword.variants] };
+  });
+}
+
+/** A word that only unshown text has stays as it is. It may still be a typo that a customer has made before. */
+function readUnshown(lexicon: Lexicon, word: string, isUnfinished: boolean): Keyword {
+  const [first, ...more] = readWord(lexicon, word, isUnfinished);
+  const guesses = more.length > 0 ? [] : first.variants;
+  const variants = guesses.map((guess) => ({ ...guess, confidence: BESIDE_UNSHOWN * guess.confidence }));
+  return { word, term: termOf(word, lexicon.language), isKnown: false, isUnshown: true, variants };
+}
+
+/** Puts back the apostrophe of "baker s", where the shop has such a word. */
+function withPossessives(lexicon: Lexicon, words: string[]): string[] {
+  const isPossessive = (at: number): boolean =>
+    words[at + 1] === "s" &&
+    lexicon.near(`${words[at]}s`, lexicon.word(words[at]) ? 0 : 1).some(({ written }) => written.endsWith("'s"));
+  return words.flatMap((word, at) => (at > 0 && isPossessive(at - 1) ? [] : isPossessive(at) ? `${word}'s` : word));
 }
 
 function addSynonyms(lexicon: Lexicon, keywords: Keyword[]): void {
@@ -59,165 +116,75 @@ function addSynonyms(lexicon: Lexicon, keywords: Keyword[]): void {
   }
 }
 
-const inTitles = ({ items }: Variant): boolean => items.length > 0;
-
-/** One word of a short query with its own variants. It becomes several keywords where it holds several words. */
-function readWord(lexicon: Lexicon, word: string, isUnfinished: boolean): Keyword[] {
-  const keyword = keywordOf(lexicon, word);
-  const { isKnown, variants } = keyword;
-  const inTwo = splits(lexicon, word, isKnown);
-  const isCode = /\d/.test(word);
-  variants.push(...inTwo.filter(inTitles));
-  if (!isCode) variants.push(...compounds(lexicon, word));
-  if (isUnfinished && (!isKnown || (!isCode && word.length >= MIN_COMPLETED)))
-    variants.push(...completions(lexicon, word, isKnown));
-  if (isKnown) return [keyword];
-  if (!isCode) variants.push(...corrections(lexicon, word, false, 1));
-  if (variants.some(({ confidence }) => confidence >= SURE)) return [keyword];
-
-  const isSound = ({ words: [a, b] }: Variant): boolean =>
-    isCode ? /\d$/.test(a.folded) !== /^\d/.test(b.folded) : Math.min(a.folded.length, b.folded.length) > 2;
-  const parts = inTwo.find(isSound)?.words ?? compoundParts(lexicon, word);
-  const further = isCode || word.length < TWO_TYPOS.alone ? [] : corrections(lexicon, word, false, 2);
-  if (!parts || further.some(inTitles)) return [{ ...keyword, variants: [...variants, ...further] }];
-  return parts.map(({ written }) => ({ ...keywordOf(lexicon, written), typed: word }));
-}
-
-/** For each item, the keywords that its title is sure to have, as bits. All zero between uses. */
-let held = new Int32Array();
-
-function eachSureTitle(keywords: Keyword[], visit: (items: Int32Array, bit: number) => void): void {
-  keywords.forEach(({ variants }, at) => {
-    for (const { items, confidence } of variants) if (confidence >= SURE) visit(items, 1 << at);
-  });
-}
-
-/** The most keywords that any title has, of the titles with this variant of this keyword. */
-type Support = (variant: Variant, keyword: number) => number;
-
-function withSupport<Value>({ listed }: Lexicon, keywords: Keyword[], use: (support: Support) => Value): Value {
-  if (held.length < listed.length) held = new Int32Array(listed.length + 1024);
-  const bits = held;
-  eachSureTitle(keywords, (items, bit) => {
-    for (let at = 0; at < items.length; at++) bits[items[at]] |= bit;
-  });
-  const value = use(({ items }, keyword) => {
-    let most = 0;
-    for (let at = 0; at < items.length && most < keywords.length; at++)
-      if (listed[items[at]]) most = Math.max(most, bitCount(bits[items[at]] | (1 << keyword)));
-    return most;
-  });
-  eachSureTitle(keywords, (items) => {
-    for (let at = 0; at < items.length; at++) bits[items[at]] = 0;
-  });
-  return value;
-}
-
-export function isMostlyOneTitle(lexicon: Lexicon, words: string[]): boolean {
-  const keywords = words.map((word) => keywordOf(lexicon, word));
-  const needed = MOSTLY * words.length;
-  return withSupport(lexicon, keywords, (support) =>
-    keywords.some(({ variants }, at) => variants.some((each) => support(each, at) >= needed)),
-  );
-}
-
-/** Wilder guesses at each keyword. They count only where they complete a title, and nothing else does. */
-function wilderGuesses(lexicon: Lexicon, keywords: Keyword[], isUnfinished: boolean, support: Support): Variant[][] {
-  const isWhole = (variant: Variant, keyword: number): boolean => support(variant, keyword) === keywords.length;
-  const isFound = keywords[0].variants.some((variant) => variant.confidence >= SURE && isWhole(variant, 0));
-  return keywords.map(({ word, isKnown }, at) => {
-    if (isFound || keywords.length < 2) return [];
-    const isLong = word.length >= TWO_TYPOS.inContext;
-    const mayBeTypo = !isKnown || (!/\d/.test(word) && (isLong || keywords.length > 2));
-    const guesses = mayBeTypo ? corrections(lexicon, word, isKnown, 1) : [];
-    if (!isKnown && isLong && !/\d/.test(word)) guesses.push(...corrections(lexicon, word, isKnown, 2));
-    if (isUnfinished && at === keywords.length - 1) guesses.push(...completions(lexicon, word, isKnown));
-    return guesses.filter((guess) => isWhole(guess, at));
-  });
-}
-
-/** The guess with most support, then the most confident, then the commonest. */
-function bestGuess(guesses: Variant[], supportOf: (guess: Variant) => number): Variant | undefined {
-  const merits = guesses.map((guess) => {
-    const commonness = Math.log1p(guess.items.length + guess.words[0].count / 100);
-    return supportOf(guess) + guess.confidence + commonness / 100;
-  });
-  const best = guesses[merits.indexOf(Math.max(...merits))];
-  // Of a word's inflections, the one that is nearest to what was typed.
-  const isNearer = ({ kind, words, confidence }: Variant): boolean =>
-    kind === best.kind && words[0].term === best.words[0].term && confidence > best.confidence;
-  return guesses.find(isNearer) ?? best;
-}
-
-/** Chooses among guesses by how many of the query's words a title has together with each. */
-function chooseByContext(lexicon: Lexicon, keywords: Keyword[], isUnfinished: boolean): void {
-  const [wilder, chosen] = withSupport(lexicon, keywords, (support) => {
-    const found = wilderGuesses(lexicon, keywords, isUnfinished, support);
-    const doubted = found.findLastIndex(({ length }) => length > 0);
-    const guessesAt = ({ isKnown, variants }: Keyword, at: number): Variant[] =>
-      isKnown ? (at === doubted ? found[at] : []) : [...variants, ...found[at]];
-    return [
-      found,
-      keywords.map((keyword, at) => bestGuess(guessesAt(keyword, at), (guess) => support(guess, at))),
-    ] as const;
-  });
-  keywords.forEach((keyword, at) => {
-    keyword.variants.push(...wilder[at]);
-    keyword.correction = chosen[at];
-    for (const guess of keyword.isKnown ? [] : keyword.variants) {
-      const isGuess = guess.kind === "typo" || guess.kind === "completion";
-      if (isGuess && guess.words[0].term !== chosen[at]?.words[0].term) guess.confidence *= RUNNER_UP;
-    }
-  });
-}
-
-/** Each variant once, the most confident first. */
-function tidied(variants: Variant[]): Variant[] {
-  const seen = new Set<string>();
-  return variants
-    .sort((a, b) => b.confidence - a.confidence)
-    .filter(({ words }) => seen.size < seen.add(words.map(({ folded }) => folded).join(" ")).size);
-}
-
-/** A number with its unit, or a size such as 4x8, is read as its parts. `joins` finds it written as one. */
-function unitParts(word: string): string[] {
-  const parts = /^\d/.test(word) ? word.split(/(?<=\d)(?=\D)|(?<=\D)(?=\d)/) : [word];
-  return parts.length <= 8 ? parts : [word];
-}
-
-/** The keywords of a short query. `isUnfinished` says that its last word may still be being typed. */
-export function readKeywords(lexicon: Lexicon, words: string[], isUnfinished: boolean): Keyword[] {
-  const parts = words.flatMap(unitParts);
-  const keywords = parts
-    .flatMap((word, at) => readWord(lexicon, word, isUnfinished && at === parts.length - 1))
-    .slice(0, MAX_KEYWORDS);
-  for (let start = 0; start < keywords.length; start++) {
-    for (let end = start + 2; end <= Math.min(keywords.length, start + 4); end++) {
+/** The variants that neighbouring keywords have together. */
+function addJoined(lexicon: Lexicon, keywords: Keyword[]): void {
+  for (let end = 2; end <= keywords.length; end++) {
+    for (let start = Math.max(0, end - MAX_JOINED); start < end - 1; start++) {
       const run = keywords.slice(start, end);
       const joined = joins(
         lexicon,
         run.map(({ word }) => word),
       );
-      for (const keyword of run) keyword.variants.push(...joined);
+      for (const { variants } of run) variants.push(...joined);
     }
+    const [number, unit] = [keywords[end - 2], keywords[end - 1]];
+    const { alone, joined } = units(lexicon, number.word, unit.word);
+    number.variants.push(...joined);
+    unit.variants.push(...alone, ...joined);
   }
-  for (let at = 1; at < keywords.length; at++) {
-    const { alone, joined } = units(lexicon, keywords[at - 1].word, keywords[at].word);
-    keywords[at - 1].variants.push(...joined);
-    keywords[at].variants.push(...alone, ...joined);
+}
+
+/** Each variant once, the most confident first. */
+function tidied(variants: Variant[]): Variant[] {
+  if (variants.length < 2) return variants;
+  const seen = new Set<string>();
+  return variants
+    .sort((a, b) => b.confidence - a.confidence)
+    .filter(({ words }) => {
+      const key = words.length === 1 ? words[0].folded : words.map(({ folded }) => folded).join(" ");
+      return !seen.has(key) && seen.add(key);
+    });
+}
+
+/** The keywords of a short query. `isUnfinished` says that its last word may still be being typed. */
+export function readKeywords(
+  lexicon: Lexicon,
+  typed: string[],
+  isUnfinished: boolean,
+  unshown?: UnshownTerms,
+): Keyword[] {
+  const words = typed.includes("s") ? withPossessives(lexicon, typed) : typed;
+  const keywords: Keyword[] = [];
+  for (const [at, word] of words.entries()) {
+    const isLast = isUnfinished && at === words.length - 1;
+    const isUnshown = unshown?.has(termOf(word, lexicon.language));
+    keywords.push(...(isUnshown ? [readUnshown(lexicon, word, isLast)] : readParts(lexicon, word, isLast)));
   }
+  keywords.splice(MAX_KEYWORDS);
+  addJoined(lexicon, keywords);
   addSynonyms(lexicon, keywords);
   if (keywords.length > 1 || keywords[0]?.isKnown === false) chooseByContext(lexicon, keywords, isUnfinished);
   for (const keyword of keywords) keyword.variants = tidied(keyword.variants);
   return keywords;
 }
 
+export function isMostlyOneTitle(lexicon: Lexicon, words: string[]): boolean {
+  const keywords = words.map((word) => keywordOf(lexicon, word));
+  const needed = MOSTLY * words.length;
+  return (
+    keywords.filter(({ variants }) => variants.some(inTitles)).length >= needed &&
+    isInOneTitle(lexicon, keywords, needed)
+  );
+}
+
 /** The words of a long query. Its other words make up for a wrong one, so it gets only the likeliest guesses. */
-export function readProse(lexicon: Lexicon, words: string[]): Keyword[] {
+export function readProse(lexicon: Lexicon, words: string[], unshown: UnshownTerms): Keyword[] {
   const keywords = words.map((word) => keywordOf(lexicon, word));
   addSynonyms(lexicon, keywords);
-  const unknown = keywords.filter(({ word, variants }) => variants.length === 0 && /^\D{6,}$/.test(word));
-  for (const keyword of unknown.slice(0, MAX_CORRECTED)) {
+  const unknown = keywords.filter(
+    ({ word, term, variants }) => variants.length === 0 && !unshown.has(term) && PROSE_GUESSES.word.test(word),
+  );
+  for (const keyword of unknown.slice(0, PROSE_GUESSES.count)) {
     const heads = compounds(lexicon, keyword.word).filter(({ kind }) => kind === "compound");
     keyword.variants = [...heads, ...corrections(lexicon, keyword.word, false, 1)].slice(0, 1);
     keyword.correction = keyword.variants[0];

@@ -6,10 +6,11 @@ import type { RowGroups } from "../../numeric/groups.js";
 import { topIndexes } from "../../numeric/top-k.js";
 import { Compounds } from "../../text/compounds.js";
 import { parseSynonyms, type Synonyms } from "./synonyms.js";
-import { StoredTitles, type Titles } from "./titles.js";
+import { itemsWithPhrase, StoredTitles, type Titles } from "./titles.js";
 import { HOLDERS, type StoredWords, storeWords, WordList } from "./word-list.js";
 
 export const MIN_REVIEWERS = 2;
+const MOST_COMPLETIONS = 100;
 
 export interface StoredLexicon {
   language: string;
@@ -68,8 +69,22 @@ export interface LiveWords {
   rewritten: { has(item: number): boolean };
 }
 
-const REMEMBERED_LOOKUPS = 30_000;
 const NO_ITEMS = new Int32Array();
+const MOST_REMEMBERED = 30_000;
+
+/** Remembers a function's latest results. An LRU cache would cost more to make than a lexicon often lives to save. */
+function memoised<Value>(compute: (key: string) => Value): (key: string) => Value {
+  const known = new Map<string, Value>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined) {
+      if (known.size === MOST_REMEMBERED) known.clear();
+      value = compute(key);
+      known.set(key, value);
+    }
+    return value;
+  };
+}
 
 /** A dictionary as it stands between two live changes. */
 export class Lexicon {
@@ -77,7 +92,27 @@ export class Lexicon {
   readonly titles: Titles;
   private readonly live: LiveWords;
   private readonly lists: WordList[];
-  private readonly remembered = new Map<string, Word[]>();
+  private readonly spelt = memoised((folded) =>
+    this.find((list) => [list.indexOf(folded)].filter((index) => index >= 0)),
+  );
+  private readonly byEdits = [0, 1, 2].map((edits) =>
+    memoised((folded) => this.find((list) => list.near(folded, edits))),
+  );
+  private readonly phrases = memoised((numbers) => itemsWithPhrase(this.titles, numbers.split(" ").map(Number)));
+
+  /** The inflections of a term. */
+  readonly withTerm = memoised((term) => this.find((list) => list.withTerm(term)));
+
+  /** The commonest words that start so, those of titles first. */
+  readonly startingWith = memoised((start) =>
+    this.find((list) => {
+      const indexes = list.startingWith(start);
+      const inTitles = (index: number): number =>
+        list === this.dictionary.catalogue ? this.titles.itemsWith(index).length : 0;
+      const scores = indexes.map((index) => 1e6 * inTitles(index) + list.stored.counts[index]);
+      return Array.from(topIndexes(scores, MOST_COMPLETIONS), (at) => indexes[at]);
+    }),
+  );
 
   constructor(
     readonly dictionary: Dictionary,
@@ -95,28 +130,19 @@ export class Lexicon {
 
   /** The word with exactly this spelling, accents aside. */
   word(folded: string): Word | undefined {
-    return this.find(`=${folded}`, (list) => [list.indexOf(folded)].filter((index) => index >= 0))[0];
+    return this.spelt(folded)[0];
   }
 
-  /** The inflections of a term. */
-  withTerm(term: string): Word[] {
-    return this.find(`:${term}`, (list) => list.withTerm(term));
+  near(folded: string, edits: 0 | 1 | 2): readonly Word[] {
+    return this.byEdits[edits](folded);
   }
 
-  near(folded: string, edits: number): Word[] {
-    return this.find(`${edits}${folded}`, (list) => list.near(folded, edits));
-  }
-
-  /** The commonest words that start so, those of titles first. */
-  startingWith(start: string, count: number): Word[] {
-    return this.find(`>${count} ${start}`, (list) => {
-      const indexes = list.startingWith(start);
-      const isCatalogue = list === this.dictionary.catalogue;
-      const scores = indexes.map(
-        (index) => list.stored.counts[index] + (isCatalogue ? 1e6 * this.titles.itemsWith(index).length : 0),
-      );
-      return Array.from(topIndexes(scores, count), (at) => indexes[at]);
-    });
+  /** The items whose titles have these words in a row. */
+  itemsWith(words: readonly Word[]): Int32Array {
+    if (words.length === 1) return words[0].items;
+    return words.some(({ items }) => items.length === 0)
+      ? NO_ITEMS
+      : this.phrases(words.map(({ number }) => number).join(" "));
   }
 
   /** How a word of a title is written. */
@@ -128,13 +154,13 @@ export class Lexicon {
   }
 
   /** Searches each list, and keeps the words that may be shown. */
-  private find(key: string, search: (list: WordList) => number[]): Word[] {
-    let words = this.remembered.get(key);
-    if (!words) {
-      const found = this.lists.flatMap((list) => search(list).flatMap((index) => this.shownWord(list, index) ?? []));
-      words = [...new Map(found.reverse().map((word) => [word.folded, word])).values()].reverse();
-      if (this.remembered.size === REMEMBERED_LOOKUPS) this.remembered.clear();
-      this.remembered.set(key, words);
+  private find(search: (list: WordList) => number[]): readonly Word[] {
+    const words: Word[] = [];
+    for (const list of this.lists) {
+      for (const index of search(list)) {
+        const word = this.shownWord(list, index);
+        if (word && !words.some(({ folded }) => folded === word.folded)) words.push(word);
+      }
     }
     return words;
   }

@@ -11,6 +11,19 @@ export interface Titles {
   itemsWith(word: number): Int32Array;
 }
 
+/** The items whose titles have these words in a row. */
+export function itemsWithPhrase(titles: Titles, words: readonly number[]): Int32Array {
+  const [rarest] = words.map((word) => titles.itemsWith(word)).sort((a, b) => a.length - b.length);
+  return rarest.filter((item) => {
+    const title = titles.wordsOf(item);
+    for (let at = 0, next = 0; at < title.length; at++, next = 0) {
+      while (next < words.length && title[at + next] === words[next]) next++;
+      if (next === words.length) return true;
+    }
+    return false;
+  });
+}
+
 export class StoredTitles implements Titles {
   private readonly postings: RowGroups;
 

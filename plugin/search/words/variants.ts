@@ -36,24 +36,30 @@ export interface Variant {
   items: Int32Array;
 }
 
-/** The items whose titles have these words in a row. */
-function itemsWithPhrase({ titles }: Lexicon, words: Word[]): Int32Array {
-  if (words.length === 1) return words[0].items;
-  const rarest = words.reduce((best, word) => (word.items.length < best.items.length ? word : best));
-  return rarest.items.filter((item) => {
-    const title = titles.wordsOf(item);
-    for (let at = title.indexOf(words[0].number); at >= 0; at = title.indexOf(words[0].number, at + 1)) {
-      if (words.every(({ number }, offset) => title[at + offset] === number)) return true;
-    }
-    return false;
-  });
+/** A variant with at least this confidence stands for the word in full. */
+export const SURE = 0.7;
+
+export interface Keyword {
+  /** As typed, or a part of what was typed. */
+  word: string;
+  /** The whole word, where an unknown one was cut into known parts. */
+  typed?: string;
+  term: string;
+  /** Whether the lexicon has the word, in some inflection. */
+  isKnown: boolean;
+  /** Whether it is unknown, and yet an item has it in text that is not shown, such as a request. */
+  isUnshown?: boolean;
+  /** The most confident first. A variant of several keywords is the same object in each. */
+  variants: Variant[];
+  /** What was meant, where that is not the word as typed. */
+  correction?: Variant;
 }
 
 function variant(lexicon: Lexicon, kind: Variant["kind"], words: Word[], factor = 1): Variant {
-  return { kind, words, confidence: factor * CONFIDENCE[kind], items: itemsWithPhrase(lexicon, words) };
+  return { kind, words, confidence: factor * CONFIDENCE[kind], items: lexicon.itemsWith(words) };
 }
 
-function formsOf(lexicon: Lexicon, word: string): Word[] {
+function formsOf(lexicon: Lexicon, word: string): readonly Word[] {
   const exact = lexicon.word(foldAccents(word));
   const forms = lexicon.withTerm(termOf(word, lexicon.language));
   return exact && !forms.some(({ folded }) => folded === exact.folded) ? [exact, ...forms] : forms;
@@ -105,7 +111,8 @@ export function compoundParts(lexicon: Lexicon, word: string): Word[] | undefine
 
 export function completions(lexicon: Lexicon, word: string, isKnown: boolean): Variant[] {
   return lexicon
-    .startingWith(foldAccents(word), MOST_COMPLETIONS)
+    .startingWith(foldAccents(word))
+    .slice(0, MOST_COMPLETIONS)
     .map((form) => variant(lexicon, "completion", [form], isKnown ? IF_KNOWN : 1));
 }
 

@@ -1,0 +1,144 @@
+import { type Hit, nearestItems } from "../domains/spaces.js";
+import { loadEncoder } from "../encoder/encoder.js";
+import { encoderFeatures } from "../encoder/features.js";
+import { encodedItems, nearestEncoded } from "../encoder/items.js";
+import type { Generation } from "../generation/generation.js";
+import type { View } from "../live/view.js";
+import { HiddenReviews, termsOfReview } from "./hidden-reviews.js";
+import { overlaid, RewrittenItems } from "./live-overlay.js";
+import {
+  DENSE_FEATURES,
+  type DenseFeatures,
+  FULL_POSTINGS,
+  type LoadedSearch,
+  loadSearch,
+  type StoredSearch,
+  TERMS,
+  type Term,
+} from "./model.js";
+import { itemsNamed } from "./names.js";
+import { type Clause, projectQuery, type Query } from "./query.js";
+import { type SearchEncoder, type SearchIndex, sparseQueryOf } from "./search-index.js";
+import { Lexicon } from "./words/lexicon.js";
+
+interface Cached {
+  hidden: HiddenReviews;
+  /** The index that was made last, and the state of the live writes that it was made for. */
+  latest?: { catalogue: View["catalogue"]; version: number; index: Promise<StoredIndex> };
+}
+
+const cachedByGeneration = new WeakMap<Generation, Cached>();
+
+/** Each is costly to build, and outlasts the writes that leave items' text alone. */
+const rewrittenItems = new WeakMap<object, RewrittenItems>();
+
+async function encoderOf(view: View): Promise<SearchEncoder | undefined> {
+  const encoder = await loadEncoder(view.generation);
+  return (
+    encoder && {
+      encode: encoder.encode,
+      nearest: (vector, rules) => nearestEncoded(view, vector, rules),
+      signals: async (vector, items) => (await encodedItems(view, items)).map((item) => encoderFeatures(vector, item)),
+    }
+  );
+}
+
+/** The generation's index with live writes applied. */
+export class StoredIndex implements SearchIndex {
+  readonly model: StoredSearch;
+  readonly lexicon: Lexicon;
+  private readonly rewritten: RewrittenItems;
+  private readonly overlaidRows = new WeakMap<object, Term | undefined>();
+
+  private constructor(
+    private readonly view: View,
+    { model, dictionary }: LoadedSearch,
+    private readonly hidden: HiddenReviews,
+    listed: Uint8Array,
+    readonly encoder: SearchEncoder | undefined,
+  ) {
+    const { catalogue, generation } = view;
+    this.model = model;
+    this.rewritten =
+      rewrittenItems.get(catalogue.rewritten) ??
+      new RewrittenItems(catalogue.rewritten, model, dictionary, generation.manifest.publicAttributes);
+    rewrittenItems.set(catalogue.rewritten, this.rewritten);
+    this.lexicon = new Lexicon(dictionary, listed, this.rewritten.words, hidden.numbers);
+  }
+
+  static of(view: View): Promise<StoredIndex> {
+    const { generation, catalogue, live } = view;
+    const cached = cachedByGeneration.get(generation) ?? { hidden: new HiddenReviews() };
+    cachedByGeneration.set(generation, cached);
+    const { latest, hidden } = cached;
+    if (latest?.catalogue === catalogue && latest.version === live.version) return latest.index;
+    const load = async (): Promise<StoredIndex> => {
+      const [loaded, listed, encoder] = await Promise.all([
+        generation.once(loadSearch),
+        catalogue.allowed({}),
+        encoderOf(view),
+      ]);
+      await hidden.update(view, loaded.dictionary.language);
+      return new StoredIndex(view, loaded, hidden, listed, encoder);
+    };
+    const index = load();
+    cached.latest = { catalogue, version: live.version, index };
+    index.catch(() => {
+      cached.latest = undefined;
+    });
+    return index;
+  }
+
+  async terms(keys: readonly string[]): Promise<(Term | undefined)[]> {
+    const rows = await this.view.generation.read(TERMS, keys);
+    return rows.map((row, at) => this.live(keys[at], row, row));
+  }
+
+  async withFullPostings(clauses: Clause[]): Promise<Clause[]> {
+    const cut = clauses.flatMap(({ term }) => term.full ?? []);
+    const rows = await this.view.generation.read(FULL_POSTINGS, cut);
+    return clauses.map((clause) => {
+      const full = rows[cut.indexOf(clause.term.full ?? -1)];
+      return full ? { ...clause, term: this.live(clause.key, { ...clause.term, ...full }, full) as Term } : clause;
+    });
+  }
+
+  denseFeatures(items: readonly number[]): Promise<(DenseFeatures | undefined)[]> {
+    return this.view.generation.read(DENSE_FEATURES, items);
+  }
+
+  named(hash: number): number[] {
+    return this.rewritten.named(hash, itemsNamed(this.model.names, hash));
+  }
+
+  async nearest(domain: string, query: Query, rules: { count: number; allowed: Uint8Array }): Promise<Hit[]> {
+    const space = this.view.generation.manifest.domains.findIndex(({ name }) => name === domain);
+    const vector = space >= 0 && projectQuery(query, space);
+    return vector ? nearestItems(this.view, space, vector, rules) : [];
+  }
+
+  isStale(item: number): boolean {
+    return this.rewritten.rows.has(item) || this.hidden.items.has(item);
+  }
+
+  /** A term with live writes applied. The result is kept as long as `row`, which it was read from. */
+  private live(key: string, term: Term | undefined, row: object | undefined): Term | undefined {
+    const { view, hidden, rewritten, overlaidRows } = this;
+    if (rewritten.rows.size === 0 && !hidden.terms.has(key)) return term;
+    if (row && overlaidRows.has(row)) return overlaidRows.get(row);
+    // An edited review hides its stored version, and may still have the word.
+    const isKept = (item: number): boolean =>
+      view.live
+        .ofItem(view.catalogue.idOf(item))
+        .some((review) => termsOfReview(review, this.lexicon.language).has(key));
+    const lost = [...(hidden.terms.get(key) ?? [])].filter(([item]) => !isKept(item));
+    const result = overlaid(key, term, this.model, rewritten, lost);
+    if (row) overlaidRows.set(row, result);
+    return result;
+  }
+}
+
+/** A text as a unit vector in a space. Undefined where the space has none of its words. */
+export async function textVector(view: View, text: string, space: number): Promise<Float32Array | undefined> {
+  return projectQuery(await sparseQueryOf(await StoredIndex.of(view), text), space);
+}
