@@ -80,7 +80,7 @@ export async function loadContext(view: View, history: Profile, cart: readonly n
 export function basisOf(
   { catalogue }: View,
   call: Partial<Pick<Call<"recommend">, "user" | "history" | "cart">>,
-  { seeds, links }: UserFeatures,
+  { entries, seeds, links }: UserFeatures,
   items: Int32Array | number[],
 ): Result<"recommend">["basis"] {
   const cart = new Set(call.cart?.map((id) => catalogue.numberOf(id)));
@@ -88,8 +88,8 @@ export function basisOf(
   const leads = (isFrom: (item: number) => boolean): boolean =>
     seeds.some(
       ({ item: seed, standsFor = seed }, index) =>
-        isFrom(standsFor) && items.some((item) => item === seed || links[index]?.items.includes(item)),
-    );
+        isFrom(standsFor) && items.some((item) => links[index]?.items.includes(item)),
+    ) || entries.some(({ item }) => isFrom(item) && items.includes(item));
   if (leads((item) => cart.has(item))) return "cart";
   if (leads((item) => !cart.has(item) && !given.has(item))) return call.user === undefined ? "session" : "user";
   return leads((item) => given.has(item)) ? "history" : "popular";

@@ -3,7 +3,6 @@
 
 import { DAY_MS } from "../rows/time.js";
 import { INTERACTION } from "../users/history.js";
-import { CHANNELS, Channel } from "./kernel-constants.js";
 import { type ItemModel, SAMPLED_DAYS } from "./model.js";
 import type { HistoryEntry, UserFeatures } from "./seeds.js";
 
@@ -12,7 +11,7 @@ type EntryWeight = (entry: HistoryEntry) => number;
 /** Ways to weigh the seed items. Each channel of their links is summed under each. */
 export const WEIGHTINGS: Record<string, EntryWeight> = {
   latest: ({ liking, steps }) => (steps === 0 ? liking : 0),
-  byRecency: ({ liking, steps }) => (steps === 0 ? liking : liking * 0.7 ** steps),
+  byRecency: ({ liking, steps }) => liking * 0.7 ** steps,
   byAge: ({ liking, age }) => liking / (1 + age / 30) || 0,
   latestVisit: ({ liking, visits }) => (visits === 0 ? liking : 0),
   evenly: ({ liking, steps }) => liking / (1 + steps / 16),
@@ -120,22 +119,3 @@ export const PAIR_FEATURES: Record<string, PairFeature> = {
     return (item) => (8 * Math.abs(1 + historyLength[item] - usual)) / (1 + historyLength[item] + usual);
   },
 };
-
-/** The name of each column in a candidate's row. Stored weights carry these names. */
-export function featureNames({ features }: ItemModel): string[] {
-  const channels = Array.from({ length: CHANNELS }, (_, channel) => channel);
-  const firstHalf = channels.slice(0, CHANNELS / 2);
-  const sums = (weightings: object, used: number[]): string[] =>
-    Object.keys(weightings).flatMap((name) => used.map((channel) => `links.${Channel[channel]}.${name}`));
-  const named = (kind: string, declared: object): string[] => Object.keys(declared).map((name) => `${kind}.${name}`);
-  return [
-    ...sums(WEIGHTINGS, channels),
-    ...sums(TYPE_WEIGHTINGS, firstHalf),
-    ...named("trend", firstHalf),
-    ...named("repeat", REPEAT_FEATURES),
-    ...named("item", features),
-    ...named("pair", PAIR_FEATURES),
-    ...named("user", USER_FEATURES),
-    "bias",
-  ];
-}

@@ -24,8 +24,8 @@ export interface ItemModel {
   typeOf: number[];
   /** The share of the events whose item was already in their history. */
   repeatShare: number;
-  /** Whether any two items were bought at once. */
-  hasOrders: boolean;
+  /** The closest way in which this shop's items go together: in an order, in a visit, or in a history. */
+  togetherBy: Channel;
   /** By name, a value for each item. */
   features: Record<string, Float32Array>;
   /** For each item, an even sample of the days of its rows, oldest first and padded with infinity. */

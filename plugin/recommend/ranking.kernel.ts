@@ -1,4 +1,4 @@
-// The two loops over a user's links: one picks candidates, and one sums the links into the candidates' features.
+// The loops that a profile of ranking shows: picking candidates, and filling their rows of features.
 // A source is a row of links, a seed item's or the trend's, with room for `MOST_LINKS`.
 
 import { keepStrongest, strengthAt, unpack } from "../numeric/minifloat.as";
@@ -29,6 +29,10 @@ export let found: usize = 0;
 export let rough: usize = 0;
 /** By item: the address of its row of features while that is being written, and else 0. */
 export let rowOf: usize = 0;
+/** The items whose rows are written, what every row starts as, and each item's own features. */
+export let rowItems: usize = 0;
+export let template: usize = 0;
+export let itemFeatures: usize = 0;
 /** Room for two addresses for each link of a source. */
 export let hits: usize = 0;
 
@@ -85,11 +89,23 @@ export function keepPool(size: i32, count: i32): i32 {
   return keepStrongest(found, rough, size, count);
 }
 
+/** Starts each item's row as the template, with the item's own features from `itemColumn` on. */
+export function startRows(count: i32, width: i32, itemColumn: i32, itemWidth: i32): void {
+  for (let index = 0, row = rows; index < count; index++, row += 4 * width) {
+    const item = int(rowItems, index);
+    setInt(rowOf, item, <i32>row);
+    // The last lanes run into the next row, which is written after this one.
+    for (let at = 0; at < 4 * width; at += 16) v128.store(row + at, v128.load(template + at));
+    for (let at = 0; at < itemWidth; at++) setInt(row, itemColumn + at, int(itemFeatures, item * itemWidth + at));
+  }
+}
+
 /**
  * Adds a source's strengths to the rows from `column` on, times each of its weightings in turn: all channels under the
- * first `whole` weightings, and then the first half of the channels under `half` more.
+ * first `whole` weightings, and then the first half of the channels under `half` more. A source has room
+ * for `ways` weightings.
  */
-export function gather(source: i32, column: i32, firstWeighting: i32, whole: i32, half: i32): void {
+export function gather(source: i32, column: i32, whole: i32, half: i32, ways: i32): void {
   const open = rowOf;
   let hit = hits;
   let strength = linkStrengths + source * (MOST_LINKS * CHANNELS);
@@ -101,7 +117,7 @@ export function gather(source: i32, column: i32, firstWeighting: i32, whole: i32
     store<usize>(hit, strength, 4);
     hit += (<i32>(row !== 0)) << 3;
   }
-  const first = weightings + 4 * firstWeighting;
+  const first = weightings + 4 * source * ways;
   for (let at = hits; at < hit; at += 8) {
     const low = v128.load8x8_u(load<usize>(at, 4));
     const high = v128.load8x8_u(load<usize>(at, 4), 8);
@@ -127,10 +143,11 @@ function addWeighted(cells: usize, weight: usize, low: v128, high: v128): void {
   addTo(cells + 16, f32x4.mul(factor, high));
 }
 
-/** x ← log₂(1 + x), linear between powers of two, for the first `cells` of the rows. */
-export function compress(cells: i32): void {
+/** x ← log₂(1 + x), linear between powers of two, for every feature. */
+export function finishRows(count: i32, width: i32): void {
+  for (let index = 0; index < count; index++) setInt(rowOf, int(rowItems, index), 0);
   const one = f32x4.splat(1);
-  for (let at = rows, end = at + 4 * cells; at < end; at += 16) {
+  for (let at = rows, end = at + 4 * count * width; at < end; at += 16) {
     const bits = i32x4.sub(f32x4.add(v128.load(at), one), one);
     v128.store(at, f32x4.mul(f32x4.convert_i32x4_s(bits), f32x4.splat(1.0 / 8388608)));
   }

@@ -19,18 +19,21 @@ const ITEMS = 40;
 function rankerOf(inputs = {}) {
   const column = () => new Float32Array(ITEMS);
   const names = ["count", "lastMonth", "repeatRate", "historyLength", "visitLength", "entryRate"];
-  return new Ranker({
-    now: 200 * DAY_MS,
-    middle: 3,
-    typeOf: [0, 1, 2, 3],
-    repeatShare: 0.2,
-    hasOrders: true,
-    features: Object.fromEntries(names.map((name) => [name, column()])),
-    sampledDays: new Float32Array(ITEMS * SAMPLED_DAYS).fill(Number.POSITIVE_INFINITY),
-    freshness: column().fill(1),
-    bestsellers: Int32Array.from(column().keys()),
-    networks: { next: { inputs, output: Float32Array.of(1) } },
-  });
+  return new Ranker(
+    {
+      now: 200 * DAY_MS,
+      middle: 3,
+      typeOf: [0, 1, 2, 3],
+      repeatShare: 0.2,
+      togetherBy: Channel.sameOrder,
+      features: Object.fromEntries(names.map((name) => [name, column()])),
+      sampledDays: new Float32Array(ITEMS * SAMPLED_DAYS).fill(Number.POSITIVE_INFINITY),
+      freshness: column().fill(1),
+      bestsellers: Int32Array.from(column().keys()),
+      networks: { next: { inputs, output: Float32Array.of(1) } },
+    },
+    { allFeatures: true },
+  );
 }
 
 /** Entries are `[item, type, day, rating?]`. The first has the links. */

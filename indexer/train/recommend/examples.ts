@@ -44,7 +44,8 @@ export class HoldoutModel {
   ) {
     const kept = without(all, hidden);
     const model = describeItems(kept);
-    this.ranker = new Ranker({ ...model, networks: { next: priorOf("next", model), cart: priorOf("cart", model) } });
+    const networks = { next: priorOf("next", model), cart: priorOf("cart", model) };
+    this.ranker = new Ranker({ ...model, networks }, { allFeatures: true });
     this.hasRepeats = model.repeatShare >= FEW_REPEATS;
     this.links = findLinks(kept, model, alike);
     this.trends = findTrends(kept);
@@ -109,7 +110,7 @@ export class HoldoutModel {
     let at = 0;
     for (const index of indexes) {
       for (let cell = index * names.length, end = cell + names.length; cell < end; cell++)
-        bytes[at++] = Math.min(255, STEPS * rows[cell] + 0.5);
+        bytes[at++] = rows[cell] < 255 / STEPS ? (STEPS * rows[cell] + 0.5) | 0 : 255;
     }
     return bytes;
   }

@@ -1,8 +1,9 @@
 // The two halves of the ranker, which train side by side: the networks, and the tables whose features they weigh.
 
 import { topIndexes } from "../../../plugin/numeric/top-k.js";
-import { featureNames } from "../../../plugin/recommend/features.js";
+import { featureNames } from "../../../plugin/recommend/feature-rows.js";
 import type { DaySales, ItemModel, ListName, RankingModel } from "../../../plugin/recommend/model.js";
+import { FEW_REPEATS } from "../../../plugin/recommend/ranker.js";
 import type { Metric } from "../../../plugin/stores/contract/manifest.js";
 import { type Random, seededRandom } from "../../numeric/random.js";
 import { metricOf, ndcgAtTen } from "../../numeric/statistics.js";
@@ -86,7 +87,7 @@ export function fitNetworks({ log, alike, seed }: RankingInput): {
     const [network, examples] = [task === "cart" ? cart : next, validation[figure]];
     if (!network || examples.length === 0) return [];
     const gains = examples.map(({ rows, targets }) => ndcgAtTen([...topIndexes(network.score(rows), 10)], targets));
-    const baseline = includeSeen && items.repeatShare > 0 ? "own favourites" : "popularity";
+    const baseline = includeSeen && items.repeatShare >= FEW_REPEATS ? "own favourites" : "popularity";
     return metricOf(
       { task, metric: "NDCG@10", baseline },
       gains,

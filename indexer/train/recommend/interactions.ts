@@ -67,11 +67,20 @@ function usualLength(lengths: Int32Array, { medians, least }: typeof USUAL_VISIT
   return Math.max(least, medians * (sorted[sorted.length >> 1] ?? 0));
 }
 
-function findVisits({ user, session, order, time }: Columns): Pick<Interactions, "visit" | "moment" | "visitSize"> {
+function findVisits({
+  user,
+  session,
+  order,
+  type,
+  time,
+}: Columns): Pick<Interactions, "visit" | "moment" | "visitSize"> {
   const [visit, moment, visitSize] = [0, 1, 2].map(() => new Int32Array(user.length));
   for (let row = 0; row < user.length; row++) {
     const follows = user[row] >= 0 && user[row] === user[row - 1];
-    const isAtOnce = follows && (order[row] >= 0 ? order[row] === order[row - 1] : time[row] === time[row - 1]);
+    // Views and carts happen one by one, even where an export gives them only a date.
+    const isBatched = type[row] === INTERACTION.purchase || type[row] === INTERACTION.review;
+    const isSameTime = isBatched && type[row] === type[row - 1] && time[row] === time[row - 1];
+    const isAtOnce = follows && (order[row] >= 0 ? order[row] === order[row - 1] : isSameTime);
     const isNear =
       follows &&
       (time[row] - time[row - 1] <= VISIT_GAP_MS || (session[row] >= 0 && session[row] === session[row - 1]));

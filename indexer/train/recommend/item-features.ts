@@ -1,7 +1,9 @@
+import { Channel } from "../../../plugin/recommend/kernel-constants.js";
 import { type ItemModel, SALES_WEIGHTS, SAMPLED_DAYS } from "../../../plugin/recommend/model.js";
 import { INTERACTION } from "../../../plugin/users/history.js";
 import { mean } from "../../numeric/statistics.js";
 import { agesOf, fading, type Interactions, latestOf } from "./interactions.js";
+import { ordersOf } from "./regression.js";
 
 /** An item's means are shrunk as if it had this many more rows at the shop's mean. */
 const SHRINKAGE = 5;
@@ -128,6 +130,11 @@ function repeatShareOf({ type, previous, weight }: Interactions): number {
   return repeats / events;
 }
 
+function togetherBy(interactions: Interactions): Channel {
+  if (!ordersOf(interactions).next().done) return Channel.sameOrder;
+  return interactions.visitSize.some((size) => size > 1) ? Channel.sameVisit : Channel.ever;
+}
+
 export function describeItems(interactions: Interactions): ItemModel {
   const rows = withSums(interactions);
   const features = Object.fromEntries(Object.entries(ITEM_FEATURES).map(([name, feature]) => [name, feature(rows)]));
@@ -138,9 +145,7 @@ export function describeItems(interactions: Interactions): ItemModel {
     middle: rows.middle,
     typeOf: knownTypes(rows),
     repeatShare: repeatShareOf(rows),
-    hasOrders: rows.type.some(
-      (type, row) => type === purchase && rows.visit[row] < row && rows.type[row - 1] === purchase,
-    ),
+    togetherBy: togetherBy(rows),
     features,
     sampledDays: sampleDays(rows),
     freshness: lastMonths.map((lately, item) => Math.sqrt((lately / usual + 2) / (count[item] + 2)) || 1),

@@ -1,14 +1,16 @@
-import { Channel, HOP_WIDTH, MOST_LINKS, TEXT_WIDTH } from "../../../plugin/recommend/kernel-constants.js";
+import { HOP_WIDTH, MOST_LINKS, TEXT_WIDTH } from "../../../plugin/recommend/kernel-constants.js";
 import type { ItemModel } from "../../../plugin/recommend/model.js";
 import { INTERACTION } from "../../../plugin/users/history.js";
 import { loadKernelWith } from "../../../plugin/wasm/load.js";
 import type { TextNeighbours } from "../domains/neighbours.js";
 import { agesOf, fading, type Interactions } from "./interactions.js";
 import { emptyRows, keepRow, type LinkRows, tallyFor } from "./link-rows.js";
-import { basketsOf, regress } from "./regression.js";
+import { regressOrders } from "./regression.js";
 
 /** In days, for the channel `lastWeeks`. That of `lastDays` is a quarter. */
 const HALF_LIFE = 30;
+/** The most that a purchase counts for in the channel `bought`. */
+const MOST_BUYING = 5;
 /** Unrelated items reach cosines of about this by chance. */
 const CHANCE_COSINE = { text: 0.3, title: 0.05 };
 
@@ -50,11 +52,17 @@ function weighted(
  */
 export function findLinks(interactions: Interactions, model: ItemModel, alike: Alike, listed?: Uint8Array): LinkRows {
   const { itemCount, byItem, user, type, visit } = interactions;
-  // An order is the purchases of one visit, so that it needs no number.
   const orders = visit.map((first, row) => (type[row] === INTERACTION.purchase ? first : -1));
   const [textItems, textWeights] = weighted(alike.text, CHANCE_COSINE.text, 2);
   const [titleItems, titleWeights] = weighted(alike.title, CHANCE_COSINE.title, 1);
-  const buying = model.typeOf.map((kind) => ({ [INTERACTION.cart]: 0.5, [INTERACTION.purchase]: 1 })[kind] ?? 0);
+  // The rarer purchases are among the rows, the more each counts, or views would crowd their links out.
+  const purchase = Math.min(
+    MOST_BUYING,
+    Math.sqrt(type.length / type.filter((kind) => kind === INTERACTION.purchase).length),
+  );
+  const buying = model.typeOf.map(
+    (kind) => ({ [INTERACTION.cart]: purchase / 2, [INTERACTION.purchase]: purchase })[kind] ?? 0,
+  );
   const { run, arrays } = loadKernelWith<LinksKernel>("links")({
     ...tallyFor(itemCount),
     ...{ textItems, textWeights, titleItems, titleWeights },
@@ -79,10 +87,6 @@ export function findLinks(interactions: Interactions, model: ItemModel, alike: A
   for (let item = 0; item < itemCount; item++) run.findNearest(item);
   const rows = emptyRows(itemCount, Math.min(itemCount, MOST_LINKS));
   for (let item = 0; item < itemCount; item++) keepRow(rows, item, run.link(item, rows.width, !!listed), arrays);
-  regress(
-    rows,
-    basketsOf(interactions, (row) => orders[row]),
-    Channel.orderRegression,
-  );
+  regressOrders(rows, interactions);
   return rows;
 }

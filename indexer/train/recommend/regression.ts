@@ -3,7 +3,8 @@
 // gradient descent, so time and memory are linear in the rows and the items.
 
 import { toMinifloat } from "../../../plugin/numeric/minifloat.js";
-import { CHANNELS, type Channel } from "../../../plugin/recommend/kernel-constants.js";
+import { CHANNELS, Channel } from "../../../plugin/recommend/kernel-constants.js";
+import { INTERACTION } from "../../../plugin/users/history.js";
 import type { Interactions } from "./interactions.js";
 import type { LinkRows } from "./link-rows.js";
 
@@ -17,23 +18,29 @@ const LARGEST_BASKET = 200;
 /** Brings the weights to the scale of the other channels. */
 const SCALE = 200;
 
-/** The distinct items of each run of rows with the same key, for runs of several items, the oldest run first. */
-export function basketsOf({ item, day, inputDay }: Interactions, keyOf: (row: number) => number): number[][] {
-  const baskets: { items: number[]; day: number }[] = [];
-  for (let start = 0, end = 1; start < item.length; start = end++) {
-    const key = keyOf(start);
-    if (key < 0) continue;
-    while (end < item.length && keyOf(end) === key) end++;
-    const items = end - start > 1 ? [...new Set(item.subarray(start, end))] : [];
-    if (items.length > 1 && items.length <= LARGEST_BASKET)
-      baskets.push({ items, day: day[end - 1] || inputDay[end - 1] || 0 });
+/** The orders of several items. An order is the purchases of one visit, so that it needs no number. */
+export function* ordersOf({
+  item,
+  type,
+  visitSize,
+  day,
+  inputDay,
+}: Interactions): Generator<{ items: number[]; day: number }> {
+  for (let start = 0; start < item.length; start += visitSize[start]) {
+    if (visitSize[start] === 1) continue;
+    const items: number[] = [];
+    for (let row = start; row < start + visitSize[start]; row++)
+      if (type[row] === INTERACTION.purchase) items.push(item[row]);
+    const distinct = items.length > 1 ? [...new Set(items)] : items;
+    if (distinct.length > 1) yield { items: distinct, day: day[start] || inputDay[start] || 0 };
   }
-  return baskets.sort((a, b) => a.day - b.day).map(({ items }) => items);
 }
 
-/** Writes the weights into a channel of the links. A negative one becomes 0. */
-export function regress({ width, sizes, items, strengths }: LinkRows, baskets: number[][], channel: Channel): void {
-  if (baskets.length === 0) return;
+/** Writes the weights into the links' channel `orderRegression`. A negative one becomes 0. */
+export function regressOrders({ width, sizes, items, strengths }: LinkRows, interactions: Interactions): void {
+  const orders = [...ordersOf(interactions)].filter((order) => order.items.length <= LARGEST_BASKET);
+  if (orders.length === 0) return;
+  const baskets = orders.sort((a, b) => a.day - b.day).map((order) => order.items);
   const weights = new Float32Array(items.length);
   const [errors, seen] = [new Float32Array(sizes.length), new Float32Array(sizes.length)];
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
@@ -56,5 +63,5 @@ export function regress({ width, sizes, items, strengths }: LinkRows, baskets: n
     }
   }
   for (let link = 0; link < weights.length; link++)
-    strengths[link * CHANNELS + channel] = toMinifloat(SCALE * weights[link]);
+    strengths[link * CHANNELS + Channel.orderRegression] = toMinifloat(SCALE * weights[link]);
 }
