@@ -15,7 +15,7 @@ export enum Channel {
   bought,
   /** b often goes with an item that often goes with a. */
   secondHop,
-  /** b comes directly after a. */
+  /** b comes directly after a, or stands near it among the lines of an order. */
   next,
   /** Both are near each other in one history, in the last weeks or in the last days. */
   lastWeeks,

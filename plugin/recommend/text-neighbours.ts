@@ -2,8 +2,7 @@ import { type Hit, ITEM_VECTORS, nearestItems, OVERALL } from "../domains/spaces
 import { encodedNeighbours } from "../encoder/items.js";
 import type { View } from "../live/view.js";
 import { ownTexts } from "../search/fields.js";
-import { readQuery } from "../search/look-up.js";
-import { projectQuery } from "../search/query.js";
+import { textVector } from "../search/stored-index.js";
 
 /** The stored vectors of these items in one space. */
 export async function storedVectors(
@@ -21,7 +20,7 @@ async function liveVector(view: View, item: number, space: number): Promise<Floa
   const { domains, publicAttributes } = view.generation.manifest;
   if (!rewritten || (space !== OVERALL && domains[space].name !== "description")) return undefined;
   const text = space === OVERALL ? ownTexts(rewritten, publicAttributes).join("\n") : (rewritten.description ?? "");
-  return projectQuery(await readQuery(view, text), space);
+  return textVector(view, text, space);
 }
 
 /** The other items whose text is nearest to this one's, by cosine. Undefined if it has no text in that space. */

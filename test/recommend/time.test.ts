@@ -35,7 +35,7 @@ it("gives a day the trend that it had before any later review was written", () =
 
 it.each([
   ["reviews", () => INTERACTION.review, ["last", "earlier", "later"]],
-  ["reviews and events", (row) => row % 4, ["last", "earlier", "later", "return"]],
+  ["reviews and events", (row) => row % 4, ["last", "earlier", "later", "return", "visit"]],
 ])("asks a shop of %s only for liked rows that are hidden, and tells it nothing later", (_, typeOf, kinds) => {
   const shop = arrange(logOf(typeOf));
   const met = new Set();

@@ -120,7 +120,13 @@ function* eventCases(interactions: Interactions, row: number, end: number, rando
     const cart = shuffled.slice(0, size).map((own) => item[own]);
     // What was viewed or carted in this visit would give the answer away.
     const rows = random() < 0.5 ? [] : before.filter((own) => own < visit[row]);
-    yield { kind: "cart", user, rows, cart, wanted: [{ rows: shuffled.slice(size), weight: 1 }] };
+    yield {
+      kind: "cart",
+      user,
+      rows,
+      cart,
+      wanted: [{ rows: shuffled.slice(size), weight: 1 / Math.sqrt(order.length - size) }],
+    };
   }
 }
 

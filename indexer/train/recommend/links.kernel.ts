@@ -69,8 +69,12 @@ class PairCounter {
     inline.always(add(target, Channel.ever, weight * byHistory));
     let near = weight * byVisit;
     if (int(visits, own) === int(visits, other)) inline.always(add(target, Channel.sameVisit, near));
-    if (int(orders, own) >= 0 && int(orders, own) === int(orders, other))
+    const isSameOrder = int(orders, own) >= 0 && int(orders, own) === int(orders, other);
+    if (isSameOrder) {
       inline.always(add(target, Channel.sameOrder, near * byVisit));
+      // An order's lines often stand in the order in which they were picked.
+      inline.always(add(target, Channel.next, weight / <f32>max(1, steps * steps)));
+    }
     const isSimultaneous = int(moments, own) === int(moments, other);
     if (!isSimultaneous) {
       near = weight / (sqrt<f32>(select<f32>(gap, 0, gap > 0) / 30 + 1) * (<f32>abs(steps) / 2 + 1));

@@ -10,7 +10,7 @@ import type { LinkRows } from "./link-rows.js";
 
 const EPOCHS = 2;
 /** An item's learning rate is 1 / (`DAMPING` + its baskets so far), but at least this: so old baskets fade. */
-const LEAST_RATE = 0.01;
+const LEAST_RATE = 0.03;
 const DAMPING = 5;
 /** A basket of more items than this weighs less in proportion. */
 const SMALL_BASKET = 5;
