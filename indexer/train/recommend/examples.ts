@@ -6,7 +6,7 @@ import { FEW_REPEATS, Ranker } from "../../../plugin/recommend/ranker.js";
 import { cartSeedsOf, seedsOf, type UserFeatures } from "../../../plugin/recommend/seeds.js";
 import type { Random } from "../../numeric/random.js";
 import { ndcgAtTen } from "../../numeric/statistics.js";
-import type { Case } from "./holdouts.js";
+import type { Case } from "./cases.js";
 import { type Interactions, without } from "./interactions.js";
 import { describeItems } from "./item-features.js";
 import { type LinkRows, rowAt } from "./link-rows.js";
@@ -87,6 +87,7 @@ export class HoldoutModel {
   /** The baseline is the most popular items, after the user's own favourites where seen items compete. */
   validation(asked: Case, includeSeen: boolean): ValidationExample | undefined {
     const [user, excluded] = [this.userOf(asked), this.excluded(asked, includeSeen)];
+    // A returning customer is judged by what they bought, where they bought anything.
     const last = asked.kind === "return" ? asked.wanted.length - 1 : 0;
     const wanted = this.itemsOf(asked.wanted[last].rows).filter((item) => !excluded.includes(item));
     if (wanted.length === 0) return undefined;
@@ -96,10 +97,11 @@ export class HoldoutModel {
     if (includeSeen) for (const { item } of user.entries) counts.set(item, (counts.get(item) ?? 0) + 1);
     const favourites = [...counts].sort((a, b) => b[1] - a[1]).map(([item]) => item);
     const listed = new Set([...favourites, ...this.popular.subarray(0, excluded.length + 10)]);
+    for (const item of excluded) listed.delete(item);
     return {
       rows: this.bytesOf([...pool.keys()]),
       targets: wanted.map((item) => pool.indexOf(item)),
-      baseline: ndcgAtTen([...listed].filter((item) => !excluded.includes(item)).slice(0, 10), wanted),
+      baseline: ndcgAtTen([...listed].slice(0, 10), wanted),
     };
   }
 

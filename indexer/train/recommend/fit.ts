@@ -7,9 +7,10 @@ import { FEW_REPEATS } from "../../../plugin/recommend/ranker.js";
 import type { Metric } from "../../../plugin/stores/contract/manifest.js";
 import { type Random, seededRandom } from "../../numeric/random.js";
 import { metricOf, ndcgAtTen } from "../../numeric/statistics.js";
-import { defineTask } from "../../workers/task.js";
+import { collectGarbage, defineTask } from "../../workers/task.js";
+import type { Case } from "./cases.js";
 import { HoldoutModel, type ValidationExample } from "./examples.js";
-import { type Case, holdouts } from "./holdouts.js";
+import { holdouts } from "./holdouts.js";
 import { arrange, type InteractionLog, type Interactions } from "./interactions.js";
 import { describeItems } from "./item-features.js";
 import type { LinkRows } from "./link-rows.js";
@@ -49,6 +50,8 @@ export function collectExamples(interactions: Interactions, alike: Alike, random
   const validates = new Uint8Array(interactions.userCount).map(() => Number(random() < VALIDATION_SHARE));
   const { training, validation }: Dataset = { training: { next: [], cart: [] }, validation: FIGURES.map(() => []) };
   for (const { hidden, cases } of holdouts(interactions, random)) {
+    // Frees the links of the holdout before.
+    collectGarbage();
     let model: HoldoutModel | undefined;
     for (const asked of cases) {
       model ??= new HoldoutModel(interactions, hidden, alike);

@@ -14,7 +14,7 @@ import { titleNeighboursTask } from "./titles.js";
 /** Below this many examples, the weights hardly leave their prior. */
 const FEW_EXAMPLES = 100;
 
-export function logOf({ users, items, reviews, events, documents, scale }: Corpus): InteractionLog {
+function logOf({ users, items, reviews, events, documents, scale }: Corpus): InteractionLog {
   /** The events' values and then the reviews'. A number stands for all of its kind. */
   function join<Column extends Uint8Array | Int32Array | Float64Array>(
     kind: Parameters<typeof sharedArray<Column>>[0],
