@@ -16,7 +16,7 @@ import { FIRST_RERANKED, TITLE_SIGNALS, TitleMatcher } from "./title-signals.js"
 const PERSONALISATION = 0.6;
 /** Where fewer items have a word of the query, it is filled up to so many with others, down to this cosine. */
 const RELATED = { count: 10, cosine: 0.5 };
-/** The sentence encoder adds so many candidates to a long query's, and related items to a short one's, down to this cosine. */
+/** The sentence encoder offers so many items, down to this cosine: as a long query's candidates, or as related items. */
 export const ENCODED_CANDIDATES = 30;
 const ENCODED_COSINE = 0.3;
 /** The `domain` of a hit whose id, SKU or barcode is the query. */
@@ -50,12 +50,8 @@ async function addDenseScores(index: SearchIndex, query: Query, items: Int32Arra
 }
 
 async function addEncoderScores({ encoder, model }: SearchIndex, { kind, vector }: Query, hits: Hit[]): Promise<void> {
-  const signals =
-    vector &&
-    (await encoder?.signals(
-      vector,
-      hits.map(({ item }) => item),
-    ));
+  const items = hits.map(({ item }) => item);
+  const signals = vector && (await encoder?.signals(vector, items));
   signals?.forEach((own, at) => {
     for (const [signal, weight] of model.weights[kind].encoder.entries()) hits[at].score += weight * own[signal];
   });
@@ -80,8 +76,9 @@ export function namedItems(
   query: Query,
   allowed: Uint8Array,
 ): { items: number[]; domain: string }[] {
-  // As in "sku 514416": a word with a digit that is no word of the shop.
-  const strays = query.keywords.filter(({ word, isKnown }) => !isKnown && word.length > 3 && /\d/.test(word));
+  // As in "sku 514416": a code that is no word of the shop. "Calendar 2031" does not ask for item 2031.
+  const isCode = (word: string): boolean => /\d/.test(word) && word.length >= (/\D/.test(word) ? 4 : 6);
+  const strays = query.keywords.filter(({ word, isKnown }) => !isKnown && isCode(word));
   const codes = [...codeHashes(query.text, query.words), ...strays.flatMap(({ word }) => codeHashes(word, [word]))];
   return [...codes, ...titleHashes(query.text, query.words)]
     .map((hash, tier) => ({

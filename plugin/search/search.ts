@@ -149,7 +149,11 @@ export async function search(
   const items = page.map(({ score }, at) => scored(shown[at], score));
   if (!call.explain || isEmpty) return { items, ...rest };
   if (isSlow(asked)) await yieldToEventLoop();
-  const query = sort || call.pin ? { ...asked, clauses: await index.withFullPostings(asked.clauses) } : found.query;
+  // Hits that no postings found may lie beyond the strongest.
+  const query =
+    sort || call.pin || domain !== undefined
+      ? { ...asked, clauses: await index.withFullPostings(asked.clauses) }
+      : found.query;
   const slice = isSlow(asked) ? EXPLAINED_AT_ONCE_IF_SLOW : EXPLAINED_AT_ONCE;
   const explainer = new Explainer(view, index, query, call);
   const why = await inSlices(page.length, slice, (start, end) => explainer.reasons(page.slice(start, end)));

@@ -138,7 +138,7 @@ export class StoredIndex implements SearchIndex {
   }
 }
 
-/** A text as a unit vector in a space. Undefined where the space has none of its words. */
+/** A finished text as a unit vector in a space. Undefined where the space has none of its words. */
 export async function textVector(view: View, text: string, space: number): Promise<Float32Array | undefined> {
-  return projectQuery(await sparseQueryOf(await StoredIndex.of(view), text), space);
+  return projectQuery(await sparseQueryOf(await StoredIndex.of(view), `${text} `), space);
 }

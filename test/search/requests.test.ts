@@ -41,6 +41,34 @@ test.each([
   }
 });
 
+test("two words of a title find it first, whatever long requests and other items' reviews say", async () => {
+  const { items, documents } = pantry();
+  const titles = ["Crunchy Bark", "Bitter Treat", "Sticky Lunch", "Fiery Leaf"];
+  const { engine } = await openShop({
+    items: [
+      ...items,
+      ...titles.map((title) => ({ id: `x${title.length}${title[0]}`, title: `The Plain ${title} Box` })),
+    ],
+    documents,
+  });
+  expect(engine.manifest.settings.search.examples).toMatchObject({ long: 144, short: 0 });
+  expect(engine.manifest.settings.search.examples.madeUp).toBeGreaterThan(100);
+  for (const title of titles) {
+    for (const query of [title, title.split(" ").reverse().join(" "), title.slice(0, -1)])
+      expect((await engine.search({ query })).items[0].title, query).toContain(title);
+  }
+});
+
+test("a search log teaches which of the matching items people want", async () => {
+  const kinds = Array.from({ length: 20 }, (_, n) => `kind${"abcdefghijklmnopqrst"[n]}x`);
+  const items = kinds.flatMap((kind) => [0, 1, 2, 3, 4].map((n) => ({ id: `${kind}-${n}`, title: `${kind} no${n}` })));
+  const documents = kinds.flatMap((kind) =>
+    [0, 1, 2, 3].map(() => ({ domain: "request", text: kind, items: [`${kind}-3`] })),
+  );
+  const { engine } = await openShop({ items, documents });
+  for (const kind of kinds) expect((await engine.search({ query: kind })).items[0].id).toBe(`${kind}-3`);
+});
+
 test("requests teach which attributes a word asks for, even for items that nobody has asked for", async () => {
   const ages = ["vintage", "modern"];
   const items = Array.from({ length: 200 }, (_, n) => ({ id: `${n}`, title: `Lamp no${n}`, year: 1900 + (n % 100) }));

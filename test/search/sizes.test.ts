@@ -18,6 +18,9 @@ test("a word that thousands of items share fills a narrow filter and every page"
     ids.push(...idsOf(await engine.search({ query: "widget", offset, limit: 500, explain: false })));
   }
   expect(ids.map(Number).sort((a, b) => a - b)).toEqual([...items.keys()]);
+  expect((await engine.search({ query: "widget" })).total).toBe(count);
+  await engine.putItem({ item: `${count - 1}`, fields: { description: "gadget" } });
+  expect((await engine.search({ query: "widget" })).total).toBe(count - 1);
 });
 
 test("one document about one item can be searched, in its domain too", async () => {

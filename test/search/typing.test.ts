@@ -41,6 +41,7 @@ describe.each(storesUnderTest)("what shoppers type, on $name", (store) => {
     ["an id without it", "zb073120", "ZB.0731-20"],
     ["a barcode", "5012345678900", "kettle"],
     ["a barcode among words", "ean 5012345678900", "kettle"],
+    ["a year that is also an id", "kettle 2031", "kettle"],
     ["the exact word", "hunter", "one"],
     ["the exact plural", "hunters", "many"],
     ["a language's name", "f#", "sharp"],

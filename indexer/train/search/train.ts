@@ -25,7 +25,7 @@ import { learnFromOwnTextTask } from "./made-up.js";
 import { namesOf } from "./names.js";
 import { searchTables } from "./tables.js";
 import { fitTextModel, type SearchInput, type TextModel } from "./text-model.js";
-import { describeWeights, FIXED_WEIGHTS } from "./weights.js";
+import { describeWeights, FIXED_WEIGHTS, withNamed } from "./weights.js";
 
 function countWords(job: {
   collection: TextCollection;
@@ -96,8 +96,14 @@ async function finish(
     fitted,
     fitted.then(({ textModel }) => workers.run(learnFromOwnTextTask, { dataset, textModel })),
   ]);
-  const start = { ...FIXED_WEIGHTS, short: own.weights };
-  // A migration's requests are each item's words in one bag, which no shopper would type.
+  // A migration has no requests to learn from, and brings the weights that they taught.
+  const start = byKind((kind) =>
+    withNamed(
+      kind === "short" ? own.weights : FIXED_WEIGHTS.long,
+      input.collection.fields,
+      corpus.documents.learnedWeights,
+    ),
+  );
   const hasRequests = input.requests.texts.length >= MIN_REQUESTS && !corpus.documents.rebuilt;
   if (hasRequests) progress("Learning to search from requests");
   const [{ weights, examples, quality, retrieval }, agreement] = await Promise.all([

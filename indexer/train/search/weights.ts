@@ -98,12 +98,11 @@ export function boundsOf(kind: QueryKind, centre: Weights, penalties: Record<key
   };
 }
 
-/** The weights under readable names, for the manifest. */
-export function describeWeights(weights: Weights, fields: readonly string[]): [string, number][] {
+function labelsOf(fields: readonly string[]): Record<keyof Weights, readonly string[]> {
   const names = fields.slice(0, SLOTS);
   if (fields.length > SLOTS) names[SLOTS - 1] = "other domains";
   const sizes = ["length", "length of the title", ...names.slice(DESCRIPTION).map((name) => `documents in ${name}`)];
-  const labels: Record<keyof Weights, readonly string[]> = {
+  return {
     match: [...POOLED_SIGNALS, ...names].map((name) => `words in ${name}`),
     prior: sizes,
     lengthNorm: sizes.map((size) => `${size}, for common words`),
@@ -111,6 +110,17 @@ export function describeWeights(weights: Weights, fields: readonly string[]): [s
     dense: DENSE_SIGNALS,
     encoder: ENCODER_FEATURES,
   };
+}
+
+/** The weights, with those that are given by name in their place. */
+export function withNamed(weights: Weights, fields: readonly string[], named: Record<string, number> = {}): Weights {
+  const labels = labelsOf(fields);
+  return byGroup((group) => weights[group].map((weight, at) => named[labels[group][at]] ?? weight));
+}
+
+/** The weights under readable names, for the manifest. */
+export function describeWeights(weights: Weights, fields: readonly string[]): [string, number][] {
+  const labels = labelsOf(fields);
   return GROUPS.flatMap((group) =>
     labels[group].map((label, at): [string, number] => [label, Number(weights[group][at].toFixed(3))]),
   );
