@@ -1,3 +1,6 @@
+// Reorders the hits of a shop's own search. By default the caller's scores rule, and taste only settles near ties. With
+// a `weight`, the two are blended freely.
+
 import type { Call, Result } from "../api/operations.js";
 import { inSlices, mapYielding } from "../common/async.js";
 import type { View } from "../live/view.js";
@@ -7,6 +10,10 @@ import { type Entry, present } from "./present.js";
 
 /** Two hits always standardise to ±1, so at equal weights they tie. The user's taste then decides, not rounding. */
 const TIE_BREAK = 1 + 1e-9;
+/** By default, the hit that suits the user best gains this share of its score. */
+const MOST_LIFT = 0.1;
+/** Without scores, the hit of rank r, from 0, scores 1 / (r + this). The first then keeps its place. */
+const RANK_OFFSET = 9;
 /** How many hits are scored before other calls get a turn. */
 const SCORED_AT_ONCE = 512;
 
@@ -22,15 +29,29 @@ async function personalScores({ ranker, user }: RankingContext, modelled: number
   );
 }
 
-/** Standardised over the hits. Unless every hit has a score, their order stands in for the scores. */
-function callerScores(hits: Call<"rerank">["items"]): Float64Array {
-  const isScored = hits.every(({ score }) => score !== undefined);
-  return standardised(hits.map(({ score }, index) => (isScored ? (score as number) : -index)));
+/** Unless every hit has a score, their order stands in for the scores. */
+function callerScores(hits: Call<"rerank">["items"], ofRank: (rank: number) => number): number[] {
+  const isScored = hits.every(({ score }) => typeof score === "number");
+  return hits.map(({ score }, rank) => (isScored ? (score as number) : ofRank(rank)));
+}
+
+function blended(hits: Call<"rerank">["items"], personal: number[], weight: number): number[] {
+  const own = standardised(callerScores(hits, (rank) => -rank));
+  return personal.map((score, index) => weight * own[index] + (1 - weight) * TIE_BREAK * score);
+}
+
+/** The caller's scores, each raised by up to `MOST_LIFT` of itself. */
+function lifted(hits: Call<"rerank">["items"], personal: number[]): number[] {
+  const [least, most] = [Math.min(...personal), Math.max(...personal)];
+  return callerScores(hits, (rank) => 1 / (rank + RANK_OFFSET)).map((score, index) => {
+    const lift = (MOST_LIFT * (personal[index] - least)) / (most - least || 1);
+    return Math.min(Number.MAX_VALUE, score + lift * Math.abs(score));
+  });
 }
 
 /** Keeps every hit, listed or not, but those of deleted items. */
 export async function rerank(view: View, call: Call<"rerank">): Promise<Result<"rerank">> {
-  const { weight = 0.5, explain } = call;
+  const { weight, explain } = call;
   const hits = call.items.filter(({ id }) => !view.catalogue.wasDeleted(id));
   const context = await loadContext(view, await view.profileOf(call));
   const entries = await mapYielding(hits, ({ id }) => {
@@ -40,20 +61,25 @@ export async function rerank(view: View, call: Call<"rerank">): Promise<Result<"
   const modelled = [...new Set(entries.map(({ item }) => item))].filter(
     (item) => item >= 0 && item < context.ranker.itemCount,
   );
-  const [own, personal] = [callerScores(hits), await personalScores(context, modelled, entries)];
-  for (const [index, entry] of entries.entries())
-    entry.score = weight * own[index] + (1 - weight) * TIE_BREAK * personal[index];
-  entries.sort((a, b) => b.score - a.score);
+  const basis = basisOf(view, call, context.user, modelled);
+  const keepsOrder = weight === undefined && basis === "popular";
+  const personal = keepsOrder ? hits.map(() => 0) : await personalScores(context, modelled, entries);
+  const scores = weight === undefined ? lifted(hits, personal) : blended(hits, personal, weight);
+  const order = [...entries.keys()];
+  // A query that only filters scores every hit 0, which no lift changes.
+  if (!keepsOrder)
+    order.sort((a, b) => scores[b] - scores[a] || (weight === undefined ? personal[b] - personal[a] : 0));
+  const ranked = order.map((index) => ({ ...entries[index], score: scores[index] }));
 
   const listed = await present(
     view,
     call,
     context,
-    entries.filter(({ item }) => item >= 0),
+    ranked.filter(({ item }) => item >= 0),
   );
   let next = 0;
-  const items = entries.map(({ id, item, score }) =>
+  const items = ranked.map(({ id, item, score }) =>
     item >= 0 ? listed[next++] : { id, score, ...(explain && { reason: { kind: "catalogue" as const, items: [] } }) },
   );
-  return { basis: basisOf(view, call, context.user, modelled), items };
+  return { basis, items };
 }

@@ -43,9 +43,52 @@ describe.each(storesUnderTest)("reranking on the $name store", (store) => {
         { id: "bike-8", score },
         { id: "tea-9", score: 2.9 },
       ];
-      expect(idsOf(await engine.rerank({ history, items }))).toEqual(["tea-9", "bike-8"]);
+      expect(idsOf(await engine.rerank({ history, items, weight: 0.5 }))).toEqual(["tea-9", "bike-8"]);
     },
   );
+
+  it.each([
+    [10, 9.5, "tea-9"],
+    [10, 8.5, "bike-8"],
+    [0.01, 0.0095, "tea-9"],
+    [-10, -10.5, "tea-9"],
+    [-10, -12, "bike-8"],
+    [0, 0, "tea-9"],
+  ])("by default, lifts a hit only if it is about as relevant: %d against %d", async (better, worse, first) => {
+    const items = [
+      { id: "bike-8", score: better },
+      { id: "tea-9", score: worse },
+    ];
+    expect(idsOf(await engine.rerank({ history, items }))[0]).toBe(first);
+  });
+
+  it("by default, moves hits without scores a little, and never the first", async () => {
+    const items = hits("bike-5", "bike-6", "bike-7", "bike-8", "tea-9");
+    expect(idsOf(await engine.rerank({ history, items })).indexOf("tea-9")).toBe(3);
+    expect(idsOf(await engine.rerank({ history, items: hits("bike-8", "tea-9") }))[0]).toBe("bike-8");
+  });
+
+  it.each([{}, { user: "stranger" }, { history: ["unknown"] }])("keeps the order for %j", async (who) => {
+    const items = ["tea-0", "bike-1", "tea-9", "tea-3", "bike-9"].map((id) => ({ id, score: 5 }));
+    expect(idsOf(await engine.rerank({ ...who, items }))).toEqual(idsOf({ items }));
+  });
+
+  it("by default, serves planted tastes among hits of like scores", async () => {
+    const items = [5, 6, 7, 8, 9]
+      .flatMap((n) => [`bike-${n}`, `tea-${n}`])
+      .map((id, at) => ({ id, score: 10 - at / 20 }));
+    let suited = 0;
+    for (const department of ["tea", "bike"]) {
+      for (let fan = 0; fan < 10; fan++) {
+        const answer = await engine.rerank({ user: `${department}-fan-${fan}@example.com`, items, explain: false });
+        suited += idsOf(answer)
+          .slice(0, 2)
+          .filter((id) => id.startsWith(department)).length;
+      }
+    }
+    // The caller's order gives half.
+    expect(suited / 40).toBeGreaterThan(0.8);
+  });
 
   it("puts a predicted dislike last when the caller's scores do not count", async () => {
     const answer = await engine.rerank({ history, items: hits("tea-0", "bike-8", "unknown", "tea-9"), weight: 0 });
@@ -66,7 +109,7 @@ describe.each(storesUnderTest)("reranking on the $name store", (store) => {
     const property = fc.asyncProperty(
       fc.array(hit),
       fc.boolean(),
-      fc.constantFrom(0, 0.5, 1),
+      fc.constantFrom(0, 0.5, 1, undefined),
       async (drawn, scored, weight) => {
         const items = scored ? drawn.toSorted((a, b) => b.score - a.score) : hits(...idsOf({ items: drawn }));
         const answer = await engine.rerank({ history, items, weight });
