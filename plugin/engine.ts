@@ -4,6 +4,7 @@ import { domains } from "./domains/spaces.js";
 import { highlights } from "./explain/highlights.js";
 import { nearestReviews } from "./explain/nearest.js";
 import { sentiment } from "./explain/sentiment.js";
+import { listAttributes } from "./inspect/attributes.js";
 import { describeHistory, describeItem, listUsers, statusOf } from "./inspect/inspect.js";
 import { words } from "./inspect/words.js";
 import { addEvents } from "./live/add-events.js";
@@ -24,6 +25,9 @@ import type { Manifest } from "./stores/contract/manifest.js";
 import type { StoreSettings } from "./stores/contract/settings.js";
 import type { Journal, Store } from "./stores/contract/store.js";
 import { openStore } from "./stores/open.js";
+import { boosts } from "./vectors/boosts.js";
+import { Mirror, type MirrorStep } from "./vectors/mirror.js";
+import { vectors } from "./vectors/vectors.js";
 
 export interface EngineSettings extends StoreSettings {
   /** Hears of failures between calls: a store out of reach, or a new generation that will not open. */
@@ -51,7 +55,10 @@ export class Engine {
   readonly suggest = this.reading("suggest", suggest);
   readonly similar = this.reading("similar", similar);
   readonly domains = this.reading("domains", domains);
+  readonly vectors = this.reading("vectors", vectors);
+  readonly boosts = this.reading("boosts", boosts);
   readonly item = this.reading("item", describeItem);
+  readonly attributes = this.reading("attributes", listAttributes);
   readonly history = this.reading("history", describeHistory);
   readonly users = this.reading("users", listUsers);
   readonly words = this.reading("words", words);
@@ -59,21 +66,28 @@ export class Engine {
 
   readonly addReviews = this.writing("addReviews", addReviews);
   readonly addEvents = this.reading("addEvents", addEvents);
-  readonly putItem = this.writing("putItem", putItem);
-  readonly putItems = this.writing("putItems", putItems);
-  readonly deleteUser = this.writing("deleteUser", deleteUser);
-  readonly deleteItem = this.writing("deleteItem", deleteItem);
-  readonly deleteReview = this.writing("deleteReview", deleteReview);
+  readonly putItem = this.writing("putItem", putItem, "editedItems");
+  readonly putItems = this.writing("putItems", putItems, "editedItems");
+  readonly deleteUser = this.writing("deleteUser", deleteUser, "hiddenReviews");
+  readonly deleteItem = this.writing("deleteItem", deleteItem, "editedItems");
+  readonly deleteReview = this.writing("deleteReview", deleteReview, "hiddenReviews");
 
   private constructor(
     private readonly store: Store,
     private readonly follower: Follower,
+    private readonly mirror: Mirror,
   ) {}
 
   /** Fails on a damaged store. On one that is empty or out of reach, the engine opens and waits: see `ready`. */
   static async open(settings: EngineSettings = {}): Promise<Engine> {
     const store = await openStore(settings);
-    const engine = new Engine(store, new Follower(store, settings.onError ?? (() => undefined)));
+    const { onError = () => undefined } = settings;
+    const follower = new Follower(store, onError);
+    const engine = new Engine(
+      store,
+      follower,
+      new Mirror(() => (follower.isReady ? follower.view : undefined), onError),
+    );
     try {
       await engine.follower.start();
     } catch (error) {
@@ -100,7 +114,7 @@ export class Engine {
   }
 
   async close(): Promise<void> {
-    await this.follower.close();
+    await Promise.all([this.mirror.close(), this.follower.close()]);
     await this.store.close();
   }
 
@@ -115,13 +129,16 @@ export class Engine {
     };
   }
 
+  /** With `mirrored`, the answer also waits until the readable indexes show the write. */
   private writing<Name extends Operation>(
     operation: Name,
     write: (journal: Journal, ...call: Parameters<Feature<Name>>) => Promise<Result<Name>>,
+    mirrored?: MirrorStep,
   ): Method<Name> {
     return this.reading(operation, async (view, request) => {
       const result = await write(this.store.journal, view, request);
       await this.follower.catchUp();
+      if (mirrored) await this.mirror.apply(mirrored);
       return result;
     });
   }

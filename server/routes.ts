@@ -36,7 +36,6 @@ export const ROUTES: Record<string, Route[]> = {
     read("POST", "/v1/recommendations", "recommend", "Recommend items to a user, a cart or nobody, under shop rules"),
     read("GET", "/v1/items/:item/together", "together", "List what is bought with an item"),
     read("GET", "/v1/trending", "trending", "List what sells now"),
-    read("POST", "/v1/rerank", "rerank", "Reorder the hits of your own search for a user"),
   ],
   Ratings: [
     read("POST", "/v1/predictions", "predict", "Predict the ratings of user and item pairs"),
@@ -51,6 +50,11 @@ export const ROUTES: Record<string, Route[]> = {
     read("GET", "/v1/items/:item/similar", "similar", "List the items nearest to an item"),
     read("GET", "/v1/domains", "domains", "List the domains, and how far they agree"),
   ],
+  "Your own queries": [
+    read("POST", "/v1/rerank", "rerank", "Reorder the hits of your own search for a user"),
+    read("POST", "/v1/boosts", "boosts", "Get a clause that personalises your own Elasticsearch query"),
+    read("POST", "/v1/vectors", "vectors", "Get a vector for your own kNN query"),
+  ],
   Writes: [
     write("POST", "/v1/reviews", "addReviews", "Add reviews"),
     write("POST", "/v1/events", "addEvents", "Add views, carts, purchases and returns"),
@@ -63,7 +67,8 @@ export const ROUTES: Record<string, Route[]> = {
   Inspection: [
     read("GET", "/v1/status", "status", "Describe the current and earlier generations"),
     read("GET", "/v1/items/:item", "item", "Show an item"),
-    read("GET", "/v1/users/:user/history", "history", "List what a user has rated"),
+    read("GET", "/v1/users/:user/history", "history", "List what a user has reviewed, viewed and bought"),
+    read("GET", "/v1/attributes", "attributes", "List the attributes that a filter may name"),
     // User ids are often e-mail addresses, so the read key cannot list them.
     write("GET", "/v1/users", "users", "List users"),
     read("GET", "/v1/words", "words", "List TransRev's word vectors"),

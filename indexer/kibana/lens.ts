@@ -2,17 +2,17 @@
 export interface Column {
   label: string;
   customLabel: true;
-  operationType: "terms" | "count" | "max";
+  operationType: "terms" | "date_histogram" | "count" | "max" | "sum";
   sourceField: string;
-  dataType: "string" | "number";
+  dataType: "string" | "number" | "date";
   isBucketed: boolean;
-  scale: "ordinal" | "ratio";
+  scale: "ordinal" | "interval" | "ratio";
   params: object;
 }
 
 export interface Chart {
   title: string;
-  /** A bar chart has its first column along the axis. */
+  /** A bar chart has its first column along the axis, and is stacked by a second bucketed one. */
   shape: "bars" | "table";
   columns: Column[];
   /** KQL. */
@@ -31,6 +31,21 @@ export function each(
 ): Column {
   const params = { size, orderBy: { type: "alphabetical" }, orderDirection, otherBucket: false, missingBucket: false };
   return { ...metric(label, "terms", sourceField, params), dataType, isBucketed: true, scale: "ordinal" };
+}
+
+/** One row for each day, whatever the dashboard's time range, so that an old export still shows. */
+export function eachDay(label: string, sourceField: string): Column {
+  const params = { interval: "1d", ignoreTimeRange: true, includeEmptyRows: false };
+  return {
+    ...metric(label, "date_histogram", sourceField, params),
+    dataType: "date",
+    isBucketed: true,
+    scale: "interval",
+  };
+}
+
+export function sum(label: string, sourceField: string): Column {
+  return metric(label, "sum", sourceField, {});
 }
 
 export function countColumn(label: string): Column {
@@ -55,12 +70,14 @@ function metric(label: string, operationType: Column["operationType"], sourceFie
   };
 }
 
-function bars([xAccessor, ...accessors]: string[]): object {
+function bars([xAccessor, ...accessors]: string[], isStacked: boolean): object {
+  const splitAccessor = isStacked ? accessors.shift() : undefined;
+  const seriesType = isStacked ? "bar_stacked" : "bar";
   return {
-    legend: { isVisible: false, position: "right" },
-    valueLabels: "show",
-    preferredSeriesType: "bar",
-    layers: [{ layerId: LAYER, layerType: "data", seriesType: "bar", xAccessor, accessors }],
+    legend: { isVisible: isStacked, position: "right" },
+    valueLabels: isStacked ? "hide" : "show",
+    preferredSeriesType: seriesType,
+    layers: [{ layerId: LAYER, layerType: "data", seriesType, xAccessor, splitAccessor, accessors }],
   };
 }
 
@@ -82,7 +99,7 @@ export function lensAttributes({ title, shape, columns, query = "" }: Chart): ob
     visualizationType: shape === "bars" ? "lnsXY" : "lnsDatatable",
     state: {
       datasourceStates: { formBased: { layers: { [LAYER]: layer } } },
-      visualization: shape === "bars" ? bars(ids) : table(ids),
+      visualization: shape === "bars" ? bars(ids, columns[1].isBucketed) : table(ids),
       query: { language: "kuery", query },
       filters: [],
     },

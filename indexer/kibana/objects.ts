@@ -1,5 +1,5 @@
 import { Names } from "../../plugin/stores/elasticsearch/indexes.js";
-import { type Chart, countColumn, each, LAYER_REFERENCE, lensAttributes, value } from "./lens.js";
+import { type Chart, countColumn, each, eachDay, LAYER_REFERENCE, lensAttributes, sum, value } from "./lens.js";
 
 /** The shape that each type had in Kibana 8.9. Later versions migrate from it as they import. */
 const TYPE_VERSIONS = { "index-pattern": "8.0.0", search: "8.0.0", lens: "8.9.0", dashboard: "8.9.0" };
@@ -75,19 +75,30 @@ export function dashboardId(indexPrefix?: string): string {
 export function savedObjects(indexPrefix?: string): string {
   const names = new Names(indexPrefix);
   const titled = (title: string): string => `[${names.prefix}] ${title}`;
-  const views = ["reviews", "items", "coverage", "generations"].map((alias) =>
+  // None is of the events themselves, which hold user ids.
+  const views = ["reviews", "items", "activity", "coverage", "generations"].map((alias) =>
     dataView(names.of("view", alias), names.of(alias)),
   );
-  const [reviews, items, coverage, generations] = views;
+  const [reviews, items, activity, coverage, generations] = views;
   const columns = ["time", "item", "rating", "sentiment", "title", "text"];
   const listings = [
     listing(names.of("reviews"), reviews, { title: titled("Reviews"), columns, sort: [["time", "desc"]] }),
     listing(names.of("items"), items, {
       title: titled("Items"),
-      columns: ["id", "title", "description", "attributes"],
+      columns: ["id", "title", "description"],
     }),
   ];
   const panels = [
+    chart(names.of("events-by-day"), activity, {
+      title: titled("Events by day"),
+      shape: "bars",
+      columns: [eachDay("Day", "time"), each("Type", "type"), sum("Events", "count")],
+    }),
+    chart(names.of("events-by-type"), activity, {
+      title: titled("Events by type"),
+      shape: "table",
+      columns: [each("Type", "type"), each("Source", "source"), sum("Events", "count")],
+    }),
     chart(names.of("ratings"), reviews, {
       title: titled("Rating distribution"),
       shape: "bars",

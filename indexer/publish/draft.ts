@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
+import { DAY_MS } from "../../plugin/rows/time.js";
 import { FORMAT, type Manifest } from "../../plugin/stores/contract/manifest.js";
 import type { GenerationDraft, StoredReview } from "../../plugin/stores/contract/store.js";
-import { USERS } from "../../plugin/users/history.js";
+import { INTERACTION, USERS } from "../../plugin/users/history.js";
 import { type Corpus, reviewAt } from "../corpus/corpus.js";
 import { textAt } from "../corpus/text-column.js";
 import { fingerprintTable } from "../train/search/tables.js";
@@ -41,6 +42,18 @@ function* reviewRecords(corpus: Corpus, { identities, ratings }: Models): Iterab
     const author = identities.authors[corpus.reviews.user[row]];
     yield [row, { id: textAt(identities.ids, row), item, author, title, text, rating, sentiment, time, unquoted }];
   }
+}
+
+/** The dated events, counted by day and type. */
+function dailyEvents({ events }: Corpus): GenerationDraft["activity"] {
+  return Object.entries(INTERACTION).flatMap(([type, code]) => {
+    const counts = new Map<number, number>();
+    for (let row = 0; row < events.count; row++) {
+      const day = Math.floor(events.time[row] / DAY_MS);
+      if (events.type[row] === code && !Number.isNaN(day)) counts.set(day, (counts.get(day) ?? 0) + 1);
+    }
+    return Array.from(counts, ([day, count]) => ({ day, type, count }));
+  });
 }
 
 /** Gathers a corpus and its models into one generation. Its rows are made only as the store asks for them. */
@@ -88,5 +101,6 @@ export function draftGeneration(corpus: Corpus, models: Models, origin: Origin):
       ...parts.map((part) => part?.tables),
     ),
     spaces: parts.flatMap((part) => part?.spaces ?? []),
+    activity: dailyEvents(corpus),
   };
 }

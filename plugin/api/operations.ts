@@ -1,21 +1,25 @@
 import type { z } from "zod";
+import { attributeOperations } from "./attributes.js";
 import { eventOperations } from "./events.js";
 import { explainOperations } from "./explain.js";
 import { inspectOperations } from "./inspect.js";
 import { ratingsOperations } from "./ratings.js";
 import { recommendOperations } from "./recommend.js";
 import { searchOperations } from "./search.js";
+import { vectorOperations } from "./vectors.js";
 import { writeOperations } from "./write.js";
 
 /** Every call that the engine answers, by the name of its method. */
 export const operations = {
   ...recommendOperations,
   ...searchOperations,
+  ...vectorOperations,
   ...ratingsOperations,
   ...explainOperations,
   ...writeOperations,
   ...eventOperations,
   ...inspectOperations,
+  ...attributeOperations,
 };
 
 export type Operation = keyof typeof operations;

@@ -106,6 +106,10 @@ onElasticsearch("what the dashboard asks of the cluster", () => {
       if (!column) return {};
       const { label, operationType, sourceField: field, params } = column;
       if (operationType === "count") return aggregations(rest);
+      if (operationType === "date_histogram") {
+        const date_histogram = { field, calendar_interval: params.interval, min_doc_count: 1 };
+        return { [label]: { date_histogram, aggs: aggregations(rest) } };
+      }
       if (operationType !== "terms") return { [label]: { [operationType]: { field } }, ...aggregations(rest) };
       const terms = { field, size: params.size, order: { _key: params.orderDirection } };
       return { [label]: { terms, aggs: aggregations(rest) } };
@@ -128,7 +132,7 @@ onElasticsearch("what the dashboard asks of the cluster", () => {
       [4.5, undefined],
     ].map(([rating, sentiment], number) => [
       number,
-      review(number, { rating, sentiment, time: Date.UTC(2024, 0, number + 1) }),
+      review(number, { author: "author-hash", rating, sentiment, time: Date.UTC(2024, 0, number + 1) }),
     ]);
     const items = [0, 1].map((number) => [number, { id: `${number}`, attributes: { brand: "Acme" } }]);
     for (const [id, value, covered] of [
@@ -143,11 +147,24 @@ onElasticsearch("what the dashboard asks of the cluster", () => {
           { task: "ratings", metric: "MSE", value, baseline: "biases", baselineValue: 1, cases: 1, standardError: 0 },
         ],
       });
+      generation.manifest.eventsReadAt = 10;
+      generation.activity = [{ day: 19_723, type: "purchase", count: 7 }];
       await publish(store, generation);
     }
+    const event = { item: "0", user: "ann@example.com", session: "visit", time: Date.UTC(2024, 0, 1, 9), at: 20 };
+    await store.events.append([
+      { ...event, key: "in the reindex", type: "purchase", at: 5 },
+      { ...event, key: "a", type: "purchase" },
+      { ...event, key: "b", type: "view", time: Date.UTC(2024, 0, 2) },
+      { ...event, key: "c", type: "cart", user: "bob", session: "other" },
+    ]);
+    const { readable } = await store.open("g2");
+    await readable.countLiveEvents();
+    await store.events.forget("bob");
+    await readable.countLiveEvents();
   });
 
-  test("every field that an object names is mapped, and Discover sees no vectors", async () => {
+  test("every field that an object names is mapped, and no data view holds a user", async () => {
     for (const object of objects.filter(({ type }) => type === "lens" || type === "search")) {
       const { fields } = await call("GET", `${aliasOf(object)}/_field_caps?fields=*`);
       const { columns, sort } = object.attributes;
@@ -156,11 +173,34 @@ onElasticsearch("what the dashboard asks of the cluster", () => {
           ? columnsOf(object).flatMap((column) => (column.operationType === "count" ? [] : column.sourceField))
           : [...columns, ...sort.map(([field]) => field)];
       expect(Object.keys(fields)).toEqual(expect.arrayContaining([...named, ...(queryOf(object).match(/^\w+/) ?? [])]));
-      expect(Object.values(fields).flatMap(Object.keys)).not.toContain("dense_vector");
+    }
+    for (const { attributes } of objects.filter(({ type }) => type === "index-pattern")) {
+      const { hits } = await call("POST", `${attributes.title}/_search`, { fields: ["*"], size: 100 });
+      expect(hits.hits.length).toBeGreaterThan(0);
+      expect(JSON.stringify(hits)).not.toMatch(/ann@|visit|author/);
     }
   });
 
+  test.each([
+    [{ gte: "2024-01-03" }, 2],
+    [{ lt: "2024-01-02T12:00:00+01:00" }, 2],
+    [{ gte: Date.UTC(2024, 0, 4) }, 1],
+    [{ lte: "now-1d" }, 4],
+  ])("the date filter %j finds %i reviews", async (time, count) => {
+    const found = await call("POST", `${aliasOf(titled("] Reviews"))}/_count`, { query: { range: { time } } });
+    expect(found.count).toBe(count);
+  });
+
   test("each panel shows what was published", async () => {
+    expect(await tableOf(titled("Events by day"))).toEqual([
+      [Date.UTC(2024, 0, 1), "purchase", 8],
+      [Date.UTC(2024, 0, 2), "view", 1],
+    ]);
+    expect(await tableOf(titled("Events by type"))).toEqual([
+      ["purchase", "live", 1],
+      ["purchase", "reindex", 7],
+      ["view", "live", 1],
+    ]);
     expect(await tableOf(titled("Rating distribution"))).toEqual([
       [1, 1],
       [4.5, 1],

@@ -2,13 +2,13 @@ import type { estypes } from "@elastic/elasticsearch";
 import { RevectorError } from "../../common/errors.js";
 import type { GenerationDraft, Pointer, Publisher } from "../contract/store.js";
 import { recordHistory } from "./history.js";
-import { type Indexes, type ListedIndex, PARTS } from "./indexes.js";
+import type { Indexes, ListedIndex } from "./indexes.js";
 import type { Lock } from "./lock.js";
 import { gone } from "./reader.js";
 import { openSnapshot } from "./snapshot.js";
-import { LOADING, writeGeneration } from "./stage.js";
+import { aliasOf, LOADING, STAGED, writeGeneration } from "./stage.js";
 
-const ALIASES = [...PARTS, "current", "previous", "coverage"];
+const ALIASES = [...STAGED, "current", "previous", "coverage"];
 
 function otherThan(generations: (string | undefined)[], listed: ListedIndex[]): ListedIndex[] {
   return listed.filter(({ mark }) => mark?.generation && !generations.includes(mark.generation));
@@ -29,7 +29,7 @@ export class ElasticsearchPublisher implements Publisher {
     signal?.throwIfAborted();
     const listed = await indexes.list();
     await this.lock.requireHeld();
-    const wanted = PARTS.flatMap((part) => [names.of(part, id), names.of(part, id, LOADING)]);
+    const wanted = STAGED.flatMap((part) => [names.of(part, id), aliasOf(names, part, id)]);
     indexes.refuseForeign(listed, [...wanted, ...ALIASES.map((alias) => names.of(alias))]);
     const pointing = [names.of("current"), names.of("previous")];
     const inUse = listed
@@ -89,7 +89,7 @@ export class ElasticsearchPublisher implements Publisher {
     const { names } = this.indexes;
     const filter = { bool: { filter: [{ term: { kind: "domain" } }, { term: { generation: current } }] } };
     return [
-      ...PARTS.map((part) => ({ index: names.of(part, current), alias: names.of(part) })),
+      ...STAGED.map((part) => ({ index: names.of(part, current), alias: names.of(part) })),
       { index: names.of("tables", current), alias: names.of("current") },
       ...(previous ? [{ index: names.of("tables", previous), alias: names.of("previous") }] : []),
       { index: this.indexes.behind("generations"), alias: names.of("coverage"), filter },

@@ -1,85 +1,39 @@
-import type { estypes } from "@elastic/elasticsearch";
-import type { Sequence } from "../../common/async.js";
-import type { Attributes } from "../../rows/attributes.js";
-import type { Scale } from "../contract/manifest.js";
-import type { RecordKind, Records, StoredItem, StoredReview } from "../contract/store.js";
-import type { Document } from "./bulk.js";
-import type { IndexLayout } from "./indexes.js";
+// The engine's own copy of each review and item, whole and unchanging. It lies in the `tables` index, beside the other
+// data that no dashboard should read.
 
-/** A record as people see it in Kibana. */
-export type RecordSource = Records[RecordKind] & {
+import type { estypes } from "@elastic/elasticsearch";
+import type { Attributes } from "../../rows/attributes.js";
+import type { RecordKind, Records } from "../contract/store.js";
+import type { Document } from "./bulk.js";
+
+export const RECORD_PROPERTIES: Record<string, estypes.MappingProperty> = {
+  kind: { type: "keyword" },
+  number: { type: "integer" },
+  record: { type: "object", enabled: false },
+};
+
+/** Format 1 kept the record's fields at the top, in the index of its kind. */
+export interface RecordSource {
   number: number;
-  /** How far the rating is from the sentiment, as a share of the scale. */
+  record?: object;
   disagreement?: number;
   /** JSON: the attributes whose names a `flattened` field refuses. */
   otherAttributes?: string;
-};
-
-const ID = { type: "keyword", ignore_above: 1024 } as const;
-const SHARED: Record<string, estypes.MappingProperty> = {
-  number: { type: "integer" },
-  id: ID,
-  title: { type: "text" },
-};
-
-export const RECORD_LAYOUTS: Record<RecordKind, IndexLayout> = {
-  reviews: {
-    mappings: {
-      properties: {
-        ...SHARED,
-        item: ID,
-        author: ID,
-        text: { type: "text" },
-        rating: { type: "double" },
-        unquoted: { type: "boolean" },
-        sentiment: { type: "double" },
-        disagreement: { type: "double" },
-        time: { type: "date", format: "epoch_millis", ignore_malformed: true },
-      },
-    },
-  },
-  items: {
-    mappings: {
-      properties: {
-        ...SHARED,
-        aliases: ID,
-        description: { type: "text" },
-        // One field, whatever the names and types in it.
-        attributes: { type: "flattened", ignore_above: 1024 },
-        otherAttributes: { type: "keyword", index: false, doc_values: false },
-      },
-    },
-  },
-};
-
-function reviewSource(review: StoredReview, number: number, scale?: Scale): RecordSource {
-  const { rating = Number.NaN, sentiment = Number.NaN } = review;
-  const disagreement = scale && Math.abs(rating - sentiment) / (scale.max - scale.min);
-  return { number, ...review, disagreement: Number.isFinite(disagreement) ? disagreement : undefined };
+  attributes?: Attributes;
 }
 
-function itemSource(item: StoredItem, number: number): RecordSource {
-  const fits = ([name]: [string, unknown]): boolean =>
-    name.length <= 1024 && name.trim() !== "" && !name.includes("\0");
-  const all = Object.entries(item.attributes);
-  if (all.every(fits)) return { number, ...item };
-  const otherAttributes = JSON.stringify(Object.fromEntries(all.filter((entry) => !fits(entry))));
-  return { number, ...item, attributes: Object.fromEntries(all.filter(fits)), otherAttributes };
+/** No row has such an id, for a row's holds a colon or a hash sign. */
+export function recordId(kind: RecordKind, number: number): string {
+  return `${kind}-${number}`;
 }
 
-export async function* recordDocuments(
-  records: Sequence<readonly [number, Records[RecordKind]]>,
-  scale?: Scale,
-): AsyncIterable<Document> {
-  for await (const [number, record] of records) {
-    yield [`${number}`, "attributes" in record ? itemSource(record, number) : reviewSource(record, number, scale)];
-  }
+export function recordDocument(kind: RecordKind, number: number, record: Records[RecordKind]): Document {
+  return [recordId(kind, number), { kind, number, record }];
 }
 
 export function recordOf<Kind extends RecordKind>(source: RecordSource): Records[Kind] {
+  if (source.record) return source.record as Records[Kind];
   const { number: _number, disagreement: _disagreement, otherAttributes, ...record } = source;
-  if (otherAttributes && "attributes" in record) {
-    record.attributes = { ...record.attributes, ...(JSON.parse(otherAttributes) as Attributes) };
-  }
+  if (otherAttributes) record.attributes = { ...record.attributes, ...(JSON.parse(otherAttributes) as Attributes) };
   return record as Records[Kind];
 }

@@ -1,10 +1,12 @@
 import { checkQuery, vectorsByKey } from "../contract/distinct.js";
 import { type Manifest, requireKnownFormat } from "../contract/manifest.js";
+import type { ReadableIndexes } from "../contract/readable.js";
 import type { NearestQuery, Neighbour, RecordKind, Records, Snapshot, Space, TableRow } from "../contract/store.js";
 import { type Indexes, type IndexPart, type ListedIndex, PARTS } from "./indexes.js";
 import { nearest } from "./nearest.js";
+import { ElasticsearchReadable } from "./readable.js";
 import { type GenerationHeader, GenerationReader, gone, HEADER_ID, type HeaderSource, PAGE } from "./reader.js";
-import { type RecordSource, recordOf } from "./records.js";
+import { type RecordSource, recordId, recordOf } from "./records.js";
 import { decodeBase64, laterPieces, type RowSource, rowId } from "./rows.js";
 import { pointFields, pointOf } from "./vectors.js";
 
@@ -19,6 +21,8 @@ class ElasticsearchSnapshot implements Snapshot {
   constructor(
     private readonly reader: GenerationReader,
     private readonly header: GenerationHeader,
+    /** Absent in format 1, whose readable indexes are its records. */
+    readonly readable?: ReadableIndexes,
   ) {
     this.manifest = header.manifest;
     this.tableNames = header.tables.map(({ name }) => name);
@@ -39,7 +43,12 @@ class ElasticsearchSnapshot implements Snapshot {
     kind: Kind,
     numbers: readonly number[],
   ): Promise<(Records[Kind] | undefined)[]> {
-    const sources = await this.reader.get<RecordSource>(kind, numbers.map(String));
+    const sources = await (this.readable
+      ? this.reader.get<RecordSource>(
+          "tables",
+          numbers.map((number) => recordId(kind, number)),
+        )
+      : this.reader.get<RecordSource>(kind, numbers.map(String)));
     return sources.map((source) => source && recordOf<Kind>(source));
   }
 
@@ -64,7 +73,12 @@ class ElasticsearchSnapshot implements Snapshot {
   }
 
   async *scanRecords<Kind extends RecordKind>(kind: Kind): AsyncIterable<readonly [number, Records[Kind]]> {
-    for await (const hit of this.reader.scan<RecordSource>(kind, { sort: "number" }, this.header.records[kind])) {
+    const [part, query] = this.readable ? (["tables", { term: { kind } }] as const) : [kind, undefined];
+    for await (const hit of this.reader.scan<RecordSource>(
+      part,
+      { query, sort: "number" },
+      this.header.records[kind],
+    )) {
       const source = hit._source as RecordSource;
       yield [source.number, recordOf<Kind>(source)];
     }
@@ -115,5 +129,6 @@ export async function openSnapshot(indexes: Indexes, generation: string): Promis
   const header: GenerationHeader = JSON.parse(source.header);
   requireKnownFormat(header.manifest.format, `Generation ${generation}`);
   for (const part of PARTS) if (!markOf(part)) throw reader.damaged(part);
-  return new ElasticsearchSnapshot(reader, header);
+  const readable = mark.format > 1 ? new ElasticsearchReadable(indexes, header) : undefined;
+  return new ElasticsearchSnapshot(reader, header, readable);
 }

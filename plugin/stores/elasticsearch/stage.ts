@@ -1,17 +1,39 @@
 import { setMaxListeners } from "node:events";
-import type { Sequence } from "../../common/async.js";
+import { inBatches, type Sequence } from "../../common/async.js";
 import { RevectorError } from "../../common/errors.js";
 import { distinctVectors } from "../contract/distinct.js";
-import type { GenerationDraft, Space } from "../contract/store.js";
+import type { GenerationDraft, Space, StoredItem } from "../contract/store.js";
 import { type Document, indexing, load, sending } from "./bulk.js";
-import { type Indexes, type IndexLayout, type IndexPart, PARTS } from "./indexes.js";
+import { type Indexes, type IndexLayout, type Names, PARTS } from "./indexes.js";
+import { AttributeFields } from "./readable-attributes.js";
+import {
+  ACTIVITY_LAYOUT,
+  activityDocument,
+  itemDocument,
+  itemLayout,
+  reviewLayout,
+  reviewSource,
+  vectorFields,
+  vectorSources,
+  WRITING,
+} from "./readable-documents.js";
 import { type GenerationHeader, HEADER_ID, type HeaderSource } from "./reader.js";
-import { RECORD_LAYOUTS, recordDocuments } from "./records.js";
+import { RECORD_PROPERTIES, recordDocument } from "./records.js";
 import { ROW_LAYOUT, rowDocuments, type TableSize } from "./rows.js";
 import { pointDocuments, type SpaceEntry, vectorLayout } from "./vectors.js";
 
-/** The suffix of the aliases that a generation is written through. */
+/** The suffix of the aliases that the engine's own indexes are written through, until their generation is served. */
 export const LOADING = "loading";
+/** A generation's indexes: those that every format has, and the counts of events. */
+export const STAGED = [...PARTS, "activity"] as const;
+type Staged = (typeof STAGED)[number];
+/** Reviews are read once and written to two indexes, so many at a time. */
+const REVIEWS_AT_ONCE = 10_000;
+
+/** The alias that an index is written through. */
+export function aliasOf(names: Names, part: Staged, generation: string): string {
+  return names.of(part, generation, part === "tables" || part === "vectors" ? LOADING : WRITING);
+}
 
 function planSpaces(spaces: Space[]): { entries: SpaceEntry[]; documents: Iterable<Document> } {
   const points = spaces.map(distinctVectors);
@@ -43,46 +65,103 @@ async function verify({ cluster }: Indexes, index: string, written: number, sign
   );
 }
 
-/** All parts at once. A failure stops the others, and is thrown once none is at work, so that the caller can clean up. */
-async function forEachPart(
+/** All at once. A failure stops the others, and is thrown once none is at work, so that the caller can clean up. */
+async function together(
   signal: AbortSignal | undefined,
-  work: (part: IndexPart, stop: AbortSignal) => Promise<void>,
+  jobs: ((stop: AbortSignal) => Promise<unknown>)[],
 ): Promise<void> {
   const failed = new AbortController();
   const stop = AbortSignal.any([failed.signal, ...(signal ? [signal] : [])]);
   // Each request in flight listens to it.
   setMaxListeners(0, stop);
-  await Promise.all(PARTS.map((part) => work(part, stop).catch((error) => failed.abort(error))));
+  await Promise.all(jobs.map((job) => job(stop).catch((error) => failed.abort(error))));
   stop.throwIfAborted();
 }
 
-/** Writes and verifies the four indexes of a generation. */
+function* mapped<Entry>(entries: Iterable<Entry>, documentOf: (entry: Entry) => Document): Iterable<Document> {
+  for (const entry of entries) yield documentOf(entry);
+}
+
+/** Writes and verifies the indexes of a generation. */
 export async function writeGeneration(indexes: Indexes, draft: GenerationDraft, signal?: AbortSignal): Promise<void> {
   const { cluster, names } = indexes;
   const { manifest } = draft;
   const { entries: spaces, documents: points } = planSpaces(draft.spaces);
-  // Filled as the tables are written.
-  const tables: TableSize[] = [];
-  const parts: Record<IndexPart, [IndexLayout, Sequence<Document>]> = {
-    reviews: [RECORD_LAYOUTS.reviews, recordDocuments(draft.records.reviews, manifest.scale)],
-    items: [RECORD_LAYOUTS.items, recordDocuments(draft.records.items)],
-    tables: [ROW_LAYOUT, rowDocuments(draft.tables, tables)],
-    vectors: [vectorLayout(spaces), points],
+  // The items are read twice, since their attributes decide the mapping.
+  const items: (readonly [number, StoredItem])[] = [];
+  for await (const entry of draft.records.items) items.push(entry);
+  const listed = items.filter(([, { unlisted }]) => !unlisted);
+  const attributes = new AttributeFields(manifest.publicAttributes);
+  const itemFields = vectorFields(manifest, draft.spaces, "items");
+  const reviewFields = vectorFields(manifest, draft.spaces, "reviews");
+  const layouts: Record<Staged, IndexLayout> = {
+    reviews: reviewLayout(reviewFields),
+    items: itemLayout(
+      itemFields,
+      attributes,
+      listed.map(([, item]) => item),
+    ),
+    tables: { mappings: { properties: { ...ROW_LAYOUT.mappings.properties, ...RECORD_PROPERTIES } } },
+    vectors: vectorLayout(spaces),
+    activity: ACTIVITY_LAYOUT,
   };
-  const aliasOf = (part: IndexPart): string => names.of(part, manifest.id, LOADING);
-  const written = { reviews: 0, items: 0, tables: 0, vectors: 0 };
-  await forEachPart(signal, async (part, stop) => {
-    const index = names.of(part, manifest.id);
-    const [{ settings, mappings }, documents] = parts[part];
+  const forEachPart = (work: (part: Staged, stop: AbortSignal) => Promise<void>): Promise<void> =>
+    together(
+      signal,
+      STAGED.map((part) => (stop) => work(part, stop)),
+    );
+  await forEachPart((part) => {
+    const { settings, mappings } = layouts[part];
     const layout: IndexLayout = { settings: { refresh_interval: -1, ...settings }, mappings };
-    await indexes.create(index, aliasOf(part), layout, manifest.id);
-    written[part] = await load(cluster, aliasOf(part), documents, stop);
-    await verify(indexes, index, written[part], stop);
+    return indexes.create(names.of(part, manifest.id), aliasOf(names, part, manifest.id), layout, manifest.id);
   });
 
-  const records = { reviews: written.reviews, items: written.items };
+  const written = { reviews: 0, items: 0, tables: 0, vectors: 0, activity: 0 };
+  const loading = (part: Staged, documents: Sequence<Document>) => async (stop: AbortSignal) => {
+    const count = await load(cluster, aliasOf(names, part, manifest.id), documents, stop);
+    written[part] += count;
+  };
+  const [itemVectors, reviewVectors] = [vectorSources(itemFields), vectorSources(reviewFields)];
+  // Filled as the tables are written.
+  const tables: TableSize[] = [];
+  await together(signal, [
+    loading("tables", rowDocuments(draft.tables, tables)),
+    loading(
+      "tables",
+      mapped(items, (entry) => recordDocument("items", ...entry)),
+    ),
+    loading(
+      "items",
+      mapped(listed, ([number, item]) => itemDocument(item, attributes, itemVectors(number))),
+    ),
+    loading("vectors", points),
+    loading(
+      "activity",
+      mapped(draft.activity ?? [], (count) => activityDocument("reindex", count)),
+    ),
+    async (stop) => {
+      for await (const reviews of inBatches(draft.records.reviews, REVIEWS_AT_ONCE)) {
+        await together(stop, [
+          loading(
+            "tables",
+            mapped(reviews, (entry) => recordDocument("reviews", ...entry)),
+          ),
+          loading(
+            "reviews",
+            mapped(reviews, ([number, review]) => [
+              `${number}`,
+              reviewSource(review, manifest.scale, reviewVectors(number)),
+            ]),
+          ),
+        ]);
+      }
+    },
+  ]);
+  await forEachPart((part, stop) => verify(indexes, names.of(part, manifest.id), written[part], stop));
+
+  const records = { reviews: written.reviews, items: items.length };
   const header: GenerationHeader = { manifest, records, tables, spaces };
   const source: HeaderSource = { generation: manifest.id, header: JSON.stringify(header) };
-  const request = { index: aliasOf("tables"), refresh: true };
+  const request = { index: aliasOf(names, "tables", manifest.id), refresh: true };
   await cluster.patiently(sending(cluster, request, [indexing([HEADER_ID, source])]), signal);
 }
