@@ -7,6 +7,7 @@ import { type Position, readChanges } from "../../plugin/journal/reader.js";
 import type { Journal, Snapshot, Store } from "../../plugin/stores/contract/store.js";
 import { type Corpus, type Documents, pickReviews, type ReviewsWithIds, reviewAt } from "../corpus/corpus.js";
 import { NO_EVENTS } from "../corpus/events.js";
+import { corpusLanguage } from "../corpus/language.js";
 import { TextColumnBuilder } from "../corpus/text-column.js";
 import { GrowableArray } from "../numeric/shared-arrays.js";
 import { rebuildDocuments } from "./documents.js";
@@ -91,7 +92,9 @@ export async function rebuildCorpus(
       position,
       await rebuildReviews(snapshot, tables, items),
     );
-    const { documents, unplaced } = await rebuildDocuments(tables);
+    const noDocuments = { count: 0, domain: [], items: [], text: new TextColumnBuilder().build() };
+    const language = await corpusLanguage({ items, reviews, documents: noDocuments });
+    const { documents, unplaced } = await rebuildDocuments(tables, language);
     documents.learnedWeights = learnedWeights(old);
     const rated = { users, reviews, ...(reviews.count > 0 && { scale }) };
     const corpus = { ...rated, items, events: NO_EVENTS, documents, publicAttributes };

@@ -15,7 +15,11 @@ interface Passage {
 }
 
 /** Gives each passage the items whose postings quote it. Resolves to the words without a text, by field and item. */
-async function readPostings(tables: OldTables, passages: Map<number, Passage>): Promise<Map<number, string[]>[]> {
+async function readPostings(
+  tables: OldTables,
+  passages: Map<number, Passage>,
+  language: string,
+): Promise<Map<number, string[]>[]> {
   const bags: Map<number, string[]>[] = [];
   for await (const [stem, { items, fields, witnesses }] of tables.postings()) {
     let words: string | undefined;
@@ -25,7 +29,7 @@ async function readPostings(tables: OldTables, passages: Map<number, Passage>): 
       passage?.items.add(item);
       if (passage && field === FIELD.review) passage.isReview = true;
       if (field < FIELD.request) continue;
-      words ??= wordsOfStem(stem).join(", ");
+      words ??= wordsOfStem(stem, language).join(", ");
       bags[field] ??= new Map();
       if (!bags[field].get(item)?.push(words)) bags[field].set(item, [words]);
     }
@@ -54,7 +58,10 @@ function dealt(words: string[], count: number): string[] {
 }
 
 /** `unplaced` counts the passages whose item cannot be told. Their words stay with it, through its other texts. */
-export async function rebuildDocuments(tables: OldTables): Promise<{ documents: Documents; unplaced: number }> {
+export async function rebuildDocuments(
+  tables: OldTables,
+  language: string,
+): Promise<{ documents: Documents; unplaced: number }> {
   const passages = new Map<number, Passage>();
   for await (const [key, { text }] of tables.scan("passages")) {
     passages.set(Number(key), { text, items: new Set(), isReview: false });
@@ -67,7 +74,7 @@ export async function rebuildDocuments(tables: OldTables): Promise<{ documents: 
     firstDescriptions.set(Number(key), passageOf(described));
     passages.get(passageOf(described))?.items.add(Number(key));
   }
-  const bags = await readPostings(tables, passages);
+  const bags = await readPostings(tables, passages, language);
 
   const [domain, items, texts] = [[] as string[], [] as number[][], new TextColumnBuilder()];
   const add = (name: string, about: number[], text: string): void => {

@@ -14,14 +14,32 @@ const ENDINGS = ["", "e", "s", "es", "ed", "ing"]
   )
   .flatMap((line) => line.split(" "));
 
-/** One word for each of today's terms that the stem may stand for. */
-export function wordsOfStem(stem: string): string[] {
-  // The stemmer also turns a last y into i, and halves a doubled consonant.
-  const roots = [stem, stem.replace(/i$/, "y"), stem.replace(/bl$/, "b"), stem.replace(/[bdfgmnprtl]$/, "$&$&")];
+/** Format 1 took the apostrophe out of "l'université", where today's analysis takes off the article. */
+const ARTICLE = /^(?:(?:d[ae]|ne|su|a)ll|qu|un|[cdjlmnst])(?=[aeiouh])/;
+const ELIDING_LANGUAGES = ["fr", "it", "ca"];
+
+/** The ways in which a word with this stem may have begun. */
+function rootsOf(stem: string, language: string): Set<string> {
+  // Format 1 folded й to и, which Russian endings tell apart.
+  const spellings = [stem, stem.replace(/(?<=[аеиоуыэюя])и/g, "й")];
+  if (ELIDING_LANGUAGES.includes(language)) spellings.push(stem.replace(ARTICLE, "$&'"));
+  // The stemmer turns a last y into i, and halves a doubled consonant.
+  const respelt = (root: string): string[] => [
+    root.replace(/i$/, "y"),
+    root.replace(/bl$/, "b"),
+    root.replace(/[bdfgmnprtl]$/, "$&$&"),
+  ];
+  return new Set(spellings.flatMap((root) => [root, ...respelt(root)]));
+}
+
+/** One word for each of today's English terms that the stem may stand for, in a shop of this language. */
+export function wordsOfStem(stem: string, language: string): string[] {
   const byTerm = new Map<string, string>();
-  for (const root of new Set(roots)) {
-    for (const word of ENDINGS.map((ending) => root + ending)) {
-      if (stemmer(word) === stem && !byTerm.has(termOf(word))) byTerm.set(termOf(word), word);
+  for (const root of rootsOf(stem, language)) {
+    const folded = root.replace("'", "").replaceAll("й", "и");
+    for (const ending of ENDINGS) {
+      const word = root + ending;
+      if (stemmer(folded + ending) === stem && !byTerm.has(termOf(word))) byTerm.set(termOf(word), word);
     }
   }
   return byTerm.size > 0 ? [...byTerm.values()] : [stem];
