@@ -8,6 +8,7 @@ import type { View } from "../live/view.js";
 import { sortedIndexOf } from "../numeric/binary-search.js";
 import { groupBy } from "../numeric/groups.js";
 import type { StoredReview } from "../stores/contract/store.js";
+import { tokenize } from "../text/tokens.js";
 import { interestsOf } from "./interests.js";
 import { type Opinion, opinionsOf } from "./opinions.js";
 import { standsAlone } from "./presentable.js";
@@ -39,17 +40,17 @@ function loadOpinionCounts(generation: Generation): Promise<OpinionCounts> {
   return generation.whole(OPINION_COUNTS);
 }
 
-/** A common wording of an opinion, with a sentence that reads well and that `quoted` does not hold yet. */
+/** A common wording of an opinion, with a sentence that reads well and whose words `quoted` does not hold yet. */
 function present(group: Mention[], reviews: number, quoted: Set<string>): Highlight | undefined {
   const cost = ({ text, standsAlone }: Mention): number =>
     Math.abs(Math.log(text.length / BEST_LENGTH)) + (standsAlone ? 0 : 2);
   const wordings = groupBy(group, ({ phrase }) => phrase);
   const [best] = group
-    .filter(({ text }) => !quoted.has(text))
+    .filter(({ text }) => !quoted.has(tokenize(text).join()))
     .map((mention) => ({ ...mention, cost: cost(mention) - Math.log(wordings.get(mention.phrase)?.length ?? 1) }))
     .sort((a, b) => a.cost - b.cost);
   if (!best) return undefined;
-  quoted.add(best.text);
+  quoted.add(tokenize(best.text).join());
   return { phrase: best.phrase, reviews, quote: { text: best.text, rating: ratingOf(best.review) } };
 }
 

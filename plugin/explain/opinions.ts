@@ -6,7 +6,16 @@ import { isPresentable, type Sentence } from "./presentable.js";
 import { type PassageReader, PLEASED, type ReviewText } from "./reader.js";
 import { quotedText } from "./sentences.js";
 import type { TextModel } from "./tables.js";
-import { COPULAS, DETERMINERS, HYPOTHETICAL, INTENSIFIERS, LINKS, NOT_ASPECTS, SENSE_VERBS } from "./word-lists.js";
+import {
+  COPULAS,
+  DETERMINERS,
+  HYPOTHETICAL,
+  INTENSIFIERS,
+  LINKS,
+  NOT_ASPECTS,
+  OPINION_VERBS,
+  SENSE_VERBS,
+} from "./word-lists.js";
 
 /** Outside English, a word whose learned weight is this far from zero is an opinion word. */
 const OPINION_WEIGHT = 1;
@@ -65,14 +74,19 @@ class Clause {
   /** "Great sound", "nice gift box", "not easy to use". */
   private opinionFirst(at: number): Phrase | undefined {
     const opinion = this.features[at];
+    const { text, valence } = opinion.word;
     const sign = this.signAt(at);
-    // "Fine tune" is no praise, and an adverb qualifies no aspect.
-    if (sign === 0 || opinion.word.text === "fine" || opinion.word.text.endsWith("ly") || !this.isAspect(at + 1))
-      return undefined;
-    if (!this.between(at).every(({ text }) => LINKS.has(text))) return undefined;
-    // Of several nouns in a row, the last is the aspect.
+    // "Fine tune" is no praise, an adverb qualifies no aspect, and "can't go wrong" has none.
+    if (sign === 0 || text === "fine" || text.endsWith("ly") || (opinion.negated && valence < 0)) return undefined;
+    if (!this.isAspect(at + 1)) return undefined;
+    const links = this.between(at).map((word) => word.text);
+    const fits = (link: string): boolean =>
+      OPINION_VERBS.has(text) ? link === "the" : text !== "well" && LINKS.has(link);
+    if (!links.every(fits)) return undefined;
+    // Of several nouns in a row, the last is the aspect. What follows "well" or "to" is a verb.
+    const isNoun = text !== "well" && !links.includes("to");
     let last = at + 1;
-    while (this.isAspect(last + 1) && this.between(last).length === 0 && !this.isVerb(last + 1)) last++;
+    while (isNoun && this.isAspect(last + 1) && this.between(last).length === 0 && !this.isVerb(last + 1)) last++;
     const start = opinion.negated ? this.negationBefore(opinion.index) : opinion.index;
     return { start, end: this.features[last].index, aspect: this.features[last].word, sign };
   }
@@ -83,6 +97,8 @@ class Clause {
     if (sign === 0 || !this.isAspect(at - 1) || this.features[at - 1].negated) return undefined;
     const { word: aspect, index: start } = this.features[at - 1];
     const links = this.between(at - 1).filter(({ text, isNegation }) => !isNegation && !INTENSIFIERS.has(text));
+    // "Is well made" is found from its other end.
+    if (links.length > 0 && this.features[at].word.text === "well") return undefined;
     const isLinked =
       this.model.language === "en"
         ? links.every(({ text }) => COPULAS.has(text)) && (links.length > 0 || SENSE_VERBS.has(aspect.text))

@@ -19,8 +19,8 @@ const ITEMS_AT_ONCE = 50;
 const LATEST_LIVE = 30;
 /** Against the item and the user, who each weigh about 1 and have shorter vectors. */
 const QUERY_WEIGHT = 1;
-/** What a passage gains, as a cosine, by praising the product. */
-const PRAISE_BONUS = 0.06;
+/** What a passage that praises nothing loses, as a cosine. It is not quoted at all unless its score stays positive. */
+const NEUTRAL_PENALTY = 0.07;
 /** Two quotes that open with so many of the same characters are one. */
 const SAME_OPENING = 40;
 
@@ -38,7 +38,7 @@ export interface Quoted {
 
 /** A passage's score before the user is known. `centrality` is its dot product with the mean of the item's reviews. */
 export function priorOf({ model }: PassageReader, centrality: number, { praises }: Passage): number {
-  return model.weights.item * centrality + (praises ? PRAISE_BONUS : 0);
+  return model.weights.item * Math.max(0, centrality) - (praises ? 0 : NEUTRAL_PENALTY);
 }
 
 /** A review as an answer shows it: no author, no contact details. */
@@ -181,6 +181,8 @@ export async function quoteItems(
   const openings = new Set<string>();
   const accept = (review: StoredReview, { source, index, score }: Candidate): Quoted | undefined => {
     if ((author !== undefined && review.author === author) || !isInLanguage(review)) return undefined;
+    // The word lists cannot tell praise in a language that is foreign to the shop.
+    if (score < 0 && (call.language ?? reader.model.language) === reader.model.language) return undefined;
     const text = quotedText(review).slice(source.starts[index], source.ends[index]);
     if (openings.size === openings.add(text.slice(0, SAME_OPENING).toLowerCase()).size) return undefined;
     return { review: toQuoted(review, Math.max(0, 1 - score)), quote: { text, rating: ratingOf(review) } };

@@ -16,8 +16,8 @@ export const PRAISE = words(`
 
 /** In a pleased review these speak well of the product, though they are too weak to tell what a text reads as. */
 export const MILD_PRAISE = words(`
-  adjustable bang better bright clean clear cool decent easier easiest essential fit fits hold holds lasting lasts longer
-  neat nicest powerful quality responsive rich soft standard strong superior value warm work worked works`);
+  adjustable advertised bang better described clean clear cool decent easier easiest essential fit fits lasting lasts longer
+  neat nicest powerful quality responsive rich soft strong superior value warm worked works`);
 
 export const COMPLAINT = words(`
   annoying annoyed avoid awful awkward bad badly beware broke broken bulky cheaply complain complaint complaints con cons
@@ -37,14 +37,14 @@ export const NEGATIONS = words(`
 
 /** A sentence with one of these is likely to hold a reservation. */
 export const RESERVATIONS = words(`
-  but however although though except hope hoping might supposedly unless until wish albeit despite
+  but however although though except hope hoping might should supposedly unless until wish albeit despite
   aber leider jedoch mais dommage cependant pero aunque però purtroppo maar helaas porém`);
 
 /** A sentence that opens with one of these leans on the one before it. */
 export const CONTINUATIONS = words(`
-  again also and another anyway anyways besides both either else finally he her here his instead lastly neither next nor
+  again also and another anyway anyways besides both either else finally first he her here his instead lastly neither next nor not
   now or other otherwise overall plus second secondly she so still that that's thats their then therefore third those
-  thus which yes yet edit update`);
+  thus unlike which yes yet edit update`);
 
 /** About the order, a seller or other reviews, not the product. */
 export const SERVICE = words(`
@@ -64,7 +64,9 @@ export const STOP_WORDS = words(`
   those three through to too two up us very was way we were what when where which while who why will with would yet you
   you'll you're your`);
 
-export const SERVICE_PHRASE = /\b(?:[io]n time|(?:came|got it|received it) (?:fast|quick)|customer service)/i;
+/** Phrases about the order, or about another product. */
+export const SERVICE_PHRASE =
+  /\b(?:[io]n time|(?:came|got it|received it) (?:fast|quick)|(?:customer|fast|quick|speedy) service|went to|I (?:needed|wanted) an?\b|I also (?:have|tried))/i;
 
 /** They are no stop words, but name no aspect of a product. */
 export const NOT_ASPECTS = words(`
@@ -74,7 +76,9 @@ export const NOT_ASPECTS = words(`
   aunt brother dad daughter friend friends grand granddaughter grandson husband mom nephew niece received sister son wife`);
 
 /** What may stand between the words of a phrase: "easy to use", "sound is very clear". */
-export const LINKS = words("to for the little");
+export const LINKS = words("to for little");
+/** They take "the" before their aspect: "love the design". */
+export const OPINION_VERBS = words("enjoy enjoyed hate hated liked love loved loves");
 export const DETERMINERS = words("a an the my your");
 export const COPULAS = words("is are was were");
 export const INTENSIFIERS = words("very really so pretty quite too just extremely");
@@ -85,5 +89,5 @@ export const SENSE_VERBS = words(`
 
 /** A sentence with one of these may speak of what the reviewer was after, not of what they got. */
 export const HYPOTHETICAL = words(
-  "expected hope hoped hoping if looking may might need needed should trying want wanted",
+  "another expected hope hoped hoping if looking may might need needed should trying want wanted",
 );
