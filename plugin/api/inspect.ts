@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { manifestSchema } from "../stores/contract/manifest.js";
-import { id, limit, operation, shownItem } from "./fields.js";
+import { id, limit, offset, operation, optionalId, shownItem } from "./fields.js";
 
 export const inspectOperations = {
   item: operation(
@@ -14,7 +14,7 @@ export const inspectOperations = {
     },
   ),
   history: operation(
-    { user: id, limit },
+    { user: id, item: optionalId.describe("List only what the user did with this item"), limit, offset },
     {
       total: z.int(),
       items: z
@@ -28,13 +28,18 @@ export const inspectOperations = {
         .describe("Newest first"),
     },
   ),
-  users: operation({ limit }, { users: z.array(z.object({ id: z.string(), reviews: z.int(), events: z.int() })) }),
+  users: operation(
+    { limit, offset },
+    { users: z.array(z.object({ id: z.string(), reviews: z.int(), events: z.int() })) },
+  ),
   words: operation(
     { limit: z.int().min(1).max(2_000).default(500) },
     {
       words: z
         .array(z.object({ word: z.string(), reviews: z.int(), rating: z.number(), vector: z.array(z.number()) }))
-        .describe("TransRev's most frequent words, with the mean rating of the reviews that hold each"),
+        .describe(
+          "TransRev's most frequent words, with the mean rating of the reviews that hold each in their title, or in their text if they have no title",
+        ),
     },
   ),
   status: operation(

@@ -50,11 +50,11 @@ async function contentLookup(
   const length = lengthOf(parts) || 1;
   const { min, max } = raterOf(view).scale;
   return reader.space.towards(parts, (dots) => {
-    // Between unit vectors ‖a − b‖² = 2 − 2 a·b, and the rating is one more dimension.
+    // Between unit vectors ‖a − b‖² = 2 − 2 a·b, at most 2². The rating is one more dimension, as long as that.
     const squaresOf = (content: TermRows, ratings: ArrayLike<number>): number[] =>
       dots(content).map((dot, at) => {
         const gap = Number.isNaN(ratings[at]) ? UNRATED_GAP : (ratings[at] - expected.rating) / (max - min || 1);
-        return Math.max(0, 2 - (2 * dot) / length) + gap * gap;
+        return Math.max(0, 2 - (2 * dot) / length) + (2 * gap) ** 2;
       });
     const columns = rows.flatMap((row) =>
       row ? { numbers: row.numbers, squares: squaresOf(row.content, row.ratings) } : [],

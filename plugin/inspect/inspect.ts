@@ -43,12 +43,16 @@ export async function describeItem(view: View, call: Call<"item">): Promise<Resu
 
 const TYPES = Object.keys(INTERACTION) as (keyof typeof INTERACTION)[];
 
-export async function describeHistory(view: View, { user, limit }: Call<"history">): Promise<Result<"history">> {
-  const { items, types, ratings, times } = await view.profileOf({ user });
-  const indexes = Array.from({ length: Math.min(limit, items.length) }, (_, back) => items.length - 1 - back);
+export async function describeHistory(view: View, call: Call<"history">): Promise<Result<"history">> {
+  const { items, types, ratings, times } = await view.profileOf({ user: call.user });
+  const item = call.item === undefined ? undefined : view.catalogue.numberOf(call.item);
+  const all = Array.from(items, (_, back) => items.length - 1 - back).filter(
+    (at) => item === undefined || items[at] === item,
+  );
+  const indexes = all.slice(call.offset, call.offset + call.limit);
   const shown = await view.catalogue.show(indexes.map((position) => items[position]));
   return {
-    total: items.length,
+    total: all.length,
     items: indexes.map((position, index) => ({
       ...shown[index],
       type: TYPES[types[position]],
@@ -58,9 +62,10 @@ export async function describeHistory(view: View, { user, limit }: Call<"history
   };
 }
 
-export async function listUsers(view: View, { limit }: Call<"users">): Promise<Result<"users">> {
+export async function listUsers(view: View, { limit, offset }: Call<"users">): Promise<Result<"users">> {
   const ids: string[] = [];
-  for await (const id of userIds(view)) if (ids.push(id) === limit) break;
+  let skipped = 0;
+  for await (const id of userIds(view)) if (skipped++ >= offset && ids.push(id) === limit) break;
   const profiles = await view.profiles(ids);
   return {
     users: profiles.flatMap((profile, index) => {
