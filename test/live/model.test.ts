@@ -1,10 +1,11 @@
 import { join } from "node:path";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { backup } from "../../indexer/backup/backup.js";
 import { restore } from "../../indexer/backup/restore.js";
 import { seededRandom } from "../../indexer/numeric/random.js";
 import { rollback } from "../../indexer/publish/publish.js";
 import { reindex } from "../../indexer/reindex.js";
+import { Workers } from "../../indexer/workers/pool.js";
 import { Engine } from "../../plugin/engine.js";
 import { idsOf } from "../support/planted.js";
 import { scratchDirectory, storesUnderTest } from "../support/stores.js";
@@ -34,7 +35,6 @@ function shopFor(seed, firstStore) {
   const model = new Model();
   const [realNow, steps] = [Date.now, []];
   let [store, settings, engine, elapsed, count] = [firstStore, firstStore.fresh(), undefined, 0, 0];
-  skipPurges();
   vi.spyOn(Date, "now").mockImplementation(() => realNow() + elapsed);
 
   const newText = () => `Opinion number ${++count}`;
@@ -190,9 +190,17 @@ function shopFor(seed, firstStore) {
   };
 }
 
+// Starting a thread costs more than training on these few rows, so all reindexes share one.
+const workers = new Workers(undefined, 1);
+const run = workers.run.bind(workers);
+beforeEach(() => {
+  vi.spyOn(Workers.prototype, "run").mockImplementation(run);
+  skipPurges();
+});
 afterEach(() => vi.restoreAllMocks());
+afterAll(() => workers.close());
 
 describe.each(storesUnderTest)("random writes, exports, rollbacks and moves, from the $name store", (store) => {
-  const seeds = Array.from({ length: RUNS }, (_, run) => FIRST_SEED + run);
+  const seeds = Array.from({ length: RUNS }, (_, index) => FIRST_SEED + index);
   test.for(seeds)("agree with the model (seed %i)", { timeout: 300_000 }, (seed) => shopFor(seed, store)());
 });
