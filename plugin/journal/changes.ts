@@ -7,8 +7,6 @@ import type { Attributes } from "../rows/attributes.js";
 import type { Review } from "../rows/review.js";
 import type { Journal, JournalEntry } from "../stores/contract/store.js";
 
-export { authorOf } from "./ids.js";
-
 export type LiveReview = Review & { id: string; time: number; author?: string };
 
 /** Each `id` here is an `idKey`. */
