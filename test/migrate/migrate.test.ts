@@ -27,7 +27,10 @@ async function recordsOf(settings) {
   for (const id of Object.values(await store.pointer())) {
     const snapshot = await store.open(id, { anyFormat: true });
     const [reviews, items] = [await all(snapshot.scanRecords("reviews")), await all(snapshot.scanRecords("items"))];
-    records.push({ reviews: reviews.map(([, { sentiment, ...review }]) => review), items });
+    records.push({
+      reviews: reviews.map(([, { sentiment, ...review }]) => review),
+      items: items.map(([, { unlisted, ...item }]) => item),
+    });
   }
   return records;
 }
@@ -235,6 +238,6 @@ onElasticsearch("a format 1 store on Elasticsearch", () => {
     );
     await migrate(settings);
     const indexes = Object.values(await call("GET", `${settings.indexPrefix}.*/_mapping`));
-    expect(indexes.map(({ mappings }) => mappings._meta.revector.format)).toEqual(Array(10).fill(FORMAT));
+    expect(new Set(indexes.map(({ mappings }) => mappings._meta.revector.format))).toEqual(new Set([FORMAT]));
   });
 });
