@@ -95,7 +95,8 @@ describe.each(storesUnderTest)("merchandising on the $name store", (store) => {
     const pin = [{ id: "bike-2", position: 1 }];
     expect((await engine.trending({ pin })).items[0].reason.kind).toBe("pinned");
     const { items, total, facets } = await engine.search({ query: "tea", pin, facets: ["category"] });
-    expect(items[0].reason).toEqual({ domain: "pinned", words: [], matches: [] });
+    expect(items[0].reason).toMatchObject({ domain: "pinned", words: [] });
+    expect(items[0].reason.nearInMeaning).toBeUndefined();
     expect(total).toBe(16);
     expect(facets.category.values).toContainEqual({ value: "bike", count: 1 });
   });
