@@ -1,4 +1,4 @@
-ARG NODE_VERSION=20.20.2
+ARG NODE_VERSION=24
 
 # The full image has the compiler that the two native addons need.
 FROM node:${NODE_VERSION}-bookworm AS build

@@ -33,6 +33,8 @@ function exitCodeOf(error: Error): number {
 for (const [name, value] of Object.entries(process.env)) {
   if (name.startsWith("REVECTOR_") && value === "") delete process.env[name];
 }
+// Kubernetes sets this variable in every pod of a namespace that has a service named "revector".
+if (process.env.REVECTOR_PORT?.startsWith("tcp://")) delete process.env.REVECTOR_PORT;
 
 const program = new Command("revector")
   .description("Recommendations, rating predictions and item search, learned from a shop's reviews.")

@@ -16,6 +16,11 @@ describe("connecting to Elasticsearch", () => {
       basic("shopper:hunter2/@"),
     ],
     [
+      "in one of several URLs",
+      (url) => ({ elasticsearch: `${url}, ${url.replace("//", "//shopper:hunter2,x@")}` }),
+      basic("shopper:hunter2,x"),
+    ],
+    [
       "as settings",
       (url) => ({ elasticsearch: url, elasticsearchUsername: "shopper", elasticsearchPassword: "hunter2%" }),
       basic("shopper:hunter2%"),
@@ -30,7 +35,7 @@ describe("connecting to Elasticsearch", () => {
     });
     const store = await opened(settings(url));
     const error = await store.pointer().catch((thrown) => thrown);
-    expect(sent).toEqual([header]);
+    expect([...new Set(sent)]).toEqual([header]);
     expect(error).toMatchObject(failure("unavailable", /wants other credentials/));
     expect(store.description).toBe(`Elasticsearch at ${url}, prefix revector`);
     expect(shown(error)).not.toMatch(/hunter2|shopper|Basic |ApiKey /);
@@ -46,6 +51,8 @@ describe("connecting to Elasticsearch", () => {
     [{ elasticsearch: "http://127.0.0.1", elasticsearchCa: "absent.pem" }, /absent.pem/],
     [{ elasticsearch: "http://127.0.0.1", indexPrefix: "shop*" }, /prefix "shop\*"/],
     [{ elasticsearch: "http://127.0.0.1", cloudId: "shop:x" }, /either/],
+    [{ elasticsearch: "http://127.0.0.1:1,127.0.0.1:2" }, /URL must look like/],
+    [{ elasticsearch: "http://a:hunter2@127.0.0.1:1,http://b:hunter2@127.0.0.1:2" }, /different users/],
     [{ cloudId: "hunter2" }, /Cloud ID/],
   ])("the settings %j are refused", async (settings, message) => {
     const error = await openElasticsearchStore(settings).catch((thrown) => thrown);

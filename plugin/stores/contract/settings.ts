@@ -3,7 +3,7 @@ export const DEFAULT_INDEX_PREFIX = "revector";
 
 /** How to reach a cluster: by `elasticsearch` or by `cloudId`. */
 export interface ElasticsearchSettings {
-  /** The URL of a node, which may hold a user name and password. */
+  /** The URL of a node, or those of several with commas between. A URL may hold a user name and password. */
   elasticsearch?: string;
   cloudId?: string;
   indexPrefix?: string;

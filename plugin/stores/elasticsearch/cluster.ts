@@ -1,9 +1,10 @@
 import { Client, type ClientOptions, type estypes, type TransportRequestOptions } from "@elastic/elasticsearch";
 import pRetry from "p-retry";
 import { RevectorError } from "../../common/errors.js";
-import type { ElasticsearchSettings } from "../contract/settings.js";
-import { authorityOf, credentialsOf, parseAddress } from "./connection.js";
+import { DEFAULT_INDEX_PREFIX, type ElasticsearchSettings } from "../contract/settings.js";
+import { addressesOf, authorityOf, credentialsOf } from "./connection.js";
 import { ClusterError, refusal, translate } from "./failure.js";
+import { FailoverTransport, PATIENT } from "./nodes.js";
 
 const READ_TIMEOUT_MS = 5_000;
 /** For bulk loads, merges and changes of the cluster's state. */
@@ -27,7 +28,8 @@ export class Cluster {
     }
     const ca = authorityOf(settings);
     const clientOptions: ClientOptions = {
-      ...(cloudId ? { cloud: { id: cloudId } } : { node: parseAddress(elasticsearch as string, "Elasticsearch").url }),
+      ...(cloudId ? { cloud: { id: cloudId } } : { nodes: [...new Set(addressesOf(settings).map(({ url }) => url))] }),
+      Transport: FailoverTransport,
       auth: credentialsOf(settings),
       tls: ca && { ca },
       agent: { connectTimeout: timeout } as ClientOptions["agent"],
@@ -40,7 +42,9 @@ export class Cluster {
     } catch {
       throw new RevectorError("invalid", "The Cloud ID is not valid. Copy it whole from the deployment's page.");
     }
-    this.description = `Elasticsearch at ${this.client.connectionPool.connections[0].url.href.replace(/\/$/, "")}`;
+    (this.client.transport as FailoverTransport).indexes = `${settings.indexPrefix ?? DEFAULT_INDEX_PREFIX}.*`;
+    const urls = this.client.connectionPool.connections.map(({ url }) => url.href.replace(/\/$/, ""));
+    this.description = `Elasticsearch at ${urls.join()}`;
     // The one immediate retry is for a kept-alive connection that the other end has just closed.
     this.readOptions = { requestTimeout: timeout, maxRetries: 1, retryBackoff: () => 0 };
   }
@@ -56,7 +60,7 @@ export class Cluster {
 
   /** For batch work, which outlasts a busy or restarting node. The call must be safe to repeat. */
   patiently<Answer>(call: ClusterCall<Answer>, signal?: AbortSignal): Promise<Answer> {
-    return pRetry(() => this.quickly(call, { signal }), {
+    return pRetry(() => this.quickly(call, { signal, context: PATIENT }), {
       ...RETRIES,
       signal,
       shouldRetry: ({ error }) => error instanceof ClusterError && error.transient,

@@ -27,7 +27,13 @@ export function parseAddress(text: string, product: "Elasticsearch" | "Kibana"):
   };
 }
 
-/** An API key, else the user and password of the settings, else those in the URL. */
+/** Only a comma before a scheme parts two addresses, since a password may hold one. */
+export function addressesOf({ elasticsearch }: ElasticsearchSettings): Address[] {
+  const texts = elasticsearch ? elasticsearch.split(/, ?(?=https?:\/\/)/) : [];
+  return texts.map((text) => parseAddress(text, "Elasticsearch"));
+}
+
+/** An API key, else the user and password of the settings, else those in the URLs. */
 export function credentialsOf(settings: ElasticsearchSettings): Credentials | undefined {
   const apiKey = settings.elasticsearchApiKey?.trim();
   if (apiKey && !/^[\w+/=-]+$/.test(apiKey)) {
@@ -37,7 +43,10 @@ export function credentialsOf(settings: ElasticsearchSettings): Credentials | un
     );
   }
   if (apiKey) return { apiKey };
-  const address = settings.elasticsearch ? parseAddress(settings.elasticsearch, "Elasticsearch") : undefined;
+  const [address, ...others] = addressesOf(settings).filter(({ username, password }) => username || password);
+  if (others.some(({ username, password }) => username !== address.username || password !== address.password)) {
+    throw new RevectorError("invalid", "The Elasticsearch URLs hold different users or passwords. Give one for all.");
+  }
   const username = settings.elasticsearchUsername || address?.username;
   const password = settings.elasticsearchPassword || address?.password;
   if (username && password) return { username, password };

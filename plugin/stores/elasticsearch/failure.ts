@@ -2,6 +2,8 @@ import { errors, type estypes } from "@elastic/elasticsearch";
 import { RevectorError } from "../../common/errors.js";
 
 const TRANSIENT_STATUSES = [408, 429, 502, 503, 504];
+/** A node left in the middle of a call, which Elasticsearch reports as an internal error. */
+const NODE_LEFT = /^(node_(closed|disconnected|not_connected)|connect_transport)_exception$/;
 
 /** A failed call. It holds nothing of the client's own error, which refers to the request and its headers. */
 export class ClusterError extends RevectorError {
@@ -48,7 +50,8 @@ export function refusal(where: string, status: number, failure?: estypes.ErrorCa
     return new ClusterError(message, type, false);
   }
   const reason = cause?.reason ? `: ${cause.reason.slice(0, 300)}` : "";
-  return new ClusterError(`${where} answered ${type}${reason}`, type, TRANSIENT_STATUSES.includes(status));
+  const transient = TRANSIENT_STATUSES.includes(status) || NODE_LEFT.test(type);
+  return new ClusterError(`${where} answered ${type}${reason}`, type, transient);
 }
 
 export function translate(where: string, error: unknown): unknown {

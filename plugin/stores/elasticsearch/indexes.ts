@@ -4,6 +4,7 @@ import { RevectorError } from "../../common/errors.js";
 import { FORMAT, requireKnownFormat } from "../contract/manifest.js";
 import { DEFAULT_INDEX_PREFIX, type ElasticsearchSettings } from "../contract/settings.js";
 import type { Cluster } from "./cluster.js";
+import { isAllocated, untilAllocated } from "./disk.js";
 import { ClusterError, ignoring, NO_INDEX } from "./failure.js";
 
 /** Every name is the prefix, a dot and more. A prefix has no dot, so two prefixes never share a name. */
@@ -57,10 +58,14 @@ export class Indexes {
     this.names = new Names(settings.indexPrefix);
   }
 
-  /** The indexes whose name or alias matches. */
+  /** The indexes whose name or alias matches. A quick listing does not ask the master, which may be away. */
   async list(pattern = this.names.of("*"), pace: "quickly" | "patiently" = "patiently"): Promise<ListedIndex[]> {
+    const local = pace === "quickly";
     const found = await this.cluster[pace]((client, options) =>
-      client.indices.get({ index: pattern, features: ["aliases", "mappings"], expand_wildcards: "all" }, options),
+      client.indices.get(
+        { index: pattern, features: ["aliases", "mappings"], expand_wildcards: "all", local },
+        options,
+      ),
     ).catch(ignoring(NO_INDEX));
     return Object.entries(found ?? {}).map(([name, { aliases, mappings }]) => {
       const mark: OwnerMark | undefined = mappings?._meta?.revector;
@@ -87,6 +92,8 @@ export class Indexes {
     const { shards = 1, replicas } = this.settings;
     const request = {
       index,
+      // For the shards to start. If they are late, `untilAllocated` finds out why.
+      timeout: "2s",
       aliases: { [alias]: {} },
       settings: {
         number_of_shards: shards,
@@ -102,9 +109,9 @@ export class Indexes {
     const created = await this.cluster
       .patiently((client, options) => client.indices.create(request, options))
       .catch(ignoring("resource_already_exists_exception"));
-    if (created) return;
+    if (created?.shards_acknowledged) return;
     this.refuseForeign(await this.list(index), [index]);
-    await this.started(index);
+    await untilAllocated(this.cluster, index);
   }
 
   /** The index behind a permanent alias. */
@@ -170,6 +177,10 @@ export class Indexes {
       retries: 6,
       minTimeout: 40,
       shouldRetry: ({ error }) => error instanceof ClusterError && error.transient && error.type !== undefined,
+    }).catch(async (error) => {
+      // Its own failure says why the index has no shard.
+      if (error instanceof ClusterError && error.type !== undefined) await isAllocated(this.cluster, index);
+      throw error;
     });
   }
 }

@@ -1,18 +1,29 @@
-import { statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Database } from "better-sqlite3";
 import { RevectorError } from "../../common/errors.js";
 import { requireKnownFormat } from "../contract/manifest.js";
 import { sqlite } from "./addons.js";
-import { codeOf, damaged, explained, type StoreFile } from "./failures.js";
+import { codeOf, DENIED, damaged, explained, type StoreFile } from "./failures.js";
 import { createPrivately } from "./files.js";
 
 const BUSY_TIMEOUT_MS = 30_000;
 
+/** The bytes of SQLite's header that are 2 in a file with a write-ahead log, and 1 in one without. */
+const LOG_MODE_BYTES = [18, 20] as const;
+
+interface OpenFile<Statements> {
+  database: Database;
+  inode?: number;
+  statements: Statements;
+  /** Set when `database` is a copy in memory: the file's `version` at the time. */
+  copyOf?: string;
+}
+
 /** A durable SQLite file that several processes share. It is opened, and created if need be, at its first use. */
 export class SqliteFile<Statements> {
-  private open?: { database: Database; inode?: number; statements: Statements };
+  private open?: OpenFile<Statements>;
   private writing: Promise<unknown> = Promise.resolve();
 
   /** `setUp` makes or upgrades the tables, given the file's format (0 for a new one), and prepares the statements. */
@@ -31,6 +42,11 @@ export class SqliteFile<Statements> {
     for (;;) {
       try {
         this.open ??= this.connect();
+        while (this.open.copyOf && this.open.copyOf !== this.version()) {
+          const stale = this.open.database;
+          this.open = this.connect();
+          stale.close();
+        }
         if (this.open.inode !== this.inode()) {
           const message = `${this.file.path} was removed or replaced while in use. Restart Revector.`;
           throw new RevectorError("unavailable", message);
@@ -71,10 +87,32 @@ export class SqliteFile<Statements> {
     this.open = undefined;
   }
 
-  private connect(): NonNullable<typeof this.open> {
+  /**
+   * SQLite reads a file only with its write-ahead log beside it, and cannot make one in a read-only directory. Without
+   * a log no writer has the file open and it is whole, so a copy in memory serves until a writer comes.
+   */
+  private connect(): OpenFile<Statements> {
     const Sqlite = sqlite();
-    createPrivately(this.file.path);
-    const database = new Sqlite(this.file.path, { timeout: 0 });
+    const { path } = this.file;
+    createPrivately(path);
+    try {
+      return this.prepare(new Sqlite(path, { timeout: 0 }));
+    } catch (error) {
+      const copyOf = this.version();
+      if (!DENIED.test(codeOf(error)) || !copyOf) throw error;
+      const bytes = readFileSync(path).fill(1, ...LOG_MODE_BYTES);
+      return { ...this.prepare(new Sqlite(bytes, { readonly: true })), copyOf };
+    }
+  }
+
+  /** Changes with the file's content. A file that has a log has none. */
+  private version(): string | undefined {
+    if (existsSync(`${this.file.path}-wal`)) return undefined;
+    const { ino, size, mtimeMs } = statSync(this.file.path);
+    return `${ino} ${size} ${mtimeMs}`;
+  }
+
+  private prepare(database: Database): OpenFile<Statements> {
     try {
       const format = database.pragma("user_version", { simple: true }) as number;
       requireKnownFormat(format, `${this.file.subject} (${this.file.path})`);

@@ -1,0 +1,156 @@
+// Keeps calls away from a node that is dead or frozen. A dead node refuses connections, but a frozen one is only silent,
+// and Elasticsearch goes on sending reads to it for half a minute. So a call that is slow starts a health check, which
+// picks an address that answers and the nodes that reads should prefer. The call is then sent again by that route.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type Connection,
+  errors,
+  type estypes,
+  Transport,
+  type TransportRequestOptions,
+  type TransportRequestParams,
+} from "@elastic/elasticsearch";
+
+/** How long a call waits before each health check. Batch work is often slow on a healthy cluster. */
+const SLOW_MS = { quick: 250, patient: 2_000 };
+/** A node that takes longer than this over a trivial call is silent. */
+const PROBE_MS = 500;
+/** While a node is avoided, how often to look whether it is back. */
+const RECHECK_MS = 2_000;
+/** So that a cluster which is slow everywhere cannot keep a call moving for ever. */
+const MOST_REROUTES = 3;
+
+/** Calls that any copy of a shard can answer. */
+const SHARD_READ = /\/_(search|mget|count|pit)$/;
+const REROUTED = Symbol("rerouted");
+
+/** `ClusterCall`s get this as their options' `context`. A patient call is safe to repeat. */
+export const PATIENT = { patient: true };
+
+/** Whether another address might answer. */
+function isAway(error: unknown): boolean {
+  return (
+    error instanceof errors.ConnectionError || (error instanceof errors.ResponseError && (error.statusCode ?? 0) >= 500)
+  );
+}
+
+/** Sends all calls to one address for as long as it answers. A node that has just woken may hold stale data. */
+export class FailoverTransport extends Transport {
+  /** The pattern of the indexes whose nodes are checked. */
+  indexes = "";
+  private address = 0;
+  private silent: string[] = [];
+  /** Set while some nodes are silent. */
+  private preference?: string;
+  /** Counts the changes of route that are worth sending a waiting call again. */
+  private reroutes = 0;
+  private checking?: Promise<void>;
+  private checkedAt = Number.NEGATIVE_INFINITY;
+
+  override getConnection({ context }: { context: unknown }): Connection {
+    return this.connectionPool.connections[(context as { address: number }).address];
+  }
+
+  override async request<Answer>(params: TransportRequestParams, options?: TransportRequestOptions): Promise<Answer> {
+    const addresses = this.connectionPool.size;
+    if (this.preference && performance.now() > this.checkedAt + RECHECK_MS) void this.check();
+    for (let [failures, reroutes] = [0, 0]; ; ) {
+      const { address } = this;
+      try {
+        const answer = await this.send<Answer>(params, options ?? {}, reroutes++ < MOST_REROUTES);
+        if (answer !== REROUTED) return answer;
+      } catch (error) {
+        if (!isAway(error)) throw error;
+        if (address === this.address) this.address = (address + 1) % addresses;
+        if (++failures >= addresses) throw error;
+      }
+    }
+  }
+
+  /** One attempt. A live write is never given up for another: its first copy might land later, over a newer write. */
+  private send<Answer>(
+    params: TransportRequestParams,
+    options: TransportRequestOptions,
+    mayReroute: boolean,
+  ): Promise<Answer | typeof REROUTED> {
+    const { address, preference, reroutes } = this;
+    const isPatient = options.context === PATIENT;
+    const readsShards = SHARD_READ.test(params.path) && params.method !== "DELETE";
+    // A point in time is tied to the copies that it was opened on.
+    const choosesCopy = readsShards && !(params.body as estypes.SearchRequest | undefined)?.pit;
+    const isRepeatable = isPatient || readsShards || params.method === "GET";
+    const abandon = new AbortController();
+    return new Promise((resolve, reject) => {
+      const watch = async (): Promise<void> => {
+        await this.check();
+        const hasMoved = address !== this.address || (choosesCopy && reroutes !== this.reroutes);
+        if (!hasMoved || !isRepeatable || !mayReroute) return;
+        resolve(REROUTED);
+        abandon.abort();
+        clearInterval(timer);
+      };
+      const timer = setInterval(watch, isPatient ? SLOW_MS.patient : SLOW_MS.quick);
+      super
+        .request<Answer>(params, {
+          ...options,
+          context: { address },
+          signal: options.signal ? AbortSignal.any([options.signal, abandon.signal]) : abandon.signal,
+          querystring: choosesCopy && preference ? { preference } : undefined,
+        })
+        .then(resolve, reject)
+        .finally(() => clearInterval(timer));
+    });
+  }
+
+  /** Slow calls share one health check. */
+  private check(): Promise<void> {
+    if (performance.now() < this.checkedAt + SLOW_MS.quick) return Promise.resolve();
+    this.checking ??= this.findRoute().finally(() => {
+      this.checking = undefined;
+      this.checkedAt = performance.now();
+    });
+    return this.checking;
+  }
+
+  /** Uses only what a reader's role allows, and nothing that needs the master, which may be the frozen node. */
+  private async findRoute(): Promise<void> {
+    const path = `/${this.indexes}/_search_shards`;
+    const listings = this.connectionPool.connections.map((_, address) =>
+      this.probe<Partial<estypes.SearchShardsResponse>>(address, path, { local: true, filter_path: "shards" }),
+    );
+    if (!(await listings[this.address])) {
+      const answering = (await Promise.all(listings)).findIndex(Boolean);
+      if (answering < 0) return;
+      this.address = answering;
+    }
+    const copies = ((await listings[this.address])?.shards ?? []).flat().filter(({ state }) => state === "STARTED");
+    const copyByNode = new Map(copies.map((copy) => [copy.node as string, copy]));
+    const nodes = copyByNode.size > 1 ? [...copyByNode] : [];
+    const answers = await Promise.all(
+      nodes.map(([node, { index, shard }]) =>
+        this.probe(this.address, `/${index}/_count`, { preference: `_shards:${shard}|_only_nodes:${node}` }),
+      ),
+    );
+    const healthy = nodes.flatMap(([node], position) => (answers[position] ? node : []));
+    const silent = nodes.flatMap(([node], position) => (answers[position] ? [] : node));
+    if (healthy.length === 0 && silent.length > 0) return;
+    if (silent.some((node) => !this.silent.includes(node))) this.reroutes++;
+    this.silent = silent;
+    this.preference = silent.length > 0 ? `_prefer_nodes:${healthy.join()}` : undefined;
+  }
+
+  /** Resolves to nothing if no answer comes in time. A refusal, such as for a missing privilege, is an answer. */
+  private async probe<Answer>(
+    address: number,
+    path: string,
+    querystring: Record<string, unknown>,
+  ): Promise<Partial<Answer> | undefined> {
+    const options = { context: { address }, requestTimeout: PROBE_MS };
+    const answer = super
+      .request<Answer>({ method: "GET", path, querystring }, options)
+      .catch((error) => (error instanceof errors.ResponseError && !isAway(error) ? {} : undefined));
+    // The client's own timeout does not end a TLS handshake.
+    return Promise.race([answer, sleep(PROBE_MS, undefined, { ref: false })]);
+  }
+}
