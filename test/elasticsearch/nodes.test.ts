@@ -54,7 +54,6 @@ onElasticsearch("a cluster of several nodes", () => {
 
   test("does not get a live write twice because an address is silent", async () => {
     const { fronts, store } = await behind(2, { elasticsearchTimeout: 3_000 });
-    await publish(store, draft("g1"));
     await store.journal.write([{ key: "first", body: "1" }]);
     for (const front of fronts) front.meddle = vi.fn(front === fronts[0] ? frozen : healthy);
     await expect(store.journal.write([{ key: "k", body: "1" }])).rejects.toMatchObject(failure("unavailable"));

@@ -4,7 +4,7 @@
 import type { estypes } from "@elastic/elasticsearch";
 import pRetry from "p-retry";
 import type { Cluster } from "./cluster.js";
-import { ClusterError } from "./failure.js";
+import { ClusterError, ignoring, NO_INDEX } from "./failure.js";
 
 /** Two minutes. */
 const UNTIL_STARTED = { retries: 240, minTimeout: 500, factor: 1 };
@@ -28,7 +28,12 @@ async function objections(cluster: Cluster, { index, shard }: estypes.NodeShard)
 
 /** Whether every primary shard of an index has started. Fails if no node will take one. */
 export async function isAllocated(cluster: Cluster, index: string): Promise<boolean> {
-  const { shards } = await cluster.quickly((client, options) => client.searchShards({ index, local: true }, options));
+  // The node that is asked may not have heard of a new index yet.
+  const { shards } =
+    (await cluster
+      .quickly((client, options) => client.searchShards({ index, local: true }, options))
+      .catch(ignoring(NO_INDEX))) ?? {};
+  if (!shards) return false;
   const primaries = shards.flat().filter(({ primary }) => primary);
   const refused = primaries.find(({ unassigned_info }) => unassigned_info?.allocation_status === "deciders_no");
   if (refused) {

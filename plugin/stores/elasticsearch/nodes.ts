@@ -48,8 +48,8 @@ export class FailoverTransport extends Transport {
   private checking?: Promise<void>;
   private checkedAt = Number.NEGATIVE_INFINITY;
 
-  override getConnection({ context }: { context: unknown }): Connection {
-    return this.connectionPool.connections[(context as { address: number }).address];
+  override getConnection({ context }: { context: unknown }): Connection | null {
+    return this.connectionPool.connections[(context as { address: number }).address] ?? null;
   }
 
   override async request<Answer>(params: TransportRequestParams, options?: TransportRequestOptions): Promise<Answer> {
@@ -115,25 +115,34 @@ export class FailoverTransport extends Transport {
 
   /** Uses only what a reader's role allows, and nothing that needs the master, which may be the frozen node. */
   private async findRoute(): Promise<void> {
-    const path = `/${this.indexes}/_search_shards`;
-    const listings = this.connectionPool.connections.map((_, address) =>
-      this.probe<Partial<estypes.SearchShardsResponse>>(address, path, { local: true, filter_path: "shards" }),
-    );
-    if (!(await listings[this.address])) {
-      const answering = (await Promise.all(listings)).findIndex(Boolean);
-      if (answering < 0) return;
-      this.address = answering;
-    }
-    const copies = ((await listings[this.address])?.shards ?? []).flat().filter(({ state }) => state === "STARTED");
-    const copyByNode = new Map(copies.map((copy) => [copy.node as string, copy]));
-    const nodes = copyByNode.size > 1 ? [...copyByNode] : [];
+    const [path, current] = [`/${this.indexes}/_search_shards`, this.address];
+    const listings = this.connectionPool.connections.map(async (_, address) => {
+      const listing = await this.probe<estypes.SearchShardsResponse>(address, path, { local: true });
+      if (!listing) throw new Error("The address is silent.");
+      return { address, copies: listing.shards?.flat() ?? [] };
+    });
+    const first = await Promise.any(listings).catch(() => undefined);
+    if (!first) return;
+    const [{ address }] = await Promise.all([
+      listings[current].catch(() => first),
+      this.findSilentNodes(first.address, first.copies),
+    ]);
+    if (this.address === current) this.address = address;
+  }
+
+  /** Asks each node to count one of its own shards. */
+  private async findSilentNodes(address: number, copies: estypes.NodeShard[]): Promise<void> {
+    const copyByNode = new Map(copies.filter(({ state }) => state === "STARTED").map((copy) => [copy.node, copy]));
+    const asked = copyByNode.size > 1 ? [...copyByNode.values()] : [];
     const answers = await Promise.all(
-      nodes.map(([node, { index, shard }]) =>
-        this.probe(this.address, `/${index}/_count`, { preference: `_shards:${shard}|_only_nodes:${node}` }),
+      asked.map(({ node, index, shard }) =>
+        this.probe(address, `/${index}/_count`, { preference: `_shards:${shard}|_only_nodes:${node}` }),
       ),
     );
-    const healthy = nodes.flatMap(([node], position) => (answers[position] ? node : []));
-    const silent = nodes.flatMap(([node], position) => (answers[position] ? [] : node));
+    const nodes = asked.map(({ node }) => node as string);
+    const silent = nodes.filter((_, position) => !answers[position]);
+    const healthy = nodes.filter((node) => !silent.includes(node));
+    // A cluster that is slow everywhere says nothing about any one node.
     if (healthy.length === 0 && silent.length > 0) return;
     if (silent.some((node) => !this.silent.includes(node))) this.reroutes++;
     this.silent = silent;
