@@ -8,13 +8,8 @@ import type { View } from "../live/view.js";
 import { INTERACTION, interactionsOf, type Profile, toProfile } from "../users/history.js";
 import { LINKS, RANKING, TRENDS } from "./model.js";
 import { Ranker } from "./ranker.js";
-import { cartSeedsOf, MOST_SEEDS, type SeedItem, seedsOf, type UserFeatures } from "./seeds.js";
-import { nearestByText } from "./text-neighbours.js";
-
-/** An item that came after the reindex is stood in for by this many known ones, if their cosine is above chance. */
-const STAND_INS = { count: 3, leastCosine: 0.3 };
-/** Each costs a vector search, so only this many of a call's new items get stand-ins. */
-const MOST_NEW_ITEMS = 4;
+import { cartSeedsOf, seedsOf, type UserFeatures } from "./seeds.js";
+import { withStandIns } from "./stand-ins.js";
 
 export interface RankingContext {
   /** With the cart's items last. */
@@ -39,24 +34,6 @@ function withCart(profile: Profile, cart: readonly number[]): Profile {
   if (cart.length === 0) return profile;
   const carted = cart.map((item) => ({ item, type: INTERACTION.cart, rating: Number.NaN, time: Number.NaN }));
   return toProfile([...interactionsOf(profile), ...carted], profile.taste);
-}
-
-/** Replaces each seed item that has no links yet by the known items that read most like it. */
-async function withStandIns(view: View, seeds: SeedItem[], itemCount: number): Promise<SeedItem[]> {
-  const allowed = await view.catalogue.allowed({});
-  const newItems = [...new Set(seeds.map(({ item }) => item))].filter((item) => item >= itemCount);
-  const nearest = await Promise.all(
-    newItems.slice(0, MOST_NEW_ITEMS).map((item) => nearestByText(view, item, { count: 4 * STAND_INS.count, allowed })),
-  );
-  return seeds
-    .flatMap((seed) => {
-      if (seed.item < itemCount) return seed;
-      return (nearest[newItems.indexOf(seed.item)] ?? [])
-        .filter(({ item, score }) => item < itemCount && score >= STAND_INS.leastCosine)
-        .slice(0, STAND_INS.count)
-        .map(({ item }) => ({ ...seed, item, standsFor: seed.item, weight: seed.weight / STAND_INS.count }));
-    })
-    .slice(0, MOST_SEEDS);
 }
 
 /** `cart` holds distinct item numbers. A shop without a network for carts ranks one as the end of the history. */
