@@ -8,7 +8,7 @@ import { currentManifest, type GenerationDraft, type Store, unlessDamaged } from
 import type { Corpus } from "./corpus/corpus.js";
 import { LiveWrites } from "./live/live-writes.js";
 import { migrateBeforeReindex } from "./migrate/migrate.js";
-import { checkQuality, checkSize } from "./publish/checks.js";
+import { checkDeletions, checkQuality, checkSize } from "./publish/checks.js";
 import { corpusCounts, draftGeneration } from "./publish/draft.js";
 import { publish, withLock } from "./publish/publish.js";
 import { sourcesOf } from "./sources/columns/inputs.js";
@@ -47,6 +47,7 @@ interface Input {
   tables: GenerationDraft["tables"];
   /** The authors who were erased after the given cursor. */
   erased: Set<string>;
+  deletionTimes: number[];
   /** Records what the exports held, for the next reindex to compare with. */
   saveCheckpoint(): Promise<void>;
 }
@@ -74,6 +75,7 @@ async function readInput(store: Store, options: ReindexOptions, cursor = 0): Pro
     catalogueSize: hasCatalogue ? corpus.items.filter(({ inCatalogue }) => inCatalogue).length : 0,
     tables: REVIEW_ALIASES.fill(live.reviews.aliases),
     erased: live.deletions.erasedSince(cursor),
+    deletionTimes: live.deletionTimes,
     saveCheckpoint: live.checkpoint(store.journal),
   };
 }
@@ -102,13 +104,15 @@ export async function reindex(options: ReindexOptions): Promise<ReindexResult> {
     const cursor = current && (await trustedCursor(store.journal, current));
     const position = { ...(await markJournal(store.journal)), eventsReadAt: Date.now() };
     const input = await readInput(store, options, cursor);
-    const { corpus, catalogueSize, erased, overrides } = input;
+    const { corpus, catalogueSize, erased, overrides, deletionTimes } = input;
     if (!force) checkSize(corpusCounts(corpus, catalogueSize), current);
+    if (!force && current && cursor === undefined) checkDeletions(deletionTimes, current);
 
     // Train
     const models = await train(store, corpus, options, current);
     const notes = [...(options.notes ?? []), ...(current && cursor === undefined ? [FOREIGN_JOURNAL] : [])];
-    const draft = draftGeneration(corpus, models, { ...position, catalogueSize, notes });
+    const lastDeletionAt = deletionTimes.toSorted((a, b) => b - a)[0];
+    const draft = draftGeneration(corpus, models, { ...position, lastDeletionAt, catalogueSize, notes });
     Object.assign(draft.tables, input.tables);
 
     // Check

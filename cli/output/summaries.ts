@@ -20,7 +20,7 @@ export function describeGeneration({ counts, language, domains, quality, notes }
     `${countOf(cases)} cases`,
   ]);
   return [
-    `${countOf(counts.reviews)} reviews, ${countOf(counts.events)} events, ${countOf(counts.users)} users, ${countOf(counts.items)} items, ${countOf(counts.documents)} documents`,
+    `${countOf(counts.reviews)} reviews, ${countOf(counts.events ?? 0)} events, ${countOf(counts.users)} users, ${countOf(counts.items)} items, ${countOf(counts.documents)} documents`,
     ...(domains.length > 0
       ? [`Text (${language}): ${domains.map(({ name, items }) => `${name} (${countOf(items)} items)`).join(", ")}`]
       : []),

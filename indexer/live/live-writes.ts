@@ -73,6 +73,11 @@ export class LiveWrites {
     );
   }
 
+  /** When each deleted review and erased user was deleted, in ms. */
+  get deletionTimes(): number[] {
+    return this.allDeletions().map(({ at }) => at);
+  }
+
   private allDeletions(): Stamp[] {
     return [...this.deletions.erasures.values(), ...[...this.writes.all()].filter(({ kind }) => kind === "deleted")];
   }

@@ -12,10 +12,19 @@ export function checkSize(counts: Manifest["counts"], current: Manifest | undefi
   const kinds = { reviews: "reviews", events: "events", documents: "documents", catalogue: "catalogue items" } as const;
   for (const [kind, name] of Object.entries(kinds) as [keyof typeof kinds, string][]) {
     const before = current?.counts[kind] ?? 0;
-    if (before > 0 && 2 * counts[kind] <= before) {
+    if (before > 0 && 2 * (counts[kind] ?? 0) <= before) {
       refuse(`the input has shrunk by half or more, from ${before} ${name} to ${counts[kind]}`);
     }
   }
+}
+
+/** For a journal other than the one that `current` was built from: it may lack deletions that the exports would undo. */
+export function checkDeletions(deletionTimes: number[], { lastDeletionAt }: Manifest): void {
+  if (lastDeletionAt === undefined || deletionTimes.includes(lastDeletionAt)) return;
+  refuse(
+    "the journal was lost or replaced by an older copy, so deleted reviews and erased users would come back. " +
+      `Restore a backup made after ${new Date(lastDeletionAt).toISOString()}, or send the deletions again first`,
+  );
 }
 
 export function checkQuality({ quality, scale }: Pick<Manifest, "quality" | "scale">): void {

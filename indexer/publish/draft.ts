@@ -11,7 +11,7 @@ import { userRows } from "../train/users/users.js";
 import { catalogueTables, itemRecords } from "./catalogue.js";
 
 /** What a generation takes from outside its corpus. */
-export interface Origin extends Pick<Manifest, "journalCursor" | "journalMark" | "eventsReadAt"> {
+export interface Origin extends Pick<Manifest, "journalCursor" | "journalMark" | "eventsReadAt" | "lastDeletionAt"> {
   catalogueSize: number;
   notes?: string[];
 }
@@ -72,6 +72,7 @@ export function draftGeneration(corpus: Corpus, models: Models, origin: Origin):
     publicAttributes: corpus.publicAttributes,
     journalCursor: origin.journalCursor,
     journalMark: origin.journalMark,
+    lastDeletionAt: origin.lastDeletionAt,
     eventsReadAt: origin.eventsReadAt,
     quality: [ratings, ranking, search].flatMap((model) => model?.quality ?? []),
     trainingCurve: ratings?.trainingCurve ?? [],

@@ -134,6 +134,16 @@ describe.each(storesUnderTest)("the journal's history on the $name store", (stor
     await writeEachKind(await openEngine(settings));
     await expectEachKind(await openEngine(settings));
   });
+
+  test("a reindex refuses to bring back what a lost journal had deleted", async () => {
+    const { engine, settings, republish } = await openShop(rows, store);
+    await engine.deleteReview({ id: rows.reviews[0].id });
+    await republish();
+    await engine.close();
+    await loseJournal(settings);
+    await expect(publishRows(settings, rows)).rejects.toMatchObject(failure("refused", /would come back/));
+    await expect(publishRows(settings, { ...rows, force: true })).resolves.toBeDefined();
+  });
 });
 
 test("a server whose journal file is replaced stops answering, since it would miss other servers' writes", async () => {

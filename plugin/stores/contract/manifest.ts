@@ -33,13 +33,14 @@ export const manifestSchema = z.object({
     items: z.int(),
     catalogue: z.int().describe("Items that the catalogue held"),
     reviews: z.int(),
-    events: z.int(),
+    events: z.int().optional().describe("Absent for a generation of release 0.1.0"),
     documents: z.int(),
   }),
   domains: z.array(z.object({ name: z.string(), documents: z.int(), items: z.int() })),
   language: z.string().optional().describe("Of the shop's text, as an ISO 639-1 code"),
   publicAttributes: z.array(z.string()),
   journalCursor: z.number().describe("Live writes up to this point are part of the generation"),
+  lastDeletionAt: z.number().optional().describe("When the last review or user that it leaves out was deleted, in ms"),
   journalMark: z
     .object({ key: z.string(), sequence: z.number(), secretHash: z.string() })
     .optional()
