@@ -207,3 +207,20 @@ test("--column names fields of any export, also inside a list", async () => {
   const columns = { "events.user": "who", "events.item": "basket.ref", "events.quantity": "basket.n" };
   expect((await readEvents({ events, columns })).bought).toEqual(["u a 2", "u b 1"]);
 });
+
+test("WooCommerce: deleted products do not become one product 0", async () => {
+  const order = (id, name) => ({ id, order_key: "k", customer_id: 3, line_items: [{ product_id: 0, name }] });
+  const { bought } = await readEvents({ events: [order(1, "Old hat"), order(2, "Old mug")] });
+  expect(bought).toEqual(["3 Old hat 1", "3 Old mug 1"]);
+});
+
+test("Magento: parts and cancelled units are found under headers written as words", async () => {
+  const header = "Increment ID,Customer ID,SKU,Qty Ordered,Qty Canceled,Parent Item ID";
+  const events = file(lines(header, "1,4,BOX,1,0,", "1,4,PART,1,0,1", "1,4,PEN,1,1,"));
+  expect((await readEvents({ events })).bought).toEqual(["4 BOX 1"]);
+});
+
+test("WooCommerce's table of order lines: a negative quantity is a refund", async () => {
+  const events = file(lines("order_id,product_id,customer_id,product_qty", "10,7,3,2", "10,8,3,1", "11,7,3,-2"));
+  expect((await readEvents({ events })).bought).toEqual(["3 8 1"]);
+});

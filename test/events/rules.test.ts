@@ -246,3 +246,17 @@ test("any mix of rows is accounted for, keeps the promises of its columns, and c
     expect((await read([rows, rows])).bought.sort(), `seed ${seed}`).toEqual((await read(rows)).bought.sort());
   }
 });
+
+test("only a real mark cancels an order", async () => {
+  const marks = ["0000-00-00 00:00:00", "Not returned", "0.00", "", "2025-01-02", "Yes", "x"];
+  for (const column of ["cancelled_at", "Returned"]) {
+    const events = file(lines(`order_id,sku,${column}`, ...marks.map((mark, n) => `${n},i${n},${mark}`)));
+    expect((await readEvents({ events })).events.map(({ item }) => item)).toEqual(["i0", "i1", "i2", "i3"]);
+  }
+});
+
+test("an order export whose type is the product's is refused, and not read as views of watches", async () => {
+  const events = file(lines("order_id,sku,type", "1,a,Ring", "2,b,Watch", "3,c,Necklace"));
+  await expect(readEvents({ events })).rejects.toThrow("--column events.type=");
+  expect((await readEvents({ events, columns: { "events.type": "" } })).bought).toHaveLength(3);
+});

@@ -96,3 +96,8 @@ test.each([
 test("a number in other words is no rating", async () => {
   await expect(read({ reviews: [[{ item: "i", rating: "I bought 2 of them" }]] })).rejects.toThrow("is not a number");
 });
+
+test("a file that only looks like Okendo's keeps its user ids", async () => {
+  const csv = lines("user_id,product_id,name,body,rating,date_created", "7,a,Ann,Good,5,", "8,a,Ann,Poor,2,");
+  expect((await readFile(csv)).users).toEqual(["7", "8"]);
+});

@@ -180,3 +180,17 @@ describe("a file is refused with its cause", () => {
     await expect(readFile(content)).rejects.toThrow("gzipExpansion limit");
   });
 });
+
+test("a row of totals is no item, review or event, even in a tiny table", async () => {
+  const { items, reviews, events } = await read({
+    items: file(lines("id,title,price", "a,Lamp,4", "total,Total Recall,", "Total,,$9.00")),
+    reviews: file(lines("user,item,rating", "u,a,4", "TOTAL:,,4")),
+    events: file(lines("sku,order_id,quantity", "a,1,2", "Grand Total,,2")),
+  });
+  expect([items.map(({ id }) => id), reviews.length, events.count]).toEqual([["a", "total"], 1, 1]);
+});
+
+test("a feed in XML is refused as such", async () => {
+  const items = file(lines('<?xml version="1.0"?>', "<rss><item><g:id>1</g:id></item></rss>"));
+  await expect(read({ items })).rejects.toThrow("is XML");
+});

@@ -284,3 +284,72 @@ describe("any catalogue", () => {
     expect((await read({ items: [rows], force: true })).items).toHaveLength(2);
   });
 });
+
+describe("as shops have them", () => {
+  test("Magento: categories parted by bars, and a store view above its product's row", async () => {
+    const result = await readItems(
+      "sku,store_view_code,name,categories,product_online",
+      "A,default,,,2",
+      "A,,Lamp,,1",
+      "B,,Desk,Root/Home/Desks|Root/Sale|Root,1",
+    );
+    expect(listed(result)).toEqual(["B"]);
+    expect(result.items[0].title).toBe("Lamp");
+    expect(result.items[1].attributes.categories).toEqual([
+      "Root/Home/Desks",
+      "Root/Home",
+      "Home",
+      "Desks",
+      "Root/Sale",
+      "Sale",
+    ]);
+  });
+
+  test.each(["L1", ""])("Merchant: a group named after a variant, whose own group is %j, keeps it", async (own) => {
+    const { items, report } = await readItems(
+      "id,item_group_id,title,availability,price",
+      `L1,${own},Lamp - S,in_stock,10 USD`,
+      "L2,L1,Lamp - M,out_of_stock,20 USD",
+    );
+    expect(items).toMatchObject([
+      { id: "L1", title: "Lamp", aliases: ["L2"], attributes: { price: [10, 20], availability: "in_stock" } },
+    ]);
+    expect(report).toMatchObject({ read: 2, kept: 1 });
+  });
+
+  test("Shopify: sorted rows keep their product's title, state and options", async () => {
+    const { items } = await readItems(
+      "Handle,Title,Option1 Name,Option1 Value,Variant SKU,Status",
+      "coat,,,Blue,C2,",
+      "coat,Rain Coat,Color,Red,C1,draft",
+      "mug,Mug,Title,Default Title,M1,active",
+    );
+    expect(items[0]).toMatchObject({ title: "Rain Coat", hidden: true, attributes: { Color: ["Blue", "Red"] } });
+    expect(items[0].aliases?.toSorted()).toEqual(["C1", "C2"]);
+    expect(items[1].attributes).not.toHaveProperty("Title");
+  });
+
+  test("Shopify's API: an active product outside the online store is hidden", async () => {
+    const product = (id: number, published_at: string | null) =>
+      ({ id, title: "Coat", handle: `coat-${id}`, vendor: "Acme", status: "active", published_at }) as const;
+    expect(listed(await read({ items: [[product(1, null), product(2, "2024-01-01T00:00:00Z")]] }))).toEqual(["2"]);
+  });
+
+  test("a status that takes a product off sale hides it", async () => {
+    const states = ["active", "Inactive", "disabled", "deleted", "unpublished", "hidden", "sold out"];
+    expect(listed(await readItems("id,status", ...states.map((state, id) => `${id},${state}`)))).toEqual(["0", "6"]);
+  });
+
+  test("a SKU that is another product's id leads to its own product", async () => {
+    const items = file(
+      lines("ID,Type,SKU,Name,Parent", "10,variable,,Coat,", "11,variation,20,Coat S,id:10", "20,simple,10,Hat,"),
+    );
+    const { reviews, events, ...corpus } = await read({
+      items,
+      reviews: [file(lines("sku,rating", "10,5", "20,4")), file(lines("product_id,rating", "10,3"))],
+      events: file(lines("order_id,sku", "1,10", "2,20")),
+    });
+    expect(reviews.map(({ item }) => item)).toEqual(["20", "10", "10"]);
+    expect([...events.item].map((item) => corpus.items[item].id)).toEqual(["20", "10"]);
+  });
+});

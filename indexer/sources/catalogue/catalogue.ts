@@ -32,6 +32,7 @@ export class CatalogueBuilder {
   constructor(
     readonly items: CatalogueItem[],
     readonly publicAttributes: string[],
+    private readonly bySku: Map<string, string>,
   ) {
     for (const { id, aliases = [] } of items) {
       this.ids.add(id);
@@ -42,6 +43,11 @@ export class CatalogueBuilder {
   /** The id of the product that has this id, SKU, barcode or handle, or whose variant has. */
   productOf(code: string): string | undefined {
     return this.byCode.get(code) ?? (this.items.length ? this.byCode.get(code.replace(SHOPIFY_PREFIX, "")) : undefined);
+  }
+
+  /** Like `productOf`, for a code that is known to be a SKU. One product's SKU may be another's id. */
+  productWithSku(sku: string): string | undefined {
+    return this.bySku.get(sku) ?? this.productOf(sku);
   }
 
   /** The id of the one product that has this title, in any case. */
@@ -82,9 +88,10 @@ function keep(rows: Rows, row: ProductRow): void {
   const { item, source } = row;
   const earlier = rows.get(item.id);
   if (earlier?.source === source && repeatsAreVariants(source.mapping)) {
-    // The first row is the product and its first variant. Later rows do not repeat its state.
+    // One row is the product as well as a variant. It has the title and the state, and comes first unless sorted.
     if (earlier.variants.length === 0) earlier.variants.push({ ...earlier, hidden: false, variants: [] });
     earlier.variants.push({ ...row, hidden: false });
+    if (item.title && !earlier.item.title) rows.set(item.id, { ...row, variants: earlier.variants });
     source.counter.drop(VARIANT);
     return;
   }
@@ -141,7 +148,7 @@ export async function readCatalogue(context: ReadContext): Promise<CatalogueBuil
     const reader = new SourceReader(context, ITEMS, source);
     sources.push(await readItems(reader, rows, context));
   }
-  const items = foldVariants([...rows.values()]);
+  const { items, bySku } = foldVariants([...rows.values()]);
   if (items.length === 0) sources[0]?.counter.refuseAsEmpty();
   const present = new Set<string>();
   for (const { attributes } of items) for (const name in attributes) present.add(name);
@@ -150,5 +157,5 @@ export async function readCatalogue(context: ReadContext): Promise<CatalogueBuil
   const awaited = (context.inputs.public ?? []).filter(
     (name) => !shown.some((each) => plainName(each) === plainName(name)),
   );
-  return new CatalogueBuilder(items, [...new Set([...shown, ...awaited])]);
+  return new CatalogueBuilder(items, [...new Set([...shown, ...awaited])], bySku);
 }

@@ -17,6 +17,8 @@ const CODE_COLUMNS = `id sku handle url_handle product_id barcode barcodes gtin 
   variant_id variant_sku variant_barcode variant_barcodes variants.id variants.sku variants.barcode variations`.split(
   /\s+/,
 );
+const SKU_COLUMNS = CODE_COLUMNS.filter((name) => name.endsWith("sku"));
+const WITHDRAWN = /^(?:draft|archived|unlisted|private|trash|deleted|disabled|inactive|unpublished|hidden)$/i;
 const BARCODES = /^\d{8,14}(?:[;,] ?\d{8,14})+$/;
 /** Fields that are no attributes. */
 const OWN_FIELDS = ["id", "title", "description", "hidden", "aliases"] as const;
@@ -31,6 +33,7 @@ export interface ProductRow extends Listing {
   item: CatalogueItem;
   /** Its ids, SKUs and barcodes. */
   codes: string[];
+  skus: string[];
   variants: ProductRow[];
   source: CatalogueSource;
 }
@@ -55,11 +58,9 @@ function listingOf(fields: Fields, mapping: ItemMapping): Listing {
   const cell = cellsOf(fields, mapping);
   const listing = { parent: cell("parent") || undefined, ...mapping.platform?.listing?.(cell) };
   const isWithdrawn =
-    /^(?:draft|archived|unlisted|private|trash)$/i.test(cell("status")) ||
-    toFlag(cell("published")) === false ||
-    cell("published") === "-1";
+    WITHDRAWN.test(cell("status")) || toFlag(cell("published")) === false || cell("published") === "-1";
   const hidden = toFlag(single(mapping.value(fields, "hidden"))) ?? (isWithdrawn || listing.hidden || undefined);
-  return { ...listing, hidden };
+  return Object.assign(listing, { hidden });
 }
 
 function textOf(cell: unknown, field: string): string {
@@ -76,9 +77,7 @@ function descriptionOf(fields: Fields, mapping: ItemMapping): string {
   return main.includes(more) ? main : `${main}\n${more}`.trim();
 }
 
-function codesOf(fields: Fields, mapping: ItemMapping): string[] {
-  const cells = [mapping.value(fields, "aliases")];
-  for (const name of CODE_COLUMNS) if (mapping.find(name)) cells.push(mapping.cell(fields, name));
+function codesIn(cells: unknown[]): string[] {
   const codes: string[] = [];
   for (const cell of cells) {
     for (const code of (Array.isArray(cell) ? cell : [cell]).map(cellText)) {
@@ -128,7 +127,8 @@ export function toProductRow(fields: Fields, cells: Fields, source: CatalogueSou
   const title = detached(textOf(mapping.value(fields, "title"), "title"));
   const description = detached(descriptionOf(fields, mapping));
   if (!id && listing.parent === undefined) throw new BadCell("id", "is empty");
-  if (/^(?:grand )?total$/i.test(id) && !title) throw new BadCell("id", "marks a row of totals");
+  const cellsIn = (columns: string[]): unknown[] =>
+    columns.filter((name) => mapping.find(name)).map((name) => mapping.cell(fields, name));
   const item = {
     id,
     ...(title && { title }),
@@ -137,11 +137,12 @@ export function toProductRow(fields: Fields, cells: Fields, source: CatalogueSou
     inCatalogue: true,
   };
   return {
-    ...listing,
     item,
-    codes: [...codesOf(fields, mapping), id],
+    codes: [...codesIn([mapping.value(fields, "aliases"), ...cellsIn(CODE_COLUMNS)]), id],
+    skus: codesIn(cellsIn(SKU_COLUMNS)),
     variants: [],
     source,
+    ...listing,
   };
 }
 

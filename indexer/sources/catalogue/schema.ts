@@ -5,7 +5,7 @@ import { MOVIELENS_MOVIES, RECBOLE_ITEMS } from "../platforms/datasets.js";
 import { GOOGLE_MERCHANT } from "../platforms/google-merchant.js";
 import { MAGENTO } from "../platforms/magento.js";
 import type { CataloguePlatform, ItemField } from "../platforms/platform.js";
-import { SHOPIFY } from "../platforms/shopify.js";
+import { SHOPIFY, SHOPIFY_API } from "../platforms/shopify.js";
 import { WOOCOMMERCE, WOOCOMMERCE_UNTRANSLATED } from "../platforms/woocommerce.js";
 
 export const ITEMS: Schema<ItemField, CataloguePlatform> = {
@@ -23,6 +23,7 @@ export const ITEMS: Schema<ItemField, CataloguePlatform> = {
     RECBOLE_ITEMS,
     MAGENTO,
     WOOCOMMERCE,
+    SHOPIFY_API,
     SHOPIFY,
     GOOGLE_MERCHANT,
     MOVIELENS_MOVIES,

@@ -30,6 +30,7 @@ function impliedProduct(id: string, variants: ProductRow[]): ProductRow {
     item: { ...item, id: detached(id), title },
     hidden: shown.length === 0 || undefined,
     codes: [],
+    skus: [],
     variants,
     source,
   };
@@ -37,14 +38,20 @@ function impliedProduct(id: string, variants: ProductRow[]): ProductRow {
 
 /** Gives each product its variants, and returns the products alone. */
 function groupVariants(rows: ProductRow[]): ProductRow[] {
-  const standalone = rows.filter(({ parent, item }) => parent === undefined || parent === item.id);
+  const groups = new Set(rows.flatMap(({ parent, item }) => (parent && parent !== item.id ? parent : [])));
+  for (const row of rows) {
+    // A feed may name a group after one of its variants, which is then no more the product than the others are.
+    if (row.source.mapping.platform?.parentsAreImplied && groups.has(row.item.id)) row.parent ??= row.item.id;
+    else if (row.parent === row.item.id) row.parent = undefined;
+  }
+  const standalone = rows.filter(({ parent }) => parent === undefined);
   const byId = new Map(standalone.map((row) => [row.item.id, row]));
   const byKey = new Map(standalone.flatMap((row) => (row.keys ?? []).map((key) => [key, row] as const)));
   const [folded, implied] = [new Set<ProductRow>(), new Map<string, ProductRow[]>()];
 
   for (const row of rows) {
     const { parent, source } = row;
-    if (parent === undefined || parent === row.item.id) continue;
+    if (parent === undefined) continue;
     const product = parent ? (byKey.get(parent) ?? byId.get(parent)) : undefined;
     const isImplied = !product && (source.mapping.platform?.parentsAreImplied ?? !source.mapping.platform);
     source.counter.drop(product || isImplied ? VARIANT : "variant without its product");
@@ -87,34 +94,37 @@ function mergedAttributes({ item, variants, source }: ProductRow): Attributes {
   return Object.fromEntries(attributes);
 }
 
-/** A product's codes, and those of its variants that are not sold on their own as well. */
-function codesOf({ item, codes, variants }: ProductRow): string[] {
+/** A product's codes besides its id, and those of its variants that are not sold on their own as well. */
+function codesOf(product: ProductRow, kind: "codes" | "skus"): string[] {
+  const { item, variants } = product;
   const folded = variants.filter((row) => row.parent !== undefined || row.needsParent || row.item.id === item.id);
-  return [...codes, ...folded.flatMap((row) => row.codes)].filter(Boolean);
+  return product[kind].concat(folded.flatMap((row) => row[kind])).filter((code) => code && code !== item.id);
 }
 
-/** Each code that names one product alone, and is no product's id. A hidden copy does not spoil a product's codes. */
-function aliasesByProduct(products: ProductRow[]): Map<ProductRow, string[]> {
-  const aliases = new Map(products.map((product) => [product, [] as string[]]));
-  const taken = new Set(products.map(({ item }) => item.id));
-  for (const isHidden of [false, true]) {
-    const owners = new Map<string, ProductRow | undefined>();
-    for (const product of products.filter(({ hidden }) => Boolean(hidden) === isHidden)) {
-      for (const code of new Set(codesOf(product))) owners.set(code, owners.has(code) ? undefined : product);
-    }
-    for (const [code, owner] of owners) {
-      if (owner && !taken.has(code)) aliases.get(owner)?.push(detached(code));
-      taken.add(code);
-    }
+/** Each code that names one product alone, with that product's id. A hidden copy does not spoil a product's codes. */
+function ownersOf(products: ProductRow[], kind: "codes" | "skus"): [code: string, id: string][] {
+  const [listed, hidden] = [new Map<string, string>(), new Map<string, string>()];
+  for (const product of products) {
+    const owners = product.hidden ? hidden : listed;
+    for (const code of new Set(codesOf(product, kind))) owners.set(code, owners.has(code) ? "" : product.item.id);
   }
-  return aliases;
+  return [...listed, ...[...hidden].filter(([code]) => !listed.has(code))].filter(([, id]) => id);
 }
 
-export function foldVariants(rows: ProductRow[]): CatalogueItem[] {
-  return [...aliasesByProduct(groupVariants(rows))].map(([product, aliases]) => {
-    const attributes = product.variants.length > 0 ? mergedAttributes(product) : product.item.attributes;
+/** `bySku` holds only the SKUs that are no alias of their product, because they are another's id or barcode too. */
+export function foldVariants(rows: ProductRow[]): { items: CatalogueItem[]; bySku: Map<string, string> } {
+  const products = groupVariants(rows);
+  const aliasesById = new Map(products.map(({ item }) => [item.id, [] as string[]]));
+  const byAlias = new Map(ownersOf(products, "codes").filter(([code]) => !aliasesById.has(code)));
+  for (const [code, id] of byAlias) aliasesById.get(id)?.push(detached(code));
+  const bySku = new Map(ownersOf(products, "skus").filter(([sku]) => !byAlias.has(sku)));
+  const items = products.map((product) => {
+    const aliases = aliasesById.get(product.item.id) ?? [];
+    const { source, platform } = product.source.mapping;
+    const merged = product.variants.length > 0 ? mergedAttributes(product) : product.item.attributes;
+    const attributes = platform?.derived ? { ...platform.derived(merged), ...merged } : merged;
     // A filter may name a translated column as the file does.
-    for (const [column, usual] of product.source.mapping.source.usualNames) {
+    for (const [column, usual] of source.usualNames) {
       if (Object.hasOwn(attributes, usual)) attributes[column] = attributes[usual];
     }
     const hidden = product.needsParent || product.hidden;
@@ -125,4 +135,5 @@ export function foldVariants(rows: ProductRow[]): CatalogueItem[] {
       ...(hidden !== undefined && { hidden }),
     };
   });
+  return { items, bySku };
 }

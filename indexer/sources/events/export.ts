@@ -52,7 +52,7 @@ export async function readExport(context: ReadContext, source: Source, target: E
     if (failure === "unpaid" && type === "purchase") return counter.drop("not paid");
     if (lines.length === 0) {
       if (order && endsOrder) return counter.drop(CANCELLED);
-      if (platform?.isSubLine?.(fields)) return counter.drop("part of another line");
+      if (lineReader.isSubLine(fields)) return counter.drop("part of another line");
       // A clickstream also logs views of pages that show no item.
       if (platform || type === "view" || !lineReader.hasItems) return counter.drop("no item");
       throw new BadCell("item", "is empty");

@@ -76,14 +76,18 @@ export class LineReader {
 
   read(fields: Fields): Line[] {
     const { mapping } = this;
-    const isSubLine = mapping.platform?.isSubLine ?? (() => false);
     const list = this.isItemGiven ? undefined : this.listIn(fields);
     this.hasLists ||= list !== undefined;
-    if (list) return list.flatMap((line) => (isFields(line) && isSubLine(line) ? [] : this.listed(line)));
-    if (isSubLine(fields)) return [];
+    if (list) return list.flatMap((line) => (isFields(line) && this.isSubLine(line) ? [] : this.listed(line)));
+    if (this.isSubLine(fields)) return [];
     const ids = mapping.value(fields, "item");
     if (!Array.isArray(ids) || ids.length < 2) return [this.flat(fields, (cell) => cell)];
     return ids.map((_, index) => this.flat(fields, (cell) => (Array.isArray(cell) ? cell[index] : cell)));
+  }
+
+  isSubLine(line: Fields): boolean {
+    const column = this.mapping.platform?.parentLine;
+    return column !== undefined && Number(line[column] ?? this.mapping.cell(line, column)) > 0;
   }
 
   private listIn(fields: Fields): unknown[] | undefined {
@@ -108,7 +112,7 @@ export class LineReader {
       quantity: toQuantity(pick(mapping.value(fields, "quantity")), "quantity"),
       undone:
         Math.abs(toQuantity(pick(mapping.value(fields, "refunded")), "refunded") ?? 0) +
-        (toQuantity(fields.qty_canceled, "qty_canceled") ?? 0),
+        (toQuantity(mapping.cell(fields, "qty_canceled"), "qty_canceled") ?? 0),
     };
   }
 

@@ -28,7 +28,7 @@ function productTitled(catalogue: CatalogueBuilder, title: string): string | und
 
 /** The id of the product that a line names by its own id, a variant's or a title, if the shop is known to have it. */
 export function knownProduct(catalogue: CatalogueBuilder, { id, sku, title }: Line): string | undefined {
-  const byCode = (id && catalogue.productOf(id)) || (sku && catalogue.productOf(sku));
+  const byCode = (id && id !== sku && catalogue.productOf(id)) || (sku && catalogue.productWithSku(sku));
   if (byCode) return byCode;
   // Without a catalogue, the reviews show which kind of id the shop goes by.
   if (id && catalogue.ids.find(id) !== undefined) return id;

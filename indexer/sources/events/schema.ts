@@ -34,7 +34,7 @@ const FIELDS = {
     `time timestamp event_time event_timestamp order_date invoice_date created_at date_created purchase_date
      transaction_date ordered_at occurred_at datetime event_date date ts`,
   ),
-  quantity: field("quantity qty qty_ordered quantity_ordered item_quantity product_quantity units"),
+  quantity: field("quantity qty qty_ordered quantity_ordered item_quantity product_quantity product_qty units"),
   /** How many of `quantity` came back. */
   refunded: field("qty_refunded refunded_quantity quantity_refunded returned_quantity quantity_returned"),
   id: field("event_id message_id id"),
@@ -42,7 +42,9 @@ const FIELDS = {
   status: field("order_status status"),
   payment: field("financial_status payment_status"),
   /** A time or a flag. */
-  cancelled: field("cancelled_at canceled_at is_cancelled is_canceled cancelled canceled returned_at is_returned"),
+  cancelled: field(
+    "cancelled_at canceled_at is_cancelled is_canceled cancelled canceled returned_at is_returned returned",
+  ),
 };
 
 export type EventField = keyof typeof FIELDS;
@@ -54,12 +56,10 @@ interface EventPlatform extends Platform<EventField> {
   isOrderOnFirstLine?: boolean;
   /** It logs every kind of event, so a row without a type is no purchase. */
   needsType?: boolean;
-  /** The user id that it gives to every guest. */
-  guest?: string;
   /** What it writes for a missing value. */
   missing?: string;
-  /** Whether a line only details the line before it. */
-  isSubLine?(line: Fields): boolean;
+  /** The column that is filled in a line that only details another line. */
+  parentLine?: string;
   /** Fields that no single column holds. */
   session?(fields: Fields): string | undefined;
   query?(fields: Fields): unknown;
@@ -114,7 +114,8 @@ const PLATFORMS: EventPlatform[] = [
     },
     statuses: { pending: "unpaid", wcpending: "unpaid" },
     isOrderOnFirstLine: true,
-    guest: "0",
+    // The id of a guest, and of a product that has been deleted.
+    missing: "0",
   },
   {
     name: "Magento",
@@ -123,7 +124,7 @@ const PLATFORMS: EventPlatform[] = [
     columns: { item: "sku", title: "name", order: "increment_id order_id", status: "state status", id: "", type: "" },
     statuses: { closed: "cancelled" },
     // A configurable or bundle product is followed by its parts.
-    isSubLine: (line) => Number(line.parent_item_id) > 0,
+    parentLine: "parent_item_id",
   },
   {
     name: "Google Analytics 4",

@@ -42,10 +42,11 @@ export class TypeReader {
   check(sourceName: string): void {
     const { platform, columns, source } = this.mapping;
     if (platform) return;
-    if (!this.hasKnown && this.others.size > 0) {
+    if (this.others.size > 0 && (!this.hasKnown || this.describesProducts())) {
       throw new RevectorError(
         "invalid",
-        `${sourceName}: no value in the column ${quoted(columns.type)} is a view, a cart or a purchase ` +
+        `${sourceName}: ${this.hasKnown ? "few values" : "no value"} in the column ${quoted(columns.type)} ` +
+          `${this.hasKnown ? "are" : "is"} a view, a cart or a purchase ` +
           `(${[...this.others].map(quoted).join(", ")}). Name the right column with ${TYPE_HINT}`,
       );
     }
@@ -60,10 +61,25 @@ export class TypeReader {
       );
     }
   }
+
+  /** In an order export a bare "type" is often the product's, and "Watch" or "Basket" only looks like an event's. */
+  private describesProducts(): boolean {
+    const { columns, source } = this.mapping;
+    if (this.mapping.given("type") || plainName(columns.type ?? "") !== "type") return false;
+    const orders = source.sampled(columns.order);
+    const types = source.sampled(columns.type).filter((_, row) => orders[row]);
+    return 2 * types.filter((type) => !eventMeaning(type)).length > types.length;
+  }
 }
 
 export function idAt(mapping: EventMapping, fields: Fields, name: EventField): string {
   return optionalId(mapping.value(fields, name), name, mapping.platform?.missing);
+}
+
+/** A yes, a time or any other mark. MySQL writes no time as zeros, and reports write "Not returned". */
+function isMarked(cell: unknown): boolean {
+  const text = String(cell).trim();
+  return toFlag(cell) ?? !(isBlank(text) || /^(?:[-0.: ]+$|not? )/i.test(text));
 }
 
 interface OrderFields {
@@ -89,7 +105,7 @@ export class OrderReader {
   read(fields: Fields): OrderFields {
     const { mapping, previous } = this;
     const cancelled = single(mapping.value(fields, "cancelled")) ?? "";
-    const isCancelled = cancelled !== "" && (toFlag(cancelled) ?? !isBlank(String(cancelled).trim()));
+    const isCancelled = cancelled !== "" && isMarked(cancelled);
     const payment = this.failureOf(mapping.value(fields, "payment"));
     const own: OrderFields = {
       user: this.userOf(fields),
@@ -117,6 +133,6 @@ export class OrderReader {
     const isEmail = email !== undefined && (user === undefined || this.byEmail) && mapping.given("user") === undefined;
     const id = idAt(mapping, fields, isEmail ? "email" : "user");
     // Warehouses give a missing customer the key -1.
-    return id && id !== "-1" && id !== mapping.platform?.guest && !isGuest(id) ? id : "";
+    return id && id !== "-1" && !isGuest(id) ? id : "";
   }
 }

@@ -11,6 +11,15 @@ function countLines(text: string, start: number, end: number): number {
   return count;
 }
 
+/** The sums that a spreadsheet or a report adds: the word, then only amounts and gaps. */
+function isTotals(cells: string[]): boolean {
+  return (
+    /^(?:grand |sub)?totals?:?$/i.test(cells[0].trim()) &&
+    cells.some((cell) => !cell.trim()) &&
+    !cells.slice(1).some((cell) => /\p{L}/u.test(cell))
+  );
+}
+
 /** The rows of a CSV or TSV file. */
 export async function* csvRows(
   text: AsyncIterable<string>,
@@ -30,7 +39,7 @@ export async function* csvRows(
     // The header also comes again where files were joined end to end.
     const isHeader = cells.length === header.length && cells.every((cell, index) => cell === header[index]);
     // A table copied from a chat or a wiki ends in a code fence.
-    if (isHeader || cells.every((cell) => !cell.trim() || cell === "```")) return;
+    if (isHeader || isTotals(cells) || cells.every((cell) => !cell.trim() || cell === "```")) return;
     if (cells.length > names.length && cells.slice(names.length).some((cell) => cell.trim())) {
       rows.push({ line, problem: `has ${cells.length} cells, and the header has ${names.length}. Check its quotes` });
       return;

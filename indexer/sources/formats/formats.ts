@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { Sequence } from "../../../plugin/common/async.js";
+import { RevectorError } from "../../../plugin/common/errors.js";
 import { isParquet, textOf } from "./file.js";
 import type { FixedLayout } from "./header.js";
 import { BATCH_ROWS, type InputKind, type InputRow, peek, toRow, totalLength } from "./row.js";
@@ -52,6 +53,9 @@ export async function* rowsOfFile(path: string, options: FileOptions): AsyncGene
   const [first, text] = await peek(pieces, (head) => totalLength(head) >= HEAD_LENGTH);
   const head = first.join("");
   const start = head.trimStart();
+  if (/^<(?:\?xml|rss|feed|!doctype|html)\b/i.test(start)) {
+    throw new RevectorError("invalid", `${path} is XML or a web page. Export it as CSV, TSV or JSON`);
+  }
   const jsonPath = jsonPathOfRows(start, kind);
   if (jsonPath) yield* (await import("./json-document.js")).jsonDocument(text, path, jsonPath);
   else if (isJsonLines(start)) yield* (await import("./json-lines.js")).jsonLines(text, path);

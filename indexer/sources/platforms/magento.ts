@@ -28,9 +28,9 @@ function packedAttributes(cell: Cell): Record<string, string[]> {
   return Object.fromEntries([...values].map(([name, held]) => [name, [...held]]));
 }
 
-/** Every path starts at a root such as "Default Category", which shoppers never see. */
+/** Commas or bars part the paths. Each starts at a root such as "Default Category", which shoppers never see. */
 function categories(cell: Cell): string[] {
-  const paths = cell("categories").split(/(?<!\\),/);
+  const paths = cell("categories").split(/(?<!\\),|\|(?! )/);
   const roots = paths.map((path) => path.trim().split("/")[0]);
   const levels = new Set(paths.flatMap((path) => categoryLevels(path.trim(), "/")));
   if (paths.some((path) => path.includes("/"))) for (const root of roots) levels.delete(root);
@@ -60,7 +60,7 @@ export const MAGENTO: CataloguePlatform = {
     ],
   }),
   // A shop's main view is called "default". Other views are other languages or sites.
-  overlay: (cell) => (/^(?:default)?$/.test(cell("store_view_code")) ? "replaces" : "fallback"),
+  layer: (cell) => (cell("store_view_code") === "default" ? "override" : cell("store_view_code") ? "fallback" : "base"),
   attributes: (cell) => ({ ...packedAttributes(cell), categories: categories(cell) }),
   public: ["special_price", "manufacturer", "base_image"],
   merges: { price: distinct, specialprice: distinct, qty: total, isinstock: best([1]) },

@@ -1,6 +1,6 @@
 // What a platform can declare about its catalogue and review exports, beyond how they are recognised.
 
-import type { AttributeValue } from "../../../plugin/rows/attributes.js";
+import type { Attributes, AttributeValue } from "../../../plugin/rows/attributes.js";
 import type { Platform } from "../columns/fields.js";
 import type { Fields } from "../formats/row.js";
 
@@ -41,22 +41,27 @@ export function best(...groups: AttributeValue[][]): Merge {
     distinct(ofVariants, own);
 }
 
+/** An override's filled cells replace those of the base row. A fallback serves only where there is neither. */
+export type Layer = "base" | "override" | "fallback";
+
 export interface CataloguePlatform extends Platform<ItemField> {
   /** Undoes the exporter's escapes in one cell. */
   unescape?(text: string, column: string): string;
   listing?(cell: Cell): Listing;
-  /** Rows of one id add up. A row's filled cells replace those above, or it serves only where there is no other row. */
-  overlay?(cell: Cell): "replaces" | "fallback";
+  /** For a platform that spreads a product over several rows with its id. */
+  layer?(cell: Cell): Layer;
   /** Values for attributes, in place of the cells of these names. */
   attributes?(cell: Cell): Fields;
   /** Attributes to show and search, beside the usual ones. */
   public?: string[];
   /** Further rows with a product's id are its variants. */
   repeatsAreVariants?: boolean;
-  /** A variant's `parent` has no row, so the product is made from its variants. */
+  /** Every row is for sale itself, so a `parent` is made from its variants, even where one of them has its id. */
   parentsAreImplied?: boolean;
   /** By plain name, the attributes that a product takes from its variants. "*" stands for all others. */
   merges?: Record<string, Merge>;
+  /** Further attributes, made from those that a product has once its variants are merged. */
+  derived?(attributes: Attributes): Attributes;
 }
 
 /** What a row of a review export is, if no published review of an item. The last two teach, but are not quoted. */
@@ -67,8 +72,6 @@ export interface ReviewPlatform extends Platform<ReviewField> {
   /** Asked first. The usual status columns are checked as well, but for those in `ownStatuses`. */
   kindOf?(cell: Cell): RowKind | undefined;
   ownStatuses?: string[];
-  /** The column of reviewers' names, where it has none of the usual names. */
-  reviewerName?: string;
   /** It writes the user 0 for a guest. */
   zeroIsGuest?: boolean;
   /** It writes the rating 0 for none. */

@@ -1,11 +1,17 @@
 import { isPublished } from "../../../plugin/rows/review.js";
 import { plainName } from "../../../plugin/rows/values.js";
+import type { SourceColumns } from "../columns/source-columns.js";
 import type { Cell, ReviewPlatform, RowKind } from "./platform.js";
 
 /** These apps keep reviews of the shop itself among the others: without a product, or with one that stands for it. */
 function shopReview(cell: Cell): RowKind | undefined {
   const product = cell("item");
   return /^(?:|0|-1|judgeme-shop-reviews|yotpo_site_reviews)$/.test(product) ? "about the shop" : undefined;
+}
+
+/** Elsewhere a bare "name" is as often the product's. */
+function nameIsReviewer(columns: SourceColumns): [string, string][] {
+  return columns.findAll("name").map((column) => ["reviewer_name", column]);
 }
 
 export const JUDGE_ME: ReviewPlatform = {
@@ -27,16 +33,15 @@ export const YOTPO: ReviewPlatform = {
   // "Comment Content" is the shop's reply.
   columns: { text: "review_content content" },
   kindOf: (cell) => (/^site/i.test(cell("review_type")) ? "about the shop" : shopReview(cell)),
-  reviewerName: "name",
+  synonyms: nameIsReviewer,
   zeroIsUnrated: true,
 };
 
 export const OKENDO: ReviewPlatform = {
   name: "Okendo",
   signatures: ["name body rating date_created", "subscriber_id review_id body"],
-  columns: { user: "email reviewer_email name reviewer_name" },
+  synonyms: nameIsReviewer,
   kindOf: shopReview,
-  reviewerName: "name",
   zeroIsUnrated: true,
 };
 
@@ -44,7 +49,6 @@ export const LOOX: ReviewPlatform = {
   name: "Loox",
   signatures: ["nickname full_name review", "nickname review handle"],
   kindOf: shopReview,
-  reviewerName: "full_name",
   zeroIsUnrated: true,
 };
 

@@ -17,12 +17,15 @@ function textOf(fields: Fields, mapping: ReviewMapping, field: "title" | "text")
 
 /** The row's product. Exports fill an id, a handle or a SKU, and not always the same one. "" where it names none. */
 export function itemOf(fields: Fields, mapping: ReviewMapping, catalogue: CatalogueBuilder): string {
+  const productIn = (column: string | undefined, text: string): string | undefined =>
+    /sku/i.test(column ?? "") ? catalogue.productWithSku(text) : catalogue.productOf(text);
   const code = toId(mapping.value(fields, "item"), "item");
-  const product = catalogue.productOf(code);
+  const product = productIn(mapping.columns.item, code);
   if (product !== undefined || (code && catalogue.items.length === 0)) return product ?? code;
-  const others = (mapping.alternatives.item ?? []).map((column) => cellText(valueAt(fields, column)));
+  const columns = mapping.alternatives.item ?? [];
+  const others = columns.map((column) => cellText(valueAt(fields, column)));
   const titled = /title|name/i.test(mapping.columns.item ?? "") ? catalogue.productTitled(code) : undefined;
-  const joined = titled ?? others.map((other) => catalogue.productOf(other)).find(Boolean);
+  const joined = titled ?? others.map((other, index) => productIn(columns[index], other)).find(Boolean);
   return joined ?? (code || toId(others.find(Boolean), "item"));
 }
 
@@ -47,7 +50,7 @@ export function ratingOf(fields: Fields, mapping: ReviewMapping): number {
 }
 
 export function reviewerName(fields: Fields, mapping: ReviewMapping): string {
-  for (const name of [mapping.platform?.reviewerName ?? "", ...REVIEWS.fields.user.lastResort]) {
+  for (const name of REVIEWS.fields.user.lastResort) {
     if (mapping.find(name)) return cellText(mapping.cell(fields, name));
   }
   return "";
