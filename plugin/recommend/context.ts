@@ -30,6 +30,11 @@ export async function loadRanker(generation: Generation): Promise<Ranker> {
   return new Ranker(await generation.whole(RANKING));
 }
 
+/** The distinct known items of the call's cart. */
+export function cartOf({ catalogue }: View, { cart }: { cart?: string[] }): number[] {
+  return [...new Set(cart?.map((id) => catalogue.numberOf(id)))].filter((item) => item >= 0);
+}
+
 function withCart(profile: Profile, cart: readonly number[]): Profile {
   if (cart.length === 0) return profile;
   const carted = cart.map((item) => ({ item, type: INTERACTION.cart, rating: Number.NaN, time: Number.NaN }));

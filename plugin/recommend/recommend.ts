@@ -1,7 +1,7 @@
 import type { Call, Result } from "../api/operations.js";
 import type { View } from "../live/view.js";
 import { pageOf } from "../merchandising/page.js";
-import { basisOf, loadContext } from "./context.js";
+import { basisOf, cartOf, loadContext } from "./context.js";
 import { fullOrder } from "./order.js";
 import { pinnedEntry, present } from "./present.js";
 
@@ -9,7 +9,7 @@ import { pinnedEntry, present } from "./present.js";
 export async function recommend(view: View, call: Call<"recommend">): Promise<Result<"recommend">> {
   const { catalogue } = view;
   const allowed = await catalogue.allowed(call);
-  const cart = [...new Set(call.cart?.map((id) => catalogue.numberOf(id)))].filter((item) => item >= 0);
+  const cart = cartOf(view, call);
   const context = await loadContext(view, await view.profileOf(call), cart);
   const rules = { allowed, excluded: call.includeSeen ? cart : context.profile.items };
   const pool = context.ranker.rank(context.user, rules);
