@@ -21,7 +21,11 @@ export interface Review {
 /** How far ahead a local time can lie when an export gives no zone, and it is read as UTC. */
 export const ZONE_LEAD_MS = 14 * 3_600_000;
 
-const GUEST = /^(?:anon|anonymous(?: user)?|guest(?: user)?|(?:a|amazon) customer|verified (?:buyer|customer))$/i;
+const GUEST = new RegExp(
+  "^(?:anon|guest(?: user)?|anonymous|anonyme?|an[oóô]nimo|anoniem|аноним|匿名|" +
+    "(?:an?|anonymous|verified|amazon|kindle|aliexpress|etsy) (?:customer|buyer|shopper|reviewer|user))$",
+  "i",
+);
 const GUEST_ADDRESS = /^(?:anonymous|guest|no-?reply)@/i;
 
 /** Whether this is a placeholder for a missing user. Many people share such a name, so it is nobody's id. */

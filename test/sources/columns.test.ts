@@ -97,6 +97,11 @@ test("a number in other words is no rating", async () => {
   await expect(read({ reviews: [[{ item: "i", rating: "I bought 2 of them" }]] })).rejects.toThrow("is not a number");
 });
 
+test.each(["Kindle Customer", "AliExpress Shopper", "Anonym", "Anónimo"])("%s is no one person", async (author) => {
+  const { reviews, users } = await read({ reviews: [grid(3, 1, (n) => ({ author, item: "a", ...words(n, 0) }))] });
+  expect([reviews.length, users]).toEqual([3, []]);
+});
+
 test("a file that only looks like Okendo's keeps its user ids", async () => {
   const csv = lines("user_id,product_id,name,body,rating,date_created", "7,a,Ann,Good,5,", "8,a,Ann,Poor,2,");
   expect((await readFile(csv)).users).toEqual(["7", "8"]);
