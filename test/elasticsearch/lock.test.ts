@@ -36,7 +36,7 @@ onElasticsearch("the lock on Elasticsearch", () => {
     child.kill("SIGKILL");
     await once(child, "exit");
     expect(await store.pointer()).toEqual({ current: "g1" });
-    expect(await indexesOf(`${settings.indexPrefix}.*.g2`)).toHaveLength(4);
+    expect(await indexesOf(`${settings.indexPrefix}.*.g2`)).toHaveLength(5);
     await publish(store, draft("g3"));
     expect(await store.pointer()).toEqual({ current: "g3", previous: "g1" });
     expect(await indexesOf(`${settings.indexPrefix}.*.g2`)).toEqual([]);

@@ -1,13 +1,12 @@
 import { join } from "node:path";
-import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { backup } from "../../indexer/backup/backup.js";
 import { restore } from "../../indexer/backup/restore.js";
 import { seededRandom } from "../../indexer/numeric/random.js";
 import { rollback } from "../../indexer/publish/publish.js";
-import { reindex } from "../../indexer/reindex.js";
-import { Workers } from "../../indexer/workers/pool.js";
 import { Engine } from "../../plugin/engine.js";
 import { idsOf } from "../support/planted.js";
+import { publishRows } from "../support/shop.js";
 import { scratchDirectory, storesUnderTest } from "../support/stores.js";
 import { Model } from "./model.js";
 import { skipPurges } from "./purge.js";
@@ -76,8 +75,8 @@ function shopFor(seed, firstStore) {
       return row ? { ...(exportHasIds && { id }), user, item, rating: 4, text: row.text, time: local, status } : [];
     });
     const items = [...FIXED.items, ...[...model.catalogue].map(([id, fields]) => ({ id, ...fields }))];
-    const options = { reviews: [...rows, ...FIXED.reviews], items, scale: { min: 1, max: 5 }, force: true, threads: 1 };
-    const { overrides } = await reindex({ ...settings, ...options });
+    const options = { reviews: [...rows, ...FIXED.reviews], items, scale: { min: 1, max: 5 }, force: true };
+    const { overrides } = await publishRows(settings, options);
     model.reindex();
     expect(overrides).toBe(model.overrides);
     engine ??= await Engine.open(settings);
@@ -190,15 +189,10 @@ function shopFor(seed, firstStore) {
   };
 }
 
-// Starting a thread costs more than training on these few rows, so all reindexes share one.
-const workers = new Workers(undefined, 1);
-const run = workers.run.bind(workers);
 beforeEach(() => {
-  vi.spyOn(Workers.prototype, "run").mockImplementation(run);
   skipPurges();
 });
 afterEach(() => vi.restoreAllMocks());
-afterAll(() => workers.close());
 
 describe.each(storesUnderTest)("random writes, exports, rollbacks and moves, from the $name store", (store) => {
   const seeds = Array.from({ length: RUNS }, (_, index) => FIRST_SEED + index);

@@ -1,6 +1,7 @@
 import { cpSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
+import pRetry from "p-retry";
 import { describe, expect, test } from "vitest";
 import { JournalReader, markJournal, trustedCursor } from "../../plugin/journal/reader.js";
 import { call, fresh, onElasticsearch, proxy } from "../elasticsearch/cluster.js";
@@ -32,10 +33,15 @@ async function copyJournal(settings) {
     await call("PUT", `${from}/_settings`, { "index.blocks.write": null });
   };
   await clone(`${alias}.1`, copy, {});
-  return async () => {
-    await call("DELETE", `${alias}.1`);
-    await clone(copy, `${alias}.1`, { [alias]: {} });
-  };
+  // A running server can make an empty journal between the two steps.
+  return () =>
+    pRetry(
+      async () => {
+        await call("DELETE", `${alias}.1`);
+        await clone(copy, `${alias}.1`, { [alias]: {} });
+      },
+      { retries: 5, minTimeout: 0 },
+    );
 }
 
 async function loseJournal(settings) {

@@ -1,10 +1,24 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { reindex } from "../../indexer/reindex.js";
+import { Workers } from "../../indexer/workers/pool.js";
 import { Engine } from "../../plugin/engine.js";
 import { atEnd, storesUnderTest } from "./stores.js";
 
-/** Publishes rows (`{ reviews, items, documents }`, each any iterable) with any other reindex options. */
+// Starting a thread costs as much as training on a few rows, so the reindexes of a test file share their threads.
+const sharedWorkers = new Workers();
+const isSharing = new AsyncLocalStorage();
+const { run } = Workers.prototype;
+Workers.prototype.run = function (task, input) {
+  return run.call(isSharing.getStore() ? sharedWorkers : this, task, input);
+};
+atEnd(() => sharedWorkers.close());
+
+/**
+ * Publishes rows (`{ reviews, items, documents }`, each any iterable) with any other reindex options. With `threads` or
+ * a `signal`, it starts threads of its own.
+ */
 export function publishRows(settings, rows) {
-  return reindex({ ...settings, ...rows });
+  return isSharing.run(!rows.threads && !rows.signal, () => reindex({ ...settings, ...rows }));
 }
 
 /** An engine that is closed after the file's tests. */
