@@ -7,7 +7,7 @@ import { openShop } from "../support/shop.js";
 import { atEnd, elasticsearchUrl, storesUnderTest } from "../support/stores.js";
 import { onElasticsearch } from "./cluster.js";
 
-const PAGE = new URL("../../docs/elasticsearch-recipes.md", import.meta.url);
+const PAGE = new URL("../../docs/elasticsearch.md", import.meta.url);
 /** By heading: the code that opens its section. */
 const recipes = new Map(
   Array.from(readFileSync(PAGE, "utf8").matchAll(/^#+ (.+)\n\n```js\n([^`]+)```/gm), ([, title, code]) => [
