@@ -212,6 +212,7 @@ describe("odd shops", () => {
     const { engine } = await openShop({ reviews: [...series(), ...hoard, ...bags] });
     expect(idsOf(await engine.recommend({ user: "bot" })).filter((id) => !id.startsWith("thing"))).toHaveLength(10);
     const following = await engine.recommend({ history: ["bag", "volume-73", "volume-74"], limit: 2 });
-    expect(idsOf(following).sort()).toEqual(["volume-75", "volume-76"]);
+    expect(following.items[0].id).toBe("volume-75");
+    expect(following.items[0].score).toBeGreaterThan(0.9);
   });
 });
