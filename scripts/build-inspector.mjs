@@ -4,7 +4,7 @@ import { build } from "rolldown";
 
 const SOURCES = "server/inspector";
 const TARGET = "dist/inspector";
-const STYLES = ["base", "layout", "controls", "items", "tables", "overview", "recommendations", "words"];
+const STYLES = ["base", "layout", "controls", "items", "workbench", "figures", "overview", "words"];
 const FONT = "node_modules/@fontsource-variable/inter";
 const SWAGGER = "node_modules/swagger-ui-dist";
 

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { z } from "zod";
 
 import { operations } from "../plugin/api/operations.js";
+import { exampleOf } from "./inspector/examples.js";
 import { PROBLEM_TYPE, problemSchema } from "./problems.js";
 import { queryParameters } from "./query.js";
 import { hasBody, pathParameters, ROUTES, type Route } from "./routes.js";
@@ -65,18 +66,22 @@ export function describeApi(): object {
 function describeRoute(route: Route, convert: Convert): object {
   const request = convert(operations[route.operation].input, "input");
   const field = (name: string): Schema => request.properties?.[name] as Schema;
-  const parameter = (name: string, index: "path" | "query", json = false): object => {
+  const isRequired = (name: string): boolean => request.required?.includes(name) ?? false;
+  // A write has no example: tried as it stands, it would change the shop.
+  const example = (name: string): unknown => (route.needs === "read" ? exampleOf(name, isRequired(name)) : undefined);
+  const parameter = (name: string, source: "path" | "query", json = false): object => {
     const schema = field(name);
     const isPlain = !json || ["integer", "number", "boolean"].includes(`${schema.type}`);
     return {
       name,
-      in: index,
-      required: index === "path" || (request.required?.includes(name) ?? false),
+      in: source,
+      required: source === "path" || isRequired(name),
       description: schema.description,
       // An id may be a number in a body, but in a URL it is always text.
-      ...(isPlain ? { schema: schema.anyOf?.[0] ?? schema } : { content: asJson(schema) }),
+      ...(isPlain ? { schema: plainest(schema), example: example(name) } : { content: asJson(schema) }),
     };
   };
+  const examples = Object.fromEntries(Object.keys(request.properties ?? {}).map((name) => [name, example(name)]));
   return {
     summary: route.summary,
     description: route.needs === "write" ? "Needs the write key." : undefined,
@@ -85,7 +90,10 @@ function describeRoute(route: Route, convert: Convert): object {
       ...Array.from(queryParameters(route), ([name, { json }]) => parameter(name, "query", json)),
     ],
     requestBody: hasBody(route)
-      ? { required: true, content: asJson(route.bodyAs ? field(route.bodyAs) : request) }
+      ? {
+          required: true,
+          content: asJson(route.bodyAs ? field(route.bodyAs) : request, route.needs === "read" ? examples : undefined),
+        }
       : undefined,
     responses: responses(asJson(convert(operations[route.operation].answer, "output"))),
   };
@@ -99,6 +107,11 @@ function responses(content: object): object {
   return { 200: { description: "The answer", content }, default: PROBLEM };
 }
 
-function asJson(schema: Schema): object {
-  return { "application/json": { schema } };
+/** The first form that a parameter can take. */
+function plainest(schema: Schema): Schema {
+  return schema.anyOf ? plainest(schema.anyOf[0]) : schema;
+}
+
+function asJson(schema: Schema, example?: object): object {
+  return { "application/json": { schema, example } };
 }

@@ -1,59 +1,60 @@
 import { render, type VNode } from "preact";
-import { useState } from "preact/hooks";
-import { ApiError, ask, hasKey, type Status, setKey } from "./api.js";
+import { useEffect } from "preact/hooks";
+import { ask, hasStatus, type Status } from "./api.js";
+import { KeyForm } from "./controls/key-form.js";
+import { ignoreSecondClicks, keepFocus } from "./input.js";
 import { Loaded, useLoading } from "./loading.js";
+import { linkTo, useAddress } from "./navigation.js";
 import { Domains } from "./pages/domains.js";
 import { Neighbours } from "./pages/neighbours.js";
 import { Overview } from "./pages/overview.js";
 import { Recommendations } from "./pages/recommendations.js";
 import { Search } from "./pages/search.js";
+import { Trending } from "./pages/trending.js";
 import { Words } from "./pages/words.js";
-import { KeyForm } from "./parts/key-form.js";
-import { type Session, SessionContext } from "./parts/session.js";
-import { linkTo, usePlace } from "./place.js";
+import { type Shop, ShopContext } from "./parts/shop.js";
 
 const PAGES = [
   { name: "overview", label: "Overview", Page: Overview },
   { name: "recommendations", label: "Recommendations", Page: Recommendations },
+  { name: "trending", label: "Trending", Page: Trending },
   { name: "search", label: "Search", Page: Search },
   { name: "neighbours", label: "Neighbours", Page: Neighbours },
   { name: "domains", label: "Domains", Page: Domains },
   { name: "words", label: "Word map", Page: Words },
 ];
 
-function App(): VNode {
-  // A new key starts the inspector afresh, since any answer may now differ.
-  const [keysTried, setKeysTried] = useState(0);
-  function enterKey(key: string): void {
-    setKey(key);
-    setKeysTried(keysTried + 1);
-  }
-  return <Inspector key={keysTried} enterKey={enterKey} />;
+async function loadShop(): Promise<Omit<Shop, "choices">> {
+  const [status, { attributes }] = await Promise.all([ask("status", {}), ask("attributes", {})]);
+  return { status, attributes };
 }
 
-function Inspector({ enterKey }: Pick<Session, "enterKey">): VNode {
-  const { page, choices } = usePlace();
-  // Asked again on each page, so that a new generation shows without a reload.
-  const status = useLoading(page, () => ask("status", {}));
+function Inspector(): VNode {
+  const { page, choices } = useAddress();
   const shown = PAGES.find(({ name }) => name === page) ?? PAGES[0];
-  const locked = status.error instanceof ApiError && status.error.status === 401;
+  // Asked again on each page, so that a new generation shows without a reload.
+  const shop = useLoading("shop", loadShop, shown.name);
+  useEffect(() => {
+    document.title = `${shown.label} · Revector`;
+  }, [shown]);
+  // Once a page is up, each of its lists reports its own failure.
+  const settled = shop.value ? { value: shop.value, busy: false } : shop;
   return (
     <>
-      <Header page={shown.name} status={status.value} />
-      <main>
-        {locked ? (
+      <Header page={shown.name} status={shop.value?.status} />
+      <main tabIndex={-1}>
+        {hasStatus(shop.error, 401) ? (
           <section class="card gate">
             <h1>This server needs a key</h1>
-            <p class="hint">The API key shows everything but the list of users. The page forgets it on reload.</p>
-            <KeyForm label="API key" onKey={enterKey} />
-            {hasKey() && <p role="alert">That key was not accepted.</p>}
+            <p class="hint">The API key shows everything but the list of customers. The page forgets it on reload.</p>
+            <KeyForm label="API key" unlocks="status" />
           </section>
         ) : (
-          <Loaded from={status}>
+          <Loaded from={settled}>
             {(value) => (
-              <SessionContext.Provider value={{ status: value, choices, enterKey }}>
+              <ShopContext.Provider value={{ ...value, choices }}>
                 <shown.Page />
-              </SessionContext.Provider>
+              </ShopContext.Provider>
             )}
           </Loaded>
         )}
@@ -71,15 +72,21 @@ function Header({ page, status }: { page: string; status?: Status }): VNode {
       </a>
       <nav aria-label="Pages">
         {PAGES.map(({ name, label }) => (
-          <a key={name} href={linkTo({}, name)} aria-current={name === page ? "page" : undefined}>
+          <a key={name} href={linkTo({ item: undefined }, name)} aria-current={name === page ? "page" : undefined}>
             {label}
           </a>
         ))}
         <a href="docs">API</a>
       </nav>
-      {status && <span class="generation">{status.current.id}</span>}
+      {status && (
+        <span class="generation" title="The generation being served">
+          {status.current.id}
+        </span>
+      )}
     </header>
   );
 }
 
-render(<App />, document.body);
+keepFocus();
+ignoreSecondClicks();
+render(<Inspector />, document.body);

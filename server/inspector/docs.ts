@@ -1,3 +1,42 @@
+// The API reference: Swagger UI, set up so that each reading call answers as it is pre-filled.
+
+import { EXAMPLE_ITEM, EXAMPLE_QUERY } from "./examples.js";
+
 declare const SwaggerUIBundle: (options: object) => void;
 
-SwaggerUIBundle({ url: new URL("openapi.json", location.href).href, dom_id: "#docs", validatorUrl: null });
+interface Parameter {
+  description?: string;
+  content?: object;
+}
+interface Sent {
+  url: string;
+  body?: string;
+  headers: Record<string, string>;
+}
+
+/** Swagger UI fills a JSON parameter with made-up values. As text, it starts empty. */
+function asText({ content, ...parameter }: Parameter): object {
+  if (!content) return parameter;
+  return { ...parameter, schema: { type: "string" }, description: `Written as JSON. ${parameter.description ?? ""}` };
+}
+
+/** The document needs no key and so names no item. Its placeholders are filled with the key of the call itself. */
+async function withRealItem(sent: Sent): Promise<Sent> {
+  const placeholders = new RegExp(`${EXAMPLE_ITEM}|${EXAMPLE_QUERY}`, "g");
+  if (!`${sent.url} ${sent.body}`.match(placeholders)) return sent;
+  const answer = await fetch("v1/search?limit=1", { headers: sent.headers }).catch(() => undefined);
+  const [item] = answer?.ok ? (await answer.json()).items : [];
+  if (!item) return sent;
+  const real = (placeholder: string): string => (placeholder === EXAMPLE_QUERY && item.title) || item.id;
+  sent.url = sent.url.replace(placeholders, (found) => encodeURIComponent(real(found)));
+  sent.body &&= sent.body.replace(placeholders, (found) => JSON.stringify(real(found)).slice(1, -1));
+  return sent;
+}
+
+const spec = JSON.parse(await (await fetch("openapi.json")).text(), (name, value) =>
+  name === "parameters" && Array.isArray(value) ? value.map(asText) : value,
+);
+spec.servers = [{ url: new URL(".", location.href).href.slice(0, -1) }];
+spec.info.description += `.\n\nHere \`${EXAMPLE_ITEM}\` and \`${EXAMPLE_QUERY}\` stand for your most popular item.`;
+
+SwaggerUIBundle({ spec, dom_id: "#docs", validatorUrl: null, requestInterceptor: withRealItem });

@@ -1,3 +1,5 @@
+export const INTERACTIONS = { review: "Reviewed", view: "Viewed", cart: "Carted", purchase: "Bought" };
+
 export function count(value: number): string {
   return value.toLocaleString("en");
 }

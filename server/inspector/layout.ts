@@ -23,7 +23,7 @@ addEventListener("message", ({ data: vectors }: MessageEvent<number[][]>) => {
   const epochs = umap.initializeFit(vectors);
   // The vectors lie close to one line, from blame to praise, and the library's random start would tie it in knots.
   const points = umap.getEmbedding();
-  for (const [word, place] of principalOrder(vectors).entries()) points[word][0] = place;
+  for (const [word, index] of principalOrder(vectors).entries()) points[word][0] = index;
   for (let epoch = 0; epoch < epochs; epoch++) umap.step();
   postMessage(points);
 });

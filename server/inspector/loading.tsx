@@ -3,31 +3,41 @@ import { useEffect, useState } from "preact/hooks";
 import type { Answer, Input, Operation } from "../../plugin/api/operations.js";
 import { ask } from "./api.js";
 
-interface Loading<Value> {
-  /** While `busy`, the previous value. */
+export interface Loading<Value> {
+  /** The latest answer to this very question, never that to an earlier one. */
   value?: Value;
   error?: Error;
   busy: boolean;
-  retry(): void;
 }
 
-/** Loads anew whenever `identity` changes. An answer that comes too late is dropped. */
-export function useLoading<Value>(identity: string, load: () => Promise<Value>): Loading<Value> {
-  const [attempt, setAttempt] = useState(0);
-  const [settled, setSettled] = useState<{ turn?: string; value?: Value; error?: Error }>({});
-  const turn = `${attempt} ${identity}`;
+/** Makes everything on the page ask again. */
+export function refresh(): void {
+  dispatchEvent(new Event("refresh"));
+}
+
+/** Loads when `question` changes. It loads again, and keeps its value meanwhile, on `refresh` or a new `occasion`. */
+export function useLoading<Value>(question: string, load: () => Promise<Value>, occasion = ""): Loading<Value> {
+  const [refreshes, setRefreshes] = useState(0);
+  const [settled, setSettled] = useState<{ question?: string; turn?: string; value?: Value; error?: Error }>({});
+  const turn = `${refreshes} ${occasion} ${question}`;
+  const value = settled.question === question ? settled.value : undefined;
+  useEffect(() => {
+    const again = (): void => setRefreshes((count) => count + 1);
+    addEventListener("refresh", again);
+    return () => removeEventListener("refresh", again);
+  }, []);
   useEffect(() => {
     let current = true;
     load().then(
-      (value) => current && setSettled({ turn, value }),
-      (error) => current && setSettled({ turn, error }),
+      (loaded) => current && setSettled({ question, turn, value: loaded }),
+      (error) => current && setSettled({ question, turn, value, error }),
     );
     return () => {
       current = false;
     };
   }, [turn]);
   const busy = settled.turn !== turn;
-  return { value: settled.value, error: busy ? undefined : settled.error, busy, retry: () => setAttempt(attempt + 1) };
+  return { value, error: busy ? undefined : settled.error, busy };
 }
 
 export function useAnswer<Name extends Operation>(operation: Name, input: Input<Name>): Loading<Answer<Name>> {
@@ -36,18 +46,24 @@ export function useAnswer<Name extends Operation>(operation: Name, input: Input<
 
 /** Shows the wait, the failure or the value. */
 export function Loaded<Value>(props: { from: Loading<Value>; children: (value: Value) => ComponentChildren }): VNode {
-  const { value, error, busy, retry } = props.from;
+  const { value, error, busy } = props.from;
   if (error) {
     return (
       <div class="failure" role="alert">
         <p>{error.message}</p>
-        <button type="button" onClick={retry}>
+        <button type="button" onClick={refresh}>
           Try again
         </button>
       </div>
     );
   }
-  if (value === undefined) return <div class="skeleton" role="status" aria-label="Loading" aria-busy="true" />;
+  if (value === undefined) {
+    return (
+      <div class="skeleton" role="status" aria-busy="true">
+        <p>Still waiting for the server…</p>
+      </div>
+    );
+  }
   return <div aria-busy={busy}>{props.children(value)}</div>;
 }
 

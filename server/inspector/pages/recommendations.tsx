@@ -1,88 +1,66 @@
 import type { VNode } from "preact";
-import { nameOf } from "../format.js";
-import { Empty, Loaded, useAnswer } from "../loading.js";
-import { Card } from "../parts/card.js";
-import { CartCard, UserCard } from "../parts/customer.js";
-import { Filters, filterOf } from "../parts/filters.js";
-import { Facts, Tile } from "../parts/item.js";
-import { ItemPanel, type Recommended } from "../parts/item-panel.js";
-import { Quote, Rating } from "../parts/rating.js";
-import { useSession } from "../parts/session.js";
-import { linkTo } from "../place.js";
+import type { Answer } from "../../../plugin/api/operations.js";
+import { CustomerCard } from "../controls/customer.js";
+import { IdForm } from "../controls/form.js";
+import { ItemSet } from "../controls/item-picker.js";
+import { useRules } from "../controls/rules.js";
+import { RulesCard } from "../controls/rules-card.js";
+import { choose } from "../navigation.js";
+import { Card, FoldingCard } from "../parts/card.js";
+import { ItemList, RecommendedRow } from "../parts/lists.js";
+import { usePagedAnswer } from "../parts/pager.js";
+import { useChoice, useShop } from "../parts/shop.js";
+import { Workbench } from "../parts/workbench.js";
 
 const BASES = {
-  user: "Personal, from this user's reviews",
-  history: "Personal, from the cart",
-  cart: "Completes the cart",
+  user: "Personal, from this customer's history",
+  history: "From this visit",
   session: "From this visit",
-  popular: "Not personal: popular items",
+  cart: "Completes the cart",
 };
 
-export function Recommendations(): VNode {
-  const { choices } = useSession();
-  const user = choices.get("user") || undefined;
-  const cart = choices.getAll("cart");
-  const list = useAnswer("recommend", {
-    user,
-    history: cart.length > 0 ? cart : undefined,
-    filter: filterOf(choices.getAll("where")),
-  });
-  const items = list.value?.items ?? [];
-  const chosen = choices.get("item") || items[0]?.id;
-  return (
-    <div class="workbench">
-      <h1 class="unseen">Recommendations</h1>
-      <div class="stack">
-        <UserCard user={user} />
-        <CartCard cart={cart} />
-        <Filters items={items} />
-      </div>
-      <Card
-        title="Top ten"
-        aside={list.value && <span class={`badge ${list.value.basis}`}>{BASES[list.value.basis]}</span>}
-      >
-        <Loaded from={list}>
-          {() =>
-            items.length === 0 ? (
-              <Empty>No unseen item passes the filters.</Empty>
-            ) : (
-              <ol class="recommended">
-                {items.map((item) => (
-                  <Recommendation key={item.id} item={item} chosen={item.id === chosen} />
-                ))}
-              </ol>
-            )
-          }
-        </Loaded>
-      </Card>
-      {chosen && <ItemPanel id={chosen} user={user} recommended={items.find(({ id }) => id === chosen)} />}
-    </div>
-  );
+function Basis({ basis, items }: Answer<"recommend">): VNode | null {
+  if (items.length === 0) return null;
+  if (basis !== "popular") return <span class="badge better">{BASES[basis]}</span>;
+  const anySells = items.some(({ reason }) => reason?.kind === "popular");
+  return <span class="badge worse">Not personal: {anySells ? "popular items" : "catalogue order"}</span>;
 }
 
-function Recommendation({ item, chosen }: { item: Recommended; chosen: boolean }): VNode {
-  const { items: causes = [], review } = item.reason ?? {};
+export function Recommendations(): VNode {
+  const { choices } = useShop();
+  const [cart, viewed] = [choices.getAll("cart"), choices.getAll("viewed")];
+  const includeSeen = choices.has("again");
+  const visitor = { user: useChoice("user"), session: useChoice("session"), history: viewed, cart };
+  const [list, page] = usePagedAnswer("recommend", { ...visitor, includeSeen, ...useRules() }, 10);
+  const controls = (
+    <>
+      <CustomerCard />
+      <FoldingCard title="Visit and cart" aside={`${viewed.length} viewed, ${cart.length} in the cart`}>
+        <ItemSet choice="viewed" label="Add a viewed item" />
+        <ItemSet choice="cart" label="Add an item to the cart" />
+        <IdForm choice="session" label="Id of a live session" />
+      </FoldingCard>
+      <RulesCard />
+    </>
+  );
   return (
-    <li aria-current={chosen}>
-      <Tile item={item} />
-      <div>
-        <header>
-          <a href={linkTo({ item: item.id })} onClick={() => document.getElementById("chosen-item")?.focus()}>
-            {nameOf(item)}
-          </a>
-          <Facts item={item} />
-          {item.rating !== undefined && <Rating rating={item.rating} />}
-        </header>
-        {review && <Quote review={review} />}
-        {causes.length > 0 && (
-          <p class="because">
-            Because of
-            {causes.slice(0, 2).map((cause) => (
-              <span key={cause.id}>{nameOf(cause)}</span>
-            ))}
-          </p>
-        )}
-      </div>
-    </li>
+    <Workbench
+      title="Recommendations"
+      needs={["catalogue", "reviews"]}
+      controls={controls}
+      first={list.value?.items[0]?.id}
+    >
+      <Card title="Recommended" aside={list.value && <Basis {...list.value} />}>
+        <label class="hint toggle">
+          <input
+            type="checkbox"
+            checked={includeSeen}
+            onChange={() => choose({ again: includeSeen ? undefined : "1" })}
+          />
+          Include what they already had, as in “Buy again”
+        </label>
+        <ItemList from={list} page={page} Row={RecommendedRow} empty="No item is left once the rules are applied." />
+      </Card>
+    </Workbench>
   );
 }

@@ -1,14 +1,15 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { ask } from "../api.js";
-import { counted, decimal } from "../format.js";
+import { count, decimal } from "../format.js";
 import { Empty, Loaded, useLoading } from "../loading.js";
 import { Card, Heading } from "../parts/card.js";
-import { useSession } from "../parts/session.js";
+import { Pager, usePage } from "../parts/pager.js";
+import { useShop } from "../parts/shop.js";
 import { colourScale, type PlacedWord, WordMap } from "../parts/word-map.js";
 
 const FEWEST_WORDS = 5;
-const LISTED = 14;
+const LISTED = 13;
 
 async function placeWords(): Promise<PlacedWord[]> {
   const { words } = await ask("words", { limit: 700 });
@@ -19,15 +20,16 @@ async function placeWords(): Promise<PlacedWord[]> {
     worker.onerror = () => reject(new Error("The map could not be computed"));
     worker.postMessage(words.map(({ vector }) => vector));
   }).finally(() => worker.terminate());
-  return words.map((word, place) => ({ ...word, x: points[place][0], y: points[place][1] }));
+  return words.map((word, index) => ({ ...word, x: points[index][0], y: points[index][1] }));
 }
 
 export function Words(): VNode {
-  const { id, scale } = useSession().status.current;
+  const { id, scale } = useShop().status.current;
   return (
     <>
       <Heading title="Word map">
-        TransRev's word vectors, flattened by UMAP and coloured by the mean rating of the reviews that use each word.
+        TransRev's word vectors, flattened by UMAP. TransRev reads a review's title, or the start of its text if it has
+        no title. A word's count and mean rating are over those alone.
       </Heading>
       <Loaded from={useLoading(id, async () => (scale ? placeWords() : []))}>
         {(words) =>
@@ -43,12 +45,15 @@ function Explorer({ words }: { words: PlacedWord[] }): VNode {
   const [pointed, setPointed] = useState<PlacedWord>();
   const colour = colourScale(words);
   const matches = sought ? words.filter(({ word }) => word.includes(sought)) : undefined;
-  const byRating = (matches ?? words).toSorted((a, b) => b.rating - a.rating);
-  const listed = byRating.filter((_, place) => place < LISTED / 2 || place >= byRating.length - LISTED / 2);
+  const listed = (matches ?? words).toSorted(
+    (a, b) => Number(b.word === sought) - Number(a.word === sought) || b.rating - a.rating,
+  );
+  const page = usePage(sought, LISTED);
+  const rows = listed.slice(page.offset);
   return (
     <div class="atlas">
       <WordMap words={words} matches={matches} pointed={pointed} onPoint={setPointed} />
-      <Card title="Words" aside={matches ? `${matches.length} of ${words.length}` : "best and worst rated"}>
+      <Card title="Words" aside="By mean rating">
         <input
           type="search"
           aria-label="Find a word"
@@ -56,18 +61,16 @@ function Explorer({ words }: { words: PlacedWord[] }): VNode {
           onInput={(event) => setSought(event.currentTarget.value.trim().toLowerCase())}
         />
         {listed.length === 0 && <Empty>None of the mapped words matches.</Empty>}
-        <ul class="matches">
-          {listed.map((word) => (
+        <Pager page={page} noun="words" rows={rows} total={listed.length} />
+        <ul class="words">
+          {rows.slice(0, LISTED).map((word) => (
             <li key={word.word}>
-              <button
-                type="button"
-                title={counted(word.reviews, "review")}
-                onFocus={() => setPointed(word)}
-                onPointerEnter={() => setPointed(word)}
-              >
+              <button type="button" onFocus={() => setPointed(word)} onPointerEnter={() => setPointed(word)}>
                 <i style={{ background: colour(word.rating) }} />
-                {word.word}
-                <span class="hint">{decimal(word.rating, 2)}</span>
+                <b>{word.word}</b>
+                <span class="hint">
+                  {decimal(word.rating, 2)} in {count(word.reviews)}
+                </span>
               </button>
             </li>
           ))}

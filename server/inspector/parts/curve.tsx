@@ -17,8 +17,8 @@ export function Curve({ points }: { points: Manifest["trainingCurve"] }): VNode 
   return (
     <figure class="curve">
       <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={summary}>
-        {levels.map((level, place) => (
-          <g key={place}>
+        {levels.map((level, index) => (
+          <g key={index}>
             <line x1={LEFT} x2={WIDTH - RIGHT} y1={y(level)} y2={y(level)} />
             <text x={LEFT - 8} y={y(level) + 4} text-anchor="end">
               {decimal(level, 2)}
@@ -26,7 +26,7 @@ export function Curve({ points }: { points: Manifest["trainingCurve"] }): VNode 
           </g>
         ))}
         {epochs
-          .filter((_, place) => place % Math.ceil(epochs.length / 10) === 0)
+          .filter((_, index) => index % Math.ceil(epochs.length / 10) === 0)
           .map((epoch) => (
             <text key={epoch} x={x(epoch)} y={HEIGHT - 6} text-anchor="middle">
               {epoch}

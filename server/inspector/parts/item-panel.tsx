@@ -1,118 +1,130 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { QuotedReview } from "../../../plugin/api/explain.js";
-import type { Answer } from "../../../plugin/api/operations.js";
-import { decimal, nameOf } from "../format.js";
+import { day, decimal, INTERACTIONS } from "../format.js";
 import { Empty, Loaded, useAnswer } from "../loading.js";
-import { linkTo } from "../place.js";
-import { Facts, Tile } from "./item.js";
-import { Quote, Rating, Stars } from "./rating.js";
-import { useSession } from "./session.js";
+import { adding, choose, linkTo, removing } from "../navigation.js";
+import { ItemSummary } from "./item-summary.js";
+import { Rating, Stars } from "./rating.js";
+import { useChoice, useShop } from "./shop.js";
+import { Excerpt, Quote } from "./text.js";
 
-export type Recommended = Answer<"recommend">["items"][number];
-
-export function ItemSummary({ id }: { id: string }): VNode {
+/** One item in full. A `floating` panel lies over the page: it takes the focus, and gives it back when it closes. */
+export function ItemPanel({ id, floating }: { id: string; floating: boolean }): VNode {
+  const { scale } = useShop().status.current;
+  const user = useChoice("user");
+  const panel = useRef<HTMLElement>(null);
+  const close = (): void => choose({ item: undefined });
+  useLayoutEffect(() => {
+    if (!floating) return;
+    const opener = document.activeElement as HTMLElement;
+    panel.current?.focus();
+    return () => opener.focus({ preventScroll: true });
+  }, [floating]);
   return (
-    <Loaded from={useAnswer("item", { item: id })}>
-      {(item) => (
-        <>
-          <div class="item-summary">
-            <Tile item={item} />
-            <div>
-              <h2>{nameOf(item)}</h2>
-              <Facts item={item} />
-            </div>
-          </div>
-          {!item.listed && <p class="hint">This item is not listed: it is hidden, or not in the catalogue.</p>}
-          {item.description && <p class="description">{item.description}</p>}
-        </>
+    <section
+      ref={panel}
+      class={floating ? "card item-panel floating" : "card item-panel"}
+      aria-label="Chosen item"
+      tabIndex={-1}
+      onKeyDown={({ key }) => floating && key === "Escape" && close()}
+    >
+      {floating && (
+        <button type="button" class="close" aria-label="Close" onClick={close}>
+          ×
+        </button>
       )}
-    </Loaded>
-  );
-}
-
-/** `recommended` is the item's entry in the list, which is all that is predicted for a cart. */
-export function ItemPanel({ id, user, recommended }: { id: string; user?: string; recommended?: Recommended }): VNode {
-  const { status, choices } = useSession();
-  const cart = [...new Set([...choices.getAll("cart"), id])];
-  const review = recommended?.reason?.review;
-  return (
-    <section class="card item-panel" aria-label="Chosen item" id="chosen-item" tabIndex={-1}>
-      <ItemSummary id={id} />
-      <p class="actions">
-        <a href={linkTo({ cart, item: undefined })}>Add to cart</a>
-        <a href={linkTo({ item: id }, "neighbours")}>Neighbours</a>
-      </p>
-      {user && status.current.scale && <UserDraft user={user} item={id} />}
-      {!user && recommended?.rating !== undefined && (
-        <>
-          <Prediction rating={recommended.rating} note="Pick a user for a draft of their review" />
-          {review && <Draft reviews={[review]} item={id} />}
-        </>
-      )}
+      <ItemSummary id={id}>
+        <p class="actions">
+          <Toggle id={id} choice="cart" labels={["Add to cart", "In the cart"]} />
+          <Toggle id={id} choice="viewed" labels={["Add to visit", "In the visit"]} />
+          <Toggle id={id} choice="pin" labels={["Pin", "Pinned"]} />
+          <a href={linkTo({ of: id, item: undefined }, "neighbours")}>Neighbours</a>
+        </p>
+        {user && <OwnHistory user={user} item={id} />}
+      </ItemSummary>
+      {user && scale && <Prediction user={user} item={id} />}
     </section>
   );
 }
 
-function UserDraft({ user, item }: { user: string; item: string }): VNode {
-  const [scope, setScope] = useState<"item" | "all">("item");
+/** Puts the item in or out of a choice. The panel stays on it, although the list changes. */
+function Toggle({ id, choice, labels }: { id: string; choice: string; labels: [off: string, on: string] }): VNode {
+  const isOn = useShop().choices.getAll(choice).includes(id);
+  const change = isOn ? removing : adding;
   return (
-    <Loaded from={useAnswer("nearestReviews", { user, item, scope, limit: 4 })}>
-      {({ rating, known, reviews }) => (
-        <>
-          <Prediction
-            rating={rating}
-            note={known.user && known.item ? `for ${user}` : "A fallback: no reviews to go by"}
-          />
-          <Draft reviews={reviews} item={item} />
-          <label class="hint toggle">
-            <input
-              type="checkbox"
-              checked={scope === "all"}
-              onChange={() => setScope(scope === "all" ? "item" : "all")}
-            />
-            Also draw on reviews of other items
-          </label>
-        </>
+    <button type="button" aria-pressed={isOn} onClick={() => choose({ ...change(choice, id), item: id })}>
+      {labels[Number(isOn)]}
+    </button>
+  );
+}
+
+/** The latest of each thing that the customer did with the item. */
+function OwnHistory({ user, item }: { user: string; item: string }): VNode {
+  return (
+    <Loaded from={useAnswer("history", { user, item, limit: 500 })}>
+      {({ items }) => (
+        <ul class="own" aria-label="This customer">
+          {[...Map.groupBy(items, ({ type }) => type)].map(([type, [{ rating, time }]]) => (
+            <li key={type}>
+              <b>{rating === undefined ? INTERACTIONS[type] : "Their own rating"}</b>
+              {rating !== undefined && <Rating rating={rating} />}
+              {time && <span class="hint">{day(time)}</span>}
+            </li>
+          ))}
+        </ul>
       )}
     </Loaded>
   );
 }
 
-function Prediction({ rating, note }: { rating: number; note: string }): VNode {
+function Prediction({ user, item }: { user: string; item: string }): VNode {
+  const [scope, setScope] = useState<"item" | "all">("item");
+  const nearest = useAnswer("nearestReviews", { user, item, scope, limit: 3 });
   return (
-    <div class="prediction">
-      <strong>{decimal(rating, 1)}</strong>
-      <div>
-        <Stars rating={rating} />
-        <span class="hint">Predicted rating · {note}</span>
-      </div>
-    </div>
+    <>
+      <Loaded from={nearest}>
+        {({ rating, known, reviews }) => (
+          <>
+            <div class="prediction">
+              <strong>{decimal(rating, 1)}</strong>
+              <div>
+                <Stars rating={rating} />
+                <span class="hint">
+                  {known.user && known.item ? `Predicted for ${user}` : "A fallback: no ratings to go by"}
+                </span>
+              </div>
+            </div>
+            <NearestReviews reviews={reviews} item={item} />
+          </>
+        )}
+      </Loaded>
+      <label class="hint toggle">
+        <input type="checkbox" checked={scope === "all"} onChange={() => setScope(scope === "all" ? "item" : "all")} />
+        Also draw on reviews of other items
+      </label>
+    </>
   );
 }
 
-function Draft({ reviews, item }: { reviews: QuotedReview[]; item: string }): VNode {
-  if (reviews.length === 0) return <Empty>This item has no review to draft from.</Empty>;
+function NearestReviews({ reviews, item }: { reviews: QuotedReview[]; item: string }): VNode {
+  if (reviews.length === 0) return <Empty>This item has no review to show.</Empty>;
   return (
     <>
-      <h3>Nearest reviews, as a draft</h3>
-      <ol class="drafts" aria-label="Nearest reviews">
+      <h3>Reviews nearest to this customer</h3>
+      <ol class="reviews" aria-label="Nearest reviews">
         {reviews.map((review) => (
           <li key={review.id}>
-            <Quote review={review} />
+            <Quote>
+              {review.title && <b>{review.title}</b>} <Excerpt text={review.text} />
+            </Quote>
             <footer>
               {review.rating !== undefined && <Rating rating={review.rating} />}
-              <span class="hint">
-                {review.item !== item && `of ${review.item} · `}distance {review.distance.toPrecision(2)}
-              </span>
+              {review.item !== item && <span class="hint">of {review.item}</span>}
             </footer>
           </li>
         ))}
       </ol>
-      <label class="hint toggle whole">
-        <input type="checkbox" />
-        Show them in full
-      </label>
     </>
   );
 }

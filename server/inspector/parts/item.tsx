@@ -1,17 +1,29 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Item } from "../api.js";
 import { nameOf } from "../format.js";
-import { linkTo } from "../place.js";
+import { linkTo } from "../navigation.js";
+import { Rating } from "./rating.js";
+import { useChoice } from "./shop.js";
+import { Marked } from "./text.js";
 
-const LONGEST_FACT = 40;
+const VALUES_SHOWN = 2;
 
-/** The public attributes that are short enough to read at a glance, which leaves out URLs. */
+/** Whether an attribute holds the address of a page or a picture, which says nothing at a glance. */
+export function isLink(attribute: string): boolean {
+  return /url|link|image|thumbnail/i.test(attribute);
+}
+
+/** The public attributes, then the id, which tells items of one title apart. Of a category path, only the end shows. */
 export function Facts({ item }: { item: Item }): VNode {
   const facts = Object.entries(item.attributes ?? {})
-    .map(([name, value]) => (typeof value === "string" || Array.isArray(value) ? [value].flat() : [`${name} ${value}`]))
-    .flatMap((values) => values.slice(0, 3))
-    .filter((fact) => `${fact}`.length <= LONGEST_FACT);
-  return <span class="facts">{[...new Set(facts)].join(" · ")}</span>;
+    .filter(([name]) => !isLink(name))
+    .flatMap(([name, held]) =>
+      [held]
+        .flat()
+        .slice(-VALUES_SHOWN)
+        .map((value) => (typeof value === "string" ? value : `${name} ${value}`)),
+    );
+  return <span class="facts">{[...new Set(item.title ? [...facts, item.id] : facts)].join(" · ")}</span>;
 }
 
 /** Stands in for a picture, which the page may not fetch. Items of one category share a colour. */
@@ -27,12 +39,29 @@ export function Tile({ item }: { item: Item }): VNode {
   );
 }
 
-/** One place of a ranked list, linked to the item's neighbours. */
-export function ResultRow({ item, children }: { item: Item; children?: ComponentChildren }): VNode {
+interface ItemRowProps {
+  item: Item & { rating?: number };
+  /** What to highlight in the title. */
+  offsets?: [number, number][];
+  children?: ComponentChildren;
+}
+
+/** A row of any list of items. It opens the item's panel. */
+export function ItemRow({ item, offsets, children }: ItemRowProps): VNode {
   return (
-    <li class="hit">
+    <li aria-current={useChoice("item") === item.id}>
+      <Tile item={item} />
       <div>
-        <a href={linkTo({ item: item.id }, "neighbours")}>{nameOf(item)}</a>
+        <header>
+          <a href={linkTo({ item: item.id })}>
+            <Marked text={nameOf(item)} offsets={offsets} />
+          </a>
+          {item.rating !== undefined && (
+            <span title="Predicted rating">
+              <Rating rating={item.rating} />
+            </span>
+          )}
+        </header>
         <Facts item={item} />
         {children}
       </div>

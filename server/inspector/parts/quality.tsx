@@ -1,17 +1,18 @@
-import { Fragment, type VNode } from "preact";
+import type { VNode } from "preact";
 import type { Metric } from "../../../plugin/stores/contract/manifest.js";
 import { counted, decimal } from "../format.js";
-import { Bar, Card } from "./card.js";
+import { Card } from "./card.js";
+import { Bars } from "./figures.js";
 
-export const TASKS = {
-  visit: "Next in a visit",
-  repeat: "Buy again",
-  cart: "Complete a cart",
-  ratings: "Ratings",
-  ranking: "Recommendations",
-  search: "Search",
+export const TASKS: Record<Metric["task"], { title: string; about: string }> = {
+  ranking: { title: "Recommendations", about: "How near the top a customer's next item was listed." },
+  visit: { title: "Next in a visit", about: "How near the top the next item of a visit was listed." },
+  repeat: { title: "Buy again", about: "How near the top a customer's next items were listed, repeats included." },
+  cart: { title: "Complete a cart", about: "How near the top the rest of an order was listed, given a part of it." },
+  ratings: { title: "Ratings", about: "The mean squared gap between a predicted rating and the real one." },
+  search: { title: "Search", about: "How near the top the item that a request asked for was listed." },
 };
-const METRICS = { MSE: "MSE, lower is better", "NDCG@10": "NDCG@10, higher is better" };
+const METRICS = { MSE: "0 is perfect.", "NDCG@10": "1 is always first, and 0 is never in the top ten." };
 
 function Verdict({ figure: { metric, value, baselineValue, standardError } }: { figure: Metric }): VNode {
   const gain = metric === "MSE" ? baselineValue - value : value - baselineValue;
@@ -26,31 +27,24 @@ function Verdict({ figure: { metric, value, baselineValue, standardError } }: { 
 
 /** One task's figures: the served model's and, for ratings, that of TransRev alone. */
 export function Quality({ figures: [served, alone] }: { figures: Metric[] }): VNode {
+  const { title, about } = TASKS[served.task];
   const bars = [
     { name: "Revector", value: served.value },
     ...(alone ? [{ name: "TransRev alone", value: alone.value }] : []),
-    { name: served.baseline, value: served.baselineValue },
-  ];
-  const most = Math.max(...bars.map(({ value }) => value));
+    { name: `Baseline: ${served.baseline}`, value: served.baselineValue },
+  ].map((bar, index) => ({ ...bar, text: decimal(bar.value, 3), muted: index > 0 }));
   return (
-    <Card title={TASKS[served.task]} aside={METRICS[served.metric]} class="quality">
-      <p>
+    <Card
+      title={title}
+      aside={`${served.metric}, on ${counted(served.cases, "held-out case")}`}
+      about={`${about} ${METRICS[served.metric]}`}
+      class="quality"
+    >
+      <p class="headline">
         <strong>{decimal(served.value, 3)}</strong>
         <Verdict figure={served} />
       </p>
-      <span class="hint">On {counted(served.cases, "held-out case")}</span>
-      <dl>
-        {bars.map(({ name, value }, place) => (
-          <Fragment key={name}>
-            <dt>{name}</dt>
-            <dd>
-              <Bar share={value / most} muted={place > 0}>
-                {decimal(value, 3)}
-              </Bar>
-            </dd>
-          </Fragment>
-        ))}
-      </dl>
+      <Bars bars={bars} most={Math.max(1, ...bars.map(({ value }) => value))} />
     </Card>
   );
 }

@@ -1,11 +1,10 @@
 import type { VNode } from "preact";
-import type { QuotedReview } from "../../../plugin/api/explain.js";
 import { decimal } from "../format.js";
-import { useSession } from "./session.js";
+import { useShop } from "./shop.js";
 
 /** Any scale is drawn as one to five stars; the number stays on the shop's own scale. */
 export function Stars({ rating }: { rating: number }): VNode {
-  const { min, max } = useSession().status.current.scale ?? { min: 1, max: 5 };
+  const { min, max } = useShop().status.current.scale ?? { min: 1, max: 5 };
   const stars = 1 + (4 * (rating - min)) / (max - min);
   return (
     <span class="stars" role="img" aria-label={`${decimal(rating, 1)} on a scale of ${min} to ${max}`}>
@@ -20,13 +19,5 @@ export function Rating({ rating }: { rating: number }): VNode {
       <Stars rating={rating} />
       <b aria-hidden="true">{decimal(rating, 1)}</b>
     </span>
-  );
-}
-
-export function Quote({ review }: { review: QuotedReview }): VNode {
-  return (
-    <blockquote class="quote" dir="auto">
-      {review.title && <b>{review.title}</b>} {review.text}
-    </blockquote>
   );
 }

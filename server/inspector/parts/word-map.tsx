@@ -100,7 +100,7 @@ export function WordMap({ words, matches, pointed, onPoint }: WordMapProps): VNo
         {pointed && (
           <p role="tooltip" style={{ "--x": `${at(pointed)[0]}px`, top: `${at(pointed)[1]}px` }}>
             <b>{pointed.word}</b>
-            {decimal(pointed.rating, 2)} over {counted(pointed.reviews, "review")}
+            {decimal(pointed.rating, 2)} where read, in {counted(pointed.reviews, "review")}
           </p>
         )}
       </div>

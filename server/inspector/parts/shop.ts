@@ -1,0 +1,21 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { Attribute } from "../../../plugin/api/attributes.js";
+import type { Status } from "../api.js";
+
+/** What every page may read. */
+export interface Shop {
+  status: Status;
+  attributes: Attribute[];
+  choices: URLSearchParams;
+}
+
+export const ShopContext = createContext<Shop | undefined>(undefined);
+
+export function useShop(): Shop {
+  return useContext(ShopContext) as Shop;
+}
+
+export function useChoice(name: string): string | undefined {
+  return useShop().choices.get(name) || undefined;
+}
