@@ -266,7 +266,7 @@ describe.runIf(chromiumPath)("the inspector, tried as a new user would", () => {
 
   test("shows a customer's own rating of an item", async () => {
     const page = await visit(`${url}#recommendations?user=user-0&item=sku-0`);
-    await expectTexts(page.getByLabel("This customer").getByRole("listitem"), ["Their own rating2.0"]);
+    await expectTexts(page.getByLabel("This customer").getByRole("listitem"), ["They rated2.0"]);
   });
 
   test("asks again when Search or Show is pressed after a failure or a write", async () => {

@@ -21,7 +21,7 @@ export function Neighbours(): VNode {
     </div>
   );
   return (
-    <Workbench title="Neighbours" needs={["catalogue"]} lead={lead} controls={<RulesCard />} wide>
+    <Workbench title="Neighbours" needs={["catalogue", "events"]} lead={lead} controls={<RulesCard />} wide>
       {item ? <Lists item={item} /> : <ListsOfFirstItem />}
     </Workbench>
   );
@@ -45,7 +45,7 @@ function Lists({ item }: { item: string }): VNode {
       </section>
       <div class="columns wide">
         <Similar item={item} />
-        <Card title="Bought together" aside="In one order, or else one visit">
+        <Card title="Bought together" aside="In one order, or else on one visit">
           <ItemList
             from={useAnswer("together", { ...call, explain: false })}
             Row={ItemRow}

@@ -60,7 +60,7 @@ export function Overview(): VNode {
                 {note}
               </p>
             ))}
-            <details>
+            <details open={notes.length === 0}>
               <summary>Settings and weights</summary>
               <pre>{JSON.stringify(settings, null, 2)}</pre>
             </details>

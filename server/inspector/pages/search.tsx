@@ -51,7 +51,7 @@ export function Search(): VNode {
       wide={compared.length > 0}
       first={list.value?.items[0]?.id}
     >
-      <div class="columns">
+      <div class="columns tight">
         <Card
           title="Results"
           aside={shown.length > 0 && <SortMenu attributes={shown} />}

@@ -3,13 +3,17 @@ import { useState } from "preact/hooks";
 import { ask } from "../api.js";
 import { count, decimal } from "../format.js";
 import { Empty, Loaded, useLoading } from "../loading.js";
-import { Card, Heading } from "../parts/card.js";
+import { Card, Heading, Tabs } from "../parts/card.js";
 import { Pager, usePage } from "../parts/pager.js";
-import { useShop } from "../parts/shop.js";
+import { useChoice, useShop } from "../parts/shop.js";
 import { colourScale, type PlacedWord, WordMap } from "../parts/word-map.js";
 
 const FEWEST_WORDS = 5;
 const LISTED = 13;
+const ORDERS: [string, string][] = [
+  ["", "Best rated"],
+  ["worst", "Worst"],
+];
 
 async function placeWords(): Promise<PlacedWord[]> {
   const { words } = await ask("words", { limit: 700 });
@@ -45,15 +49,17 @@ function Explorer({ words }: { words: PlacedWord[] }): VNode {
   const [pointed, setPointed] = useState<PlacedWord>();
   const colour = colourScale(words);
   const matches = sought ? words.filter(({ word }) => word.includes(sought)) : undefined;
+  const order = useChoice("order") ?? "";
+  const direction = order ? -1 : 1;
   const listed = (matches ?? words).toSorted(
-    (a, b) => Number(b.word === sought) - Number(a.word === sought) || b.rating - a.rating,
+    (a, b) => Number(b.word === sought) - Number(a.word === sought) || direction * (b.rating - a.rating),
   );
-  const page = usePage(sought, LISTED);
+  const page = usePage(`${order} ${sought}`, LISTED);
   const rows = listed.slice(page.offset);
   return (
     <div class="atlas">
       <WordMap words={words} matches={matches} pointed={pointed} onPoint={setPointed} />
-      <Card title="Words" aside="By mean rating">
+      <Card title="Words" aside={<Tabs choice="order" value={order} options={ORDERS} />}>
         <input
           type="search"
           aria-label="Find a word"

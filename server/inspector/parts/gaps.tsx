@@ -5,17 +5,15 @@ import { useShop } from "./shop.js";
 const GAPS = {
   catalogue: ["No catalogue", "items are bare ids, with no titles and nothing to filter by", "--items"],
   reviews: ["No reviews", "there are no ratings, quotes or highlights", "--reviews"],
-  events: ["No orders or views", "nothing is known of carts, visits or what sells", "--events"],
+  events: ["No orders or views", "carts, visits and trends can only be guessed from reviews", "--events"],
   documents: ["No customer requests", "search has none of your customers' own wording to learn from", "--documents"],
 };
 export type Gap = keyof typeof GAPS;
 
 /** A line for each of these kinds of input that the generation lacks. */
 export function Gaps({ among = Object.keys(GAPS) as Gap[] }: { among?: Gap[] }): VNode | null {
-  const { counts, domains } = useShop().status.current;
-  // Descriptions count as documents too.
-  const documents = domains.filter(({ name }) => name !== "review" && name !== "description").length;
-  const missing = among.filter((kind) => !{ ...counts, documents }[kind]).map((kind) => GAPS[kind]);
+  const { counts } = useShop().status.current;
+  const missing = among.filter((kind) => counts[kind] === 0).map((kind) => GAPS[kind]);
   if (missing.length === 0) return null;
   return (
     <ul class="gaps" aria-label="Missing data">

@@ -39,7 +39,7 @@ export function ItemPanel({ id, floating }: { id: string; floating: boolean }): 
           <Toggle id={id} choice="cart" labels={["Add to cart", "In the cart"]} />
           <Toggle id={id} choice="viewed" labels={["Add to visit", "In the visit"]} />
           <Toggle id={id} choice="pin" labels={["Pin", "Pinned"]} />
-          <a href={linkTo({ of: id, item: undefined }, "neighbours")}>Neighbours</a>
+          <a href={linkTo({ of: id, item: undefined }, "neighbours")}>Similar items, and what is bought with it</a>
         </p>
         {user && <OwnHistory user={user} item={id} />}
       </ItemSummary>
@@ -67,7 +67,7 @@ function OwnHistory({ user, item }: { user: string; item: string }): VNode {
         <ul class="own" aria-label="This customer">
           {[...Map.groupBy(items, ({ type }) => type)].map(([type, [{ rating, time }]]) => (
             <li key={type}>
-              <b>{rating === undefined ? INTERACTIONS[type] : "Their own rating"}</b>
+              <b>{rating === undefined ? INTERACTIONS[type] : "They rated"}</b>
               {rating !== undefined && <Rating rating={rating} />}
               {time && <span class="hint">{day(time)}</span>}
             </li>

@@ -6,24 +6,28 @@ import { Rating } from "./rating.js";
 import { useChoice } from "./shop.js";
 import { Marked } from "./text.js";
 
-const VALUES_SHOWN = 2;
+/** Of an attribute that holds a list. Some exports put whole sentences there. */
+const LISTED = { values: 2, length: 40 };
 
 /** Whether an attribute holds the address of a page or a picture, which says nothing at a glance. */
 export function isLink(attribute: string): boolean {
   return /url|link|image|thumbnail/i.test(attribute);
 }
 
-/** The public attributes, then the id, which tells items of one title apart. Of a category path, only the end shows. */
+/** The public attributes, then the id, which tells items of one title apart. */
 export function Facts({ item }: { item: Item }): VNode {
   const facts = Object.entries(item.attributes ?? {})
     .filter(([name]) => !isLink(name))
-    .flatMap(([name, held]) =>
-      [held]
-        .flat()
-        .slice(-VALUES_SHOWN)
-        .map((value) => (typeof value === "string" ? value : `${name} ${value}`)),
-    );
-  return <span class="facts">{[...new Set(item.title ? [...facts, item.id] : facts)].join(" · ")}</span>;
+    .flatMap(([name, held]) => {
+      const values = Array.isArray(held)
+        ? held.slice(0, LISTED.values).filter((value) => `${value}`.length <= LISTED.length)
+        : [held];
+      return values.map((value) => (typeof value === "string" ? value : `${name} ${value}`));
+    });
+  const shown = [...new Set(item.title ? [...facts, item.id] : facts)];
+  return (
+    <span class="facts">{shown.flatMap((fact, index) => [index > 0 && " · ", <span key={fact}>{fact}</span>])}</span>
+  );
 }
 
 /** Stands in for a picture, which the page may not fetch. Items of one category share a colour. */

@@ -66,7 +66,7 @@ export function RecommendedRow({ item }: { item: Recommended }): VNode {
 }
 
 export function HitRow({ item }: { item: Hit }): VNode {
-  const { matches = [], quote, quoteSource, nearInMeaning } = item.reason ?? {};
+  const { domain, matches = [], quote, quoteSource, nearInMeaning } = item.reason ?? {};
   const inTitle = matches.flatMap(({ field, offsets = [] }) => (field === "title" ? offsets : []));
   const fields = Map.groupBy(matches, ({ field, attribute }) => attribute ?? field);
   const causes = [...fields].map(([field, found]) => `${field}: ${found.map(({ word }) => word).join(", ")}`);
@@ -77,6 +77,7 @@ export function HitRow({ item }: { item: Hit }): VNode {
           <Marked text={quote} offsets={quoteSource?.offsets} /> {quoteSource && <cite>{quoteSource.field}</cite>}
         </Quote>
       )}
+      {domain === "pinned" && <Because text={KINDS.pinned} />}
       {causes.length > 0 && <Because text="Matches in" causes={causes} />}
       {nearInMeaning && <Because text="Near in meaning, with no word of the query" />}
     </ItemRow>

@@ -7,7 +7,7 @@ import { Bars } from "./figures.js";
 export const TASKS: Record<Metric["task"], { title: string; about: string }> = {
   ranking: { title: "Recommendations", about: "How near the top a customer's next item was listed." },
   visit: { title: "Next in a visit", about: "How near the top the next item of a visit was listed." },
-  repeat: { title: "Buy again", about: "How near the top a customer's next items were listed, repeats included." },
+  repeat: { title: "Buy again", about: "How near the top the next items were listed, repeats included." },
   cart: { title: "Complete a cart", about: "How near the top the rest of an order was listed, given a part of it." },
   ratings: { title: "Ratings", about: "The mean squared gap between a predicted rating and the real one." },
   search: { title: "Search", about: "How near the top the item that a request asked for was listed." },

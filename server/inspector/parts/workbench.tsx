@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import { useWiderThan } from "./card.js";
 import { type Gap, Gaps } from "./gaps.js";
 import { ItemPanel } from "./item-panel.js";
-import { useChoice } from "./shop.js";
+import { ShopContext, useShop } from "./shop.js";
 
 interface WorkbenchProps {
   title: string;
@@ -23,7 +23,11 @@ interface WorkbenchProps {
 export function Workbench({ title, lead, controls, needs, wide, first, children }: WorkbenchProps): VNode {
   const frame = useRef<HTMLDivElement>(null);
   const docked = useWiderThan(1150) && !wide;
-  const item = useChoice("item") ?? (docked ? first : undefined);
+  const shop = useShop();
+  const item = shop.choices.get("item") || (docked ? first : undefined);
+  // The list marks the item that the panel shows, chosen or not.
+  const choices = new URLSearchParams(shop.choices);
+  if (item) choices.set("item", item);
   const skip = (label: string, selector: string): VNode => (
     <button type="button" class="skip" onClick={() => frame.current?.querySelector<HTMLElement>(selector)?.focus()}>
       Skip to {label}
@@ -41,7 +45,7 @@ export function Workbench({ title, lead, controls, needs, wide, first, children 
         </div>
         <div class="stack results" tabIndex={-1}>
           {item && skip("the chosen item", ".item-panel")}
-          {children}
+          <ShopContext.Provider value={{ ...shop, choices }}>{children}</ShopContext.Provider>
         </div>
         {item && <ItemPanel key={item} id={item} floating={!docked} />}
       </div>
