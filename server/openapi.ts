@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { z } from "zod";
 
 import { operations } from "../plugin/api/operations.js";
-import { exampleOf } from "./inspector/examples.js";
+import { examplesOf } from "./inspector/examples.js";
 import { PROBLEM_TYPE, problemSchema } from "./problems.js";
 import { queryParameters } from "./query.js";
 import { hasBody, pathParameters, ROUTES, type Route } from "./routes.js";
@@ -66,22 +66,21 @@ export function describeApi(): object {
 function describeRoute(route: Route, convert: Convert): object {
   const request = convert(operations[route.operation].input, "input");
   const field = (name: string): Schema => request.properties?.[name] as Schema;
-  const isRequired = (name: string): boolean => request.required?.includes(name) ?? false;
+  const required = [...pathParameters(route), ...(request.required ?? [])];
   // A write has no example: tried as it stands, it would change the shop.
-  const example = (name: string): unknown => (route.needs === "read" ? exampleOf(name, isRequired(name)) : undefined);
+  const examples = route.needs === "read" ? examplesOf(Object.keys(request.properties ?? {}), required) : undefined;
   const parameter = (name: string, source: "path" | "query", json = false): object => {
     const schema = field(name);
     const isPlain = !json || ["integer", "number", "boolean"].includes(`${schema.type}`);
     return {
       name,
       in: source,
-      required: source === "path" || isRequired(name),
+      required: required.includes(name),
       description: schema.description,
       // An id may be a number in a body, but in a URL it is always text.
-      ...(isPlain ? { schema: plainest(schema), example: example(name) } : { content: asJson(schema) }),
+      ...(isPlain ? { schema: plainest(schema), example: examples?.[name] } : { content: asJson(schema) }),
     };
   };
-  const examples = Object.fromEntries(Object.keys(request.properties ?? {}).map((name) => [name, example(name)]));
   return {
     summary: route.summary,
     description: route.needs === "write" ? "Needs the write key." : undefined,
@@ -92,7 +91,7 @@ function describeRoute(route: Route, convert: Convert): object {
     requestBody: hasBody(route)
       ? {
           required: true,
-          content: asJson(route.bodyAs ? field(route.bodyAs) : request, route.needs === "read" ? examples : undefined),
+          content: asJson(route.bodyAs ? field(route.bodyAs) : request, examples),
         }
       : undefined,
     responses: responses(asJson(convert(operations[route.operation].answer, "output"))),

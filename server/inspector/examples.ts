@@ -11,9 +11,10 @@ const REQUIRED: Record<string, unknown> = {
   pairs: [{ user: "USER_ID", item: EXAMPLE_ITEM }],
   text: "Not good at all",
 };
-/** For parameters that are worth showing even where they are optional. */
+/** Of the optional parameters, the first of these that a call takes is filled in. */
 const USUAL: Record<string, unknown> = { query: EXAMPLE_QUERY, history: [EXAMPLE_ITEM] };
 
-export function exampleOf(name: string, isRequired: boolean): unknown {
-  return USUAL[name] ?? (isRequired ? REQUIRED[name] : undefined);
+export function examplesOf(parameters: string[], required: string[]): Record<string, unknown> {
+  const usual = Object.entries(USUAL).find(([name]) => parameters.includes(name));
+  return Object.fromEntries([...required.map((name) => [name, REQUIRED[name]]), ...(usual ? [usual] : [])]);
 }

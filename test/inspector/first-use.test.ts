@@ -68,7 +68,7 @@ describe.runIf(chromiumPath)("the inspector, tried as a new user would", () => {
 
   test("names the attributes and values that the whole catalogue has, but no private value", async () => {
     const page = await visit(`${url}#recommendations?user=user-1&where=brnd = X`);
-    await page.getByText("There is no attribute “brnd”. The catalogue has brand, cost, price.").waitFor();
+    await page.getByText("There is no attribute “brnd”. The catalogue has brand, cost, price").waitFor();
     await page.locator("datalist option[value=Rarebrand]").waitFor({ state: "attached" });
     await button(page, "Remove Only brnd = X").click();
     await addRule(page, "Only", "brand", "=", "Cedar");
@@ -76,7 +76,7 @@ describe.runIf(chromiumPath)("the inspector, tried as a new user would", () => {
     await page.getByText("No item is left once the rules are applied").waitFor();
     expect(await page.getByText("Not personal").count()).toBe(0);
     await addRule(page, "Only", "cost", "≥", "900");
-    await page.getByText("Its values are private").waitFor();
+    await page.getByText("Its values are not public").waitFor();
   });
 
   test("says that there is no catalogue, and offers no filter", async () => {

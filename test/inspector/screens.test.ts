@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import type { Engine } from "../../plugin/engine.js";
 import { chromiumPath, NO_CHROMIUM } from "../server/browser.js";
+import { altered } from "../server/client.js";
 import { HTML, openSyntheticShop } from "../server/shop.js";
 import { storesUnderTest } from "../support/stores.js";
 import {
@@ -134,13 +135,14 @@ describe.runIf(chromiumPath).each(storesUnderTest)("the inspector, under a path,
 
   test("shows an item's highlights, what is bought with it and its neighbours by domain", async () => {
     const item = (await engine.search({})).items[0].id;
-    const page = await visit(`${url}#neighbours`);
+    const praised = [{ phrase: "pours well", reviews: 3, quote: { text: "It pours well, even when full." } }];
+    const highlights = async (call) => ({ ...(await engine.highlights(call)), praised });
+    const page = await visit(`${await mount(altered(engine, { highlights }))}#neighbours`);
     await expectList(page, "Bought together", await engine.together({ item, limit: 6 }));
     for (const domain of [undefined, "review", "description"])
       await expectList(page, domain ?? "Similar", await engine.similar({ item, domain, limit: 6 }));
-    const [{ phrase, quote }] = (await engine.highlights({ item })).praised;
-    await page.getByLabel("Praised").locator("summary", { hasText: phrase }).first().click();
-    await page.getByLabel("Praised").getByText(quote.text).first().waitFor();
+    await page.getByLabel("Praised").getByText("pours well · 3").click();
+    await page.getByLabel("Praised").getByText("even when full").waitFor();
   });
 
   test("pages through customers, a history and results", async () => {
@@ -174,7 +176,10 @@ describe.runIf(chromiumPath).each(storesUnderTest)("the inspector, under a path,
 
   test("shows HTML in a review, a title and an id as text", async () => {
     await engine.putItem({ item: HTML, fields: { title: HTML } });
-    const page = await visit(`${url}#recommendations?${new URLSearchParams({ user, item: "product-1", cart: HTML })}`);
+    const reviews = [{ id: "1", item: "product-1", title: HTML, text: HTML, distance: 0 }];
+    const nearestReviews = async (call) => ({ ...(await engine.nearestReviews(call)), reviews });
+    const choices = new URLSearchParams({ user, item: "product-1", cart: HTML });
+    const page = await visit(`${await mount(altered(engine, { nearestReviews }))}#recommendations?${choices}`);
     await page.getByLabel("Nearest reviews").getByText(HTML).first().waitFor();
     await region(page, "Visit and cart").getByText(HTML).waitFor();
     expect(await page.locator("main img, main script").count()).toBe(0);

@@ -42,7 +42,7 @@ async function countMeeting(rule: string, attributes: Attribute[]): Promise<numb
   const { total } = await ask("search", { filter: parsed.filter, limit: 1 });
   if (total > 0) return total;
   const facet = await valuesOf(attribute);
-  throw new Error(`No item has ${rule}. ${facet ? describe(facet) : "Its values are private: see --public."}`);
+  throw new Error(`No item has ${rule}. ${facet ? describe(facet) : "Its values are not public."}`);
 }
 
 /** Filters, boosts and pins. They hold on every page that lists items. */
