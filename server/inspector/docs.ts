@@ -1,5 +1,6 @@
 // The API reference: Swagger UI, set up so that each reading call answers as it is pre-filled.
 
+import { ROUTES } from "../routes.js";
 import { EXAMPLE_ITEM, EXAMPLE_QUERY } from "./examples.js";
 
 declare const SwaggerUIBundle: (options: object) => void;
@@ -9,6 +10,7 @@ interface Parameter {
   content?: object;
 }
 interface Sent {
+  method?: string;
   url: string;
   body?: string;
   headers: Record<string, string>;
@@ -20,10 +22,18 @@ function asText({ content, ...parameter }: Parameter): object {
   return { ...parameter, schema: { type: "string" }, description: `Written as JSON. ${parameter.description ?? ""}` };
 }
 
+function onlyReads({ method, url }: Sent): boolean {
+  const routes = Object.values(ROUTES).flat();
+  return (
+    method === "GET" ||
+    routes.some((route) => route.needs === "read" && route.method === method && url.endsWith(route.path))
+  );
+}
+
 /** The document needs no key and so names no item. Its placeholders are filled with the key of the call itself. */
 async function withRealItem(sent: Sent): Promise<Sent> {
   const placeholders = new RegExp(`${EXAMPLE_ITEM}|${EXAMPLE_QUERY}`, "g");
-  if (!`${sent.url} ${sent.body}`.match(placeholders)) return sent;
+  if (!onlyReads(sent) || !`${sent.url} ${sent.body}`.match(placeholders)) return sent;
   const answer = await fetch("v1/search?limit=1", { headers: sent.headers }).catch(() => undefined);
   const [item] = answer?.ok ? (await answer.json()).items : [];
   if (!item) return sent;
@@ -37,6 +47,6 @@ const spec = JSON.parse(await (await fetch("openapi.json")).text(), (name, value
   name === "parameters" && Array.isArray(value) ? value.map(asText) : value,
 );
 spec.servers = [{ url: new URL(".", location.href).href.slice(0, -1) }];
-spec.info.description += `.\n\nHere \`${EXAMPLE_ITEM}\` and \`${EXAMPLE_QUERY}\` stand for your most popular item.`;
+spec.info.description += `.\n\nIn a call that reads, \`${EXAMPLE_ITEM}\` and \`${EXAMPLE_QUERY}\` stand for an item of your shop.`;
 
 SwaggerUIBundle({ spec, dom_id: "#docs", validatorUrl: null, requestInterceptor: withRealItem });

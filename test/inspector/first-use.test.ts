@@ -129,6 +129,15 @@ describe.runIf(chromiumPath)("the inspector, tried as a new user would", () => {
       expect((await answer.json()).items?.length, `${operation}: ${await answer.text()}`).toBeGreaterThan(0);
       await block.locator(".opblock-summary-control").click();
     }
+    // In a write, the placeholder never becomes a real item.
+    const deletion = page.locator(".opblock[id$=-deleteItem]");
+    await deletion.locator(".opblock-summary-control").click();
+    await button(deletion, "Try it out").click();
+    await deletion.getByPlaceholder("item").fill("ITEM_ID");
+    await deletion.getByPlaceholder("item").and(page.locator("[value=ITEM_ID]")).waitFor();
+    const sent = page.waitForRequest((request) => request.method() === "DELETE");
+    await button(deletion, "Execute").click();
+    expect((await sent).url()).toBe(`${url}v1/items/ITEM_ID`);
   });
 
   test("reports a mistyped key beside its box, and keeps the key that it had", async () => {

@@ -35,7 +35,7 @@ export function Overview(): VNode {
           {COUNTED.map(([name, label, about]) => (
             <div key={name}>
               <dt>{label}</dt>
-              <dd>{count(counts[name])}</dd>
+              <dd>{count(counts[name] ?? 0)}</dd>
               <dd class="hint">{about}</dd>
             </div>
           ))}

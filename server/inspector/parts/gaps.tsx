@@ -13,7 +13,7 @@ export type Gap = keyof typeof GAPS;
 /** A line for each of these kinds of input that the generation lacks. */
 export function Gaps({ among = Object.keys(GAPS) as Gap[] }: { among?: Gap[] }): VNode | null {
   const { counts } = useShop().status.current;
-  const missing = among.filter((kind) => counts[kind] === 0).map((kind) => GAPS[kind]);
+  const missing = among.filter((kind) => !counts[kind]).map((kind) => GAPS[kind]);
   if (missing.length === 0) return null;
   return (
     <ul class="gaps" aria-label="Missing data">
