@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
+import { Cluster } from "../../plugin/stores/elasticsearch/cluster.js";
 import { draft, failure, opened, publish, readJournal, text } from "../stores/drafts.js";
 import { indexesOf } from "../support/stores.js";
 import { fresh, onElasticsearch, proxy } from "./cluster.js";
@@ -55,10 +57,28 @@ onElasticsearch("a cluster of several nodes", () => {
   test("does not get a live write twice because an address is silent", async () => {
     const { fronts, store } = await behind(2, { elasticsearchTimeout: 3_000 });
     await store.journal.write([{ key: "first", body: "1" }]);
-    for (const front of fronts) front.meddle = vi.fn(front === fronts[0] ? frozen : healthy);
+    // The address that gets the write freezes.
+    let writes = 0;
+    for (const front of fronts) {
+      front.meddle = (request, pass) => {
+        if (!request.path.includes("_bulk") || writes++ > 0) return pass(request);
+        front.meddle = frozen;
+        return frozen();
+      };
+    }
     await expect(store.journal.write([{ key: "k", body: "1" }])).rejects.toMatchObject(failure("unavailable"));
-    const writes = fronts.flatMap(({ meddle }) => meddle.mock.calls.filter(([{ path }]) => path.includes("_bulk")));
-    expect(writes).toHaveLength(1);
+    expect(writes).toBe(1);
+  });
+
+  test("does not get batch work twice because an address is busy", async () => {
+    const [busy, idle] = await Promise.all([proxy(), proxy()]);
+    const answer = { status: 200, json: {} };
+    busy.meddle = ({ method }) => sleep(method === "GET" ? 700 : 3_500, answer);
+    idle.meddle = vi.fn(() => answer);
+    const cluster = new Cluster({ elasticsearch: `${busy.url},${idle.url}` });
+    await cluster.patiently((client, options) => client.indices.forcemerge({ index: "absent" }, options));
+    await cluster.close();
+    expect(new Set(idle.meddle.mock.calls.map(([{ method }]) => method))).toEqual(new Set(["GET"]));
   });
 
   test("is read through one address while a node behind it is frozen, and as before once it is back", async () => {

@@ -1,6 +1,7 @@
 // Keeps calls away from a node that is dead or frozen. A dead node refuses connections, but a frozen one is only silent,
 // and Elasticsearch goes on sending reads to it for half a minute. So a call that is slow starts a health check, which
-// picks an address that answers and the nodes that reads should prefer. The call is then sent again by that route.
+// picks an address that answers and the nodes that reads should prefer. The call is sent by that route too, and
+// the first answer wins.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import {
@@ -16,14 +17,17 @@ import {
 const SLOW_MS = { quick: 250, patient: 2_000 };
 /** A node that takes longer than this over a trivial call is silent. */
 const PROBE_MS = 500;
+/** A probe's late answer still shows that its address is only busy. */
+const LATE_PROBE_MS = 2_000;
+/** Sending batch work twice would burden a busy cluster, so its address must have been silent for this long. */
+const PATIENT_SILENCE_MS = 6_000;
 /** While a node is avoided, how often to look whether it is back. */
 const RECHECK_MS = 2_000;
-/** So that a cluster which is slow everywhere cannot keep a call moving for ever. */
-const MOST_REROUTES = 3;
+/** So that a cluster which is slow everywhere is not sent one call again and again. */
+const MOST_REROUTES = 2;
 
 /** Calls that any copy of a shard can answer. */
 const SHARD_READ = /\/_(search|mget|count|pit)$/;
-const REROUTED = Symbol("rerouted");
 
 /** `ClusterCall`s get this as their options' `context`. A patient call is safe to repeat. */
 export const PATIENT = { patient: true };
@@ -40,6 +44,8 @@ export class FailoverTransport extends Transport {
   /** The pattern of the indexes whose nodes are checked. */
   indexes = "";
   private address = 0;
+  /** When each address last answered a probe. */
+  private readonly heardAt: number[] = [];
   private silent: string[] = [];
   /** Set while some nodes are silent. */
   private preference?: string;
@@ -55,11 +61,10 @@ export class FailoverTransport extends Transport {
   override async request<Answer>(params: TransportRequestParams, options?: TransportRequestOptions): Promise<Answer> {
     const addresses = this.connectionPool.size;
     if (this.preference && performance.now() > this.checkedAt + RECHECK_MS) void this.check();
-    for (let [failures, reroutes] = [0, 0]; ; ) {
+    for (let failures = 0; ; ) {
       const { address } = this;
       try {
-        const answer = await this.send<Answer>(params, options ?? {}, reroutes++ < MOST_REROUTES);
-        if (answer !== REROUTED) return answer;
+        return await this.send<Answer>(params, options ?? {}, MOST_REROUTES);
       } catch (error) {
         if (!isAway(error)) throw error;
         if (address === this.address) this.address = (address + 1) % addresses;
@@ -68,38 +73,42 @@ export class FailoverTransport extends Transport {
     }
   }
 
-  /** One attempt. A live write is never given up for another: its first copy might land later, over a newer write. */
+  /** One attempt. A live write is never rerouted: its first copy might land later, over a newer write. */
   private send<Answer>(
     params: TransportRequestParams,
     options: TransportRequestOptions,
-    mayReroute: boolean,
-  ): Promise<Answer | typeof REROUTED> {
+    reroutesLeft: number,
+  ): Promise<Answer> {
     const { address, preference, reroutes } = this;
     const isPatient = options.context === PATIENT;
     const readsShards = SHARD_READ.test(params.path) && params.method !== "DELETE";
     // A point in time is tied to the copies that it was opened on.
     const choosesCopy = readsShards && !(params.body as estypes.SearchRequest | undefined)?.pit;
     const isRepeatable = isPatient || readsShards || params.method === "GET";
-    const abandon = new AbortController();
-    return new Promise((resolve, reject) => {
+    const sentAt = performance.now();
+    const hasBetterRoute = (): boolean => {
+      if (choosesCopy && reroutes !== this.reroutes) return true;
+      const silenceMs = performance.now() - Math.max(sentAt, this.heardAt[address] ?? 0);
+      return address !== this.address && (!isPatient || silenceMs > PATIENT_SILENCE_MS);
+    };
+    const losers = new AbortController();
+    const signal = options.signal ? AbortSignal.any([options.signal, losers.signal]) : losers.signal;
+    const querystring = choosesCopy && preference ? { preference } : undefined;
+    let timer: NodeJS.Timeout | undefined;
+    let isRerouted = false;
+    return new Promise<Answer>((resolve, reject) => {
+      super.request<Answer>(params, { ...options, context: { address }, signal, querystring }).then(resolve, reject);
       const watch = async (): Promise<void> => {
         await this.check();
-        const hasMoved = address !== this.address || (choosesCopy && reroutes !== this.reroutes);
-        if (!hasMoved || !isRepeatable || !mayReroute) return;
-        resolve(REROUTED);
-        abandon.abort();
-        clearInterval(timer);
+        if (!timer || isRerouted || !isRepeatable || reroutesLeft === 0 || !hasBetterRoute()) return;
+        isRerouted = true;
+        this.send<Answer>(params, { ...options, signal }, reroutesLeft - 1).then(resolve, reject);
       };
-      const timer = setInterval(watch, isPatient ? SLOW_MS.patient : SLOW_MS.quick);
-      super
-        .request<Answer>(params, {
-          ...options,
-          context: { address },
-          signal: options.signal ? AbortSignal.any([options.signal, abandon.signal]) : abandon.signal,
-          querystring: choosesCopy && preference ? { preference } : undefined,
-        })
-        .then(resolve, reject)
-        .finally(() => clearInterval(timer));
+      timer = setInterval(watch, isPatient ? SLOW_MS.patient : SLOW_MS.quick);
+    }).finally(() => {
+      clearInterval(timer);
+      timer = undefined;
+      if (isRerouted) losers.abort();
     });
   }
 
@@ -155,11 +164,13 @@ export class FailoverTransport extends Transport {
     path: string,
     querystring: Record<string, unknown>,
   ): Promise<Partial<Answer> | undefined> {
-    const options = { context: { address }, requestTimeout: PROBE_MS };
+    const options = { context: { address }, requestTimeout: LATE_PROBE_MS };
     const answer = super
       .request<Answer>({ method: "GET", path, querystring }, options)
       .catch((error) => (error instanceof errors.ResponseError && !isAway(error) ? {} : undefined));
-    // The client's own timeout does not end a TLS handshake.
+    void answer.then((heard) => {
+      if (heard) this.heardAt[address] = performance.now();
+    });
     return Promise.race([answer, sleep(PROBE_MS, undefined, { ref: false })]);
   }
 }
