@@ -9,7 +9,7 @@ import type { StoredReview } from "../stores/contract/store.js";
 import { languageDetector } from "../text/language.js";
 import { type Customer, interestsOf } from "./interests.js";
 import { loadPassageReader, type Passage, type PassageReader } from "./reader.js";
-import { quotedText, shownReview } from "./sentences.js";
+import { quotedText, shownReview, type Written } from "./sentences.js";
 import { ITEM_PASSAGES, type ItemPassages } from "./tables.js";
 import { NO_TERMS, type Weighted } from "./term-vectors.js";
 
@@ -125,13 +125,15 @@ function scorePassages(reader: PassageReader, sources: Source[][], user: Weighte
   return scored;
 }
 
-const languages = new WeakMap<StoredReview, string>();
+/** What two quotes share if they count as the same. */
+export function openingOf(quote: string): string {
+  return quote.slice(0, SAME_OPENING).toLowerCase();
+}
+
+const languages = new WeakMap<Written, string>();
 
 /** Tells whether a review is in a language. One too short to tell is taken to be in the shop's. */
-export async function languageFilter(
-  reader: PassageReader,
-  language?: string,
-): Promise<(review: StoredReview) => boolean> {
+export async function languageFilter(reader: PassageReader, language?: string): Promise<(review: Written) => boolean> {
   if (language === undefined) return () => true;
   const languageOf = await languageDetector();
   return (review) => {
@@ -184,7 +186,7 @@ export async function quoteItems(
     // The word lists cannot tell praise in a language that is foreign to the shop.
     if (score < 0 && (call.language ?? reader.model.language) === reader.model.language) return undefined;
     const text = quotedText(review).slice(source.starts[index], source.ends[index]);
-    if (openings.size === openings.add(text.slice(0, SAME_OPENING).toLowerCase()).size) return undefined;
+    if (openings.size === openings.add(openingOf(text)).size) return undefined;
     return { review: toQuoted(review, Math.max(0, 1 - score)), quote: { text, rating: ratingOf(review) } };
   };
   return inSlices(items.length, ITEMS_AT_ONCE, async (start, end) => {

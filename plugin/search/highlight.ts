@@ -37,12 +37,14 @@ export class Highlighter {
     const keys = spans.map(({ word }) => termOf(word, this.language));
     for (let at = 0; at < keys.length; at++) {
       for (const { keyword, terms } of this.phrases.get(keys[at]) ?? []) {
+        if (terms.some((term, next) => keys[at + next] !== term)) continue;
         const offsets = found.get(keyword) ?? [];
-        if (offsets.at(-1)?.[0] === spans[at].start || terms.some((term, next) => keys[at + next] !== term)) continue;
         offsets.push([spans[at].start, spans[at + terms.length - 1].end]);
         found.set(keyword, offsets);
       }
     }
+    // Two variants can cover the same words, as "t shirt" and "shirt" do.
+    for (const [keyword, offsets] of found) found.set(keyword, mergeOffsets([offsets]));
     return found;
   }
 }

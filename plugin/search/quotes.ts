@@ -1,9 +1,10 @@
 // Picks the quote of each hit: from its description, or from a review if that has more of the query.
 
-import { languageFilter } from "../explain/quotes.js";
+import { interestsOf } from "../explain/interests.js";
+import { isPresentable } from "../explain/presentable.js";
+import { languageFilter, openingOf, ratingOf } from "../explain/quotes.js";
 import { type Excerpt, loadPassageReader } from "../explain/reader.js";
 import type { View } from "../live/view.js";
-import type { StoredReview } from "../stores/contract/store.js";
 import { DENSE_FEATURES, PASSAGES, type Passage } from "./model.js";
 import { flipPassage, UNQUOTABLE } from "./postings.js";
 
@@ -24,12 +25,13 @@ export interface QuoteWanted {
 
 /**
  * Where no text that may be shown has a word of the query, the opening of a description still says what the item is.
- * `quoted` holds the reviews' passages that the list already has, and gains the new ones.
+ * `quoted` holds the openings of the quotes that the list already has, and gains the new ones. Nobody is quoted their
+ * own review.
  */
 export async function quotesFor(
   view: View,
   wanted: readonly QuoteWanted[],
-  { language, quoted }: { language?: string; quoted: Set<string> },
+  { language, user, quoted }: { language?: string; user?: string; quoted: Set<string> },
 ): Promise<(Quote | undefined)[]> {
   const { generation } = view;
   if (generation.manifest.domains.length === 0 && wanted.every(({ description }) => !description)) return [];
@@ -45,27 +47,36 @@ export async function quotesFor(
     view.reviews(numbers),
     generation.read(PASSAGES, passageNumbers),
   ]);
-  const isInLanguage = await languageFilter(reader, language);
-  const fromReview = (review: StoredReview, weightOf: QuoteWanted["weightOf"]): Excerpt | undefined => {
-    const excerpt = isInLanguage(review) ? reader.bestPassage(review, weightOf) : undefined;
-    return excerpt && !quoted.has(excerpt.text) ? excerpt : undefined;
-  };
+  const [isInLanguage, { author }] = await Promise.all([
+    languageFilter(reader, language),
+    interestsOf(view, reader, { user }),
+  ]);
   const passageOf = (source: number): Passage | undefined => passages[passageNumbers.indexOf(flipPassage(source))];
+  // A document of the domain `review` has no rating, and is often a critic's neutral prose. So its excerpt alone is judged.
+  const isFit = (passage: Passage, excerpt: Excerpt): boolean =>
+    reader.sentencesOf(excerpt.text).every((sentence) => isPresentable(sentence) && !reader.mayComplain(sentence)) &&
+    isInLanguage({ title: "", text: passage.text });
 
   return wanted.map(({ description, sources, weightOf }, at) => {
+    let best: Quote | undefined;
+    let most = -1;
+    const offer = (excerpt: Excerpt | undefined, field: Quote["field"], rating?: number): void => {
+      if (!excerpt || excerpt.weight <= most || quoted.has(openingOf(excerpt.text))) return;
+      most = excerpt.weight;
+      best = { text: excerpt.text, field, ...(rating !== undefined && { rating }) };
+    };
     const own = description || passageOf(described[at])?.text;
-    let best: Excerpt | undefined = own ? reader.bestExcerpt(own, weightOf) : undefined;
-    let from: Omit<Quote, "text"> = { field: "description" };
+    if (own) offer(reader.bestExcerpt(own, weightOf), "description");
     for (const source of sources) {
       const [review, passage] = [reviews[numbers.indexOf(source)], passageOf(source)];
-      const excerpt = review
-        ? fromReview(review, weightOf)
-        : passage && passage.text !== own && reader.bestExcerpt(passage.text, weightOf);
-      if (!excerpt || excerpt.weight <= (best?.weight ?? 0)) continue;
-      best = excerpt;
-      from = { field: passage?.field ?? "review", ...(Number.isFinite(review?.rating) && { rating: review?.rating }) };
+      if (review && (author === undefined || review.author !== author) && isInLanguage(review)) {
+        offer(reader.bestPassage(review, weightOf), "review", ratingOf(review));
+      } else if (passage && passage.text !== own) {
+        const excerpt = reader.bestExcerpt(passage.text, weightOf);
+        if (excerpt && (passage.field === "description" || isFit(passage, excerpt))) offer(excerpt, passage.field);
+      }
     }
-    if (best && from.rating !== undefined) quoted.add(best.text);
-    return best && { text: best.text, ...from };
+    if (best) quoted.add(openingOf(best.text));
+    return best;
   });
 }

@@ -74,7 +74,7 @@ export class Explainer {
     private readonly view: View,
     private readonly index: SearchIndex,
     private readonly query: Query,
-    private readonly call: Pick<Call<"search">, "domain" | "language">,
+    private readonly call: Pick<Call<"search">, "domain" | "language" | "user">,
   ) {
     const distinct = query.keywords.filter(({ term }, at, all) => all.findIndex((other) => other.term === term) === at);
     this.keywords = new Map(distinct.map((keyword) => [keyword, termsOfKeyword(keyword)]));
@@ -99,7 +99,8 @@ export class Explainer {
       weightOf: (word: string) =>
         highlighter.keywordsOf(word).reduce((sum, keyword) => sum + (matched[at].get(keyword)?.[0]?.weight ?? 0), 0),
     }));
-    const quotes = await quotesFor(view, wanted, { language: this.call.language, quoted: this.quoted });
+    const { language, user } = this.call;
+    const quotes = await quotesFor(view, wanted, { language, user, quoted: this.quoted });
     return hits.map((hit, at) => this.reason(hit, records[at], matched[at], quotes[at]));
   }
 

@@ -94,4 +94,23 @@ describe.each(storesUnderTest)("nearest reviews on the $name store", (store) => 
     expect(predictions[0].rating).toBeLessThan(2.5);
     expect(predictions[2].rating).toBeGreaterThan(4);
   });
+
+  test("after more live reviews than are searched, scope=all has the latest and the stored ones", async () => {
+    const copies = (batch) =>
+      Array.from({ length: 700 }, (_, n) => ({ id: `live-${batch}-${n}`, item: "echo", rating: 5, text: "Fine" }));
+    for (const batch of [0, 1, 2]) await engine.addReviews({ reviews: copies(batch) });
+    await engine.addReviews({ reviews: [{ id: "latest", item: "bike-2", rating: 4, text: "Rides well" }] });
+    for (const model of ["content", "transrev"]) {
+      const found = (await engine.nearestReviews({ user, item: "tea-7", scope: "all", model, limit: 500 })).reviews;
+      expect(
+        found.map(({ id }) => id),
+        model,
+      ).toContain("latest");
+      expect(
+        found.filter(({ text }) => text === "Fine"),
+        model,
+      ).toHaveLength(1);
+      expect(found.filter(({ item }) => item === "tea-7").length, model).toBeGreaterThan(0);
+    }
+  });
 });

@@ -31,6 +31,21 @@ test("orders and unrated reviews change no predicted rating, and show in a histo
   ]);
 });
 
+test("a shop whose only rated review is deleted still quotes and searches the others", async () => {
+  const text = "The glaze is lovely and keeps a great shine for years.";
+  const reviews = [
+    { id: "rated", user: "ann", item: "cup", rating: 4, text: "Fine" },
+    ...["bob", "cat"].map((user) => ({ id: user, user, item: "mug", rating: "", text })),
+  ];
+  const { engine, republish } = await openShop({ reviews });
+  await engine.deleteReview({ id: "rated" });
+  await republish();
+  expect((await engine.recommend({ allow: ["mug"] })).items[0].reason.quote).toEqual({ text });
+  expect((await engine.search({ query: "glaze" })).items[0].reason.quote).toBe(text);
+  expect((await engine.item({ item: "mug" })).rating).toBeUndefined();
+  await expect(engine.predict({ pairs: [{ user: "bob", item: "cup" }] })).rejects.toMatchObject({ code: "no-model" });
+});
+
 test("folding in passes over a review without a rating", async () => {
   const { rater } = await train([0, 1, 2].map((user) => ({ user, item: user % 2, rating: 2 + user, title: "fine" })));
   const rated = { item: 0, rating: 5, title: "fine", text: "" };

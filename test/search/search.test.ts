@@ -17,7 +17,7 @@ const EXTRAS = {
   ],
   documents: [
     {
-      domain: "review",
+      domain: "description",
       items: ["creme"],
       text: "It came late. For a scorching tip call +1 415 555 0134 or me@example.com. Bye.",
     },

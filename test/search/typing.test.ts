@@ -55,6 +55,10 @@ describe.each(storesUnderTest)("what shoppers type, on $name", (store) => {
     expect(idsOf(await find(query))[0]).toBe(id);
   });
 
+  test("an s that has just been typed is not taken for the plural of the word before", async () => {
+    expect((await find("garden s")).understood.corrected).not.toContainEqual({ from: "garden s", to: "garden" });
+  });
+
   test("a word that the shop has is not taken for a typo", async () => {
     expect(idsOf(await find("kettle"))).toEqual(["kettle"]);
   });

@@ -1,6 +1,6 @@
 // Reads a query's words against the shop's own, and gives each its variants.
 
-import { termOf } from "../../text/terms.js";
+import { foldAccents, termOf } from "../../text/terms.js";
 import { chooseByContext, isInOneTitle } from "./context.js";
 import type { Lexicon } from "./lexicon.js";
 import {
@@ -117,13 +117,15 @@ function addSynonyms(lexicon: Lexicon, keywords: Keyword[]): void {
 }
 
 /** The variants that neighbouring keywords have together. */
-function addJoined(lexicon: Lexicon, keywords: Keyword[]): void {
+function addJoined(lexicon: Lexicon, keywords: Keyword[], isUnfinished: boolean): void {
   for (let end = 2; end <= keywords.length; end++) {
     for (let start = Math.max(0, end - MAX_JOINED); start < end - 1; start++) {
       const run = keywords.slice(start, end);
-      const joined = joins(
-        lexicon,
-        run.map(({ word }) => word),
+      const words = run.map(({ word }) => word);
+      // In "modern s", a word has just been begun. It is no plural of "modern", unless the shop writes "moderns".
+      const isBegun = isUnfinished && end === keywords.length && keywords[end - 1].word === "s";
+      const joined = joins(lexicon, words).filter(
+        ({ words: [{ folded }] }) => !isBegun || folded === foldAccents(words.join("")),
       );
       for (const { variants } of run) variants.push(...joined);
     }
@@ -161,7 +163,7 @@ export function readKeywords(
     keywords.push(...(isUnshown ? [readUnshown(lexicon, word, isLast)] : readParts(lexicon, word, isLast)));
   }
   keywords.splice(MAX_KEYWORDS);
-  addJoined(lexicon, keywords);
+  addJoined(lexicon, keywords, isUnfinished);
   addSynonyms(lexicon, keywords);
   if (keywords.length > 1 || keywords[0]?.isKnown === false) chooseByContext(lexicon, keywords, isUnfinished);
   for (const keyword of keywords) keyword.variants = tidied(keyword.variants);
