@@ -3,15 +3,10 @@
 
 import type { Call, Result } from "../api/operations.js";
 import type { View } from "../live/view.js";
-import { basisOf, loadContext } from "../recommend/context.js";
+import { basisOf, cartOf, loadContext } from "../recommend/context.js";
 
 /** Items share this many different boosts, so that the clause is a few `terms` queries however many it lists. */
 const TIERS = 10;
-
-/** The distinct known items of the call's cart. */
-export function cartOf({ catalogue }: View, { cart }: { cart?: string[] }): number[] {
-  return [...new Set(cart?.map((id) => catalogue.numberOf(id)))].filter((item) => item >= 0);
-}
 
 function clauseOf(field: string, items: Result<"boosts">["items"]): Result<"boosts">["clause"] {
   const should = [...new Set(items.map(({ boost }) => boost))].map((boost) => {

@@ -7,10 +7,9 @@ import { REVIEW_SPACE } from "../explain/tables.js";
 import type { View } from "../live/view.js";
 import { normalise } from "../numeric/vectors.js";
 import { raterOf } from "../ratings/rater.js";
-import { knownItem, loadContext } from "../recommend/context.js";
+import { cartOf, knownItem, loadContext } from "../recommend/context.js";
 import { storedVectors } from "../recommend/text-neighbours.js";
 import { textVector } from "../search/stored-index.js";
-import { cartOf } from "./boosts.js";
 
 /** The mean of the vectors of the cart's items, or else of the liked items of the history, the latest weighing most. */
 async function meanVector(view: View, call: Call<"vectors">, space: number): Promise<Float32Array | undefined> {

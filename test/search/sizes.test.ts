@@ -55,7 +55,7 @@ test("requests without words and forty domains are a complete input", async () =
 
 test("a quotation from a very long sentence is short, has the word and is marked as cut", async () => {
   const text = `${"on and ".repeat(500)}the gasket leaks ${"on and ".repeat(500)}`;
-  const { engine } = await openShop({ documents: [{ domain: "review", items: ["a"], text }] });
+  const { engine } = await openShop({ documents: [{ domain: "description", items: ["a"], text }] });
   const { quote } = (await engine.search({ query: "gaskets" })).items[0].reason;
   expect(quote).toMatch(/gasket.*…$/);
   expect(quote.length).toBeLessThanOrEqual(280);
