@@ -5,7 +5,7 @@ import { normal, pick, zipf } from "./draws.js";
 import { PRODUCTS_PER_LINE, type Product, productNumber } from "./products.js";
 import { DEPARTMENTS, KINDS_PER_DEPARTMENT, STYLES } from "./range.js";
 
-export interface Customer {
+export interface DemoCustomer {
   departments: number[];
   style: number;
   /** How many stars below the average they rate. */
@@ -15,7 +15,7 @@ export interface Customer {
 const OPENED = Date.UTC(2023, 0, 1);
 const TRADING_SECONDS = 3 * 365 * 86_400;
 
-export function newCustomer(random: Random): Customer {
+export function newCustomer(random: Random): DemoCustomer {
   const [main, second] = [random(), random()].map((draw) => Math.floor(draw * DEPARTMENTS.length));
   return {
     departments: [main, main, second],
@@ -25,17 +25,17 @@ export function newCustomer(random: Random): Customer {
 }
 
 /** 1 for the customer's own style, -1 for its opposite. */
-function taste(customer: Customer, product: Product): number {
+function taste(customer: DemoCustomer, product: Product): number {
   return Math.cos((2 * Math.PI * (STYLES.indexOf(product.style) - customer.style)) / STYLES.length);
 }
 
-export function stars(customer: Customer, product: Product, random: Random): number {
+export function stars(customer: DemoCustomer, product: Product, random: Random): number {
   const rating = 3.7 + product.quality - customer.bias + 0.7 * taste(customer, product) + 0.65 * normal(random);
   return Math.min(5, Math.max(1, Math.round(rating)));
 }
 
 /** Looks at two products of one kind, bestsellers more often, and takes the one nearer to the customer's taste. */
-export function browse(customer: Customer, products: Product[], random: Random): Product {
+export function browse(customer: DemoCustomer, products: Product[], random: Random): Product {
   const department = random() < 0.9 ? pick(customer.departments, random) : Math.floor(random() * DEPARTMENTS.length);
   const kind = zipf(KINDS_PER_DEPARTMENT, 4, random);
   const lines = products.length / PRODUCTS_PER_LINE;
@@ -49,7 +49,7 @@ export function companion({ number }: Product, products: Product[]): Product {
   return products[number - (number % KINDS_PER_DEPARTMENT) + ((number + 1) % KINDS_PER_DEPARTMENT)];
 }
 
-export function purchases(customer: Customer, count: number, products: Product[], random: Random): Product[] {
+export function purchases(customer: DemoCustomer, count: number, products: Product[], random: Random): Product[] {
   const bought = new Set<Product>();
   let last: Product | undefined;
   while (bought.size < count) {

@@ -4,7 +4,7 @@ import { browse, newCustomer, purchases, purchaseTimes, stars } from "./customer
 import { zipf } from "./draws.js";
 import { type ItemRow, itemRow, PRODUCTS_PER_LINE, type Product, planProducts, productId } from "./products.js";
 import { Writer } from "./prose.js";
-import { type EventRow, Visits } from "./visits.js";
+import { type DemoEvent, Visits } from "./visits.js";
 
 export interface ShopOptions {
   seed: number;
@@ -30,7 +30,7 @@ export interface Shop {
   items: Iterable<ItemRow>;
   reviews: Iterable<ReviewRow>;
   documents: Iterable<DocumentRow>;
-  events: Iterable<EventRow>;
+  events: Iterable<DemoEvent>;
 }
 
 /** Most customers never write a review. */

@@ -3,11 +3,11 @@
 
 import type { Random } from "../../indexer/numeric/random.js";
 import { DAY_MS } from "../../plugin/rows/time.js";
-import { browse, type Customer, companion, newCustomer, visitTimes } from "./customers.js";
+import { browse, companion, type DemoCustomer, newCustomer, visitTimes } from "./customers.js";
 import { zipf } from "./draws.js";
 import { PRODUCTS_PER_LINE, type Product, productId } from "./products.js";
 
-export type EventRow = {
+export type DemoEvent = {
   type: "view" | "cart" | "purchase";
   item: string;
   user?: string;
@@ -26,13 +26,13 @@ export class Visits {
   ) {}
 
   /** Each product is ordered a week or two before its review. */
-  *ofReviewer(user: string, reviewed: { product: Product; time: number }[]): Iterable<EventRow> {
+  *ofReviewer(user: string, reviewed: { product: Product; time: number }[]): Iterable<DemoEvent> {
     for (const { product, time } of reviewed) {
       yield* this.visit(user, [product], [product], time - (7 + Math.floor(7 * this.random())) * DAY_MS);
     }
   }
 
-  *ofBuyer(user: string): Iterable<EventRow> {
+  *ofBuyer(user: string): Iterable<DemoEvent> {
     const { products, random } = this;
     const customer = newCustomer(random);
     const [staple] = [1, 2, 3]
@@ -45,12 +45,12 @@ export class Visits {
     }
   }
 
-  *ofGuest(): Iterable<EventRow> {
+  *ofGuest(): Iterable<DemoEvent> {
     const viewed = this.browsing(newCustomer(this.random));
     yield* this.visit(undefined, viewed, this.choice(viewed, 0.15), visitTimes(1, this.random)[0]);
   }
 
-  private browsing(customer: Customer): Product[] {
+  private browsing(customer: DemoCustomer): Product[] {
     const { products, random } = this;
     const viewed = [browse(customer, products, random)];
     while (random() < 0.6) {
@@ -69,10 +69,10 @@ export class Visits {
     return this.random() < 0.5 ? [last, companion(last, this.products)] : [last];
   }
 
-  private *visit(user: string | undefined, viewed: Product[], bought: Product[], start: number): Iterable<EventRow> {
+  private *visit(user: string | undefined, viewed: Product[], bought: Product[], start: number): Iterable<DemoEvent> {
     const session = `visit-${++this.sessions}`;
     let time = start;
-    const row = (type: EventRow["type"], product: Product, order?: string): EventRow => {
+    const row = (type: DemoEvent["type"], product: Product, order?: string): DemoEvent => {
       if (!order) time += 1000 * (5 + Math.floor(90 * this.random()));
       const event = { type, item: productId(product), user, session, order };
       return { ...event, time: new Date(time).toISOString() };

@@ -7,7 +7,7 @@ import { type Corpus, histories } from "../corpus/corpus.js";
 import type { Events } from "../corpus/events.js";
 import { permutation, type Random } from "../numeric/random.js";
 import { hideLatest } from "../train/shared/holdout.js";
-import { isListed, type ListCase, type ListTest, without } from "./lists.js";
+import { isListed, type ListCase, type ListTest, withoutItems } from "./lists.js";
 import { MOST_CASES } from "./measures.js";
 
 const HIDDEN_SHARE = 0.1;
@@ -46,7 +46,7 @@ export function hideLatestEvents(corpus: Corpus, random: Random): { training: Co
   const hidden = isDated ? hideLatest(time, HIDDEN_SHARE) : hideUndated(events, byUser);
   const cutOff = isDated ? time.reduce((first, at, row) => (hidden[row] ? Math.min(first, at) : first), Infinity) : NaN;
   const isHidden = (row: number): boolean => hidden[row] === 1;
-  const training = without(corpus, (row) => corpus.reviews.time[row] >= cutOff, isHidden);
+  const training = withoutItems(corpus, (row) => corpus.reviews.time[row] >= cutOff, isHidden);
 
   const known = new Uint8Array(items.length);
   for (const number of training.events.item) known[number] = 1;

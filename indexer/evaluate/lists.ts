@@ -28,7 +28,7 @@ export function isListed({ items }: Corpus, item: number): boolean {
 }
 
 /** The corpus without these reviews and events. */
-export function without(
+export function withoutItems(
   corpus: Corpus,
   isHiddenReview: (row: number) => boolean,
   isHiddenEvent: (row: number) => boolean,

@@ -59,8 +59,8 @@ export async function compareQuotes(
   const usable = cases.filter(({ text, numbers }) => text && rowsOf(byItem, numbers[1]).length >= FEWEST_REVIEWS);
   const cosines: number[][] = [];
   for (const { user, item, text, numbers } of usable.slice(0, MOST_CASES)) {
-    const quoteFor = async (asker?: string): Promise<string> =>
-      (await engine.rerank({ user: asker, items: [{ id: item }] })).items[0]?.reason?.quote?.text ?? "";
+    const quoteFor = async (reader?: string): Promise<string> =>
+      (await engine.rerank({ user: reader, items: [{ id: item }] })).items[0]?.reason?.quote?.text ?? "";
     const rows = rowsOf(byItem, numbers[1]);
     const drawn = textAt(reviews.text, rows[Math.floor(random() * rows.length)]).slice(0, LONGEST_QUOTE);
     cosines.push([await quoteFor(user), await quoteFor(), drawn].map((quote) => cosine(quote, text)));

@@ -5,7 +5,7 @@ import { groupRows, rowsOf } from "../../plugin/numeric/groups.js";
 import { type Corpus, histories } from "../corpus/corpus.js";
 import { permutation, type Random } from "../numeric/random.js";
 import { hideLast, hideLatest } from "../train/shared/holdout.js";
-import { compareLists, isListed, without } from "./lists.js";
+import { compareLists, isListed, withoutItems } from "./lists.js";
 import { type Comparison, MOST_CASES } from "./measures.js";
 
 export interface RankingSplit {
@@ -44,7 +44,7 @@ function split(
     }
   }
   const isHiddenEvent = (row: number): boolean => hiddenEvents[row] === 1;
-  return { training: without(corpus, (row) => hidden[row] === 1, isHiddenEvent), cases };
+  return { training: withoutItems(corpus, (row) => hidden[row] === 1, isHiddenEvent), cases };
 }
 
 /** The papers' protocol: each user's latest review is hidden. */

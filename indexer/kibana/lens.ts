@@ -1,5 +1,5 @@
 /** A column of a Lens layer: one aggregation. */
-export interface Column {
+export interface LensColumn {
   label: string;
   customLabel: true;
   operationType: "terms" | "date_histogram" | "count" | "max" | "sum";
@@ -14,7 +14,7 @@ export interface Chart {
   title: string;
   /** A bar chart has its first column along the axis, and is stacked by a second bucketed one. */
   shape: "bars" | "table";
-  columns: Column[];
+  columns: LensColumn[];
   /** KQL. */
   query?: string;
 }
@@ -27,14 +27,14 @@ export const LAYER_REFERENCE = `indexpattern-datasource-layer-${LAYER}`;
 export function each(
   label: string,
   sourceField: string,
-  { dataType = "string" as Column["dataType"], size = 50, orderDirection = "asc" } = {},
-): Column {
+  { dataType = "string" as LensColumn["dataType"], size = 50, orderDirection = "asc" } = {},
+): LensColumn {
   const params = { size, orderBy: { type: "alphabetical" }, orderDirection, otherBucket: false, missingBucket: false };
   return { ...metric(label, "terms", sourceField, params), dataType, isBucketed: true, scale: "ordinal" };
 }
 
 /** One row for each day, whatever the dashboard's time range, so that an old export still shows. */
-export function eachDay(label: string, sourceField: string): Column {
+export function eachDay(label: string, sourceField: string): LensColumn {
   const params = { interval: "1d", ignoreTimeRange: true, includeEmptyRows: false };
   return {
     ...metric(label, "date_histogram", sourceField, params),
@@ -44,20 +44,30 @@ export function eachDay(label: string, sourceField: string): Column {
   };
 }
 
-export function sum(label: string, sourceField: string): Column {
+export function sum(label: string, sourceField: string): LensColumn {
   return metric(label, "sum", sourceField, {});
 }
 
-export function countColumn(label: string): Column {
+export function countColumn(label: string): LensColumn {
   return metric(label, "count", "___records___", {});
 }
 
 /** For a field that has one value in each row. */
-export function value(label: string, sourceField: string, format: "number" | "percent", decimals: number): Column {
+export function valueColumn(
+  label: string,
+  sourceField: string,
+  format: "number" | "percent",
+  decimals: number,
+): LensColumn {
   return metric(label, "max", sourceField, { format: { id: format, params: { decimals } } });
 }
 
-function metric(label: string, operationType: Column["operationType"], sourceField: string, params: object): Column {
+function metric(
+  label: string,
+  operationType: LensColumn["operationType"],
+  sourceField: string,
+  params: object,
+): LensColumn {
   return {
     label,
     customLabel: true,

@@ -1,5 +1,5 @@
-import { Names } from "../../plugin/stores/elasticsearch/indexes.js";
-import { type Chart, countColumn, each, eachDay, LAYER_REFERENCE, lensAttributes, sum, value } from "./lens.js";
+import { IndexNames } from "../../plugin/stores/elasticsearch/indexes.js";
+import { type Chart, countColumn, each, eachDay, LAYER_REFERENCE, lensAttributes, sum, valueColumn } from "./lens.js";
 
 /** The shape that each type had in Kibana 8.9. Later versions migrate from it as they import. */
 const TYPE_VERSIONS = { "index-pattern": "8.0.0", search: "8.0.0", lens: "8.9.0", dashboard: "8.9.0" };
@@ -68,12 +68,12 @@ function dashboard(id: string, title: string, panels: SavedObject[]): SavedObjec
 }
 
 export function dashboardId(indexPrefix?: string): string {
-  return new Names(indexPrefix).of("dashboard");
+  return new IndexNames(indexPrefix).of("dashboard");
 }
 
 /** Data views, Discover sessions and a dashboard, as the NDJSON that Kibana imports. */
 export function savedObjects(indexPrefix?: string): string {
-  const names = new Names(indexPrefix);
+  const names = new IndexNames(indexPrefix);
   const titled = (title: string): string => `[${names.prefix}] ${title}`;
   // None is of the events themselves, which hold user ids.
   const views = ["reviews", "items", "activity", "coverage", "generations"].map((alias) =>
@@ -115,9 +115,9 @@ export function savedObjects(indexPrefix?: string): string {
       shape: "table",
       columns: [
         each("Domain", "domain"),
-        value("Documents", "documents", "number", 0),
-        value("Items", "items", "number", 0),
-        value("Share of all items", "coverage", "percent", 1),
+        valueColumn("Documents", "documents", "number", 0),
+        valueColumn("Items", "items", "number", 0),
+        valueColumn("Share of all items", "coverage", "percent", 1),
       ],
     }),
     chart(names.of("quality"), generations, {
@@ -129,8 +129,8 @@ export function savedObjects(indexPrefix?: string): string {
         each("Task", "task"),
         each("Metric", "metric"),
         each("Baseline", "baseline"),
-        value("Revector", "value", "number", 4),
-        value("Baseline's figure", "baselineValue", "number", 4),
+        valueColumn("Revector", "value", "number", 4),
+        valueColumn("Baseline's figure", "baselineValue", "number", 4),
       ],
     }),
   ];

@@ -6,13 +6,13 @@ import type { Recorded, ReindexChange, Stamp } from "../../plugin/journal/change
 import { authorOf, digest, tombstonesOf } from "../../plugin/journal/ids.js";
 import { type Review, ZONE_LEAD_MS } from "../../plugin/rows/review.js";
 import { CheckpointMap } from "./checkpoint.js";
-import { type Names, namesId, type ReviewWrite } from "./review-writes.js";
+import { namesId, type ReviewNames, type ReviewWrite } from "./review-writes.js";
 
 type Erasure = Stamp & { sequence: number };
 
 interface ExportedRow {
   review: Review;
-  names: Names;
+  names: ReviewNames;
   /** Its `contentDigest`. */
   content: string;
   /** Whether the last reindex saw it, though its generation may lack it. */
@@ -64,7 +64,7 @@ export class Deletions {
    * Takes note of a review that existed at any deletion since the last reindex, and tells whether it was deleted.
    * `writes` are those that concern it.
    */
-  noteExisting(review: Review, names: Names, writes: ReviewWrite[]): boolean {
+  noteExisting(review: Review, names: ReviewNames, writes: ReviewWrite[]): boolean {
     const deletions = writes.filter(({ kind }) => kind === "deleted");
     if (deletions.some((write) => isCertain(write, review, names))) return true;
     const isDeleted = [this.erasureOf(review.user), ...deletions].some((deletion) => this.isNew(deletion));
@@ -134,6 +134,6 @@ export class Deletions {
 }
 
 /** A user's generated id also names their next review of the item. Any other id names one review for good. */
-function isCertain(deletion: ReviewWrite, review: Review, names: Names): boolean {
+function isCertain(deletion: ReviewWrite, review: Review, names: ReviewNames): boolean {
   return namesId(deletion, names) && (names.isOwnId || !review.user);
 }

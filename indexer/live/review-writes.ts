@@ -24,7 +24,7 @@ export interface ReviewWrite extends Stamp {
 }
 
 /** The names of an exported review. */
-export interface Names {
+export interface ReviewNames {
   id: string;
   isOwnId: boolean;
   aliases: string[];
@@ -108,7 +108,7 @@ export class ReviewWrites {
     return JSON.parse(textAt(this.column as TextColumn, text));
   }
 
-  namesOf(review: Review): Names {
+  namesOf(review: Review): ReviewNames {
     const id = idKey(this.secret, keyedId(this.secret, review));
     return {
       id,
@@ -118,7 +118,7 @@ export class ReviewWrites {
   }
 
   /** The writes to an exported review. Two reviews that each have an id of the shop's own are never one. */
-  find({ id, isOwnId, aliases }: Names): ReviewWrite[] {
+  find({ id, isOwnId, aliases }: ReviewNames): ReviewWrite[] {
     const found = [id, ...aliases].flatMap((name) => [
       this.byId.get(name) ?? [],
       this.generatedByAlias.get(name) ?? [],
@@ -129,6 +129,6 @@ export class ReviewWrites {
 }
 
 /** Whether a write is to this very id, as opposed to a review of the same user and item, or of the same words. */
-export function namesId(write: ReviewWrite, { id }: Names): boolean {
+export function namesId(write: ReviewWrite, { id }: ReviewNames): boolean {
   return write.id === id || write.aliases.includes(id);
 }

@@ -26,7 +26,7 @@ export function isOldEntry({ key }: { key: string }): boolean {
 }
 
 /** The items that have a term. */
-export interface Postings {
+export interface Format1Postings {
   items: Int32Array;
   /** For each item, the field in which the term weighs most: an index into the `fields` of the table "search". */
   fields: Uint16Array;
@@ -35,7 +35,7 @@ export interface Postings {
 }
 
 /** A row of "terms" holds only the strongest postings when `full` is set, which is the key of them all. */
-type Term = Postings & { full?: number };
+type Term = Format1Postings & { full?: number };
 
 interface Tables {
   /** One row, "whole". A state is a sum of `STATE`. */
@@ -46,7 +46,7 @@ interface Tables {
   search: { fields: { name: string }[] };
   /** By Porter stem. */
   terms: Term;
-  "full-postings": Postings;
+  "full-postings": Format1Postings;
   /** By item number, with the witness of its first description document, and a vector for it and for each request. */
   portraits: { described?: number; facets: Int8Array };
   /** By document number: the documents of the domains review and description, without their items. */
@@ -77,7 +77,7 @@ export class OldTables {
   }
 
   /** Each term with all of its postings. */
-  async *postings(): AsyncIterable<[string, Postings]> {
+  async *postings(): AsyncIterable<[string, Format1Postings]> {
     for await (const [stem, term] of this.scan("terms")) {
       yield [stem, (term.full !== undefined && (await this.get("full-postings", `${term.full}`))) || term];
     }

@@ -8,7 +8,7 @@ import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
 import { currentManifest, requirePointer, type Store, unlessDamaged } from "../../plugin/stores/contract/store.js";
 import { withStore } from "../../plugin/stores/open.js";
 import { draftGeneration } from "../publish/draft.js";
-import { type LockedStore, stage, whileLocked } from "../publish/publish.js";
+import { type LockedStore, stageGeneration, whileLocked } from "../publish/publish.js";
 import { type TrainingOptions, trainModels } from "../train/train.js";
 import { rebuildCorpus } from "./corpus.js";
 import type { OldManifest } from "./format-1.js";
@@ -41,7 +41,7 @@ async function migrateGeneration(
   const draft = draftGeneration(corpus, models, { ...position, catalogueSize: old.counts.catalogue, notes });
   // The next reindex compares its input with this count, which the bags of words would falsify.
   draft.manifest.counts.documents = old.counts.documents;
-  await stage(locked, draft, signal);
+  await stageGeneration(locked, draft, signal);
   return draft.manifest.id;
 }
 

@@ -69,7 +69,7 @@ async function rollbackTarget(
 const SECRET_TABLE = new Table(SECRET, "no user data");
 
 /** Writes a generation, with a copy of the journal's secret. */
-export async function stage(
+export async function stageGeneration(
   { store, publisher }: LockedStore,
   draft: GenerationDraft,
   signal?: AbortSignal,
@@ -80,7 +80,7 @@ export async function stage(
 
 export async function publish(locked: LockedStore, draft: GenerationDraft, succession: Succession): Promise<void> {
   const { id } = draft.manifest;
-  await stage(locked, draft, succession.signal);
+  await stageGeneration(locked, draft, succession.signal);
   const previous = await rollbackTarget(locked, id, succession);
   succession.signal?.throwIfAborted();
   await succession.beforeSwitch?.();

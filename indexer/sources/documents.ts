@@ -4,7 +4,7 @@ import type { Documents } from "../corpus/corpus.js";
 import { pickTexts, TextColumnBuilder } from "../corpus/text-column.js";
 import type { CatalogueBuilder } from "./catalogue/catalogue.js";
 import { BadCell, detached, Ids, requiredId, toId, toText } from "./columns/cells.js";
-import { field, ITEM_CODES, ITEM_IDS, type Schema } from "./columns/fields.js";
+import { field, ITEM_CODES, ITEM_ID_COLUMNS, type Schema } from "./columns/fields.js";
 import { sourcesOf } from "./columns/inputs.js";
 import type { RowCounter } from "./columns/report.js";
 import { checkCount, type ReadContext, SourceReader } from "./columns/source-reader.js";
@@ -15,7 +15,7 @@ export const DOCUMENTS: Schema<"domain" | "text" | "items" | "id"> = {
   fields: {
     domain: field("domain", { required: true, lastResort: "kind type" }),
     text: field("text body content document request query", { required: true }),
-    items: field(`items item_ids products product_ids asins skus item ${ITEM_IDS} ${ITEM_CODES}`, {
+    items: field(`items item_ids products product_ids asins skus item ${ITEM_ID_COLUMNS} ${ITEM_CODES}`, {
       required: true,
       namesItems: true,
     }),

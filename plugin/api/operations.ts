@@ -30,4 +30,3 @@ export type Call<Name extends Operation> = z.output<(typeof operations)[Name]["i
 export type Answer<Name extends Operation> = z.infer<(typeof operations)[Name]["answer"]>;
 /** An answer as a feature computes it, before the engine names the generation. */
 export type Result<Name extends Operation> = Omit<Answer<Name>, "generation">;
-export type UserParameters = Pick<Call<"recommend">, "user" | "history">;

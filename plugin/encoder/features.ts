@@ -9,7 +9,7 @@ import type { StoredItem } from "../stores/contract/store.js";
 /** What a text is: the item's own row, a stored review, a customer's request, or any other document. */
 export const TEXT_KIND = { own: 0, review: 1, request: 2, document: 3 } as const;
 
-export interface EncodedText extends QuantisedVector {
+export interface SentenceVector extends QuantisedVector {
   kind: number;
   /** The number of the review or document. */
   source: number;
@@ -63,11 +63,11 @@ export function meanOf(texts: readonly QuantisedVector[]): { mean: Float32Array;
   return { mean, sumLength: normalise(mean) };
 }
 
-export function sumLengthsOf(texts: readonly EncodedText[]): number[] {
+export function sumLengthsOf(texts: readonly SentenceVector[]): number[] {
   return [texts, texts.filter(({ kind }) => kind !== TEXT_KIND.request)].map((some) => meanOf(some).sumLength);
 }
 
-export function packTexts(texts: readonly EncodedText[]): EncodedItem {
+export function packTexts(texts: readonly SentenceVector[]): EncodedItem {
   const width = texts[0]?.bytes.length ?? 0;
   const bytes = new Int8Array(texts.length * width);
   for (const [index, text] of texts.entries()) bytes.set(text.bytes, index * width);
@@ -80,7 +80,7 @@ export function packTexts(texts: readonly EncodedText[]): EncodedItem {
   };
 }
 
-export function unpackTexts({ bytes, scales, kinds, sources }: EncodedItem): EncodedText[] {
+export function unpackTexts({ bytes, scales, kinds, sources }: EncodedItem): SentenceVector[] {
   const width = bytes.length / kinds.length;
   return Array.from(kinds, (kind, index) => ({
     bytes: bytes.subarray(index * width, (index + 1) * width),

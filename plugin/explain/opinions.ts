@@ -1,17 +1,18 @@
 // Finds what a review praises or criticises: short phrases that pair an opinion word with an aspect of the product,
 // such as "great sound", "easy to use" or "battery is weak". Phrases on one aspect, and of one sign, are one opinion.
+
 import { fingerprint } from "../rows/review.js";
-import { type Feature, featuresOf, slotOf, type Word } from "./polarity.js";
+import { type Feature, featuresOf, type PolarityWord, polaritySlot } from "./polarity.js";
 import { isPresentable, type Sentence } from "./presentable.js";
-import { type PassageReader, PLEASED, type ReviewText } from "./reader.js";
+import { type PassageReader, PLEASED, type QuotableText } from "./reader.js";
 import { quotedText } from "./sentences.js";
-import type { TextModel } from "./tables.js";
+import type { PassageModel } from "./tables.js";
 import {
   COPULAS,
   DETERMINERS,
   HYPOTHETICAL,
   INTENSIFIERS,
-  LINKS,
+  LINK_WORDS,
   NOT_ASPECTS,
   OPINION_VERBS,
   SENSE_VERBS,
@@ -40,7 +41,7 @@ export interface Opinion {
 interface Phrase {
   start: number;
   end: number;
-  aspect: Word;
+  aspect: PolarityWord;
   sign: number;
 }
 
@@ -49,8 +50,8 @@ class Clause {
   private readonly features: Feature[];
 
   constructor(
-    readonly words: Word[],
-    private readonly model: TextModel,
+    readonly words: PolarityWord[],
+    private readonly model: PassageModel,
   ) {
     this.features = featuresOf(words);
   }
@@ -81,7 +82,7 @@ class Clause {
     if (!this.isAspect(at + 1)) return undefined;
     const links = this.between(at).map((word) => word.text);
     const fits = (link: string): boolean =>
-      OPINION_VERBS.has(text) ? link === "the" : text !== "well" && LINKS.has(link);
+      OPINION_VERBS.has(text) ? link === "the" : text !== "well" && LINK_WORDS.has(link);
     if (!links.every(fits)) return undefined;
     // Of several nouns in a row, the last is the aspect. What follows "well" or "to" is a verb.
     const isNoun = text !== "well" && !links.includes("to");
@@ -111,7 +112,7 @@ class Clause {
     const feature = this.features[at];
     if (feature.word.valence !== 0) return Math.sign(feature.valence);
     if (this.model.language === "en" || feature.word.term < 0) return 0;
-    const weight = this.model.polarity[slotOf(feature)];
+    const weight = this.model.polarity[polaritySlot(feature)];
     return Math.abs(weight) >= OPINION_WEIGHT ? Math.sign(weight) : 0;
   }
 
@@ -128,7 +129,7 @@ class Clause {
   }
 
   /** The words between a feature and the next. */
-  private between(at: number): Word[] {
+  private between(at: number): PolarityWord[] {
     return this.words.slice(this.features[at].index + 1, this.features[at + 1].index);
   }
 
@@ -137,7 +138,7 @@ class Clause {
   }
 }
 
-export function opinionsOf(reader: PassageReader<TextModel>, review: ReviewText): Opinion[] {
+export function opinionsOf(reader: PassageReader<PassageModel>, review: QuotableText): Opinion[] {
   if (review.unquoted) return [];
   const satisfaction = reader.satisfactionOf(review);
   const opinions: Opinion[] = [];

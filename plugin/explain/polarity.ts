@@ -2,7 +2,7 @@
 // negated. The word lists give the weights a start, and the shop's ratings correct them.
 
 /** A word as the explanation model knows it. */
-export interface Word {
+export interface PolarityWord {
   text: string;
   /** The number of its term, or −1. */
   term: number;
@@ -21,7 +21,7 @@ const SHORT = 2;
 
 /** A word that is no stop word, in its context. */
 export interface Feature {
-  word: Word;
+  word: PolarityWord;
   /** Of the word in its text. */
   index: number;
   negated: boolean;
@@ -29,14 +29,14 @@ export interface Feature {
   valence: number;
 }
 
-function valenceOf({ text, valence }: Word, negated: boolean, before?: string): number {
+function valenceOf({ text, valence }: PolarityWord, negated: boolean, before?: string): number {
   if (text === "well" && before === "as") return 0;
   // "Not good" is a complaint, "no problems" is mild praise, and "doesn't fit" is more often a complaint than not.
   if (negated) return valence > 0 ? -1 : valence < 0 ? 0.4 : -0.25;
   return before === "too" ? -0.5 : valence;
 }
 
-export function featuresOf(words: readonly Word[]): Feature[] {
+export function featuresOf(words: readonly PolarityWord[]): Feature[] {
   const features: Feature[] = [];
   for (let index = 0, scopeEnd = -1; index < words.length; index++) {
     const word = words[index];
@@ -50,11 +50,11 @@ export function featuresOf(words: readonly Word[]): Feature[] {
 }
 
 /** The index of a feature's learned weight. Negative for an unknown word. */
-export function slotOf({ word, negated }: Feature): number {
+export function polaritySlot({ word, negated }: Feature): number {
   return 2 * word.term + Number(negated);
 }
 
-export function scaleFor(features: readonly Feature[]): number {
+export function polarityScale(features: readonly Feature[]): number {
   return 1 / Math.sqrt(features.length + SHORT);
 }
 
@@ -62,9 +62,9 @@ export function scaleFor(features: readonly Feature[]): number {
 export function polarityOf(features: readonly Feature[], weights: Float32Array): number {
   let sum = 0;
   for (const feature of features) {
-    sum += LISTED_WEIGHT * feature.valence + (feature.word.term < 0 ? 0 : weights[slotOf(feature)]);
+    sum += LISTED_WEIGHT * feature.valence + (feature.word.term < 0 ? 0 : weights[polaritySlot(feature)]);
   }
-  return sum * scaleFor(features);
+  return sum * polarityScale(features);
 }
 
 export function sigmoid(logOdds: number): number {

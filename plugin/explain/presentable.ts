@@ -1,5 +1,6 @@
 // Which sentences of a review can be shown apart from it.
-import type { Feature, Word } from "./polarity.js";
+
+import type { Feature, PolarityWord } from "./polarity.js";
 import type { Span } from "./sentences.js";
 import { CONTINUATIONS, RESERVATIONS, SERVICE, SERVICE_PHRASE } from "./word-lists.js";
 
@@ -11,7 +12,7 @@ const UNFIT =
 
 export interface Sentence extends Span {
   text: string;
-  words: Word[];
+  words: PolarityWord[];
   features: Feature[];
 }
 

@@ -1,15 +1,16 @@
 // Cuts reviews into the passages that may stand beside a recommendation. A reindex does so for the stored reviews, and
 // a server, with the same code, for live ones.
+
 import { LRUCache } from "lru-cache";
 import type { Generation } from "../generation/generation.js";
 import type { Scale } from "../stores/contract/manifest.js";
 import { tokenize } from "../text/tokens.js";
-import { type Feature, featuresOf, polarityOf, sigmoid, type Word } from "./polarity.js";
+import { type Feature, featuresOf, type PolarityWord, polarityOf, sigmoid } from "./polarity.js";
 import { followsOn, isPresentable, LONGEST_QUOTE, type Sentence, standsAlone } from "./presentable.js";
 import { excerptsOf, quotedText, type Span, sentencesOf, shownReview, type Written } from "./sentences.js";
-import { EXPLAIN_MODEL, type ExplainModel, type TextModel } from "./tables.js";
+import { EXPLAIN_MODEL, type ExplainModel, type PassageModel } from "./tables.js";
 import { TermSpace } from "./term-vectors.js";
-import { Vocabulary } from "./vocabulary.js";
+import { PassageVocabulary } from "./vocabulary.js";
 import { MILD_PRAISE, RESERVATIONS } from "./word-lists.js";
 
 const MOST_SENTENCES = 2;
@@ -26,7 +27,7 @@ const PRAISE_POLARITY = 0.7;
 const CACHED_CHARACTERS = 4e6;
 
 /** `rating` is absent or NaN for a review without one. */
-export interface ReviewText extends Written {
+export interface QuotableText extends Written {
   rating?: number;
   unquoted?: boolean;
 }
@@ -42,7 +43,7 @@ export interface Excerpt {
   weight: number;
 }
 
-function addTerms(words: readonly Word[], terms: number[]): void {
+function addTerms(words: readonly PolarityWord[], terms: number[]): void {
   for (const { term } of words) if (term >= 0 && !terms.includes(term)) terms.push(term);
 }
 
@@ -63,9 +64,9 @@ function heaviest(choices: Choices, weightOf: (word: string) => number): Excerpt
   return best;
 }
 
-export class PassageReader<Model extends TextModel = ExplainModel> extends Vocabulary<Model> {
+export class PassageReader<Model extends PassageModel = ExplainModel> extends PassageVocabulary<Model> {
   readonly space: TermSpace;
-  private readonly cached = new LRUCache<ReviewText | string, Choices>({ maxSize: CACHED_CHARACTERS });
+  private readonly cached = new LRUCache<QuotableText | string, Choices>({ maxSize: CACHED_CHARACTERS });
 
   constructor(
     model: Model,
@@ -94,7 +95,7 @@ export class PassageReader<Model extends TextModel = ExplainModel> extends Vocab
   }
 
   /** From 0 to 1: by the review's rating, or else by its text. */
-  satisfactionOf(review: ReviewText): number {
+  satisfactionOf(review: QuotableText): number {
     const height = this.heightOf(review.rating);
     return Number.isFinite(height) ? height : sigmoid(this.polarityOf(featuresOf(this.wordsOf(quotedText(review)))));
   }
@@ -113,7 +114,7 @@ export class PassageReader<Model extends TextModel = ExplainModel> extends Vocab
   }
 
   /** Every run of a few sentences of a pleased review that reads well alone, says something, and holds no complaint. */
-  passagesOf(review: ReviewText): Passage[] {
+  passagesOf(review: QuotableText): Passage[] {
     if (review.unquoted || this.satisfactionOf(review) < PLEASED) return [];
     const whole = quotedText(review);
     const sentences = this.sentencesOf(whole);
@@ -142,7 +143,7 @@ export class PassageReader<Model extends TextModel = ExplainModel> extends Vocab
   }
 
   /** The shortest of a review's passages whose words weigh most. Undefined if none has any weight. */
-  bestPassage(review: ReviewText, weightOf: (word: string) => number): Excerpt | undefined {
+  bestPassage(review: QuotableText, weightOf: (word: string) => number): Excerpt | undefined {
     const choices = this.choices(review, () =>
       this.passagesOf(review)
         .map(({ start, end }) => quotedText(review).slice(start, end))
@@ -160,7 +161,7 @@ export class PassageReader<Model extends TextModel = ExplainModel> extends Vocab
     );
   }
 
-  private choices(source: ReviewText | string, cut: () => string[]): Choices {
+  private choices(source: QuotableText | string, cut: () => string[]): Choices {
     let choices = this.cached.get(source);
     if (!choices) {
       choices = choicesOf(cut());

@@ -7,7 +7,7 @@ import { pickRows, type SparseVector, type TermRows } from "./term-vectors.js";
 /** TransRev's h of the reviews that can be shown, keyed by review number. */
 export const REVIEW_SPACE = "review-vectors";
 
-export interface TextModel {
+export interface PassageModel {
   language: string;
   /** Ascending fingerprints of the terms that several people wrote. A term's number is its index. */
   terms: Int32Array;
@@ -18,7 +18,7 @@ export interface TextModel {
   polarity: Float32Array;
 }
 
-export interface ExplainModel extends TextModel {
+export interface ExplainModel extends PassageModel {
   /** The expected review is `item` × the mean of the item's reviews + `user` × the mean of the user's. */
   weights: { item: number; user: number };
 }

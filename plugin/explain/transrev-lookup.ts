@@ -1,4 +1,5 @@
 // The paper's explanation: the reviews whose h is nearest to e_i − e_u.
+
 import { inSlices } from "../common/async.js";
 import type { LiveReview } from "../journal/changes.js";
 import type { View } from "../live/view.js";
@@ -7,7 +8,7 @@ import { TopK } from "../numeric/top-k.js";
 import { type Rater, raterOf } from "../ratings/rater.js";
 import type { Neighbour } from "../stores/contract/store.js";
 import { ratingOf } from "./quotes.js";
-import type { ReviewText } from "./reader.js";
+import type { QuotableText } from "./reader.js";
 import { wording } from "./sentences.js";
 import { ITEM_REVIEWS, REVIEW_SPACE } from "./tables.js";
 
@@ -25,7 +26,7 @@ export interface Lookup {
 
 /** The latest live reviews that can be shown. */
 export function latestShown(reviews: readonly LiveReview[]): LiveReview[] {
-  return reviews.slice(-LATEST_LIVE).filter((review: ReviewText) => !review.unquoted && wording(review));
+  return reviews.slice(-LATEST_LIVE).filter((review: QuotableText) => !review.unquoted && wording(review));
 }
 
 /** `squares` are squared distances. NaN marks a review that takes no part. */

@@ -3,9 +3,9 @@ import { groupBy } from "../numeric/groups.js";
 import { fingerprint } from "../rows/review.js";
 import { termOf } from "../text/terms.js";
 import { tokenize } from "../text/tokens.js";
-import type { Word } from "./polarity.js";
+import type { PolarityWord } from "./polarity.js";
 import type { Written } from "./sentences.js";
-import type { TextModel } from "./tables.js";
+import type { PassageModel } from "./tables.js";
 import { reviewRow } from "./term-vectors.js";
 import { COMPLAINT, NEGATIONS, PRAISE, RESERVATIONS, STOP_WORDS } from "./word-lists.js";
 
@@ -28,13 +28,13 @@ export function termKey(word: string, language: string): number {
 }
 
 /** Turns text into the words and terms of the explanation model. */
-export class Vocabulary<Model extends TextModel> {
-  private readonly known = new Map<string, Word>();
+export class PassageVocabulary<Model extends PassageModel> {
+  private readonly known = new Map<string, PolarityWord>();
   private byStem?: Map<number, number[]>;
 
   constructor(readonly model: Model) {}
 
-  wordsOf(text: string): Word[] {
+  wordsOf(text: string): PolarityWord[] {
     return tokenize(text).map((word) => this.known.get(word) ?? this.lookUp(word));
   }
 
@@ -52,7 +52,7 @@ export class Vocabulary<Model extends TextModel> {
     return [...keys].flatMap((key) => this.byStem?.get(key) ?? []);
   }
 
-  private lookUp(text: string): Word {
+  private lookUp(text: string): PolarityWord {
     if (this.known.size === REMEMBERED_WORDS) this.known.clear();
     const { terms, language } = this.model;
     const word = {

@@ -76,7 +76,7 @@ export const NOT_ASPECTS = words(`
   aunt brother dad daughter friend friends grand granddaughter grandson husband mom nephew niece received sister son wife`);
 
 /** What may stand between the words of a phrase: "easy to use", "sound is very clear". */
-export const LINKS = words("to for little");
+export const LINK_WORDS = words("to for little");
 /** They take "the" before their aspect: "love the design". */
 export const OPINION_VERBS = words("enjoy enjoyed hate hated liked love loved loves");
 export const DETERMINERS = words("a an the my your");

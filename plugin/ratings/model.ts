@@ -14,7 +14,7 @@ export interface CoReviewed {
 }
 
 /** What the rating models know of the items. A user's part, the taste, is stored with the user. */
-export interface ItemModel {
+export interface ItemRatingModel {
   /**
    * By item: e_i, b_i, an effect for each review feature, the number of reviews.
    * A taste is such a row, with −e_u and b_u, and then p_u for each factor.
@@ -39,7 +39,7 @@ export interface Blend {
 export interface RatingModel {
   scaler: RatingScaler;
   regression: Regression;
-  items: ItemModel;
+  items: ItemRatingModel;
   /** Absent where validation did not support one. */
   blend?: Blend;
   ngramOptions: NgramOptions;

@@ -1,6 +1,12 @@
 import { OVERALL } from "../domains/spaces.js";
 import { addQuantised, byteDots } from "../numeric/quantised.js";
-import { ATTRIBUTE_DIMENSIONS, CATEGORY_DIMENSIONS, type DenseFeatures, DIMENSIONS, STEPS } from "./model.js";
+import {
+  ATTRIBUTE_DIMENSIONS,
+  CATEGORY_DIMENSIONS,
+  type DenseFeatures,
+  DIMENSIONS,
+  QUANTISATION_STEPS,
+} from "./model.js";
 import type { Mention } from "./names.js";
 import { expectedAnswer, projectQuery, type Query } from "./query.js";
 
@@ -29,7 +35,7 @@ function namedItems(mentions: readonly Mention[], features: readonly (DenseFeatu
   const total = mentions.reduce((all, { strength }) => all + strength, 0);
   mentions.forEach(({ strength }, index) => {
     const { vectors, attributes } = features[index] ?? BLANK;
-    const scale = 1 / STEPS / Math.max(1, total);
+    const scale = 1 / QUANTISATION_STEPS / Math.max(1, total);
     addQuantised(sum, strength, { scale, bytes: vectors.subarray(0, DIMENSIONS) });
     addQuantised(sum.subarray(DIMENSIONS), strength, { scale, bytes: attributes });
   });
@@ -58,9 +64,9 @@ function fillByVectors(signals: Float32Array, directions: Float32Array[], featur
     for (let index = 0; index < features.length; index++) {
       const end = vector + features[index].vectors.length / DIMENSIONS;
       let nearest = dots[vector];
-      signals[index * WIDTH + WITHOUT_REQUESTS + direction] = nearest / STEPS;
+      signals[index * WIDTH + WITHOUT_REQUESTS + direction] = nearest / QUANTISATION_STEPS;
       for (vector++; vector < end; vector++) if (dots[vector] > nearest) nearest = dots[vector];
-      if (direction < WITHOUT_REQUESTS) signals[index * WIDTH + NEAREST + direction] = nearest / STEPS;
+      if (direction < WITHOUT_REQUESTS) signals[index * WIDTH + NEAREST + direction] = nearest / QUANTISATION_STEPS;
     }
   }
 }
@@ -79,7 +85,7 @@ function fillByAttributes(signals: Float32Array, directions: Float32Array[], fea
   );
   for (let query = 0, at = 0; query < attributeQueries.length; query++) {
     for (let index = 0; index < features.length; index++)
-      signals[index * WIDTH + BY_ATTRIBUTES + query] = dots[at++] / STEPS;
+      signals[index * WIDTH + BY_ATTRIBUTES + query] = dots[at++] / QUANTISATION_STEPS;
   }
 }
 

@@ -13,7 +13,7 @@ export const DIMENSIONS = 96;
 export const CATEGORY_DIMENSIONS = 56;
 export const ATTRIBUTE_DIMENSIONS = 80;
 /** The values of dense features lie between −1 and 1, and are stored in this many steps. */
-export const STEPS = 127;
+export const QUANTISATION_STEPS = 127;
 
 /** A few keywords and a paragraph of prose ask for different rankings, so each kind of query has its own weights. */
 export const QUERY_KINDS = ["short", "long"] as const;
@@ -69,12 +69,12 @@ export interface DenseFeatures {
 /** By item number. */
 export const DENSE_FEATURES = new Table<DenseFeatures>("dense-features", "no user data");
 
-export interface Passage {
+export interface StoredDocument {
   field: "description" | "review";
   text: string;
 }
 /** Documents of the domains review and description, by number. */
-export const PASSAGES = new Table<Passage>("passages", "no user data");
+export const PASSAGES = new Table<StoredDocument>("passages", "no user data");
 
 /** A weight for each signal, by group. A score is the weighted sum of the signals, in log odds. */
 export interface Weights {

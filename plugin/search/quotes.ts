@@ -5,12 +5,12 @@ import { isPresentable } from "../explain/presentable.js";
 import { languageFilter, openingOf, ratingOf } from "../explain/quotes.js";
 import { type Excerpt, loadPassageReader } from "../explain/reader.js";
 import type { View } from "../live/view.js";
-import { DENSE_FEATURES, PASSAGES, type Passage } from "./model.js";
+import { DENSE_FEATURES, PASSAGES, type StoredDocument } from "./model.js";
 import { flipPassage, UNQUOTABLE } from "./postings.js";
 
-export interface Quote {
+export interface SearchQuote {
   text: string;
-  field: Passage["field"];
+  field: StoredDocument["field"];
   rating?: number;
 }
 
@@ -32,7 +32,7 @@ export async function quotesFor(
   view: View,
   wanted: readonly QuoteWanted[],
   { language, user, quoted }: { language?: string; user?: string; quoted: Set<string> },
-): Promise<(Quote | undefined)[]> {
+): Promise<(SearchQuote | undefined)[]> {
   const { generation } = view;
   if (generation.manifest.domains.length === 0 && wanted.every(({ description }) => !description)) return [];
   const features = await generation.read(
@@ -51,16 +51,17 @@ export async function quotesFor(
     languageFilter(reader, language),
     interestsOf(view, reader, { user }),
   ]);
-  const passageOf = (source: number): Passage | undefined => passages[passageNumbers.indexOf(flipPassage(source))];
+  const passageOf = (source: number): StoredDocument | undefined =>
+    passages[passageNumbers.indexOf(flipPassage(source))];
   // A document of the domain `review` has no rating, and is often a critic's neutral prose. So its excerpt alone is judged.
-  const isFit = (passage: Passage, excerpt: Excerpt): boolean =>
+  const isFit = (passage: StoredDocument, excerpt: Excerpt): boolean =>
     reader.sentencesOf(excerpt.text).every((sentence) => isPresentable(sentence) && !reader.mayComplain(sentence)) &&
     isInLanguage({ title: "", text: passage.text });
 
   return wanted.map(({ description, sources, weightOf }, at) => {
-    let best: Quote | undefined;
+    let best: SearchQuote | undefined;
     let most = -1;
-    const offer = (excerpt: Excerpt | undefined, field: Quote["field"], rating?: number): void => {
+    const offer = (excerpt: Excerpt | undefined, field: SearchQuote["field"], rating?: number): void => {
       if (!excerpt || excerpt.weight <= most || quoted.has(openingOf(excerpt.text))) return;
       most = excerpt.weight;
       best = { text: excerpt.text, field, ...(rating !== undefined && { rating }) };

@@ -11,7 +11,7 @@ import { ATTRIBUTES, attributeText, DESCRIPTION, REVIEW, shownAttributes } from 
 import { Highlighter, mergeOffsets } from "./highlight.js";
 import { FURTHER_FIELD_SHIFT, UNQUOTABLE } from "./postings.js";
 import { type Clause, type Query, termsOfKeyword } from "./query.js";
-import { type Quote, quotesFor } from "./quotes.js";
+import { quotesFor, type SearchQuote } from "./quotes.js";
 import { BY_CODE } from "./rank.js";
 import type { SearchIndex } from "./search-index.js";
 import type { Keyword } from "./words/variants.js";
@@ -114,7 +114,7 @@ export class Explainer {
     return found;
   }
 
-  private reason(hit: Hit, record: StoredItem, matched: Map<Keyword, Match[]>, quote: Quote | undefined): Reason {
+  private reason(hit: Hit, record: StoredItem, matched: Map<Keyword, Match[]>, quote: SearchQuote | undefined): Reason {
     const inTitle = this.highlighter.find(record.title ?? "");
     const inQuote = this.highlighter.find(quote?.text ?? "");
     const credits: [Credit, number][] = [];

@@ -1,5 +1,5 @@
 import { isPublicAttribute } from "../../../plugin/rows/attributes.js";
-import { field, ITEM_CODES, ITEM_IDS, type Schema } from "../columns/fields.js";
+import { field, ITEM_CODES, ITEM_ID_COLUMNS, type Schema } from "../columns/fields.js";
 import type { Mapping } from "../columns/mapping.js";
 import { MOVIELENS_MOVIES, RECBOLE_ITEMS } from "../platforms/datasets.js";
 import { GOOGLE_MERCHANT } from "../platforms/google-merchant.js";
@@ -11,7 +11,7 @@ import { WOOCOMMERCE, WOOCOMMERCE_UNTRANSLATED } from "../platforms/woocommerce.
 export const ITEMS: Schema<ItemField, CataloguePlatform> = {
   kind: "items",
   fields: {
-    id: field(`id item ${ITEM_IDS} ${ITEM_CODES}`, { required: true, lastResort: "stock_code" }),
+    id: field(`id item ${ITEM_ID_COLUMNS} ${ITEM_CODES}`, { required: true, lastResort: "stock_code" }),
     title: field("title name product_title product_name item_title item_name movie_title book_title post_title"),
     description: field("description product_description body_html description_html body short_description overview"),
     hidden: field("hidden is_hidden"),

@@ -48,7 +48,7 @@ export interface Schema<F extends string = string, P extends Platform<F> = Platf
   prefix?: RegExp;
 }
 
-export const ITEM_IDS = "item_id parent_asin asin business_id product_id product_external_id movie_id book_id";
+export const ITEM_ID_COLUMNS = "item_id parent_asin asin business_id product_id product_external_id movie_id book_id";
 export const ITEM_CODES = "product_handle handle url_handle sku product_sku isbn";
 
 /** Names parted by spaces, as `plainName` spells them. */

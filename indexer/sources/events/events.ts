@@ -6,7 +6,7 @@ import { RowCounter } from "../columns/report.js";
 import type { ReadContext } from "../columns/source-reader.js";
 import { cleanEvents } from "./clean.js";
 import { readExport } from "./export.js";
-import { isCharge, Titles } from "./products.js";
+import { isCharge, ProductTitles } from "./products.js";
 import type { EventRequest } from "./queries.js";
 import { EventRowsBuilder, type EventSource } from "./rows.js";
 
@@ -47,7 +47,7 @@ export async function readEvents(
   }
   const builder = new EventRowsBuilder(reviewers);
   const byEmail = 2 * reviewers.filter((id) => id.includes("@")).length > reviewers.length;
-  const target = { catalogue, builder, titles: new Titles(), byEmail };
+  const target = { catalogue, builder, titles: new ProductTitles(), byEmail };
   const sources: EventSource[] = [];
   for (const source of exports) {
     sources.push({ counter: await readExport(context, source, target), end: builder.count, isLive: false });

@@ -8,8 +8,8 @@ import { DateColumn } from "../columns/dates.js";
 import type { Source } from "../columns/inputs.js";
 import type { RowCounter } from "../columns/report.js";
 import { type ReadContext, SourceReader } from "../columns/source-reader.js";
-import { type Line, LineReader } from "./lines.js";
-import { knownProduct, type Titles } from "./products.js";
+import { type EventLine, LineReader } from "./lines.js";
+import { knownProduct, type ProductTitles } from "./products.js";
 import { CANCELLED } from "./returns.js";
 import type { EventRowsBuilder } from "./rows.js";
 import { EVENTS } from "./schema.js";
@@ -18,7 +18,7 @@ import { idAt, OrderReader, TypeReader } from "./shared-fields.js";
 interface EventTarget {
   catalogue: CatalogueBuilder;
   builder: EventRowsBuilder;
-  titles: Titles;
+  titles: ProductTitles;
   /** Whether the reviews know their users by e-mail address. */
   byEmail: boolean;
 }
@@ -35,7 +35,7 @@ export async function readExport(context: ReadContext, source: Source, target: E
     new LineReader(mapping),
   ];
   const dates = new DateColumn(context.inputs.dateOrder);
-  const productOf = (line: Line): string =>
+  const productOf = (line: EventLine): string =>
     knownProduct(catalogue, line) ?? requiredId(line.id || line.sku || line.title, "item");
 
   await reader.each((fields, lineNumber) => {

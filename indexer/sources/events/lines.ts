@@ -7,7 +7,7 @@ import { type Fields, isFields } from "../formats/row.js";
 import type { EventMapping } from "./schema.js";
 
 /** One item of a row. Any of its three names may be empty. */
-export interface Line {
+export interface EventLine {
   id: string;
   sku: string;
   title: string;
@@ -44,7 +44,7 @@ function toQuantity(cell: unknown, field: string): number | undefined {
 }
 
 /** An id, or "" where the cell only says that there is none. */
-export function optionalId(cell: unknown, field: string, missing?: string): string {
+export function optionalCellId(cell: unknown, field: string, missing?: string): string {
   if (cell === undefined) return "";
   const id = toId(cell, field);
   return id === missing || isBlank(id) ? "" : id;
@@ -74,7 +74,7 @@ export class LineReader {
     return this.hasLists || (item ?? sku ?? title) !== undefined;
   }
 
-  read(fields: Fields): Line[] {
+  read(fields: Fields): EventLine[] {
     const { mapping } = this;
     const list = this.isItemGiven ? undefined : this.listIn(fields);
     this.hasLists ||= list !== undefined;
@@ -101,13 +101,13 @@ export class LineReader {
     return undefined;
   }
 
-  private flat(fields: Fields, pick: (cell: unknown) => unknown): Line {
+  private flat(fields: Fields, pick: (cell: unknown) => unknown): EventLine {
     const { mapping } = this;
     const missing = mapping.platform?.missing;
     const title = toText(pick(mapping.value(fields, "title")), "title").trim();
     return {
-      id: optionalId(pick(mapping.value(fields, "item")), "item", missing),
-      sku: optionalId(pick(mapping.value(fields, "sku")), "sku", missing),
+      id: optionalCellId(pick(mapping.value(fields, "item")), "item", missing),
+      sku: optionalCellId(pick(mapping.value(fields, "sku")), "sku", missing),
       title: title === missing ? "" : title,
       quantity: toQuantity(pick(mapping.value(fields, "quantity")), "quantity"),
       undone:
@@ -116,15 +116,15 @@ export class LineReader {
     };
   }
 
-  private listed(line: unknown): Line {
-    if (!isFields(line)) return { id: optionalId(line, "item"), sku: "", title: "", undone: 0 };
+  private listed(line: unknown): EventLine {
+    if (!isFields(line)) return { id: optionalCellId(line, "item"), sku: "", title: "", undone: 0 };
     const missing = this.mapping.platform?.missing;
     // Beside a SKU or a quantity ordered, a bare id is the line's own.
     const productId = "product_id" in line ? line.product_id : (line.productId ?? line.item ?? line.item_id ?? line.id);
     const title = toText(line.item_name ?? line.product_name ?? line.title ?? line.name, "title").trim();
     return {
-      id: "qty_ordered" in line ? "" : optionalId(productId, "item", missing),
-      sku: optionalId(line.sku, "sku", missing),
+      id: "qty_ordered" in line ? "" : optionalCellId(productId, "item", missing),
+      sku: optionalCellId(line.sku, "sku", missing),
       title: title === missing ? "" : title,
       quantity: toQuantity(line.current_quantity ?? line.quantity ?? line.qty_ordered ?? line.qty, "quantity"),
       undone: (toQuantity(line.qty_refunded, "quantity") ?? 0) + (toQuantity(line.qty_canceled, "quantity") ?? 0),

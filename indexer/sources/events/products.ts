@@ -2,7 +2,7 @@ import { LIMITS } from "../../../plugin/common/limits.js";
 import { plainText } from "../../../plugin/rows/markup.js";
 import type { CatalogueBuilder } from "../catalogue/catalogue.js";
 import { detached } from "../columns/cells.js";
-import type { Line } from "./lines.js";
+import type { EventLine } from "./lines.js";
 
 /** Words that are a charge on their own, and words that make a short title one. */
 const CHARGE = new RegExp(
@@ -27,7 +27,7 @@ function productTitled(catalogue: CatalogueBuilder, title: string): string | und
 }
 
 /** The id of the product that a line names by its own id, a variant's or a title, if the shop is known to have it. */
-export function knownProduct(catalogue: CatalogueBuilder, { id, sku, title }: Line): string | undefined {
+export function knownProduct(catalogue: CatalogueBuilder, { id, sku, title }: EventLine): string | undefined {
   const byCode = (id && id !== sku && catalogue.productOf(id)) || (sku && catalogue.productWithSku(sku));
   if (byCode) return byCode;
   // Without a catalogue, the reviews show which kind of id the shop goes by.
@@ -40,7 +40,7 @@ export function knownProduct(catalogue: CatalogueBuilder, { id, sku, title }: Li
  * The title that most of an item's lines give it, by Boyer and Moore's majority vote. Staff write notes such as
  * "damaged" in that column.
  */
-export class Titles {
+export class ProductTitles {
   private readonly titles: string[] = [];
   private readonly leads: number[] = [];
 

@@ -6,7 +6,7 @@ import { isGuest } from "../../../plugin/rows/review.js";
 import { isBlank, plainName, quoted, toFlag } from "../../../plugin/rows/values.js";
 import { single } from "../columns/cells.js";
 import type { Fields } from "../formats/row.js";
-import { optionalId } from "./lines.js";
+import { optionalCellId } from "./lines.js";
 import type { EventField, EventMapping } from "./schema.js";
 
 /** The report names this many of the types that it left out. */
@@ -73,7 +73,7 @@ export class TypeReader {
 }
 
 export function idAt(mapping: EventMapping, fields: Fields, name: EventField): string {
-  return optionalId(mapping.value(fields, name), name, mapping.platform?.missing);
+  return optionalCellId(mapping.value(fields, name), name, mapping.platform?.missing);
 }
 
 /** A yes, a time or any other mark. MySQL writes no time as zeros, and reports write "Not returned". */

@@ -44,7 +44,7 @@ export function contentOf(
   };
 }
 
-export function ratingOf(fields: Fields, mapping: ReviewMapping): number {
+export function ratingOfRow(fields: Fields, mapping: ReviewMapping): number {
   const rating = toRating(mapping.value(fields, "rating"));
   return rating === 0 && mapping.platform?.zeroIsUnrated ? Number.NaN : rating;
 }

@@ -9,7 +9,7 @@ import { checkCount, type ReadContext, SourceReader } from "../columns/source-re
 import type { Fields } from "../formats/row.js";
 import { dropRepeatedRatings, dropRepeatedReviews, dropWithdrawn, type Withdrawals } from "./duplicates.js";
 import { Moderation, UNPUBLISHED } from "./moderation.js";
-import { contentOf, itemOf, ratingOf, reviewerName } from "./review-row.js";
+import { contentOf, itemOf, ratingOfRow, reviewerName } from "./review-row.js";
 import { ReviewRowsBuilder, type SourceRange } from "./rows.js";
 import { applyScale } from "./scale.js";
 import { REVIEWS } from "./schema.js";
@@ -53,7 +53,7 @@ async function readExport(
     if (id) withdrawals.set(detached(id), builder.count);
     const content = live && unlessBad(() => contentOf(fields, mapping, item));
     if (!content) return;
-    const rating = unlessBad(() => ratingOf(fields, mapping)) ?? Number.NaN;
+    const rating = unlessBad(() => ratingOfRow(fields, mapping)) ?? Number.NaN;
     live.noteUnpublished({ id, ...content, rating }, moderation.isPending(fields));
   }
 
@@ -65,7 +65,7 @@ async function readExport(
     if (kind === UNPUBLISHED) withdraw(fields, id, item);
     if (kind && kind !== "not curated" && kind !== "perhaps a reply") return counter.drop(kind);
     const { user, title, text } = contentOf(fields, mapping, item);
-    const rating = ratingOf(fields, mapping);
+    const rating = ratingOfRow(fields, mapping);
     // Last, because `dates` remembers the row number, which a bad row would not keep.
     const time = dates.read(mapping.value(fields, "time"), builder.count, line);
     const isUncurated = kind === "not curated" && !quoteUncurated;

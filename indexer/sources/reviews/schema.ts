@@ -1,6 +1,6 @@
 import { isGuest } from "../../../plugin/rows/review.js";
 import { plainName } from "../../../plugin/rows/values.js";
-import { field, ITEM_CODES, ITEM_IDS, type SampleOf, type Schema } from "../columns/fields.js";
+import { field, ITEM_CODES, ITEM_ID_COLUMNS, type SampleOf, type Schema } from "../columns/fields.js";
 import type { Mapping } from "../columns/mapping.js";
 import { AMAZON, MOVIELENS_RATINGS, RECBOLE, YELP } from "../platforms/datasets.js";
 import type { ReviewField, ReviewPlatform } from "../platforms/platform.js";
@@ -49,7 +49,7 @@ export const REVIEWS: Schema<ReviewField, ReviewPlatform> = {
   kind: "reviews",
   // The user follows the item, which its check needs.
   fields: {
-    item: field(`item ${ITEM_IDS} product_product_id comment_post_id ${ITEM_CODES} product`, {
+    item: field(`item ${ITEM_ID_COLUMNS} product_product_id comment_post_id ${ITEM_CODES} product`, {
       required: true,
       namesItems: true,
       lastResort: "id asins product_title product_name item_name",

@@ -2,7 +2,7 @@ import { sortedIndexOf } from "../../../plugin/numeric/binary-search.js";
 import type { QuantisedVector } from "../../../plugin/numeric/quantised.js";
 import { topIndexes } from "../../../plugin/numeric/top-k.js";
 import { normalise, rowOf } from "../../../plugin/numeric/vectors.js";
-import { STEPS } from "../../../plugin/search/model.js";
+import { QUANTISATION_STEPS } from "../../../plugin/search/model.js";
 import type { Dense } from "../../numeric/matrices.js";
 import { sharedArray } from "../../numeric/shared-arrays.js";
 
@@ -32,8 +32,8 @@ export function packTerms(terms: Int32Array, { width, values }: Dense): TermVect
     const [start, end] = [row * width, (row + 1) * width];
     let largest = 0;
     for (let at = start; at < end; at++) largest = Math.max(largest, Math.abs(values[at]));
-    scales[row] = largest / STEPS;
-    const factor = STEPS / largest;
+    scales[row] = largest / QUANTISATION_STEPS;
+    const factor = QUANTISATION_STEPS / largest;
     for (let at = start; at < end; at++) bytes[at] = toByte(values[at] * factor);
   }
   return { dimensions: width, terms, scales, bytes };

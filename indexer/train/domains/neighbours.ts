@@ -2,7 +2,7 @@ import { groupRows, type RowGroups } from "../../../plugin/numeric/groups.js";
 import { byteDots } from "../../../plugin/numeric/quantised.js";
 import { TopK, topIndexes } from "../../../plugin/numeric/top-k.js";
 import { normalise, rowOf } from "../../../plugin/numeric/vectors.js";
-import { STEPS } from "../../../plugin/search/model.js";
+import { QUANTISATION_STEPS } from "../../../plugin/search/model.js";
 import { permutation, type Random } from "../../numeric/random.js";
 import { sharedArray } from "../../numeric/shared-arrays.js";
 import { type Embedding, toByte } from "./embedding.js";
@@ -25,7 +25,7 @@ function packRows(vectors: Float32Array, dimensions: number, rows: ArrayLike<num
   const bytes = new Int8Array(rows.length * dimensions);
   for (let index = 0, at = 0; index < rows.length; index++) {
     const start = rows[index] * dimensions;
-    for (let from = start; from < start + dimensions; from++) bytes[at++] = toByte(vectors[from] * STEPS);
+    for (let from = start; from < start + dimensions; from++) bytes[at++] = toByte(vectors[from] * QUANTISATION_STEPS);
   }
   return bytes;
 }
@@ -79,7 +79,7 @@ export function nearestNeighbours(embedding: Embedding, itemCount: number, rando
     const nearest = top.take();
     items.set(nearest.keys, keys[row] * WIDTH);
     similarities.set(
-      nearest.scores.map((dot) => Math.min(1, dot / STEPS)),
+      nearest.scores.map((dot) => Math.min(1, dot / QUANTISATION_STEPS)),
       keys[row] * WIDTH,
     );
   }

@@ -11,7 +11,7 @@ import type { GenerationDraft, Snapshot, Space } from "../../../plugin/stores/co
 import type { Corpus } from "../../corpus/corpus.js";
 import { sharedArray } from "../../numeric/shared-arrays.js";
 import { VectorCache } from "./cache.js";
-import { queryTexts, textOf, textsByItem } from "./texts.js";
+import { queryTexts, textsByItem, textToEncode } from "./texts.js";
 import { type EncodedItems, encodedItemAt, meanSpace, removeCommonDirections } from "./vectors.js";
 
 const TEXTS_PER_REPORT = 5_000;
@@ -59,7 +59,7 @@ async function encodeTexts(
   for (const [index, text] of texts.entries()) {
     signal?.throwIfAborted();
     if (index % TEXTS_PER_REPORT === 0) progress?.(`Encoding texts: ${index} of ${texts.length}`);
-    items.bytes.set(await cache.vectorOf(textOf(corpus, text)), index * width);
+    items.bytes.set(await cache.vectorOf(textToEncode(corpus, text)), index * width);
     items.kinds[index] = text.kind;
     items.sources[index] = text.source;
     if (text.kind === TEXT_KIND.request) items.requestTexts[text.source] = index;

@@ -17,7 +17,7 @@ export interface TextSource {
   source: number;
 }
 
-export function textOf(corpus: Corpus, { kind, source }: TextSource): string {
+export function textToEncode(corpus: Corpus, { kind, source }: TextSource): string {
   const { items, reviews, documents, publicAttributes } = corpus;
   if (kind === TEXT_KIND.own) return ownText(items[source], publicAttributes);
   if (kind === TEXT_KIND.review) return `${textAt(reviews.title, source)} ${textAt(reviews.text, source)}`;
@@ -48,7 +48,9 @@ export function textsByItem(corpus: Corpus): TextSource[][] {
 
   return items.map(({ inCatalogue, deleted }, item) => {
     const own = { kind: TEXT_KIND.own, source: item };
-    return inCatalogue && !deleted ? [...(textOf(corpus, own) ? [own] : []), ...texts[item], ...requests[item]] : [];
+    return inCatalogue && !deleted
+      ? [...(textToEncode(corpus, own) ? [own] : []), ...texts[item], ...requests[item]]
+      : [];
   });
 }
 

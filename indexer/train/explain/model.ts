@@ -1,9 +1,10 @@
 // Fits the small models behind explanations, each on a sample: polarity, the weights of the item and the user in the
 // expected review, and how common each opinion is in the shop.
+
 import { Matrix, solve } from "ml-matrix";
 import { opinionsOf } from "../../../plugin/explain/opinions.js";
-import { PassageReader, type ReviewText } from "../../../plugin/explain/reader.js";
-import type { ExplainModel, OpinionCounts, TextModel } from "../../../plugin/explain/tables.js";
+import { PassageReader, type QuotableText } from "../../../plugin/explain/reader.js";
+import type { ExplainModel, OpinionCounts, PassageModel } from "../../../plugin/explain/tables.js";
 import { MEAN_SHRINKAGE, type TermRows } from "../../../plugin/explain/term-vectors.js";
 import { groupRows, rowsOf } from "../../../plugin/numeric/groups.js";
 import type { Scale } from "../../../plugin/stores/contract/manifest.js";
@@ -35,13 +36,13 @@ export interface ReviewData {
   scale?: Scale;
 }
 
-export function reviewTextAt({ title, text, rating, unquoted }: Reviews, row: number): ReviewText {
+export function reviewTextAt({ title, text, rating, unquoted }: Reviews, row: number): QuotableText {
   return { title: textAt(title, row), text: textAt(text, row), rating: rating[row], unquoted: unquoted?.[row] === 1 };
 }
 
 /** Regresses a passage's cosine to a hidden review on its cosines to the other reviews of that item and of that user. */
 function fitWeights(
-  reader: PassageReader<TextModel>,
+  reader: PassageReader<PassageModel>,
   { reviews, content, users, items }: ReviewData,
 ): ExplainModel["weights"] {
   const { space } = reader;
@@ -73,7 +74,7 @@ function fitWeights(
   return { item: Math.max(LEAST_WEIGHT, item), user: Math.max(LEAST_WEIGHT, user) };
 }
 
-function countOpinions(reader: PassageReader<TextModel>, reviews: Reviews): OpinionCounts {
+function countOpinions(reader: PassageReader<PassageModel>, reviews: Reviews): OpinionCounts {
   const sample = evenlySpaced(reviews.count, OPINION_SAMPLE);
   const counts = new Map<number, number>();
   for (const row of sample) {
@@ -84,7 +85,7 @@ function countOpinions(reader: PassageReader<TextModel>, reviews: Reviews): Opin
   return { reviews: sample.length, keys, counts: keys.map((key) => counts.get(key) as number) };
 }
 
-function fitModel(job: ReviewData & { vocabulary: Omit<TextModel, "polarity">; seed: number }): {
+function fitModel(job: ReviewData & { vocabulary: Omit<PassageModel, "polarity">; seed: number }): {
   model: ExplainModel;
   opinions: OpinionCounts;
 } {

@@ -1,8 +1,9 @@
 // Fits the polarity model by logistic regression on the ratings. Low ratings are rare in most shops, so they are
 // weighted up: otherwise every text would read as praise.
-import { type Feature, polarityOf, scaleFor, sigmoid, slotOf } from "../../../plugin/explain/polarity.js";
+
+import { type Feature, polarityOf, polarityScale, polaritySlot, sigmoid } from "../../../plugin/explain/polarity.js";
 import type { PassageReader } from "../../../plugin/explain/reader.js";
-import type { TextModel } from "../../../plugin/explain/tables.js";
+import type { PassageModel } from "../../../plugin/explain/tables.js";
 import type { Reviews } from "../../corpus/corpus.js";
 import { textAt } from "../../corpus/text-column.js";
 import { permutation, seededRandom } from "../../numeric/random.js";
@@ -20,7 +21,7 @@ const RATE = 0.5;
 const PENALTY = 1;
 
 /** Overwrites the reader's polarity weights, which start at zero. */
-export function fitPolarity(reader: PassageReader<TextModel>, reviews: Reviews, seed: number): void {
+export function fitPolarity(reader: PassageReader<PassageModel>, reviews: Reviews, seed: number): void {
   const satisfactionAt = (row: number): number => reader.heightOf(reviews.rating[row]);
   const rated = Int32Array.from(reviews.rating.keys()).filter((row) => Number.isFinite(satisfactionAt(row)));
   const kinds = [true, false].map((pleased) => {
@@ -42,15 +43,15 @@ export function fitPolarity(reader: PassageReader<TextModel>, reviews: Reviews, 
   const weights = reader.model.polarity;
   const uses = new Float32Array(weights.length);
   for (const { features } of examples)
-    for (const feature of features) if (feature.word.term >= 0) uses[slotOf(feature)]++;
+    for (const feature of features) if (feature.word.term >= 0) uses[polaritySlot(feature)]++;
   const order = permutation(examples.length, seededRandom(seed));
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     const rate = RATE * (1 - epoch / EPOCHS);
     for (const index of order) {
       const { features, target, weight } = examples[index];
-      const gradient = weight * (sigmoid(polarityOf(features, weights)) - target) * scaleFor(features);
+      const gradient = weight * (sigmoid(polarityOf(features, weights)) - target) * polarityScale(features);
       for (const feature of features) {
-        const slot = slotOf(feature);
+        const slot = polaritySlot(feature);
         if (slot >= 0) weights[slot] -= rate * (gradient + (PENALTY * weights[slot]) / uses[slot]);
       }
     }

@@ -1,6 +1,6 @@
 // Chooses the terms of the explanation model, and turns every review into a vector of them.
 
-import type { TextModel } from "../../../plugin/explain/tables.js";
+import type { PassageModel } from "../../../plugin/explain/tables.js";
 import { reviewRow, type TermRows, TermSpace } from "../../../plugin/explain/term-vectors.js";
 import { isTerm, REVIEW_WORDS, stemKey, termKey } from "../../../plugin/explain/vocabulary.js";
 import type { Reviews } from "../../corpus/corpus.js";
@@ -36,7 +36,7 @@ interface Tally {
 function fitTerms(job: {
   reviews: Reviews;
   language: string;
-}): Pick<TextModel, "terms" | "stems" | "idf"> & { content: TermRows } {
+}): Pick<PassageModel, "terms" | "stems" | "idf"> & { content: TermRows } {
   const { count, user, title, text } = job.reviews;
   const encoder = new WordEncoder();
   const byKey = new Map<number, Tally>();

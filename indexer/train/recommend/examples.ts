@@ -11,7 +11,7 @@ import { type Interactions, without } from "./interactions.js";
 import { describeItems } from "./item-features.js";
 import { type LinkRows, rowAt } from "./link-rows.js";
 import { type Alike, findLinks } from "./links.js";
-import { priorOf, type RankingExample, STEPS } from "./network.js";
+import { priorWeights, type RankingExample, STEPS } from "./network.js";
 import { findTrends, type Trends, trendOn } from "./trends.js";
 
 /** Random items join each pool, so that the network also learns to score what a filter or a search brings up. */
@@ -44,7 +44,7 @@ export class HoldoutModel {
   ) {
     const kept = without(all, hidden);
     const model = describeItems(kept);
-    const networks = { next: priorOf("next", model), cart: priorOf("cart", model) };
+    const networks = { next: priorWeights("next", model), cart: priorWeights("cart", model) };
     this.ranker = new Ranker({ ...model, networks }, { allFeatures: true });
     this.hasRepeats = model.repeatShare >= FEW_REPEATS;
     this.links = findLinks(kept, model, alike);

@@ -15,7 +15,7 @@ import { arrange, type InteractionLog, type Interactions } from "./interactions.
 import { describeItems } from "./item-features.js";
 import type { LinkRows } from "./link-rows.js";
 import { type Alike, findLinks } from "./links.js";
-import { Network, priorOf, type RankingExample } from "./network.js";
+import { Network, priorWeights, type RankingExample } from "./network.js";
 import { dailySales, findTrends, type Trends } from "./trends.js";
 
 /** The share of users who train nothing, and the most of their cases that one figure is measured on. */
@@ -81,7 +81,7 @@ export function fitNetworks({ log, alike, seed }: RankingInput): {
   const { training, validation } = collectExamples(interactions, alike, random);
   const items = describeItems(interactions);
   function fit(list: ListName): Network {
-    const network = new Network(featureNames(items), priorOf(list, items), training[list]);
+    const network = new Network(featureNames(items), priorWeights(list, items), training[list]);
     network.fit(random);
     return network;
   }

@@ -36,7 +36,7 @@ export interface RankingExample {
 }
 
 /** The weights that training starts from and decays to: a linear mix of links, popularity and the user's own items. */
-export function priorOf(list: ListName, { repeatShare }: ItemModel): NetworkWeights {
+export function priorWeights(list: ListName, { repeatShare }: ItemModel): NetworkWeights {
   const links =
     list === "cart"
       ? { "links.blend.evenly": 0.5, "links.orderRegression.evenly": 0.5 }

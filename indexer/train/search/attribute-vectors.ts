@@ -1,6 +1,6 @@
 import { lowerBound } from "../../../plugin/numeric/binary-search.js";
 import { shownAttributes } from "../../../plugin/search/fields.js";
-import { ATTRIBUTE_DIMENSIONS, CATEGORY_DIMENSIONS, STEPS } from "../../../plugin/search/model.js";
+import { ATTRIBUTE_DIMENSIONS, CATEGORY_DIMENSIONS, QUANTISATION_STEPS } from "../../../plugin/search/model.js";
 import type { Corpus } from "../../corpus/corpus.js";
 import { sharedArray } from "../../numeric/shared-arrays.js";
 
@@ -26,7 +26,7 @@ export function attributeVectors({ items, publicAttributes }: Corpus): Int8Array
   const common = [...categories.values()].filter(({ length }) => length >= MIN_ITEMS && length < items.length);
   common.sort((a, b) => b.length - a.length);
   common.slice(0, CATEGORY_DIMENSIONS).forEach((having, dimension) => {
-    for (const item of having) attributes[item * ATTRIBUTE_DIMENSIONS + dimension] = STEPS;
+    for (const item of having) attributes[item * ATTRIBUTE_DIMENSIONS + dimension] = QUANTISATION_STEPS;
   });
 
   const scales = [...numbers.values()].sort((a, b) => b.size - a.size);
@@ -35,8 +35,8 @@ export function attributeVectors({ items, publicAttributes }: Corpus): Int8Array
     for (const [item, value] of values) {
       const position = ((KNOTS - 1) * lowerBound(sorted, value)) / sorted.length;
       const at = item * ATTRIBUTE_DIMENSIONS + CATEGORY_DIMENSIONS + scale * KNOTS + Math.floor(position);
-      attributes[at + 1] = Math.round((position % 1) * STEPS);
-      attributes[at] = STEPS - attributes[at + 1];
+      attributes[at + 1] = Math.round((position % 1) * QUANTISATION_STEPS);
+      attributes[at] = QUANTISATION_STEPS - attributes[at + 1];
     }
   });
   return attributes;

@@ -1,14 +1,17 @@
 import { topIndexes } from "../../../plugin/numeric/top-k.js";
 import { idf, lengthFactor, saturate } from "../../../plugin/search/match-signals.js";
 import { termsOf } from "../../../plugin/text/terms.js";
-import type { Holdout } from "./holdout-index.js";
+import type { SearchHoldout } from "./holdout-index.js";
 import type { InvertedIndex } from "./inverted.js";
 
 /**
  * The top ten by BM25 with Elasticsearch's default parameters, over all the text of each item: the baseline that search
  * is measured against. `index` holds plain counts.
  */
-export function bm25(index: InvertedIndex, { input, termNumbers, listable }: Holdout): (text: string) => number[] {
+export function bm25(
+  index: InvertedIndex,
+  { input, termNumbers, listable }: SearchHoldout,
+): (text: string) => number[] {
   const lengths = new Float64Array(index.itemCount);
   for (const { fieldTexts } of index.parts)
     for (const [fieldText, item] of fieldTexts.item.entries()) lengths[item] += fieldTexts.words[fieldText];

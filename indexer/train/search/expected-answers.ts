@@ -1,5 +1,5 @@
 import { sortedIndexOf } from "../../../plugin/numeric/binary-search.js";
-import { ATTRIBUTE_DIMENSIONS, DIMENSIONS, STEPS } from "../../../plugin/search/model.js";
+import { ATTRIBUTE_DIMENSIONS, DIMENSIONS, QUANTISATION_STEPS } from "../../../plugin/search/model.js";
 import { answerInput } from "../../../plugin/search/query.js";
 import { type Dense, type Sparse, SparseBuilder, squaredTimes, transposedTimes } from "../../numeric/matrices.js";
 import { commonTerms, type Embedding, packTerms, type TermVectors } from "../domains/embedding.js";
@@ -50,7 +50,7 @@ function targetsOf(answers: Int32Array[], { keys, vectors }: Embedding, attribut
       }
       for (let at = 0; at < ATTRIBUTE_DIMENSIONS; at++) {
         values[request * WIDTH + DIMENSIONS + at] +=
-          attributes[item * ATTRIBUTE_DIMENSIONS + at] / STEPS / items.length;
+          attributes[item * ATTRIBUTE_DIMENSIONS + at] / QUANTISATION_STEPS / items.length;
       }
     }
   });

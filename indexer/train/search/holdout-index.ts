@@ -25,7 +25,7 @@ export interface SearchDataset {
 }
 
 /** All that is learned from the text when some requests are held out. */
-export interface Holdout extends Pick<SearchDataset, "input" | "listable"> {
+export interface SearchHoldout extends Pick<SearchDataset, "input" | "listable"> {
   termNumbers: Map<string, number>;
   lexicon: Lexicon;
   inverted: InvertedIndex;
@@ -35,7 +35,7 @@ export interface Holdout extends Pick<SearchDataset, "input" | "listable"> {
   encoder?: SearchEncoder;
 }
 
-export function holdoutOf({ input, terms, lexicon, listable }: SearchDataset, textModel: TextModel): Holdout {
+export function holdoutOf({ input, terms, lexicon, listable }: SearchDataset, textModel: TextModel): SearchHoldout {
   return {
     input,
     listable,
@@ -84,7 +84,7 @@ export class HoldoutIndex implements SearchIndex {
   private readonly rows = new Map<string, Term | undefined>();
 
   constructor(
-    readonly holdout: Holdout,
+    readonly holdout: SearchHoldout,
     weights: ByKind<Weights>,
   ) {
     const { input, inverted, textModel, domains } = holdout;

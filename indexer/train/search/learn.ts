@@ -18,7 +18,7 @@ import { domainsOf, eachText, locate, selectLinks } from "../domains/texts.js";
 import { countRequests } from "../domains/vocabulary.js";
 import { bm25 } from "./bm25.js";
 import { exampleOf, searchHoldout } from "./examples.js";
-import { encoderWithout, type Holdout, HoldoutIndex, holdoutOf, type SearchDataset } from "./holdout-index.js";
+import { encoderWithout, HoldoutIndex, holdoutOf, type SearchDataset, type SearchHoldout } from "./holdout-index.js";
 import { fitSoftmax, type SearchExample } from "./softmax.js";
 import { fitTextModel, indexOf } from "./text-model.js";
 import { boundsOf, flatten, unflatten, withoutVectors } from "./weights.js";
@@ -82,7 +82,10 @@ function casesOf({ input, listable }: SearchDataset): { sample: Case[]; count: n
 }
 
 /** Fits the text model again without these requests. */
-function holdOut({ dataset, domains }: Job, held: Case[]): { holdout: Holdout; baseline: (text: string) => number[] } {
+function holdOut(
+  { dataset, domains }: Job,
+  held: Case[],
+): { holdout: SearchHoldout; baseline: (text: string) => number[] } {
   const { input, listable, encoded } = dataset;
   const { collection, requests, seed } = input;
   const texts = new Set(held.map(({ number }) => number));

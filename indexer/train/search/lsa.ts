@@ -3,7 +3,7 @@ import { groupRows, rowsOf } from "../../../plugin/numeric/groups.js";
 import { normalise, rowOf } from "../../../plugin/numeric/vectors.js";
 import { REQUEST } from "../../../plugin/search/fields.js";
 import { catalogueFrequency, fieldBoost, saturate } from "../../../plugin/search/match-signals.js";
-import { DIMENSIONS, STEPS } from "../../../plugin/search/model.js";
+import { DIMENSIONS, QUANTISATION_STEPS } from "../../../plugin/search/model.js";
 import { type Dense, type Sparse, SparseBuilder, times, transposedTimes } from "../../numeric/matrices.js";
 import type { Random } from "../../numeric/random.js";
 import { sharedArray } from "../../numeric/shared-arrays.js";
@@ -98,7 +98,7 @@ function itemVectorsOf(own: Dense, requested: Dense, items: Int32Array): ItemVec
         vector[index] += requested.values[link * DIMENSIONS + index];
       }
       normalise(vector);
-      for (let index = 0; index < DIMENSIONS; index++) bytes[at++] = toByte(vector[index] * STEPS);
+      for (let index = 0; index < DIMENSIONS; index++) bytes[at++] = toByte(vector[index] * QUANTISATION_STEPS);
     }
   }
   return { starts, bytes };

@@ -11,7 +11,7 @@ import { permutation, type Random, seededRandom } from "../../numeric/random.js"
 import { defineTask } from "../../workers/task.js";
 import { locate } from "../domains/texts.js";
 import { exampleOf, searchHoldout } from "./examples.js";
-import { type Holdout, HoldoutIndex, holdoutOf, type SearchDataset } from "./holdout-index.js";
+import { HoldoutIndex, holdoutOf, type SearchDataset, type SearchHoldout } from "./holdout-index.js";
 import { fitSoftmax, type SearchExample } from "./softmax.js";
 import type { TextModel } from "./text-model.js";
 import { boundsOf, FIXED_WEIGHTS, flatten, unflatten } from "./weights.js";
@@ -23,14 +23,14 @@ const QUERIES = 400;
  */
 const PENALTIES = { match: 3, prior: 10, lengthNorm: 10, title: 1e6, dense: 1e6, encoder: 1e6 };
 
-function titleWords({ input }: Holdout, item: number, count: number, random: Random): string[] {
+function titleWords({ input }: SearchHoldout, item: number, count: number, random: Random): string[] {
   const words = tokenize(textAt(input.collection.own, OWN_FIELDS.length * item + TITLE));
   const start = Math.floor(random() * Math.max(1, words.length - count + 1));
   return words.slice(start, start + count);
 }
 
 function reviewWords(
-  { input, termNumbers, textModel }: Holdout,
+  { input, termNumbers, textModel }: SearchHoldout,
   text: number,
   count: number,
   random: Random,

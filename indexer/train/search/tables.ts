@@ -11,8 +11,8 @@ import {
   FULL_POSTINGS,
   LEXICON,
   PASSAGES,
-  type Passage,
   SEARCH,
+  type StoredDocument,
   TERMS,
   type Weights,
 } from "../../../plugin/search/model.js";
@@ -67,7 +67,7 @@ export function searchTables(parts: {
   const index = indexOf(input, textModel.requests);
   const model = searchModelOf(input, index, textModel, weights);
   const writer = new TermWriter(index, textModel, domains, model);
-  const passageAt = (row: number): Passage | false => {
+  const passageAt = (row: number): StoredDocument | false => {
     const field = documents.domain[row];
     return (field === "review" || field === "description") && { field, text: textAt(documents.text, row) };
   };

@@ -4,7 +4,7 @@ import { termsOf } from "../../text/terms.js";
 export const MAX_PHRASE = 4;
 
 /** The spellings of a unit, by each of them. They stand for each other only after a number. */
-export const UNITS = new Map(
+export const MEASURE_UNITS = new Map(
   [
     "in inch inches, ft foot feet, yd yard yards, lb lbs pound pounds, oz ounce ounces, gal gallon gallons",
     "mm millimeter millimeters millimetre millimetres, cm centimeter centimeters centimetre centimetres",

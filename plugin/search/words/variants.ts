@@ -3,7 +3,7 @@
 
 import { foldAccents, termOf } from "../../text/terms.js";
 import type { Lexicon, Word } from "./lexicon.js";
-import { MAX_PHRASE, UNITS } from "./synonyms.js";
+import { MAX_PHRASE, MEASURE_UNITS } from "./synonyms.js";
 
 /** How far each kind of variant counts as the word itself. */
 const CONFIDENCE = {
@@ -132,7 +132,7 @@ export function corrections(lexicon: Lexicon, word: string, isKnown: boolean, ed
 
 /** The other spellings of the unit that follows a number: for the unit alone, and for both as one word. */
 export function units(lexicon: Lexicon, number: string, unit: string): { alone: Variant[]; joined: Variant[] } {
-  const others = (/^\d+$/.test(number) && UNITS.get(unit)?.filter((other) => other !== unit)) || [];
+  const others = (/^\d+$/.test(number) && MEASURE_UNITS.get(unit)?.filter((other) => other !== unit)) || [];
   const known = (spellings: string[]): Variant[] =>
     spellings.flatMap((spelling) => lexicon.word(spelling) ?? []).map((word) => variant(lexicon, "synonym", [word]));
   return { alone: known(others), joined: known(others.map((other) => number + other)) };

@@ -10,7 +10,7 @@ const BATCHES_IN_FLIGHT = 2;
 export type Document = readonly [id: string, source: object];
 
 /** The lines of a bulk request that write or delete one document. */
-export function operation(
+export function bulkOperation(
   action: "index" | "create" | "delete",
   target: estypes.BulkOperationBase,
   source?: object,
@@ -19,7 +19,7 @@ export function operation(
 }
 
 export function indexing([_id, source]: Document): string {
-  return operation("index", { _id }, source);
+  return bulkOperation("index", { _id }, source);
 }
 
 /**

@@ -1,7 +1,7 @@
 import type { estypes } from "@elastic/elasticsearch";
 import { DAY_MS } from "../../rows/time.js";
 import type { DailyCount, EventLog, StoredEvent } from "../contract/events.js";
-import { batches, operation, sending } from "./bulk.js";
+import { batches, bulkOperation, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import { CONFLICT } from "./failure.js";
 import type { Indexes, IndexLayout } from "./indexes.js";
@@ -99,7 +99,7 @@ export class ElasticsearchEventLog implements EventLog {
 
   async remove(keys: readonly string[]): Promise<void> {
     if (keys.length === 0) return;
-    const deletions = keys.map((_id) => operation("delete", { _id }));
+    const deletions = keys.map((_id) => bulkOperation("delete", { _id }));
     await this.cluster.quickly(sending(this.cluster, { index: this.index, refresh: true }, deletions));
   }
 
@@ -126,7 +126,7 @@ export class ElasticsearchEventLog implements EventLog {
     const { cluster, index } = this;
     const operationOf = (event: StoredEvent): string => {
       const counted = JSON.stringify([event.type, Math.floor(event.time / DAY_MS), event.item]);
-      return operation(action, { _id: event.key }, { ...event, counted });
+      return bulkOperation(action, { _id: event.key }, { ...event, counted });
     };
     await this.indexes.using("events", LAYOUT, async () => {
       for await (const batch of batches(events, operationOf)) {

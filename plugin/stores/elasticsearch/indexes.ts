@@ -8,7 +8,7 @@ import { isAllocated, untilAllocated } from "./disk.js";
 import { ClusterError, ignoring, NO_INDEX } from "./failure.js";
 
 /** Every name is the prefix, a dot and more. A prefix has no dot, so two prefixes never share a name. */
-export class Names {
+export class IndexNames {
   constructor(readonly prefix = DEFAULT_INDEX_PREFIX) {
     if (!/^[a-z0-9][a-z0-9_-]{0,99}$/.test(prefix)) {
       const rule = "up to 100 lower-case letters, digits, hyphens and underscores, starting with a letter or digit";
@@ -48,14 +48,14 @@ export interface ListedIndex {
 
 /** The indexes under one prefix, and which of them are Revector's. */
 export class Indexes {
-  readonly names: Names;
+  readonly names: IndexNames;
   private readonly verified = new Set<PermanentIndex>();
 
   constructor(
     readonly cluster: Cluster,
     readonly settings: ElasticsearchSettings,
   ) {
-    this.names = new Names(settings.indexPrefix);
+    this.names = new IndexNames(settings.indexPrefix);
   }
 
   /** The indexes whose name or alias matches. A quick listing does not ask the master, which may be away. */

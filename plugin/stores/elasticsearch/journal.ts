@@ -18,7 +18,7 @@ import {
   type Replacement,
   type StoredEntry,
 } from "../contract/journal.js";
-import { batches, indexing, operation, sending } from "./bulk.js";
+import { batches, bulkOperation, indexing, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import { CONFLICT, ignoring } from "./failure.js";
 import type { Indexes, IndexLayout } from "./indexes.js";
@@ -55,11 +55,11 @@ function asRead({ key, sequence, term }: StoredEntry): estypes.BulkOperationBase
 }
 
 function writing({ key, owner, body }: JournalEntry): string {
-  return operation("index", { _id: `entry:${key}` }, { key, owner, body });
+  return bulkOperation("index", { _id: `entry:${key}` }, { key, owner, body });
 }
 
 function replacing({ entry: { key, owner, body }, over }: Replacement): string {
-  return operation(over ? "index" : "create", over ? asRead(over) : { _id: `entry:${key}` }, { key, owner, body });
+  return bulkOperation(over ? "index" : "create", over ? asRead(over) : { _id: `entry:${key}` }, { key, owner, body });
 }
 
 export class ElasticsearchJournal implements Journal {
@@ -149,7 +149,7 @@ export class ElasticsearchJournal implements Journal {
 
   async remove(entries: readonly StoredEntry[]): Promise<void> {
     const { cluster, index } = this;
-    for await (const batch of batches(entries, (entry) => operation("delete", asRead(entry)))) {
+    for await (const batch of batches(entries, (entry) => bulkOperation("delete", asRead(entry)))) {
       await cluster.quickly(sending(cluster, { index, refresh: true }, batch, CONFLICT));
     }
   }
@@ -181,7 +181,7 @@ export class ElasticsearchJournal implements Journal {
       const settled = (await this.shard.checkpointPast(last)) + 1;
       // As its own version, the watermark never moves back. The refresh happens even when a later one is in place.
       const target = { _id: WATERMARK, version: settled, version_type: "external_gte" } as const;
-      const watermark = operation("index", target, { settled });
+      const watermark = bulkOperation("index", target, { settled });
       await cluster.quickly(sending(cluster, { index, refresh: true }, [watermark], CONFLICT));
     });
   }

@@ -4,7 +4,7 @@ import type { estypes } from "@elastic/elasticsearch";
 import { inBatches } from "../../common/async.js";
 import { DAY_MS } from "../../rows/time.js";
 import type { ItemUpdate, ReadableIndexes } from "../contract/readable.js";
-import { batches, indexing, operation, sending } from "./bulk.js";
+import { batches, bulkOperation, indexing, sending } from "./bulk.js";
 import { ignoring, NO_INDEX } from "./failure.js";
 import type { Indexes } from "./indexes.js";
 import { AttributeFields } from "./readable-attributes.js";
@@ -53,7 +53,7 @@ export class ElasticsearchReadable implements ReadableIndexes {
         const hits = (await cluster.quickly(search).catch(ignoring(NO_INDEX))) ?? [];
         await this.send(
           index,
-          hits.map(({ _id }) => operation("delete", { _id })),
+          hits.map(({ _id }) => bulkOperation("delete", { _id })),
         );
       }
     }
@@ -61,7 +61,7 @@ export class ElasticsearchReadable implements ReadableIndexes {
 
   updateItems(updates: readonly ItemUpdate[]): Promise<void> {
     const operations = updates.map(({ item, isListed, vectors }) => {
-      if (!isListed) return operation("delete", { _id: itemDocumentId(item.id) });
+      if (!isListed) return bulkOperation("delete", { _id: itemDocumentId(item.id) });
       const fields = Object.entries(vectors).flatMap(([space, vector]) => {
         const field = this.fieldOf(space)?.field;
         return field ? [[field, vectorSource(vector)]] : [];
@@ -103,7 +103,7 @@ export class ElasticsearchReadable implements ReadableIndexes {
         written.delete(document[0]);
       }
     }
-    await this.send(index, [...operations, ...Array.from(written.keys(), (_id) => operation("delete", { _id }))]);
+    await this.send(index, [...operations, ...Array.from(written.keys(), (_id) => bulkOperation("delete", { _id }))]);
   }
 
   private aliasOf(part: string): string {

@@ -4,7 +4,7 @@ import { RevectorError } from "../../common/errors.js";
 import { distinctVectors } from "../contract/distinct.js";
 import type { GenerationDraft, Space, StoredItem } from "../contract/store.js";
 import { type Document, indexing, load, sending } from "./bulk.js";
-import { type Indexes, type IndexLayout, type Names, PARTS } from "./indexes.js";
+import { type Indexes, type IndexLayout, type IndexNames, PARTS } from "./indexes.js";
 import { AttributeFields } from "./readable-attributes.js";
 import {
   ACTIVITY_LAYOUT,
@@ -31,7 +31,7 @@ type Staged = (typeof STAGED)[number];
 const REVIEWS_AT_ONCE = 10_000;
 
 /** The alias that an index is written through. */
-export function aliasOf(names: Names, part: Staged, generation: string): string {
+export function loadingAlias(names: IndexNames, part: Staged, generation: string): string {
   return names.of(part, generation, part === "tables" || part === "vectors" ? LOADING : WRITING);
 }
 
@@ -113,12 +113,12 @@ export async function writeGeneration(indexes: Indexes, draft: GenerationDraft, 
   await forEachPart((part) => {
     const { settings, mappings } = layouts[part];
     const layout: IndexLayout = { settings: { refresh_interval: -1, ...settings }, mappings };
-    return indexes.create(names.of(part, manifest.id), aliasOf(names, part, manifest.id), layout, manifest.id);
+    return indexes.create(names.of(part, manifest.id), loadingAlias(names, part, manifest.id), layout, manifest.id);
   });
 
   const written = { reviews: 0, items: 0, tables: 0, vectors: 0, activity: 0 };
   const loading = (part: Staged, documents: Sequence<Document>) => async (stop: AbortSignal) => {
-    const count = await load(cluster, aliasOf(names, part, manifest.id), documents, stop);
+    const count = await load(cluster, loadingAlias(names, part, manifest.id), documents, stop);
     written[part] += count;
   };
   const [itemVectors, reviewVectors] = [vectorSources(itemFields), vectorSources(reviewFields)];
@@ -162,6 +162,6 @@ export async function writeGeneration(indexes: Indexes, draft: GenerationDraft, 
   const records = { reviews: written.reviews, items: items.length };
   const header: GenerationHeader = { manifest, records, tables, spaces };
   const source: HeaderSource = { generation: manifest.id, header: JSON.stringify(header) };
-  const request = { index: aliasOf(names, "tables", manifest.id), refresh: true };
+  const request = { index: loadingAlias(names, "tables", manifest.id), refresh: true };
   await cluster.patiently(sending(cluster, request, [indexing([HEADER_ID, source])]), signal);
 }

@@ -2,7 +2,7 @@ import type { RowGroups } from "../../../../plugin/numeric/groups.js";
 import type { Shrinkage } from "../../../../plugin/ratings/effects.js";
 import { residualsOf } from "../../../../plugin/ratings/factors.js";
 import { FEATURES, OF_ITEM, OF_USER } from "../../../../plugin/ratings/kernel-constants.js";
-import type { ItemModel } from "../../../../plugin/ratings/model.js";
+import type { ItemRatingModel } from "../../../../plugin/ratings/model.js";
 import { Predictor, type RatedHistory } from "../../../../plugin/ratings/predictor.js";
 import { biasAt, residual } from "../../../../plugin/ratings/review-features.js";
 import type { Regression } from "../../../../plugin/ratings/transrev/regressor.js";
@@ -78,7 +78,7 @@ function withColumns(rows: Float32Array, stride: number, columns: Float32Array[]
 /** Every user's taste, back to back, and the items' part of the model. */
 interface UsersAndItems {
   tastes: Float32Array;
-  items: ItemModel;
+  items: ItemRatingModel;
 }
 
 function learn(
