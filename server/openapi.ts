@@ -1,8 +1,7 @@
 import { createRequire } from "node:module";
 import { z } from "zod";
-
 import { operations } from "../plugin/api/operations.js";
-import { examplesOf } from "./inspector/examples.js";
+import { callExamples } from "./inspector/examples.js";
 import { PROBLEM_TYPE, problemSchema } from "./problems.js";
 import { queryParameters } from "./query.js";
 import { hasBody, pathParameters, ROUTES, type Route } from "./routes.js";
@@ -68,7 +67,7 @@ function describeRoute(route: Route, convert: Convert): object {
   const field = (name: string): Schema => request.properties?.[name] as Schema;
   const required = [...pathParameters(route), ...(request.required ?? [])];
   // A write has no example: tried as it stands, it would change the shop.
-  const examples = route.needs === "read" ? examplesOf(Object.keys(request.properties ?? {}), required) : undefined;
+  const examples = route.needs === "read" ? callExamples(Object.keys(request.properties ?? {}), required) : undefined;
   const parameter = (name: string, source: "path" | "query", json = false): object => {
     const schema = field(name);
     const isPlain = !json || ["integer", "number", "boolean"].includes(`${schema.type}`);

@@ -19,7 +19,7 @@ export interface Product {
   weakness: string;
 }
 
-export type ItemRow = {
+export type DemoItem = {
   id: string;
   title: string;
   description: string;
@@ -67,7 +67,7 @@ export function brandOf({ line, department }: Product): string {
 
 const PROMISES = ["Two-year warranty", "Spare parts available", "Ships in recycled packaging", "Thirty-day returns"];
 
-export function itemRow(product: Product, random: Random): ItemRow {
+export function itemRow(product: Product, random: Random): DemoItem {
   const { kind, style, department } = product;
   const brand = brandOf(product);
   const price = Math.round(kind.price * style.markup * (0.85 + 0.3 * random()));

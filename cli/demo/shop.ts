@@ -2,7 +2,7 @@ import { type Random, seededRandom } from "../../indexer/numeric/random.js";
 import { RevectorError } from "../../plugin/common/errors.js";
 import { browse, newCustomer, purchases, purchaseTimes, stars } from "./customers.js";
 import { zipf } from "./draws.js";
-import { type ItemRow, itemRow, PRODUCTS_PER_LINE, type Product, planProducts, productId } from "./products.js";
+import { type DemoItem, itemRow, PRODUCTS_PER_LINE, type Product, planProducts, productId } from "./products.js";
 import { Writer } from "./prose.js";
 import { type DemoEvent, Visits } from "./visits.js";
 
@@ -27,7 +27,7 @@ export type DocumentRow = { id: string; domain: string; text: string; items: str
 
 /** Rows are made as they are read, and are the same at every reading. */
 export interface Shop {
-  items: Iterable<ItemRow>;
+  items: Iterable<DemoItem>;
   reviews: Iterable<ReviewRow>;
   documents: Iterable<DocumentRow>;
   events: Iterable<DemoEvent>;

@@ -12,7 +12,7 @@ import { Recommendations } from "./pages/recommendations.js";
 import { Search } from "./pages/search.js";
 import { Trending } from "./pages/trending.js";
 import { Words } from "./pages/words.js";
-import { type Shop, ShopContext } from "./parts/shop.js";
+import { ShopContext, type ShopInfo } from "./parts/shop.js";
 
 const PAGES = [
   { name: "overview", label: "Overview", Page: Overview },
@@ -24,7 +24,7 @@ const PAGES = [
   { name: "words", label: "Word map", Page: Words },
 ];
 
-async function loadShop(): Promise<Omit<Shop, "choices">> {
+async function loadShop(): Promise<Omit<ShopInfo, "choices">> {
   const [status, { attributes }] = await Promise.all([ask("status", {}), ask("attributes", {})]);
   return { status, attributes };
 }

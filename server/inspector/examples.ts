@@ -14,7 +14,7 @@ const REQUIRED: Record<string, unknown> = {
 /** Of the optional parameters, the first of these that a call takes is filled in. */
 const USUAL: Record<string, unknown> = { query: EXAMPLE_QUERY, history: [EXAMPLE_ITEM] };
 
-export function examplesOf(parameters: string[], required: string[]): Record<string, unknown> {
+export function callExamples(parameters: string[], required: string[]): Record<string, unknown> {
   const usual = Object.entries(USUAL).find(([name]) => parameters.includes(name));
   return Object.fromEntries([...required.map((name) => [name, REQUIRED[name]]), ...(usual ? [usual] : [])]);
 }

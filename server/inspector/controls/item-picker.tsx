@@ -39,7 +39,7 @@ export function ItemPicker({ label, onPick }: { label: string; onPick(id: string
 }
 
 /** The items that a choice holds, such as the cart, and a box that adds one. */
-export function ItemSet({ choice, label }: { choice: string; label: string }): VNode {
+export function ItemListPicker({ choice, label }: { choice: string; label: string }): VNode {
   return (
     <div>
       <ItemPicker label={label} onPick={(id) => choose(adding(choice, id))} />

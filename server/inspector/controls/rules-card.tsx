@@ -11,7 +11,7 @@ import { FoldingCard } from "../parts/card.js";
 import { isLink } from "../parts/item.js";
 import { useShop } from "../parts/shop.js";
 import { Chip, Form } from "./form.js";
-import { ItemSet } from "./item-picker.js";
+import { ItemListPicker } from "./item-picker.js";
 import { EFFECTS, OPERATORS, parseRule } from "./rules.js";
 
 const VALUES_NAMED = 8;
@@ -58,7 +58,7 @@ export function RulesCard(): VNode {
       {rules.map((props) => (
         <Rule key={`${props.choice} ${props.rule}`} {...props} />
       ))}
-      <ItemSet choice="pin" label="Pin an item to the top" />
+      <ItemListPicker choice="pin" label="Pin an item to the top" />
     </FoldingCard>
   );
 }

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { Answer } from "../../../plugin/api/operations.js";
 import { CustomerCard } from "../controls/customer.js";
 import { IdForm } from "../controls/form.js";
-import { ItemSet } from "../controls/item-picker.js";
+import { ItemListPicker } from "../controls/item-picker.js";
 import { useRules } from "../controls/rules.js";
 import { RulesCard } from "../controls/rules-card.js";
 import { choose } from "../navigation.js";
@@ -36,8 +36,8 @@ export function Recommendations(): VNode {
     <>
       <CustomerCard />
       <FoldingCard title="Visit and cart" aside={`${viewed.length} viewed, ${cart.length} in the cart`}>
-        <ItemSet choice="viewed" label="Add a viewed item" />
-        <ItemSet choice="cart" label="Add an item to the cart" />
+        <ItemListPicker choice="viewed" label="Add a viewed item" />
+        <ItemListPicker choice="cart" label="Add an item to the cart" />
         <IdForm choice="session" label="Id of a live session" />
       </FoldingCard>
       <RulesCard />

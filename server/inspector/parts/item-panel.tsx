@@ -7,7 +7,7 @@ import { adding, choose, linkTo, removing } from "../navigation.js";
 import { ItemSummary } from "./item-summary.js";
 import { Rating, Stars } from "./rating.js";
 import { useChoice, useShop } from "./shop.js";
-import { Excerpt, Quote } from "./text.js";
+import { ExpandableText, QuoteBlock } from "./text.js";
 
 /** One item in full. A `floating` panel lies over the page: it takes the focus, and gives it back when it closes. */
 export function ItemPanel({ id, floating }: { id: string; floating: boolean }): VNode {
@@ -115,9 +115,9 @@ function NearestReviews({ reviews, item }: { reviews: QuotedReview[]; item: stri
       <ol class="reviews" aria-label="Nearest reviews">
         {reviews.map((review) => (
           <li key={review.id}>
-            <Quote>
-              {review.title && <b>{review.title}</b>} <Excerpt text={review.text} />
-            </Quote>
+            <QuoteBlock>
+              {review.title && <b>{review.title}</b>} <ExpandableText text={review.text} />
+            </QuoteBlock>
             <footer>
               {review.rating !== undefined && <Rating rating={review.rating} />}
               {review.item !== item && <span class="hint">of {review.item}</span>}

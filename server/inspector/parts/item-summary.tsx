@@ -5,7 +5,7 @@ import { Loaded, useAnswer } from "../loading.js";
 import { Facts, Tile } from "./item.js";
 import { Rating } from "./rating.js";
 import { useChoice } from "./shop.js";
-import { Excerpt, Quote } from "./text.js";
+import { ExpandableText, QuoteBlock } from "./text.js";
 
 /** An item's name, facts and description, then `children`, then what its reviewers say. */
 export function ItemSummary({ id, children }: { id: string; children?: ComponentChildren }): VNode {
@@ -27,7 +27,7 @@ export function ItemSummary({ id, children }: { id: string; children?: Component
           {!item.listed && <p class="hint">This item is not listed: it is hidden, or not in the catalogue.</p>}
           {item.description && (
             <p class="description" dir="auto">
-              <Excerpt text={item.description} />
+              <ExpandableText text={item.description} />
             </p>
           )}
           {children}
@@ -63,7 +63,7 @@ function Phrases(props: { title: string; tone: string; phrases: Answer<"highligh
               <summary class={`badge ${props.tone}`} title={`In ${counted(reviews, "review")}`}>
                 {phrase} · {reviews}
               </summary>
-              <Quote>{quote.text}</Quote>
+              <QuoteBlock>{quote.text}</QuoteBlock>
             </details>
           </li>
         ))}

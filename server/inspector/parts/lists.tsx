@@ -6,7 +6,7 @@ import { nameOf } from "../format.js";
 import { Empty, Loaded, type Loading } from "../loading.js";
 import { ItemRow } from "./item.js";
 import { type Page, Pager } from "./pager.js";
-import { Because, Excerpt, Marked, Quote } from "./text.js";
+import { Because, ExpandableText, Marked, QuoteBlock } from "./text.js";
 
 type Recommended = Answer<"recommend">["items"][number];
 type Hit = Answer<"search">["items"][number];
@@ -56,9 +56,9 @@ export function RecommendedRow({ item }: { item: Recommended }): VNode {
   return (
     <ItemRow item={item}>
       {quote && (
-        <Quote>
-          <Excerpt passage={quote.text} text={review?.text || quote.text} />
-        </Quote>
+        <QuoteBlock>
+          <ExpandableText passage={quote.text} text={review?.text || quote.text} />
+        </QuoteBlock>
       )}
       {kind && <Because text={KINDS[kind]} causes={items.slice(0, 2).map(nameOf)} />}
     </ItemRow>
@@ -73,9 +73,9 @@ export function HitRow({ item }: { item: Hit }): VNode {
   return (
     <ItemRow item={item} offsets={inTitle}>
       {quote && (
-        <Quote>
+        <QuoteBlock>
           <Marked text={quote} offsets={quoteSource?.offsets} /> {quoteSource && <cite>{quoteSource.field}</cite>}
-        </Quote>
+        </QuoteBlock>
       )}
       {domain === "pinned" && <Because text={KINDS.pinned} />}
       {causes.length > 0 && <Because text="Matches in" causes={causes} />}

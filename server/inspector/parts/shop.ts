@@ -4,16 +4,16 @@ import type { Attribute } from "../../../plugin/api/attributes.js";
 import type { Status } from "../api.js";
 
 /** What every page may read. */
-export interface Shop {
+export interface ShopInfo {
   status: Status;
   attributes: Attribute[];
   choices: URLSearchParams;
 }
 
-export const ShopContext = createContext<Shop | undefined>(undefined);
+export const ShopContext = createContext<ShopInfo | undefined>(undefined);
 
-export function useShop(): Shop {
-  return useContext(ShopContext) as Shop;
+export function useShop(): ShopInfo {
+  return useContext(ShopContext) as ShopInfo;
 }
 
 export function useChoice(name: string): string | undefined {

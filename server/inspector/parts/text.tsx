@@ -22,7 +22,7 @@ function opening(text: string): string {
 }
 
 /** A passage of `text`, by default its opening, that expands to the whole. */
-export function Excerpt({ text, passage = opening(text) }: { text: string; passage?: string }): VNode {
+export function ExpandableText({ text, passage = opening(text) }: { text: string; passage?: string }): VNode {
   const [whole, setWhole] = useState(false);
   return (
     <>
@@ -36,7 +36,7 @@ export function Excerpt({ text, passage = opening(text) }: { text: string; passa
   );
 }
 
-export function Quote({ children }: { children: ComponentChildren }): VNode {
+export function QuoteBlock({ children }: { children: ComponentChildren }): VNode {
   return (
     <blockquote class="quote" dir="auto">
       {children}
