@@ -39,7 +39,9 @@ export async function sparseQueryOf(index: SearchIndex, text: string): Promise<Q
   const words = tokenize(text);
   const unknown = unknownTerms(lexicon, words).slice(0, MAX_TERMS);
   const rows = unknown.length > 0 ? await index.terms(unknown) : [];
-  const unshown = new Set(unknown.filter((_, at) => rows[at]?.items.some((item) => lexicon.listed[item])));
+  const unshown = new Map(
+    rows.flatMap((row, at) => (row?.items.some((item) => lexicon.listed[item]) ? [[unknown[at], row.items]] : [])),
+  );
   const parsed = parseQuery(lexicon, text, words, unshown);
   return weighQuery(parsed, await index.terms([...parsed.frequencies.keys()]));
 }

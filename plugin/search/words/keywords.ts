@@ -1,5 +1,6 @@
 // Reads a query's words against the shop's own, and gives each its variants.
 
+import { sortedIndexOf } from "../../numeric/binary-search.js";
 import { foldAccents, termOf } from "../../text/terms.js";
 import { chooseByContext, isInOneTitle } from "./context.js";
 import type { Lexicon } from "./lexicon.js";
@@ -34,8 +35,8 @@ const PROSE_GUESSES = { count: 8, word: /^\D{6,}$/ };
 /** What a guess keeps of its confidence where a request, say, has the word as typed: an exact word beats a correction. */
 const BESIDE_UNSHOWN = 0.2;
 
-/** The terms of a query's unknown words that items have all the same. */
-export type UnshownTerms = ReadonlySet<string>;
+/** The terms of a query's unknown words that items have all the same, each with those items, ascending. */
+export type UnshownTerms = ReadonlyMap<string, Int32Array>;
 
 const hasDigit = (word: string): boolean => /\d/.test(word);
 const inTitles = ({ items }: Variant): boolean => items.length > 0;
@@ -92,10 +93,15 @@ function readParts(lexicon: Lexicon, word: string, isUnfinished: boolean): Keywo
   });
 }
 
-/** A word that only unshown text has stays as it is. It may still be a typo that a customer has made before. */
-function readUnshown(lexicon: Lexicon, word: string, isUnfinished: boolean): Keyword {
+/**
+ * A word that only unshown text has stays as it is. It may be a typo that a customer has made before, but only if one
+ * of its `holders` has the correction in its title.
+ */
+function readUnshown(lexicon: Lexicon, word: string, isUnfinished: boolean, holders: Int32Array): Keyword {
   const [first, ...more] = readWord(lexicon, word, isUnfinished);
-  const guesses = more.length > 0 ? [] : first.variants;
+  const isPlausible = ({ kind, items }: Variant): boolean =>
+    kind !== "typo" || items.some((item) => sortedIndexOf(holders, item) >= 0);
+  const guesses = more.length > 0 ? [] : first.variants.filter(isPlausible);
   const variants = guesses.map((guess) => ({ ...guess, confidence: BESIDE_UNSHOWN * guess.confidence }));
   return { word, term: termOf(word, lexicon.language), isKnown: false, isUnshown: true, variants };
 }
@@ -159,8 +165,8 @@ export function readKeywords(
   const keywords: Keyword[] = [];
   for (const [at, word] of words.entries()) {
     const isLast = isUnfinished && at === words.length - 1;
-    const isUnshown = unshown?.has(termOf(word, lexicon.language));
-    keywords.push(...(isUnshown ? [readUnshown(lexicon, word, isLast)] : readParts(lexicon, word, isLast)));
+    const holders = unshown?.get(termOf(word, lexicon.language));
+    keywords.push(...(holders ? [readUnshown(lexicon, word, isLast, holders)] : readParts(lexicon, word, isLast)));
   }
   keywords.splice(MAX_KEYWORDS);
   addJoined(lexicon, keywords, isUnfinished);
