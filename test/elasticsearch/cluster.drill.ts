@@ -161,8 +161,14 @@ test("disks past the high watermark fail a reindex, which names them, and the ne
   const key = "cluster.routing.allocation.disk";
   const watermarks = { low: "1000tb", high: "1000tb", flood_stage: "1b" };
   await disk({ [key]: { threshold_enabled: true, watermark: watermarks }, "cluster.info.update.interval": "10s" });
-  // Until the master has measured the disks.
-  await sleep(12_000);
+  // The watermarks count once the master has measured the disks.
+  const refusesShards = async (client) => {
+    const { shards_acknowledged } = await client.indices.create({ index: "probe", timeout: "1s" });
+    const { status } = await client.cluster.health({ index: "probe" });
+    await client.indices.delete({ index: "probe" });
+    return !shards_acknowledged && status === "red";
+  };
+  await vi.waitUntil(() => admin.patiently(refusesShards), { timeout: 60_000, interval: 2_000 });
   const { code, stderr } = await revector(reindexing);
   console.log(stderr.trim().split("\n").at(-1));
   expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(/The disk of node-\d+ is too full/) });

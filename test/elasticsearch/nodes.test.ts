@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { Cluster } from "../../plugin/stores/elasticsearch/cluster.js";
+import { isAllocated } from "../../plugin/stores/elasticsearch/disk.js";
 import { draft, failure, opened, publish, readJournal, text } from "../stores/drafts.js";
 import { indexesOf } from "../support/stores.js";
 import { fresh, onElasticsearch, proxy } from "./cluster.js";
@@ -105,29 +106,31 @@ onElasticsearch("a cluster of several nodes", () => {
     await vi.waitUntil(async () => (await nameIn(snapshot)) && lastPreference === null, 20_000);
   });
 
-  test.each([
-    ["may ask why", 200, /no node that will take .* The disk of node-1 is too full: .*above the high watermark/],
-    ["may not ask why", 403, /no node that will take .* every disk is past the high watermark/],
-  ])(
-    "whose disks are full fails a reindex before it loads anything, for a role that %s",
-    async (_, status, message) => {
-      const { fronts, store, indexPrefix } = await behind(1);
-      await publish(store, draft("g1"));
-      const deciders = [{ decider: "disk_threshold", explanation: "the node is above the high watermark" }];
-      const unassigned = { state: "UNASSIGNED", unassigned_info: { allocation_status: "deciders_no" } };
-      fronts[0].meddle = vi.fn(async (request, pass) => {
-        if (request.path.includes("allocation/explain")) {
-          return { status, json: { node_allocation_decisions: [{ node_name: "node-1", deciders }] } };
-        }
-        const answer = await pass(request);
-        if (answer.json.shards_acknowledged) answer.json.shards_acknowledged = false;
-        for (const copy of answer.json.shards?.flat() ?? []) Object.assign(copy, unassigned);
-        return answer;
-      });
-      await expect(publish(store, draft("g2"))).rejects.toMatchObject(failure("unavailable", message));
-      expect(fronts[0].meddle.mock.calls.filter(([{ path }]) => /g2.*_bulk/.test(path))).toEqual([]);
-      expect((await indexesOf(indexPrefix)).filter((name) => name.endsWith("g2"))).toEqual([]);
-      expect(await store.pointer()).toEqual({ current: "g1" });
-    },
-  );
+  test("whose disks are full fails a reindex before it loads anything, and names them", async () => {
+    const { fronts, store, indexPrefix } = await behind(1);
+    await publish(store, draft("g1"));
+    const deciders = [{ decider: "disk_threshold", explanation: "the node is above the high watermark" }];
+    const explanation = { can_allocate: "no", node_allocation_decisions: [{ node_name: "node-1", deciders }] };
+    fronts[0].meddle = vi.fn(async (request, pass) => {
+      if (request.path.includes("allocation/explain")) return { status: 200, json: explanation };
+      if (request.path.includes("_search_shards")) return { status: 200, json: { shards: [[]] } };
+      const answer = await pass(request);
+      if (answer.json.shards_acknowledged) answer.json.shards_acknowledged = false;
+      return answer;
+    });
+    const message = /no node that will take .* The disk of node-1 is too full: .*above the high watermark/;
+    await expect(publish(store, draft("g2"))).rejects.toMatchObject(failure("unavailable", message));
+    expect(fronts[0].meddle.mock.calls.filter(([{ path }]) => /g2.*_bulk/.test(path))).toEqual([]);
+    expect((await indexesOf(indexPrefix)).filter((name) => name.endsWith("g2"))).toEqual([]);
+    expect(await store.pointer()).toEqual({ current: "g1" });
+  });
+
+  test("names the disks as the likely cause in the end, to a role that may not ask why a shard has no node", async () => {
+    const front = await proxy();
+    front.meddle = ({ path }) => ({ status: path.includes("explain") ? 403 : 200, json: { shards: [[]] } });
+    const cluster = new Cluster({ elasticsearch: front.url });
+    expect(await isAllocated(cluster, "new")).toBe(false);
+    await expect(isAllocated(cluster, "new", true)).rejects.toMatchObject(failure("unavailable", /high watermark/));
+    await cluster.close();
+  });
 });
