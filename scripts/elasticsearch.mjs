@@ -182,7 +182,7 @@ async function stop(port) {
 async function remove(port) {
   await stop(port);
   const node = knownAt(port);
-  if (node) rmSync(node.folder, { recursive: true });
+  if (node) rmSync(node.folder, { recursive: true, maxRetries: 10, retryDelay: 200 });
   rmSync(recordOf(port), { force: true });
 }
 
