@@ -68,7 +68,8 @@ for (const file of files) {
 }
 
 // Without an unbounded repetition, the work at each position is bounded.
-for (const { place, source, flags } of expressions.filter(({ source }) => /[*+]|,\}/.test(source))) {
+const isUnbounded = ({ source }) => /[*+]|,\}/.test(source.replace(/\\.|\[(?:\\.|[^\]\\])*\]/g, ""));
+for (const { place, source, flags } of expressions.filter(isUnbounded)) {
   const why = await slowInput(source, flags);
   if (why) faults.push(`${place}: /${source.slice(0, 100)}/${flags}\n    ${why.slice(0, 200)}`);
 }

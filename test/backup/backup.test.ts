@@ -89,6 +89,8 @@ describe.each(storesUnderTest)("a backup of the $name store", (source) => {
     await restore({ ...settings, file });
     await publishRows(settings, rows);
     const [here, there] = [await openEngine(settings), shop.engine];
+    // Two stores order their writes by the clock alone, which counts milliseconds.
+    const later = () => new Promise((resolve) => setTimeout(resolve, 3));
     for (const [first, second, user] of [
       [here, there, "ann"],
       [there, here, "bob"],
@@ -96,11 +98,15 @@ describe.each(storesUnderTest)("a backup of the $name store", (source) => {
       await review(first, user, "tea-8");
       const session = `${user}'s visit`;
       await first.addEvents({ events: [user, undefined].map((user) => ({ user, session, item: "tea-8" })) });
+      await later();
       await second.deleteUser({ user });
+      await later();
       await review(first, user, "tea-9");
       await first.addEvents({ events: [{ user, item: "tea-9" }] });
       await first.putItem({ item: "tea-2", fields: { title: "Earlier", [user]: 1 } });
+      await later();
       await second.putItem({ item: "tea-2", fields: { title: `After ${user}` } });
+      await later();
     }
     await here.deleteReview({ id });
     expect(await restore({ ...settings, file: await backUp(shop.settings) })).toMatchObject({ needsReindex: false });
