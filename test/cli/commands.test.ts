@@ -87,7 +87,9 @@ describe.each(storesUnderTest)("the command line on the $name store", (store) =>
         .sort(),
     ).toEqual(["domain:description", "domain:review", "text", "transrev"]);
     const server = await startServer(["serve", ...flags]);
-    const [nearest] = (await (await fetch(`${server.url}/v1/users/${user}/items/${item}/reviews`)).json()).reviews;
+    const [nearest] = (
+      await (await fetch(`${server.url}/v1/users/${user}/items/${item}/reviews?model=transrev`)).json()
+    ).reviews;
     const gap = vectorOf("review", nearest.id).map((h, n) => vectorOf("user", user)[n] + h - vectorOf("item", item)[n]);
     expect(Math.hypot(...gap)).toBeCloseTo(nearest.distance, 4);
   });

@@ -27,6 +27,7 @@ const number = mostly(
 const text = mostly(fc.constantFrom("espresso machine", "not good", "superb tent", "Coffee", "the"), oddText);
 const value = fc.oneof(text, number, fc.boolean());
 const attribute = mostly(fc.constantFrom("brand", "category", "price", "stock", "colour"), oddText);
+const type = mostly(fc.constantFrom("view", "cart", "purchase", "return"), oddText);
 const few = (element) => fc.array(element, { maxLength: 4 });
 const some = (fields, requiredKeys = []) => fc.record(fields, { requiredKeys });
 const byAttribute = (values) => fc.dictionary(attribute, values, { maxKeys: 3 });
@@ -65,7 +66,23 @@ const FIELDS = {
   model: fc.constantFrom("blend", "transrev"),
   scope: fc.constantFrom("item", "all"),
   domain: mostly(fc.constantFrom("review", "description", "request"), oddText),
-  history: few(fc.oneof(item, some({ item, rating: number }, ["item"]))),
+  history: few(fc.oneof(item, some({ item, type, time: value, rating: number }, ["item"]))),
+  session: numbered("visit"),
+  cart: few(item),
+  boost: few(fc.record({ filter, weight: number })),
+  pin: few(fc.record({ id: item, position: number })),
+  language: mostly(fc.constantFrom("en", "de-AT"), oddText),
+  days: number,
+  match: fc.constantFrom("any", "all"),
+  facets: few(attribute),
+  facetLimit: number,
+  sort: fc.oneof(attribute, byAttribute(fc.constantFrom("asc", "desc"))),
+  field: attribute,
+  events: few(
+    some({ item, type, user, session: numbered("visit"), order: text, time: value, quantity: number, query: text }, [
+      "item",
+    ]),
+  ),
   pairs: few(fc.record({ user, item })),
   items: few(some({ id: item, score: number }, ["id"])),
   reviews: few(some({ user, item, rating: number, title: text, text, time: value, status: text }, ["item", "rating"])),
