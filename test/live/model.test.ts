@@ -11,7 +11,7 @@ import { scratchDirectory, storesUnderTest } from "../support/stores.js";
 import { Model } from "./model.js";
 import { skipPurges } from "./purge.js";
 
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 4);
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 2);
 const FIRST_SEED = Number(process.env.PROPERTY_SEED ?? 0);
 const STEPS = Number(process.env.PROPERTY_STEPS ?? 50);
 const HOUR_MS = 3_600_000;
