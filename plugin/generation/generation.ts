@@ -11,6 +11,8 @@ type Part = Table<unknown> | RecordKind;
 /** What a decoded value costs on the heap beyond its stored bytes. */
 const OVERHEAD_BYTES = 600;
 const ABSENT = {};
+/** Marking a row as recently used costs as much as finding it, so only one read in this many does. */
+const MARKED_EVERY = 13;
 
 /** About its size in bytes. */
 function weightOf(record: Records[RecordKind]): number {
@@ -33,6 +35,7 @@ export class Generation {
   readonly manifest: Manifest;
   private readonly caches = new Map<Part, LRUCache<Key, object>>();
   private readonly loaded = new Map<unknown, Promise<unknown>>();
+  private reads = 0;
 
   constructor(readonly snapshot: Snapshot) {
     this.manifest = snapshot.manifest;
@@ -92,7 +95,8 @@ export class Generation {
     let wanted: Map<K, number[]> | undefined;
     for (let position = 0; position < keys.length; position++) {
       const key = keys[position];
-      const value = cache.get(key);
+      this.reads = (this.reads + 1) % MARKED_EVERY;
+      const value = this.reads ? cache.peek(key) : cache.get(key);
       if (value) {
         values[position] = value === ABSENT ? undefined : (value as Value);
       } else {

@@ -31,6 +31,9 @@ export class Predictor {
   private readonly scaler: RatingScaler;
   private readonly trained: Uint8Array;
   private user: RatedHistory = EMPTY_PROFILE;
+  /** The items that have a rating in `rated`. */
+  private readonly entered = new Int32Array(RECENT);
+  private enteredCount = 0;
 
   constructor({ scaler, regression, items, blend }: Pick<RatingModel, "scaler" | "regression" | "items" | "blend">) {
     const { coReviewed, factors } = items;
@@ -80,17 +83,20 @@ export class Predictor {
     if (user === this.user) return;
     if (user.taste) this.arrays.taste.set(user.taste);
     else this.arrays.taste.fill(0);
-    this.writeRatings(this.user, false);
-    this.writeRatings(user, true);
+    this.writeRatings(user);
     this.user = user;
   }
 
-  /** Enters a user's latest ratings in `rated`, or takes them out again. */
-  private writeRatings({ items, ratings }: RatedHistory, enter: boolean): void {
-    for (let index = items.length - 1, left = RECENT; index >= 0 && left > 0; index--) {
+  /** Puts a user's latest ratings in `rated`, in place of the last user's. */
+  private writeRatings({ items, ratings }: RatedHistory): void {
+    const { entered, arrays } = this;
+    for (let index = 0; index < this.enteredCount; index++) arrays.rated[entered[index]] = Number.NaN;
+    let count = 0;
+    for (let index = items.length - 1; index >= 0 && count < RECENT; index--) {
       if (Number.isNaN(ratings[index]) || !this.wasTrainedOn(items[index])) continue;
-      this.arrays.rated[items[index]] = enter ? standardise(this.scaler, ratings[index]) : Number.NaN;
-      left--;
+      arrays.rated[items[index]] = standardise(this.scaler, ratings[index]);
+      entered[count++] = items[index];
     }
+    this.enteredCount = count;
   }
 }

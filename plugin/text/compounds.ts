@@ -2,6 +2,7 @@
 // not in the index, since a shop that sells an "Espressomühle" may never write "Mühle" alone. Words are cut first and
 // stemmed after, since a stemmer takes more from a long word: the stem of "Esszimmertisch" has lost its "Tisch".
 
+import { LRUCache } from "lru-cache";
 import { foldAccents, foldUmlauts, termOf } from "./terms.js";
 
 /** The languages that write compounds as one word. */
@@ -28,6 +29,12 @@ export class Compounds {
   private readonly terms: Set<string>;
   /** The words that could be compounds, each between line breaks. One search of this text finds a part in all. */
   private lines?: string;
+  /** That search reads all of the shop's words, so its results are kept. */
+  private readonly found = new LRUCache<string, Compound[]>({
+    maxSize: 100_000,
+    sizeCalculation: ({ length }) => length + 1,
+    memoMethod: (part) => [...this.wordsWith(part)],
+  });
 
   /** The shop's words, without their accents, and their terms. */
   constructor(
@@ -47,7 +54,7 @@ export class Compounds {
     const isKnown = this.terms.has(term);
     if (sizeOf(term) < SHORTEST_PART || (isKnown && !COMPOUNDING.includes(this.language))) return [];
     const respelt = isKnown ? term : termOf(foldUmlauts(foldAccents(word)), this.language);
-    const found = [...new Set([term, respelt])].flatMap((part) => [...this.wordsWith(part)]);
+    const found = [...new Set([term, respelt])].flatMap((part) => this.found.memo(part));
     if (respelt !== term) found.push({ term: respelt, isHead: true });
     found.sort((a, b) => +b.isHead - +a.isHead || a.term.length - b.term.length);
     const seen = new Set([term]);
