@@ -15,8 +15,8 @@ describe.each(storesUnderTest)("live reviews on the $name store", (store) => {
   });
   const historyOf = async (user) =>
     (await engine.history({ user, limit: 100 })).items.map(({ id, rating }) => [id, rating]);
-  const reviewsOf = async (item, scope = "item", model) =>
-    (await engine.nearestReviews({ user: "x", item, scope, model, limit: 500 })).reviews;
+  const reviewsOf = async (item, scope = "item") =>
+    (await engine.nearestReviews({ user: "x", item, scope, limit: 500 })).reviews;
   const rate = async (user, item) => (await engine.predict({ pairs: [{ user, item }] })).predictions[0];
 
   test("a new user gets a personal list by the next request", async () => {
@@ -42,7 +42,11 @@ describe.each(storesUnderTest)("live reviews on the $name store", (store) => {
     });
     expect((await rate("pioneer", "kettle")).known).toEqual({ user: true, item: true });
     expect((await reviewsOf("kettle")).map(({ text }) => text)).toEqual(["It leaks from the spout"]);
-    expect((await reviewsOf("tea-1", "all", "transrev")).map(({ text }) => text)).toContain("It leaks from the spout");
+    // Under `scope=all`, only a listed item's reviews appear.
+    const amongAll = async () => (await reviewsOf("tea-1", "all")).map(({ text }) => text);
+    expect(await amongAll()).not.toContain("It leaks from the spout");
+    await engine.putItem({ item: "kettle", fields: { title: "Kettle" } });
+    expect(await amongAll()).toContain("It leaks from the spout");
   });
 
   test("a new item's rating follows its reviews as they come and go, and leaves other new items alone", async () => {
