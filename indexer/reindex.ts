@@ -102,15 +102,16 @@ export async function reindex(options: ReindexOptions): Promise<ReindexResult> {
     // Read
     const current = await currentManifest(store);
     const cursor = current && (await trustedCursor(store.journal, current));
+    const isForeign = current !== undefined && cursor === undefined;
     const position = { ...(await markJournal(store.journal)), eventsReadAt: Date.now() };
     const input = await readInput(store, options, cursor);
     const { corpus, catalogueSize, erased, overrides, deletionTimes } = input;
     if (!force) checkSize(corpusCounts(corpus, catalogueSize), current);
-    if (!force && current && cursor === undefined) checkDeletions(deletionTimes, current);
+    if (!force && isForeign) checkDeletions(deletionTimes, current);
 
     // Train
     const models = await train(store, corpus, options, current);
-    const notes = [...(options.notes ?? []), ...(current && cursor === undefined ? [FOREIGN_JOURNAL] : [])];
+    const notes = [...(options.notes ?? []), ...(isForeign ? [FOREIGN_JOURNAL] : [])];
     const lastDeletionAt = deletionTimes.toSorted((a, b) => b - a)[0];
     const draft = draftGeneration(corpus, models, { ...position, lastDeletionAt, catalogueSize, notes });
     Object.assign(draft.tables, input.tables);

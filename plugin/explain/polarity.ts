@@ -1,3 +1,5 @@
+import { scaleFor } from "../ratings/sentiment.js";
+
 // Whether a text praises or complains: a logistic model over its words, each with a second weight for when it is
 // negated. The word lists give the weights a start, and the shop's ratings correct them.
 
@@ -16,8 +18,6 @@ export interface PolarityWord {
 const NEGATION_SCOPE = 3;
 /** In log odds. */
 const LISTED_WEIGHT = 3;
-/** A text counts as if it had this many more words, so that one word does not weigh like a page. */
-const SHORT = 2;
 
 /** A word that is no stop word, in its context. */
 export interface Feature {
@@ -54,17 +54,13 @@ export function polaritySlot({ word, negated }: Feature): number {
   return 2 * word.term + Number(negated);
 }
 
-export function polarityScale(features: readonly Feature[]): number {
-  return 1 / Math.sqrt(features.length + SHORT);
-}
-
 /** The log odds that a text is pleased, where pleased and displeased texts are equally common. Zero if nothing is known. */
 export function polarityOf(features: readonly Feature[], weights: Float32Array): number {
   let sum = 0;
   for (const feature of features) {
     sum += LISTED_WEIGHT * feature.valence + (feature.word.term < 0 ? 0 : weights[polaritySlot(feature)]);
   }
-  return sum * polarityScale(features);
+  return sum * scaleFor(features.length);
 }
 
 export function sigmoid(logOdds: number): number {

@@ -62,9 +62,11 @@ export class OpenGeneration {
       const [items, rater] = await Promise.all([Items.load(generation), scale && loadRater(generation)]);
       const reader = await JournalReader.after(store.journal, generation.manifest);
       const served = new OpenGeneration(store, reader, await overruledWrites(store, generation), items, rater);
-      if (predecessor) for (const load of [loadRanker, loadSearch]) await generation.once<unknown>(load);
-      // Without its encoder, only search fails.
-      if (predecessor) await loadEncoder(generation).catch(() => undefined);
+      if (predecessor) {
+        for (const load of [loadRanker, loadSearch]) await generation.once<unknown>(load);
+        // Without its encoder, only search fails.
+        await loadEncoder(generation).catch(() => undefined);
+      }
       await served.catchUp();
       return served;
     } catch (error) {

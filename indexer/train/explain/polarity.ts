@@ -1,9 +1,10 @@
 // Fits the polarity model by logistic regression on the ratings. Low ratings are rare in most shops, so they are
 // weighted up: otherwise every text would read as praise.
 
-import { type Feature, polarityOf, polarityScale, polaritySlot, sigmoid } from "../../../plugin/explain/polarity.js";
+import { type Feature, polarityOf, polaritySlot, sigmoid } from "../../../plugin/explain/polarity.js";
 import type { PassageReader } from "../../../plugin/explain/reader.js";
 import type { PassageModel } from "../../../plugin/explain/tables.js";
+import { scaleFor } from "../../../plugin/ratings/sentiment.js";
 import type { Reviews } from "../../corpus/corpus.js";
 import { textAt } from "../../corpus/text-column.js";
 import { permutation, seededRandom } from "../../numeric/random.js";
@@ -49,7 +50,7 @@ export function fitPolarity(reader: PassageReader<PassageModel>, reviews: Review
     const rate = RATE * (1 - epoch / EPOCHS);
     for (const index of order) {
       const { features, target, weight } = examples[index];
-      const gradient = weight * (sigmoid(polarityOf(features, weights)) - target) * polarityScale(features);
+      const gradient = weight * (sigmoid(polarityOf(features, weights)) - target) * scaleFor(features.length);
       for (const feature of features) {
         const slot = polaritySlot(feature);
         if (slot >= 0) weights[slot] -= rate * (gradient + (PENALTY * weights[slot]) / uses[slot]);
