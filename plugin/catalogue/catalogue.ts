@@ -1,12 +1,11 @@
-import { LRUCache } from "lru-cache";
 import type { Filter } from "../api/filter.js";
+import { ItemSet } from "../numeric/item-set.js";
 import { type AttributeValue, isPublicAttribute } from "../rows/attributes.js";
 import type { StoredItem } from "../stores/contract/store.js";
 import type { Column } from "./column.js";
-import { attributesOf, evaluateFilter } from "./filter.js";
 import type { Items, ShownItem } from "./items.js";
 import { LiveColumns } from "./live-columns.js";
-import { type CatalogueItem, isDeleted, LISTED } from "./tables.js";
+import { type CatalogueItem, isDeleted } from "./tables.js";
 
 interface ItemRules {
   filter?: Filter;
@@ -14,34 +13,28 @@ interface ItemRules {
   exclude?: readonly string[];
 }
 
-const MASK_CACHE_BYTES = 32 * 2 ** 20;
+const masks = new WeakMap<ItemSet, Uint8Array>();
 
 /** A snapshot of the items, live changes included. Each live change to an item makes a new one. */
 export class Catalogue {
   readonly size: number;
   readonly version: number;
   readonly rewritten: ReadonlyMap<number, StoredItem>;
+  /** The items that are in the catalogue, and neither hidden nor deleted. Snapshots share it while that stays the same. */
+  readonly listed: ItemSet;
   readonly hasDeletions: boolean;
+  /** Grows whenever an item is deleted or brought back. */
+  readonly deletionVersion: number;
   private readonly states: Uint8Array;
-  private readonly listed: Uint8Array;
-  private readonly masks = new LRUCache<string, Uint8Array>({
-    maxSize: MASK_CACHE_BYTES,
-    sizeCalculation: (mask, key) => mask.length + key.length + 200,
-  });
 
   constructor(private readonly source: Items) {
-    const { states } = source;
-    this.states = states;
-    this.size = states.length;
+    this.states = source.states;
+    this.size = source.states.length;
     this.version = source.version;
     this.rewritten = source.rewritten;
-    this.listed = new Uint8Array(states.length);
-    let union = 0;
-    for (let item = 0; item < states.length; item++) {
-      this.listed[item] = Number(states[item] === LISTED);
-      union |= states[item];
-    }
-    this.hasDeletions = isDeleted(union);
+    this.listed = source.listed;
+    this.hasDeletions = source.deletedCount > 0;
+    this.deletionVersion = source.deletionVersion;
   }
 
   /** False once a later live change has been applied to the items. */
@@ -52,6 +45,11 @@ export class Catalogue {
   /** The items that live writes have added or changed, whole. Each change makes a new record. */
   get edited(): ReadonlyMap<number, CatalogueItem> {
     return this.source.edited;
+  }
+
+  /** Of those, at least the ones that have changed since an earlier snapshot's `version`. */
+  editedSince(version: number): ReadonlyMap<number, CatalogueItem> {
+    return this.source.editedSince(version);
   }
 
   /** −1 for an unknown or deleted item. */
@@ -78,25 +76,35 @@ export class Catalogue {
   }
 
   /** A 1 for each item number that a list may hold. The mask may be shared: never change it. */
-  async allowed({ filter, allow, exclude }: ItemRules): Promise<Uint8Array> {
-    const passing = filter ? await this.passing(filter) : this.listed;
-    if (!allow && !exclude?.length) return passing;
-    const mask = allow ? new Uint8Array(this.size) : passing.slice();
-    for (const item of this.numbersOf(allow)) mask[item] = passing[item];
-    for (const item of this.numbersOf(exclude)) mask[item] = 0;
+  async allowed(rules: ItemRules): Promise<Uint8Array> {
+    const set = await this.passing(rules);
+    let mask = masks.get(set);
+    if (!mask) {
+      mask = new Uint8Array(this.size);
+      for (const item of set.items()) mask[item] = 1;
+      masks.set(set, mask);
+    }
     return mask;
+  }
+
+  /** The items that a list may hold. The set may be shared: never change it. */
+  async passing({ filter, allow, exclude }: ItemRules): Promise<ItemSet> {
+    const passing = filter ? await LiveColumns.of(this.source).passing(filter, this.listed) : this.listed;
+    if (!allow && !exclude?.length) return passing;
+    const set = allow ? new ItemSet(this.size).add(this.numbersOf(allow)).intersect(passing) : passing.copy();
+    for (const item of this.numbersOf(exclude)) set.set(item, false);
+    return set;
   }
 
   /** Gives an item's values of an attribute. Values that differ only in case come in one spelling. */
   async valuesOf(attribute: string): Promise<(item: number) => AttributeValue[]> {
-    const column = await LiveColumns.of(this.source).read(attribute);
+    const [column] = (await this.columns([attribute])).values();
     return (item) => column.valuesOf(item);
   }
 
   /** Attributes by name, live changes included. An unknown name is refused. */
-  async columns(names: readonly string[]): Promise<Map<string, Column>> {
-    const live = LiveColumns.of(this.source);
-    return new Map(await Promise.all([...new Set(names)].map(async (name) => [name, await live.read(name)] as const)));
+  columns(names: readonly string[]): Promise<Map<string, Column>> {
+    return LiveColumns.of(this.source).read(names);
   }
 
   isPublic(attribute: string): boolean {
@@ -113,14 +121,5 @@ export class Catalogue {
 
   private numbersOf(ids: readonly string[] = []): number[] {
     return ids.map((id) => this.numberOf(id)).filter((item) => item >= 0);
-  }
-
-  private async passing(filter: Filter): Promise<Uint8Array> {
-    const key = JSON.stringify(filter);
-    const cached = this.masks.get(key);
-    if (cached) return cached;
-    const mask = evaluateFilter(filter, this.listed, await this.columns(attributesOf(filter)));
-    this.masks.set(key, mask);
-    return mask;
   }
 }

@@ -1,16 +1,29 @@
-// One attribute of every item, dictionary-encoded. The dictionary is sorted, so a value or a range is a binary search
-// and a slice of the postings, and an item's code is also its rank for sorting.
+// One attribute of every item, dictionary-encoded. The dictionary is sorted, so a value or a range is a binary search,
+// and an item's code is also its rank for sorting.
+//
+// A live change must not cost a pass over all items. So an item's values are stored as ids, which a new value leaves
+// as they are, and `codeOf` gives each id's place in the dictionary. The postings know only the items as they were at
+// first, and the changed ones are looked at one by one, until there are so many that the column is built again.
 
-import { partitionPoint } from "../numeric/binary-search.js";
-import { groupRows } from "../numeric/groups.js";
+import { lowerBound, partitionPoint } from "../numeric/binary-search.js";
+import { ItemSet } from "../numeric/item-set.js";
 import type { AttributeValue } from "../rows/attributes.js";
 import { compareKeys, type Key, type KeySpan, keyOf } from "./keys.js";
+import { type CodeRange, Postings } from "./postings.js";
 import type { AttributeColumn } from "./tables.js";
 
-/** The codes from the first number up to, but without, the second. */
-export type CodeRange = readonly [from: number, to: number];
+/** A column is built again once it has taken in this many changes for each item. */
+const CHANGED_SHARE = 1 / 64;
 
-/** Takes the items' values in the order of the items. Of spellings that differ in case, the commonest is kept. */
+export type ValueChange = readonly [item: number, values: readonly AttributeValue[]];
+
+/** The first of the values that share a key. */
+function withoutEqualKeys(values: readonly AttributeValue[]): AttributeValue[] {
+  const keys = new Set<Key>();
+  return values.filter((value) => keys.size < keys.add(keyOf(value)).size);
+}
+
+/** Takes the items' values in the order of the items. An item has each code once. Of spellings that differ in case, the commonest is kept. */
 export class ColumnBuilder {
   private readonly spellings = new Map<AttributeValue, number>();
   private readonly uses: number[] = [];
@@ -18,7 +31,7 @@ export class ColumnBuilder {
   private readonly spelt: number[] = [];
 
   add(item: number, values: readonly AttributeValue[]): void {
-    for (const value of values) {
+    for (const value of values.length > 1 ? withoutEqualKeys(values) : values) {
       const spelling = this.spellings.get(value) ?? this.uses.push(0) - 1;
       if (this.uses[spelling]++ === 0) this.spellings.set(value, spelling);
       this.items.push(item);
@@ -40,29 +53,45 @@ export class ColumnBuilder {
   }
 }
 
-export class Column implements AttributeColumn {
+/** The array, or a longer copy with room to spare. */
+function withRoom(array: Int32Array, length: number): Int32Array {
+  if (length <= array.length) return array;
+  const longer = new Int32Array(length + (length >> 3));
+  longer.set(array);
+  return longer;
+}
+
+export class Column {
+  /** The dictionary. It may hold a value that no item has any more. */
   readonly values: AttributeValue[];
-  readonly items: Int32Array;
-  readonly codes: Int32Array;
-  private itemStarts?: Int32Array;
-  private postings?: { starts: Int32Array; items: Int32Array };
+  /** An item's codes are `codeOf[ids[at]]`, for `at` from `starts[item]` up to `ends[item]`. */
+  starts: Int32Array;
+  ends: Int32Array;
+  ids: Int32Array;
+  codeOf: Int32Array;
+  private idCount: number;
+  /** The item of each change. */
+  private readonly changed: number[] = [];
+  private postings?: Postings;
 
-  constructor({ values, items, codes }: AttributeColumn) {
-    this.values = values;
-    this.items = items;
-    this.codes = codes;
-  }
-
-  /** An item's codes are those from `starts[item]` up to `starts[item + 1]`. The array ends with the last item that has any. */
-  get starts(): Int32Array {
-    this.itemStarts ??= groupRows(this.items, (this.items.at(-1) ?? -1) + 1).starts;
-    return this.itemStarts;
+  /** The codes of the `first` column are the first ids. */
+  constructor(private readonly first: AttributeColumn) {
+    const { values, items, codes } = first;
+    this.values = [...values];
+    this.starts = new Int32Array((items.at(-1) ?? -1) + 1);
+    this.ends = new Int32Array(this.starts.length);
+    for (let at = items.length - 1; at >= 0; at--) this.starts[items[at]] = at;
+    for (let at = 0; at < items.length; at++) this.ends[items[at]] = at + 1;
+    // It has no room to spare, so the first id to be added makes a copy.
+    this.ids = codes;
+    this.idCount = codes.length;
+    this.codeOf = new Int32Array(values.length);
+    for (let id = 0; id < values.length; id++) this.codeOf[id] = id;
   }
 
   valuesOf(item: number): AttributeValue[] {
-    const { starts, values, codes } = this;
     const found: AttributeValue[] = [];
-    for (let at = starts[item]; at < starts[item + 1]; at++) found.push(values[codes[at]]);
+    for (let at = this.starts[item]; at < this.ends[item]; at++) found.push(this.values[this.codeOf[this.ids[at]]]);
     return found;
   }
 
@@ -72,57 +101,101 @@ export class Column implements AttributeColumn {
     return [countWhile(first, 0), countWhile(last, 1)];
   }
 
-  /** The items that have these codes, once for each. */
-  itemsWith([from, to]: CodeRange): Int32Array {
-    if (!this.postings) {
-      const { starts, rows } = groupRows(this.codes, this.values.length);
-      this.postings = { starts, items: rows.map((row) => this.items[row]) };
+  /** The items that have a code in one of these ranges. The set may have stray bits past `itemCount`. */
+  itemsWith(ranges: readonly CodeRange[], itemCount: number): ItemSet {
+    const set = new ItemSet(itemCount);
+    for (const range of ranges) this.firstPostings.addTo(set, this.firstCodes(range));
+    if (this.changed.length === 0) return set;
+    const wanted = new Uint8Array(this.values.length);
+    for (const [from, to] of ranges) wanted.fill(1, from, to);
+    const { starts, ends, ids, codeOf } = this;
+    for (const item of this.changed) {
+      let found = 0;
+      for (let at = starts[item]; at < ends[item]; at++) found |= wanted[codeOf[ids[at]]];
+      set.set(item, found > 0);
     }
-    return this.postings.items.subarray(this.postings.starts[from], this.postings.starts[to]);
+    return set;
   }
 
-  /** A copy in which some items, given in ascending order, have other values. It takes linear time. */
-  withValues(changes: readonly (readonly [item: number, values: AttributeValue[]])[]): Column {
+  /** Whether any item has a code in this range. */
+  holds(range: CodeRange): boolean {
+    const [from, to] = range;
+    const has = (item: number): boolean =>
+      this.ids
+        .subarray(this.starts[item], this.ends[item])
+        .some((id) => this.codeOf[id] >= from && this.codeOf[id] < to);
+    return from < to && (this.firstPostings.itemsWith(this.firstCodes(range)).some(has) || this.changed.some(has));
+  }
+
+  /** Gives distinct items other values. The result is this column, changed in place, or else one that replaces it. */
+  change(changes: readonly ValueChange[]): Column {
     const builder = new ColumnBuilder();
     for (const [item, values] of changes) builder.add(item, values);
     const fresh = builder.build();
-    const { values, oldCodes, freshCodes } = this.dictionaryWith(fresh.values);
-
-    const items = new Int32Array(this.items.length + fresh.items.length);
-    const codes = new Int32Array(items.length);
-    let [count, old, next] = [0, 0, 0];
-    for (const changed of [...changes.map(([item]) => item), Number.POSITIVE_INFINITY]) {
-      for (; old < this.items.length && this.items[old] <= changed; old++) {
-        if (this.items[old] === changed) continue;
-        items[count] = this.items[old];
-        codes[count++] = oldCodes[this.codes[old]];
-      }
-      for (; fresh.items[next] === changed; next++) {
-        items[count] = changed;
-        codes[count++] = freshCodes[fresh.codes[next]];
-      }
+    const freshIds = this.enter(fresh.values);
+    this.ids = withRoom(this.ids, this.idCount + fresh.codes.length);
+    let next = 0;
+    for (const [item] of changes) {
+      [this.starts, this.ends] = [withRoom(this.starts, item + 1), withRoom(this.ends, item + 1)];
+      this.starts[item] = this.idCount;
+      for (; fresh.items[next] === item; next++) this.ids[this.idCount++] = freshIds[fresh.codes[next]];
+      this.ends[item] = this.idCount;
+      this.changed.push(item);
     }
-    return new Column({ values, items: items.subarray(0, count), codes: codes.subarray(0, count) });
+    return this.changed.length > CHANGED_SHARE * this.starts.length ? new Column(this.compacted()) : this;
   }
 
-  /** Merges sorted values into the dictionary, and gives the new codes of the old values and of these. */
-  private dictionaryWith(sorted: readonly AttributeValue[]): {
-    values: AttributeValue[];
-    oldCodes: Int32Array;
-    freshCodes: number[];
-  } {
-    const values: AttributeValue[] = [];
-    const oldCodes = new Int32Array(this.values.length);
-    let copied = 0;
-    const copyUpTo = (end: number): void => {
-      for (; copied < end; copied++) oldCodes[copied] = values.push(this.values[copied]) - 1;
-    };
-    const freshCodes = sorted.map((value) => {
-      const [from, to] = this.codesIn([keyOf(value), keyOf(value)]);
-      copyUpTo(to);
-      return from < to ? oldCodes[from] : values.push(value) - 1;
-    });
-    copyUpTo(this.values.length);
-    return { values, oldCodes, freshCodes };
+  private get firstPostings(): Postings {
+    this.postings ??= new Postings(this.first.items, this.first.codes, this.first.values.length);
+    return this.postings;
+  }
+
+  /** The same values in the first dictionary. */
+  private firstCodes([from, to]: CodeRange): CodeRange {
+    const { length } = this.first.values;
+    return [lowerBound(this.codeOf, from, 0, length), lowerBound(this.codeOf, to, 0, length)];
+  }
+
+  /** Merges sorted values into the dictionary, and gives the id of each. */
+  private enter(sorted: readonly AttributeValue[]): number[] {
+    const { values } = this;
+    const known = values.length;
+    const places = sorted.map((value) => this.codesIn([keyOf(value), keyOf(value)]));
+    const added = sorted.flatMap((value, at) => (places[at][0] === places[at][1] ? { value, at: places[at][0] } : []));
+    const idOf = new Int32Array(known);
+    const codeOf = withRoom(this.codeOf, known + added.length);
+    for (let id = 0; id < known; id++) idOf[codeOf[id]] = id;
+    for (const { value } of added) values.push(value);
+    // From the back, each old value moves up by the number of new ones before it.
+    for (let before = added.length, code = known - 1; before > 0; before--) {
+      const { value, at } = added[before - 1];
+      for (; code >= at; code--) {
+        values[code + before] = values[code];
+        codeOf[idOf[code]] = code + before;
+      }
+      [values[at + before - 1], codeOf[known + before - 1]] = [value, at + before - 1];
+    }
+    this.codeOf = codeOf;
+    let nextId = known;
+    return places.map(([from, to]) => (from < to ? idOf[from] : nextId++));
+  }
+
+  /** As it would be stored, without the values that no item has. */
+  private compacted(): AttributeColumn {
+    const { starts, ends, ids, codeOf } = this;
+    const [items, codes] = [new Int32Array(this.idCount), new Int32Array(this.idCount)];
+    let count = 0;
+    for (let item = 0; item < starts.length; item++) {
+      for (let at = starts[item]; at < ends[item]; at++, count++) {
+        items[count] = item;
+        codes[count] = codeOf[ids[at]];
+      }
+    }
+    const used = new ItemSet(this.values.length).add(codes.subarray(0, count)).items();
+    const recoded = new Int32Array(this.values.length);
+    for (let code = 0; code < used.length; code++) recoded[used[code]] = code;
+    for (let at = 0; at < count; at++) codes[at] = recoded[codes[at]];
+    const values = Array.from(used, (code) => this.values[code]);
+    return { values, items: items.subarray(0, count), codes: codes.subarray(0, count) };
   }
 }

@@ -1,76 +1,106 @@
 import type { Facet } from "../api/facets.js";
+import { yieldToEventLoop } from "../common/async.js";
 import { RevectorError } from "../common/errors.js";
-import { lowerBound } from "../numeric/binary-search.js";
-import { topIndexes } from "../numeric/top-k.js";
+import { lowerBound, partitionPoint } from "../numeric/binary-search.js";
+import { ItemSet } from "../numeric/item-set.js";
+import { TopK } from "../numeric/top-k.js";
 import type { Catalogue } from "./catalogue.js";
 import type { Column } from "./column.js";
-import { NUMBER_KEYS } from "./keys.js";
 
 const RANGES = 5;
+/** With more matches than this, other calls get a turn before each facet. */
+const MANY_MATCHES = 20_000;
 
-/** How many of the items are in each bucket. An item counts once in a bucket, however many of its codes are there. */
-function countItems({ starts, codes }: Column, items: Int32Array, buckets: number, bucketOf?: Int32Array): Int32Array {
-  const counts = new Int32Array(buckets);
-  const lastItem = new Int32Array(buckets).fill(-1);
+/** The values that some items have. */
+interface Tally {
+  /** Ascending. */
+  codes: Int32Array;
+  /** By code: how many of the items have it. */
+  counts: Int32Array;
+  /** Whether any of the items has several values. */
+  hasLists: boolean;
+}
+
+function tallyOf({ starts, ends, ids, codeOf, values }: Column, items: Int32Array): Tally {
+  const counts = new Int32Array(values.length);
+  const met = new ItemSet(values.length);
+  const { bits } = met;
+  let hasLists = false;
   for (let index = 0; index < items.length; index++) {
     const item = items[index];
-    for (let at = starts[item]; at < starts[item + 1]; at++) {
-      const bucket = bucketOf ? bucketOf[codes[at]] : codes[at];
-      if (lastItem[bucket] !== item) counts[bucket]++;
-      lastItem[bucket] = item;
+    if (item >= starts.length) continue;
+    const end = ends[item];
+    for (let at = starts[item]; at < end; at++) {
+      const code = codeOf[ids[at]];
+      counts[code]++;
+      bits[code >> 5] |= 1 << code;
+      hasLists ||= at + 1 < end;
     }
   }
-  return counts;
+  return { codes: met.items(), counts, hasLists };
 }
 
 /** The quantiles of some counted numbers, each rounded as coarsely as its distance from the one before allows. */
-function roundEdges(numbers: readonly number[], counts: Int32Array, min: number, max: number): number[] {
-  const total = counts.reduce((sum, count) => sum + count, 0);
+function roundEdges(numbers: readonly number[], { codes, counts }: Tally, min: number, max: number): number[] {
+  const total = countBetween({ codes, counts }, 0, numbers.length);
   const edges: number[] = [];
   let [below, quantile] = [0, 1];
-  for (let code = 0; code < counts.length; below += counts[code++]) {
-    if (counts[code] === 0 || below < (quantile * total) / RANGES) continue;
+  for (let at = 0; at < codes.length; below += counts[codes[at++]]) {
+    if (below < (quantile * total) / RANGES) continue;
     quantile = Math.floor((below * RANGES) / total) + 1;
-    const previous = edges.at(-1) ?? min;
-    const step = 10 ** Math.floor(Math.log10(numbers[code] - previous));
-    const edge = Number((Math.round(numbers[code] / step) * step).toPrecision(15));
+    const [number, previous] = [numbers[codes[at]], edges.at(-1) ?? min];
+    const step = 10 ** Math.floor(Math.log10(number - previous));
+    const edge = Number((Math.round(number / step) * step).toPrecision(15));
     if (edge > previous && edge <= max) edges.push(edge);
   }
   return edges;
 }
 
-function rangesOf(column: Column, items: Int32Array, counts: Int32Array): Pick<Facet, "min" | "max" | "ranges"> {
+/** The sum of the counts of the codes from `from` up to `to`. */
+function countBetween({ codes, counts }: Pick<Tally, "codes" | "counts">, from: number, to: number): number {
+  let sum = 0;
+  for (let at = lowerBound(codes, from); at < codes.length && codes[at] < to; at++) sum += counts[codes[at]];
+  return sum;
+}
+
+/** How many of the items have a code from `from` up to `to`. One that has several counts once. */
+function itemsBetween(column: Column, items: Int32Array, from: number, to: number): number {
+  return column.itemsWith([[from, to]], column.starts.length).countAmong(items);
+}
+
+function rangesOf(column: Column, items: Int32Array, all: Tally): Pick<Facet, "min" | "max" | "ranges"> {
   // Numbers have the lowest codes.
   const numbers = column.values as number[];
-  const numeric = counts.subarray(...column.codesIn(NUMBER_KEYS));
-  const [min, max] = [numbers[numeric.findIndex(Boolean)], numbers[numeric.findLastIndex(Boolean)]];
-  if (min === undefined) return {};
-  const edges = roundEdges(numbers, numeric, min, max);
-  const bucketOf = new Int32Array(counts.length).fill(edges.length + 1, numeric.length);
-  edges.forEach((edge, index) => {
-    bucketOf.fill(index + 1, lowerBound(numbers, edge, 0, numeric.length), numeric.length);
-  });
-  const inBuckets = countItems(column, items, edges.length + 2, bucketOf).subarray(0, -1);
-  const ranges = Array.from(inBuckets, (count, index) => ({
+  const count = partitionPoint((at) => typeof numbers[all.codes[at]] === "number", 0, all.codes.length);
+  if (count === 0) return {};
+  const tally = { ...all, codes: all.codes.subarray(0, count) };
+  const end = tally.codes[count - 1] + 1;
+  const [min, max] = [numbers[tally.codes[0]], numbers[end - 1]];
+  const edges = roundEdges(numbers, tally, min, max);
+  const cuts = [0, ...edges.map((edge) => lowerBound(numbers, edge, 0, end)), end];
+  const ranges = cuts.slice(1).map((to, index) => ({
     ...(index > 0 && { gte: edges[index - 1] }),
     ...(index < edges.length && { lt: edges[index] }),
-    count,
+    count: tally.hasLists ? itemsBetween(column, items, cuts[index], to) : countBetween(tally, cuts[index], to),
   }));
   return { min, max, ranges: ranges.filter(({ count }) => count > 0) };
 }
 
 function facetOf(column: Column, items: Int32Array, limit: number): Facet {
-  const counts = countItems(column, items, column.values.length);
-  const distinct = counts.reduce((sum, count) => sum + Math.sign(count), 0);
-  const commonest = topIndexes(counts, Math.min(limit, distinct));
-  const values = Array.from(commonest, (code) => ({ value: column.values[code], count: counts[code] }));
-  return { values, distinct, ...rangesOf(column, items, counts) };
+  const tally = tallyOf(column, items);
+  const { codes, counts } = tally;
+  const top = new TopK(Math.min(limit, codes.length));
+  // The codes ascend, so one that only ties with the last kept loses.
+  for (let at = 0; at < codes.length; at++) if (counts[codes[at]] > top.floor) top.offer(codes[at], counts[codes[at]]);
+  const values: Facet["values"] = [];
+  for (const code of top.take().keys) values.push({ value: column.values[code], count: counts[code] });
+  return { values, distinct: codes.length, ...rangesOf(column, items, tally) };
 }
 
-/** Counts the values of the asked attributes over the matching items. A hidden item never counts. */
+/** Counts the values of the asked attributes over the matching items, which are all listed. */
 export async function countFacets(
   catalogue: Catalogue,
-  matching: ArrayLike<number>,
+  matching: Int32Array,
   { facets, facetLimit }: { facets?: readonly string[]; facetLimit: number },
 ): Promise<Record<string, Facet> | undefined> {
   if (!facets) return undefined;
@@ -80,10 +110,10 @@ export async function countFacets(
     const advice = "To show its values, name it with --public at a reindex.";
     throw new RevectorError("invalid", `facets: "${secret}" is not a public attribute. ${advice}`);
   }
-  const listed = await catalogue.allowed({});
-  const kept = new Int32Array(matching.length);
-  let count = 0;
-  for (let index = 0; index < kept.length; index++) if (listed[matching[index]]) kept[count++] = matching[index];
-  const items = kept.subarray(0, count);
-  return Object.fromEntries([...columns].map(([name, column]) => [name, facetOf(column, items, facetLimit)]));
+  const counted: [string, Facet][] = [];
+  for (const [name, column] of columns) {
+    if (matching.length > MANY_MATCHES) await yieldToEventLoop();
+    counted.push([name, facetOf(column, matching, facetLimit)]);
+  }
+  return Object.fromEntries(counted);
 }

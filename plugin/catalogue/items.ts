@@ -1,10 +1,15 @@
 import { LRUCache } from "lru-cache";
+import { mapYielding } from "../common/async.js";
 import type { Generation } from "../generation/generation.js";
 import type { ItemChange } from "../journal/changes.js";
+import { ItemSet } from "../numeric/item-set.js";
 import { type Attributes, isPublicAttribute, isSearchedAttribute } from "../rows/attributes.js";
 import type { StoredItem } from "../stores/contract/store.js";
 import { edit } from "./edits.js";
-import { type CatalogueItem, ITEM_IDS, toListing, toState } from "./tables.js";
+import { type CatalogueItem, ITEM_IDS, isDeleted, LISTED, toListing, toState } from "./tables.js";
+
+/** How many of the latest edits `editedSince` can tell apart from the others, at least. */
+const REMEMBERED_EDITS = 10_000;
 
 /** An item as answers show it: public attributes only. */
 export interface ShownItem {
@@ -27,9 +32,15 @@ export class Items {
   readonly edited = new Map<number, CatalogueItem>();
   /** Items whose searchable text has changed. The map is replaced, never changed, so that a call keeps the state that it started with. */
   rewritten: ReadonlyMap<number, StoredItem> = new Map();
+  /** These two are replaced likewise, when an item is added or its state changes. */
   states: Uint8Array;
-  /** How often `states` has been replaced. */
+  listed: ItemSet;
+  deletedCount = 0;
+  /** How many edits there have been, and how many of them deleted an item or brought it back. */
   version = 0;
+  deletionVersion = 0;
+  /** The item of each of the latest edits. */
+  private readonly latestEdits: number[] = [];
   private readonly shown = new WeakMap<StoredItem, ShownItem>();
   private readonly isPublic = new LRUCache<string, boolean>({
     max: 1_000,
@@ -46,6 +57,11 @@ export class Items {
     private readonly storedStates: Uint8Array,
   ) {
     this.states = storedStates;
+    this.listed = new ItemSet(storedStates.length);
+    for (let item = 0; item < storedStates.length; item++) {
+      this.listed.set(item, storedStates[item] === LISTED);
+      this.deletedCount += Number(isDeleted(storedStates[item]));
+    }
   }
 
   static async load(generation: Generation): Promise<Items> {
@@ -79,24 +95,33 @@ export class Items {
       const listing = before.has(item) ? toListing(this.states[item]) : { inCatalogue: !hasCatalogue };
       after.set(item, { id, attributes: {}, ...before.get(item), ...listing });
     }
-    for (const change of changes) {
+    await mapYielding(changes, (change) => {
       const item = this.numbers.get(change.item) as number;
       after.set(item, edit(after.get(item) as CatalogueItem, change));
-    }
-
-    const states = new Uint8Array(this.ids.length);
-    states.set(this.states);
-    this.states = states;
-    this.version++;
-    for (const [item, record] of after) {
-      this.edited.set(item, record);
-      states[item] = toState(record);
-    }
-    const reworded = [...after].filter(
+    });
+    const isReworded = await mapYielding(
+      [...after],
       ([item, record]) =>
         this.rewritten.has(item) || this.searchableText(record) !== this.searchableText(before.get(item)),
     );
+    const reworded = [...after].filter((_, index) => isReworded[index]);
+
     if (reworded.length > 0) this.rewritten = new Map([...this.rewritten, ...reworded]);
+    this.updateStates(after);
+    for (const [item, record] of after) {
+      this.edited.set(item, record);
+      this.latestEdits.push(item);
+    }
+    this.version += after.size;
+    if (this.latestEdits.length > 2 * REMEMBERED_EDITS)
+      this.latestEdits.splice(0, this.latestEdits.length - REMEMBERED_EDITS);
+  }
+
+  /** The items edited after this version, as they are now. After very many edits, it is all edited items. */
+  editedSince(version: number): ReadonlyMap<number, CatalogueItem> {
+    const start = this.latestEdits.length - (this.version - version);
+    if (start < 0) return this.edited;
+    return new Map(this.latestEdits.slice(start).map((item) => [item, this.edited.get(item) as CatalogueItem]));
   }
 
   async records(items: ArrayLike<number>): Promise<StoredItem[]> {
@@ -114,6 +139,21 @@ export class Items {
       this.shown.set(record, Object.freeze(shown));
     }
     return shown;
+  }
+
+  private updateStates(records: ReadonlyMap<number, CatalogueItem>): void {
+    const changed = [...records].filter(([item, record]) => toState(record) !== this.states[item]);
+    if (changed.length === 0) return;
+    const [states, listed] = [new Uint8Array(this.ids.length), this.listed.copy(this.ids.length)];
+    states.set(this.states);
+    for (const [item, record] of changed) {
+      const deletions = Number(record.deleted ?? false) - Number(isDeleted(states[item]));
+      this.deletedCount += deletions;
+      this.deletionVersion += Math.abs(deletions);
+      states[item] = toState(record);
+      listed.set(item, states[item] === LISTED);
+    }
+    [this.states, this.listed] = [states, listed];
   }
 
   /** What a search reads of an item, so that a new price or stock level does not count as new text. */

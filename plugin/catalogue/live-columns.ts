@@ -1,26 +1,45 @@
 import { LRUCache } from "lru-cache";
+import type { Filter } from "../api/filter.js";
 import { RevectorError } from "../common/errors.js";
-import type { AttributeValue } from "../rows/attributes.js";
-import { Column, ColumnBuilder } from "./column.js";
+import type { ItemSet } from "../numeric/item-set.js";
+import { Column, ColumnBuilder, type ValueChange } from "./column.js";
+import { attributesOf, evaluateFilter } from "./filter.js";
 import type { Items } from "./items.js";
-import { ATTRIBUTES, attributeValues, type CatalogueItem, spelling } from "./tables.js";
+import { ATTRIBUTES, attributeValues, spelling } from "./tables.js";
 
 /** How many items' values are kept, over all attributes. Each takes about 20 bytes. */
 const CACHED_VALUES = 10_000_000;
+const CACHED_FILTER_BYTES = 8 * 2 ** 20;
 
 interface Entry {
   column: Column;
-  /** The version of the items that the column is up to date with, and the edited records that it has taken in. */
+  /** The version of the items that the column is up to date with. */
   version: number;
-  applied: WeakSet<CatalogueItem>;
+  /** None of its values has changed since this version. */
+  changedAt: number;
 }
 
-/** The generation's columns with the live changes merged in. A column is copied only when one of its values changes. */
+/** The listed items that passed a filter, at one version of the items. */
+interface Filtered {
+  listed: ItemSet;
+  version: number;
+  passing: ItemSet;
+}
+
+function columnsOf(entries: [string, Entry][]): Map<string, Column> {
+  return new Map(entries.map(([name, { column }]) => [name, column]));
+}
+
+/** The generation's columns with the live changes merged in, and the filters evaluated on them. A column takes them in when it is next read. */
 export class LiveColumns {
   private static readonly ofItems = new WeakMap<Items, LiveColumns>();
   private readonly entries = new LRUCache<string, Entry>({
     maxSize: CACHED_VALUES,
-    sizeCalculation: ({ column }) => column.items.length + this.items.states.length + 1,
+    sizeCalculation: ({ column }) => column.ids.length + this.items.states.length + 1,
+  });
+  private readonly filters = new LRUCache<string, Filtered>({
+    maxSize: CACHED_FILTER_BYTES,
+    sizeCalculation: ({ listed }, key) => 2 * listed.bits.byteLength + key.length + 400,
   });
 
   private constructor(private readonly items: Items) {}
@@ -31,9 +50,28 @@ export class LiveColumns {
     return columns;
   }
 
-  /** A misspelt name is refused: under `not`, it would list the very items that were to be kept out. */
-  async read(name: string): Promise<Column> {
-    return this.updated(name, this.entries.get(name) ?? (await this.load(name)));
+  /** By name. A misspelt name is refused: under `not`, it would list the very items that were to be kept out. */
+  async read(names: readonly string[]): Promise<Map<string, Column>> {
+    return columnsOf(await this.entriesOf(names));
+  }
+
+  /** Those of the `listed` items that pass. The set is kept until a change concerns the listing or the filter's attributes. */
+  async passing(filter: Filter, listed: ItemSet): Promise<ItemSet> {
+    const entries = await this.entriesOf(attributesOf(filter));
+    const key = JSON.stringify(filter);
+    const cached = this.filters.get(key);
+    const version = Math.max(0, ...entries.map(([, { changedAt }]) => changedAt));
+    if (cached?.listed === listed && cached.version === version) return cached.passing;
+    const passing = evaluateFilter(filter, listed.itemCount, columnsOf(entries)).intersect(listed);
+    this.filters.set(key, { listed, version, passing });
+    return passing;
+  }
+
+  private async entriesOf(names: readonly string[]): Promise<[string, Entry][]> {
+    const entries: [string, Entry][] = [];
+    for (const name of new Set(names)) entries.push([name, this.entries.get(name) ?? (await this.load(name))]);
+    for (const [name, entry] of entries) this.update(name, entry);
+    return entries;
   }
 
   private async load(name: string): Promise<Entry> {
@@ -45,23 +83,20 @@ export class LiveColumns {
       throw new RevectorError("invalid", `No item has an attribute named "${name}".${hint}`);
     }
     const column = new Column(stored ?? new ColumnBuilder().build());
-    const entry = { column, version: -1, applied: new WeakSet<CatalogueItem>() };
+    const entry = { column, version: 0, changedAt: this.items.version };
     this.entries.set(name, entry);
     return entry;
   }
 
-  private updated(name: string, entry: Entry): Column {
-    if (entry.version === this.items.version) return entry.column;
-    const changes: [number, AttributeValue[]][] = [];
-    for (const [item, record] of this.items.edited) {
-      if (entry.applied.has(record)) continue;
-      entry.applied.add(record);
+  private update(name: string, entry: Entry): void {
+    if (entry.version === this.items.version) return;
+    const changes: ValueChange[] = [];
+    for (const [item, record] of this.items.editedSince(entry.version)) {
       const [before, after] = [entry.column.valuesOf(item), attributeValues(record, name)];
       const isSame = before.length === after.length && before.every((value, index) => value === after[index]);
       if (!isSame) changes.push([item, after]);
     }
-    if (changes.length > 0) entry.column = entry.column.withValues(changes.sort(([a], [b]) => a - b));
     entry.version = this.items.version;
-    return entry.column;
+    if (changes.length > 0) [entry.column, entry.changedAt] = [entry.column.change(changes), entry.version];
   }
 }

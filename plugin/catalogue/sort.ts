@@ -9,12 +9,13 @@ import { NUMBER_KEYS, TEXT_KEYS } from "./keys.js";
  * "on request", follow them in both directions, and items without a value come last.
  */
 function ranksOf(column: Column, items: Int32Array, descending: boolean): Int32Array {
-  const { starts, codes, values } = column;
+  const { starts, ends, ids, codeOf, values } = column;
   const reversed = column.codesIn(NUMBER_KEYS)[1] || column.codesIn(TEXT_KEYS)[0] || values.length;
   const ranks = new Int32Array(items.length).fill(values.length);
   for (let index = 0; index < items.length; index++) {
-    for (let at = starts[items[index]]; at < starts[items[index] + 1]; at++) {
-      const rank = descending && codes[at] < reversed ? reversed - 1 - codes[at] : codes[at];
+    for (let at = starts[items[index]]; at < ends[items[index]]; at++) {
+      const code = codeOf[ids[at]];
+      const rank = descending && code < reversed ? reversed - 1 - code : code;
       ranks[index] = Math.min(ranks[index], rank);
     }
   }

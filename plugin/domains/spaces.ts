@@ -3,6 +3,7 @@ import { RevectorError } from "../common/errors.js";
 import type { Generation } from "../generation/generation.js";
 import { Table } from "../generation/table.js";
 import type { View } from "../live/view.js";
+import type { ItemSet } from "../numeric/item-set.js";
 import type { Manifest } from "../stores/contract/manifest.js";
 
 /** A space is an index into `manifest.domains`, or this one, which is learned from all text at once. */
@@ -44,9 +45,11 @@ export async function nearestItems(
   { generation }: View,
   space: number,
   vector: Float32Array,
-  rules: { count: number; allowed: Uint8Array },
+  rules: { count: number; allowed: Uint8Array | ItemSet },
 ): Promise<Hit[]> {
-  const found = await generation.snapshot.nearest({ space: spaceName(space), vector, ...rules });
+  const { count, allowed: given } = rules;
+  const allowed = given instanceof Uint8Array ? given : new Uint8Array(given.itemCount).map((_, at) => +given.has(at));
+  const found = await generation.snapshot.nearest({ space: spaceName(space), vector, count, allowed });
   return found.map(({ key, distance }) => ({ item: key, score: 1 - distance }));
 }
 

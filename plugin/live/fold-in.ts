@@ -75,10 +75,10 @@ async function foldIn(view: View, { stored, written }: ChangedUser): Promise<Pro
 interface Folded extends Pick<ChangedUser, "written" | "retirements"> {
   profile: Profile | undefined;
   wasStored: boolean;
-  catalogueVersion: number;
+  deletionVersion: number;
 }
 
-/** Profiles with live writes folded in. Each is kept until a write concerns its user, or changes the catalogue. */
+/** Profiles with live writes folded in. Each is kept until a write concerns its user, or an item is deleted or brought back. */
 export class FoldInCache {
   private readonly cache = new LRUCache<string, Folded>({
     maxSize: 1_000_000,
@@ -88,7 +88,7 @@ export class FoldInCache {
   find({ catalogue }: View, user: ChangedUser): Pick<Folded, "profile"> | undefined {
     const folded = this.cache.get(user.id);
     const isFresh =
-      folded?.catalogueVersion === catalogue.version &&
+      folded?.deletionVersion === catalogue.deletionVersion &&
       folded.wasStored === (user.stored !== undefined) &&
       folded.retirements === user.retirements &&
       folded.written === user.written;
@@ -102,7 +102,7 @@ export class FoldInCache {
       ...changes,
       profile,
       wasStored: stored !== undefined,
-      catalogueVersion: view.catalogue.version,
+      deletionVersion: view.catalogue.deletionVersion,
     });
     return profile;
   }

@@ -34,11 +34,11 @@ export function depthOf({ boost, pin = [], offset = 0, limit }: PageCall): numbe
 /** The pins of the items that pass the call's rules, by position. An item that is pinned twice takes the earlier. */
 export async function pinsOf(catalogue: Catalogue, call: PageCall): Promise<{ item: number; position: number }[]> {
   if (!call.pin?.length) return [];
-  const allowed = await catalogue.allowed(call);
+  const allowed = await catalogue.passing(call);
   return call.pin
     .map(({ id, position }) => ({ item: catalogue.numberOf(id), position }))
     .sort((a, b) => a.position - b.position)
-    .filter(({ item }, at, pins) => allowed[item] && at === pins.findIndex((pin) => pin.item === item));
+    .filter(({ item }, at, pins) => allowed.has(item) && at === pins.findIndex((pin) => pin.item === item));
 }
 
 /**
@@ -48,9 +48,9 @@ export async function pinsOf(catalogue: Catalogue, call: PageCall): Promise<{ it
 async function boosted<Entry extends Scored>(catalogue: Catalogue, head: Entry[], boosts: Boost[]): Promise<Entry[]> {
   const weights = head.map(() => 1);
   for (const { filter, weight } of boosts) {
-    const passing = await catalogue.allowed({ filter });
+    const passing = await catalogue.passing({ filter });
     for (const [at, { item }] of head.entries())
-      if (passing[item]) weights[at] = Math.min(Number.MAX_VALUE, weights[at] * weight);
+      if (passing.has(item)) weights[at] = Math.min(Number.MAX_VALUE, weights[at] * weight);
   }
   return [...head.keys()]
     .sort((a, b) => weights[b] / (b + 1) - weights[a] / (a + 1) || weights[b] - weights[a])
@@ -73,7 +73,7 @@ async function quota(catalogue: Catalogue, maxPer: Record<string, number>): Prom
     if (rules.some(({ most, valuesOf, used }) => valuesOf(item).some((value) => used.get(value) === most)))
       return false;
     for (const { valuesOf, used } of rules) {
-      for (const value of new Set(valuesOf(item))) used.set(value, (used.get(value) ?? 0) + 1);
+      for (const value of valuesOf(item)) used.set(value, (used.get(value) ?? 0) + 1);
     }
     return true;
   };

@@ -1,0 +1,101 @@
+export function bitCount(bits: number): number {
+  const pairs = bits - ((bits >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+export function hasItem(bits: Int32Array, item: number): boolean {
+  return (bits[item >> 5] & (1 << item)) !== 0;
+}
+
+const setsOfMasks = new WeakMap<Uint8Array, ItemSet>();
+
+/** A set of the item numbers below `itemCount`, as one bit an item. Sets combine 32 items at a time, in place. */
+export class ItemSet {
+  constructor(
+    readonly itemCount: number,
+    readonly bits = new Int32Array((itemCount + 31) >> 5),
+  ) {}
+
+  static all(itemCount: number): ItemSet {
+    return new ItemSet(itemCount).invert();
+  }
+
+  /** The items that have a 1. The set is shared, and the mask must not change. */
+  static ofMask(mask: Uint8Array): ItemSet {
+    let set = setsOfMasks.get(mask);
+    if (!set) {
+      set = new ItemSet(mask.length);
+      for (let item = 0; item < mask.length; item++) set.bits[item >> 5] |= mask[item] << item;
+      setsOfMasks.set(mask, set);
+    }
+    return set;
+  }
+
+  /** With room for `itemCount` items, which is no fewer than this one has. */
+  copy(itemCount = this.itemCount): ItemSet {
+    const copy = new ItemSet(itemCount);
+    copy.bits.set(this.bits);
+    return copy;
+  }
+
+  has(item: number): boolean {
+    return hasItem(this.bits, item);
+  }
+
+  /** Counted afresh at each use. */
+  get size(): number {
+    const { bits } = this;
+    let size = 0;
+    for (let at = 0; at < bits.length; at++) size += bitCount(bits[at]);
+    return size;
+  }
+
+  /** How many of these items are in the set. */
+  countAmong(items: Int32Array): number {
+    const { bits } = this;
+    let count = 0;
+    for (let at = 0; at < items.length; at++) count += (bits[items[at] >> 5] >>> items[at]) & 1;
+    return count;
+  }
+
+  /** Adds or removes one item. */
+  set(item: number, isIn: boolean): void {
+    this.bits[item >> 5] = (this.bits[item >> 5] & ~(1 << item)) | (Number(isIn) << item);
+  }
+
+  add(items: ArrayLike<number>): this {
+    const { bits } = this;
+    for (let at = 0; at < items.length; at++) bits[items[at] >> 5] |= 1 << items[at];
+    return this;
+  }
+
+  addBits(others: Int32Array): this {
+    const { bits } = this;
+    for (let at = 0; at < others.length; at++) bits[at] |= others[at];
+    return this;
+  }
+
+  intersect({ bits: others }: ItemSet): this {
+    const { bits } = this;
+    for (let at = 0; at < others.length; at++) bits[at] &= others[at];
+    return this;
+  }
+
+  invert(): this {
+    const { bits, itemCount } = this;
+    for (let at = 0; at < bits.length; at++) bits[at] = ~bits[at];
+    if (itemCount % 32 > 0) bits[bits.length - 1] &= ~(-1 << itemCount);
+    return this;
+  }
+
+  /** Ascending. */
+  items(): Int32Array {
+    const { bits } = this;
+    const items = new Int32Array(this.size);
+    for (let at = 0, count = 0; at < bits.length; at++) {
+      for (let left = bits[at]; left !== 0; left &= left - 1) items[count++] = 32 * at + 31 - Math.clz32(left & -left);
+    }
+    return items;
+  }
+}
