@@ -10,6 +10,10 @@ export interface ShopOptions {
   seed: number;
   /** Exactly this many are written. To every 20 there are about 2 reviewers, 2 requests, an item and 170 events. */
   reviews: number;
+  /** At least this many products, in place of one to every 20 reviews. */
+  items?: number;
+  /** Exactly this many events. Guests' visits make up any that the customers leave. */
+  events?: number;
   /** The mean length of a review's text. 0 leaves only titles. */
   bodyBytes?: number;
 }
@@ -37,11 +41,14 @@ export interface Shop {
 const BUYERS_PER_REVIEWER = 4;
 
 /** A synthetic shop: no product, customer, order or review in it is real. */
-export function generateShop({ seed, reviews, bodyBytes = 180 }: ShopOptions): Shop {
+export function generateShop({ seed, reviews, items = reviews / 20, events, bodyBytes = 180 }: ShopOptions): Shop {
   if (!Number.isInteger(reviews) || reviews < 1) {
     throw new RevectorError("invalid", `A synthetic shop needs a whole number of reviews, 1 or more, not ${reviews}`);
   }
-  const products = planProducts(Math.ceil(reviews / 20 / PRODUCTS_PER_LINE), seededRandom(seed));
+  if (!(items > 0) || (events !== undefined && !(Number.isInteger(events) && events >= 0))) {
+    throw new RevectorError("invalid", "A synthetic shop needs some items, and a whole number of events");
+  }
+  const products = planProducts(Math.ceil(items / PRODUCTS_PER_LINE), seededRandom(seed));
   // Heaps' law: a vocabulary grows with about the square root of the text.
   const rareWords = Math.ceil(100 * Math.sqrt(reviews));
 
@@ -76,6 +83,19 @@ export function generateShop({ seed, reviews, bodyBytes = 180 }: ShopOptions): S
     }
   }
 
+  /** The events of one customer or guest after another. */
+  function* visitors(random: Random, writer: Writer): Generator<Iterable<DemoEvent>> {
+    const visits = new Visits(products, seededRandom(seed ^ (4 << 28)));
+    let number = 0;
+    for (const written of reviewers(random, writer)) {
+      const reviewed = written.map(({ product, review }) => ({ product, time: Date.parse(review.time) }));
+      yield visits.ofReviewer(`customer-${++number}`, reviewed);
+    }
+    for (let other = 1; other <= BUYERS_PER_REVIEWER * number; other++)
+      yield visits.ofBuyer(`customer-${number + other}`);
+    for (let guest = 0; events !== undefined || guest < reviews / 4; guest++) yield visits.ofGuest();
+  }
+
   return {
     items: rows(1, function* (random) {
       for (const product of products) yield itemRow(product, random);
@@ -84,15 +104,13 @@ export function generateShop({ seed, reviews, bodyBytes = 180 }: ShopOptions): S
       for (const written of reviewers(random, writer)) for (const { review } of written) yield review;
     }),
     events: rows(2, function* (random, writer) {
-      const visits = new Visits(products, seededRandom(seed ^ (4 << 28)));
-      let number = 0;
-      for (const written of reviewers(random, writer)) {
-        const reviewed = written.map(({ product, review }) => ({ product, time: Date.parse(review.time) }));
-        yield* visits.ofReviewer(`customer-${++number}`, reviewed);
+      let count = 0;
+      for (const visit of visitors(random, writer)) {
+        for (const event of visit) {
+          if (count++ === events) return;
+          yield event;
+        }
       }
-      for (let other = 1; other <= BUYERS_PER_REVIEWER * number; other++)
-        yield* visits.ofBuyer(`customer-${number + other}`);
-      for (let guest = 0; guest < reviews / 4; guest++) yield* visits.ofGuest();
     }),
     documents: rows(3, function* (random, writer) {
       for (let number = 1; number <= reviews / 10; number++) {

@@ -74,8 +74,7 @@ export class Visits {
     let time = start;
     const row = (type: DemoEvent["type"], product: Product, order?: string): DemoEvent => {
       if (!order) time += 1000 * (5 + Math.floor(90 * this.random()));
-      const event = { type, item: productId(product), user, session, order };
-      return { ...event, time: new Date(time).toISOString() };
+      return { type, item: productId(product), user, session, order, time: new Date(time).toISOString() };
     };
     for (const product of viewed) yield row("view", product);
     if (bought.length === 0) return;
