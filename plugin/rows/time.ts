@@ -11,8 +11,10 @@ export type DateOrder = "day-first" | "month-first";
 type AmbiguousDate = Record<DateOrder, number>;
 
 const NUMBER = /^-?\d+(?:\.\d+)?$/;
-/** The commonest form, on days that every month has. `Date.parse` reads it rightly as it stands. */
-const ISO_INSTANT = /^[12]\d{3}-\d\d-(?:[01]\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)$/;
+/** The commonest forms, whose numbers stand in fixed places. */
+const ISO_UTC = /^[12]\d{3}-\d\d-\d\d[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3,9})?(?:Z| UTC)?$/;
+/** On days that every month has, `Date.parse` reads this rightly as it stands. */
+const ISO_OFFSET = /^[12]\d{3}-\d\d-(?:[01]\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d+)?[+-]\d\d:\d\d$/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)(.*)$/;
 const YEAR_LAST = /^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(?!\d)(.*)$/;
 const AMAZON_DATE = /^(\d\d) (\d\d?), (\d{4})$/;
@@ -36,12 +38,25 @@ function fromWords(text: string): number {
 /** `Date.parse` is many times quicker than chrono, but it rolls 30 February over and assumes the local zone. */
 function fromParts(year: number, month: number, day: number, rest: string): number {
   const midnight = Date.UTC(year, month - 1, day);
-  if (year < 1000 || month < 1 || month > 12 || day < 1 || midnight >= Date.UTC(year, month)) return Number.NaN;
+  const isPastMonth = day > 28 && midnight >= Date.UTC(year, month);
+  if (year < 1000 || month < 1 || month > 12 || day < 1 || isPastMonth) return Number.NaN;
   if (!rest) return midnight;
   const clock = CLOCK.exec(rest);
   return clock
     ? Date.parse(`${year}/${month}/${day} ${clock[1]} ${clock[2] ?? "Z"}`)
     : fromWords(`${new Date(midnight).toISOString().slice(0, 10)}${rest}`);
+}
+
+function digitsAt(text: string, start: number, count: number): number {
+  let number = 0;
+  for (let at = start; at < start + count; at++) number = 10 * number + text.charCodeAt(at) - 48;
+  return number;
+}
+
+function fromIsoUtc(text: string): number {
+  const midnight = fromParts(digitsAt(text, 0, 4), digitsAt(text, 5, 2), digitsAt(text, 8, 2), "");
+  const seconds = 3600 * digitsAt(text, 11, 2) + 60 * digitsAt(text, 14, 2) + digitsAt(text, 17, 2);
+  return midnight + 1000 * seconds + (text[19] === "." ? digitsAt(text, 20, 3) : 0);
 }
 
 /** A count of seconds, or of milli-, micro- or nanoseconds, told apart by size: 1e11 seconds is the year 5138. */
@@ -63,7 +78,8 @@ export function readTime(value: unknown): number | AmbiguousDate | { count: numb
   if (typeof value === "number" || typeof value === "bigint") return { count: Number(value) };
   if (value instanceof Date) return value.getTime();
   if (typeof value !== "string" || value.length > 100) return Number.NaN;
-  if (ISO_INSTANT.test(value)) return Date.parse(value);
+  if (ISO_UTC.test(value)) return fromIsoUtc(value);
+  if (ISO_OFFSET.test(value)) return Date.parse(value);
   const text = value.normalize("NFKC").trim();
   if (NUMBER.test(text)) return { count: Number(text) };
   if (isBlank(text) || text.startsWith("0000-00-00")) return undefined;

@@ -17,7 +17,7 @@ export function plainName(name: string): string {
 
 /** Whether this is how a database, a spreadsheet or pandas writes a missing value. */
 export function isBlank(text: string): boolean {
-  return BLANK.test(text);
+  return text.length <= "undefined".length && BLANK.test(text);
 }
 
 /** A yes or a no in any usual spelling, or undefined for anything else. */

@@ -22,6 +22,19 @@ export function single(value: unknown): unknown {
   return Array.isArray(value) && value.length <= 1 ? value[0] : value;
 }
 
+/** Wraps a function of a cell so that it runs once for equal cells in a row, such as those of one order's lines. */
+export function oncePerRun<Value>(read: (cell: unknown) => Value): (cell: unknown) => Value {
+  let lastCell: unknown = Number.NaN;
+  let lastValue: Value;
+  return (cell) => {
+    if (cell !== lastCell || typeof cell === "object") {
+      lastValue = read(cell);
+      lastCell = cell;
+    }
+    return lastValue;
+  };
+}
+
 /** pandas writes 17850 as 17850.0 in any column that has gaps. */
 export function withoutPoint(text: string): string {
   return text.endsWith(".0") && /^-?\d+\.0$/.test(text) ? text.slice(0, -2) : text;
@@ -32,7 +45,7 @@ export function toId(cell: unknown, field: string): string {
   const value = single(cell) ?? "";
   if (typeof value === "string") {
     if (value.length > LIMITS.idLength) throw new BadCell(field, `is past the idLength limit of ${LIMITS.idLength}`);
-    if (!ROUNDED_BY_SPREADSHEET.test(value)) return withoutPoint(value.trim());
+    if (value[value.length - 3] !== "+" || !ROUNDED_BY_SPREADSHEET.test(value)) return withoutPoint(value.trim());
   } else if (typeof value === "bigint") return toId(String(value), field);
   else if (typeof value !== "number") throw new BadCell(field, `${quoted(value)} is not an id`);
   else if (Number.isNaN(value)) return "";

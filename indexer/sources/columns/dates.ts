@@ -2,7 +2,7 @@ import { RevectorError } from "../../../plugin/common/errors.js";
 import { DAY_MS, type DateOrder, fromDigits, fromEpoch, notATime, readTime } from "../../../plugin/rows/time.js";
 import { quoted } from "../../../plugin/rows/values.js";
 import { GrowableArray } from "../../numeric/shared-arrays.js";
-import { BadCell, single } from "./cells.js";
+import { BadCell, oncePerRun, single } from "./cells.js";
 
 /** Spreadsheets count days from 30 December 1899. These are 1 January of 1970, 1990 and 2100. */
 const SERIAL = { epoch: 25_569, first: 32_874, last: 73_051 };
@@ -13,6 +13,11 @@ export function fromSerial(days: number): number {
   return days >= SERIAL.first && days < SERIAL.last
     ? Math.round(((days - SERIAL.epoch) * DAY_MS) / 1e3) * 1e3
     : Number.NaN;
+}
+
+function checked(time: number, value: unknown): number {
+  if (Number.isNaN(time)) throw new BadCell("time", notATime(value));
+  return time;
 }
 
 /**
@@ -27,31 +32,31 @@ export class DateColumn {
   private readonly dayFirstTimes = new GrowableArray(Float64Array);
   private readonly ordersSeen = new Set<DateOrder>();
   private firstAmbiguous?: { line: number; value: unknown };
+  private readonly parse = oncePerRun((value) => {
+    const read = readTime(value);
+    const isText = typeof value === "string" && read !== undefined && !(typeof read === "object" && "count" in read);
+    if (this.isExact && isText) this.isExact = ZONED.test(value);
+    return read;
+  });
 
   constructor(private readonly order?: DateOrder) {}
 
   /** The time of a row that will be kept, or NaN for none. It may change in `resolve`. */
   read(cell: unknown, row: number, line: number): number {
     const value = single(cell);
-    const read = readTime(value);
+    const read = this.parse(value);
     if (read === undefined) return Number.NaN;
-    const checked = (time: number): number => {
-      if (Number.isNaN(time)) throw new BadCell("time", notATime(value));
-      return time;
-    };
-    if (this.isExact && typeof value === "string" && !(typeof read === "object" && "count" in read))
-      this.isExact = ZONED.test(value);
-    if (typeof read === "number") return checked(read);
+    if (typeof read === "number") return checked(read, value);
     if ("count" in read) {
       if (Number.isNaN(read.count)) return Number.NaN;
-      checked(fromEpoch(read.count));
+      checked(fromEpoch(read.count), value);
       this.numericRows.push(row);
       return read.count;
     }
-    if (this.order) return checked(read[this.order]);
+    if (this.order) return checked(read[this.order], value);
     if (Number.isNaN(read["day-first"] + read["month-first"])) {
       const order = Number.isNaN(read["day-first"]) ? "month-first" : "day-first";
-      checked(read[order]);
+      checked(read[order], value);
       this.ordersSeen.add(order);
       return read[order];
     }

@@ -9,7 +9,8 @@ const MOST_SPELLINGS = 20;
 
 /** The value under a name, which may be dotted. Across a list of objects it is a list. */
 export function valueAt(fields: Fields, name: string): unknown {
-  if (Object.hasOwn(fields, name)) return fields[name];
+  const value = fields[name];
+  if (typeof value === "string" || Object.hasOwn(fields, name)) return value;
   for (let dot = name.indexOf("."); dot >= 0; dot = name.indexOf(".", dot + 1)) {
     const [inner, rest] = [fields[name.slice(0, dot)], name.slice(dot + 1)];
     if (isFields(inner)) return valueAt(inner, rest);

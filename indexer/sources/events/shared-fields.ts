@@ -4,7 +4,7 @@ import { RevectorError } from "../../../plugin/common/errors.js";
 import { type EventType, eventMeaning, type OrderFailure, orderFailure } from "../../../plugin/rows/event.js";
 import { isGuest } from "../../../plugin/rows/review.js";
 import { isBlank, plainName, quoted, toFlag } from "../../../plugin/rows/values.js";
-import { single } from "../columns/cells.js";
+import { oncePerRun, single } from "../columns/cells.js";
 import type { Fields } from "../formats/row.js";
 import { optionalCellId } from "./lines.js";
 import type { EventField, EventMapping } from "./schema.js";
@@ -16,12 +16,12 @@ const TYPE_HINT = "--column events.type=NAME, or pass --column events.type= if e
 /** A column of types or statuses has a handful of values, and judging one costs more than the rest of its row. */
 function remembered<Value>(judge: (text: string) => Value): (cell: unknown) => Value {
   const known = new Map<unknown, Value>();
-  return (cell) => {
+  return oncePerRun((cell) => {
     if (known.has(cell)) return known.get(cell) as Value;
     const value = judge(String(single(cell) ?? "").trim());
     if (known.size < 1_000) known.set(cell, value);
     return value;
-  };
+  });
 }
 
 export class TypeReader {
@@ -95,6 +95,8 @@ export class OrderReader {
   private readonly failureOf = remembered(
     (status) => this.mapping.platform?.statuses?.[plainName(status)] ?? orderFailure(status),
   );
+  private readonly userIn = oncePerRun((cell) => this.customerIn(cell, "user"));
+  private readonly emailIn = oncePerRun((cell) => this.customerIn(cell, "email"));
 
   /** `byEmail` says that the reviews know their users by e-mail address. */
   constructor(
@@ -131,7 +133,11 @@ export class OrderReader {
     const { mapping } = this;
     const { user, email } = mapping.columns;
     const isEmail = email !== undefined && (user === undefined || this.byEmail) && mapping.given("user") === undefined;
-    const id = idAt(mapping, fields, isEmail ? "email" : "user");
+    return isEmail ? this.emailIn(mapping.value(fields, "email")) : this.userIn(mapping.value(fields, "user"));
+  }
+
+  private customerIn(cell: unknown, field: EventField): string {
+    const id = optionalCellId(cell, field, this.mapping.platform?.missing);
     // Warehouses give a missing customer the key -1.
     return id && id !== "-1" && !isGuest(id) ? id : "";
   }

@@ -1,4 +1,4 @@
-import { isAscii } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { pipeline } from "node:stream";
@@ -54,6 +54,9 @@ async function* bytesOf(path: string): AsyncGenerator<Buffer> {
 }
 
 async function detectEncoding(sample: Buffer): Promise<string> {
+  // The sample may end inside a character, and NUL bytes are a sign of UTF-16 or UTF-32.
+  const lines = sample.subarray(0, sample.lastIndexOf("\n") + 1);
+  if (!isAscii(lines) && isUtf8(lines) && !lines.includes(0)) return "UTF-8";
   const { analyse } = await import("chardet");
   const matches = analyse(sample);
   // Well-formed UTF-8 is no accident, yet chardet ranks English prose with a few such characters as Latin-1.
