@@ -121,11 +121,7 @@ export class Engine {
   private reading<Name extends Operation>(operation: Name, feature: Feature<Name>): Method<Name> {
     return async (...[input]) => {
       const call = checkCall(operation, input);
-      return this.follower.run(async (view) => {
-        const answer = (await feature(view, call)) as Answer<Name>;
-        answer.generation = view.generation.manifest.id;
-        return answer;
-      });
+      return (await this.follower.run((view) => feature(view, call))) as Answer<Name>;
     };
   }
 

@@ -34,6 +34,10 @@ export const eventOperations = {
     {
       accepted: z.int(),
       ignored: z.int().describe("Rows of a type that says nothing about what sells, such as `scroll`"),
+      ignoredTypes: z
+        .array(z.string())
+        .optional()
+        .describe("The first 20 unknown types among them, so that a typo shows"),
     },
   ),
 };

@@ -9,6 +9,8 @@ import { DAY_MS, timeOfField } from "../rows/time.js";
 import type { StoredEvent } from "../stores/contract/events.js";
 import type { View } from "./view.js";
 
+const NAMED_TYPES = 20;
+
 /**
  * What a retry has in common with the first attempt: the event's id, else its order, else its time. An event with none
  * of these cannot be told from its retry, so equal ones count once a day.
@@ -31,11 +33,18 @@ function toStored(row: Call<"addEvents">["events"][number], index: number, now: 
   return { ...event, key, at: now, time: Math.min(time ?? now, now) };
 }
 
+function unknownTypes(rows: Call<"addEvents">["events"]): string[] {
+  const types = new Set(rows.map(({ type }) => type ?? ""));
+  return [...types].filter((type) => !eventMeaning(type)).slice(0, NAMED_TYPES);
+}
+
 export async function addEvents(view: View, { events: rows }: Call<"addEvents">): Promise<Result<"addEvents">> {
   const now = Date.now();
   const events = (await mapYielding(rows, (row, index) => toStored(row, index, now))).filter(
     (event) => event !== undefined,
   );
   await view.events.append(events);
-  return { accepted: events.length, ignored: rows.length - events.length };
+  const ignored = rows.length - events.length;
+  const ignoredTypes = ignored > 0 ? unknownTypes(rows) : [];
+  return { accepted: events.length, ignored, ...(ignoredTypes.length > 0 && { ignoredTypes }) };
 }

@@ -12,6 +12,11 @@ const COUNTS_MS = 1_000;
 /** Up to this many events, counting is so quick that this server's own writes are counted at once. */
 const FEW_EVENTS = 5_000;
 
+/** By each server's own clock, which the log's order need not follow. */
+function byArrival(events: StoredEvent[]): StoredEvent[] {
+  return events.sort((a, b) => a.at - b.at);
+}
+
 export class LiveEvents {
   private counted?: { until: number; counts: Promise<DailyCount[]>; areFew: boolean };
 
@@ -33,15 +38,19 @@ export class LiveEvents {
 
   /** In their order of arrival. Some may be in the user's stored history already. */
   async of(user: string | undefined, session: string | undefined): Promise<StoredEvent[]> {
+    const { log } = this;
+    const since = this.readAt - LATE_MS;
+    if (session === undefined)
+      return user === undefined ? [] : byArrival(await log.latest("user", user, MOST_EVENTS, since));
     const [own, visit] = await Promise.all([
-      user === undefined ? [] : this.log.latest("user", user, MOST_EVENTS),
-      session === undefined ? [] : this.log.latest("session", session, MOST_EVENTS),
+      user === undefined ? [] : log.latest("user", user, MOST_EVENTS, since),
+      log.latest("session", session, MOST_EVENTS),
     ]);
     const keys = new Set(visit.map(({ key }) => key));
-    const others = own.filter(({ key, at }) => at > this.readAt - LATE_MS && !keys.has(key));
+    const others = own.filter(({ key }) => !keys.has(key));
     // On a shared device, one session can hold the events of another user.
     const theirs = visit.filter((event) => user === undefined || (event.user ?? user) === user);
-    return [...others, ...theirs].sort((a, b) => a.at - b.at);
+    return byArrival([...others, ...theirs]);
   }
 
   /** The same promise for as long as it is current, so that what is made of it can be cached. */

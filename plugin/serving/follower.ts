@@ -102,8 +102,11 @@ export class Follower {
     }
   });
 
-  /** Runs a call on one generation. If that is removed under it, it runs again on the next. */
-  async run<Value>(call: (view: View) => Promise<Value>, mayRetry = true): Promise<Value> {
+  /** Runs a call on one generation, which the answer names. If that is removed under it, it runs again on the next. */
+  async run<Value extends object>(
+    call: (view: View) => Promise<Value>,
+    mayRetry = true,
+  ): Promise<Value & { generation: string }> {
     if (this.closed) throw new RevectorError("unavailable", "The engine is closed.");
     if (this.outage && (this.isCutOff || !this.served)) throw this.outage.error;
     if (!this.served) await this.refresh();
@@ -111,14 +114,16 @@ export class Follower {
     if (!served) throw nothingPublished(this.store);
     served.hold();
     try {
-      return await call(served.view);
+      const answer = (await call(served.view)) as Value & { generation: string };
+      answer.generation = served.id;
+      return answer;
     } catch (error) {
       if (hasCode(error, "damaged")) served.isDamaged = true;
       if (!mayRetry || !hasCode(error, "gone")) throw error;
       await this.refresh();
       return await this.run(call, false);
     } finally {
-      served.release().catch(this.onError);
+      served.release()?.catch(this.onError);
     }
   }
 

@@ -90,8 +90,9 @@ export class OpenGeneration {
     this.references++;
   }
 
-  async release(): Promise<void> {
-    if (--this.references === 0) await this.items.generation.snapshot.close();
+  /** Closes the generation if this was its last holder. */
+  release(): Promise<void> | undefined {
+    return --this.references === 0 ? this.items.generation.snapshot.close() : undefined;
   }
 
   private async apply(changes: readonly Recorded[]): Promise<void> {

@@ -88,7 +88,11 @@ describe.each(storesUnderTest)("live events on the $name store", (store) => {
 
   test("are ignored where their type means nothing, and refused whole where one is bad", async () => {
     const user = "odd";
-    expect(await post({ user, item: "tea-1", type: "scroll" })).toMatchObject({ accepted: 0, ignored: 1 });
+    expect(await post({ user, item: "tea-1", type: "scroll" })).toMatchObject({
+      accepted: 0,
+      ignored: 1,
+      ignoredTypes: ["scroll"],
+    });
     await expect(post({ user, item: "tea-1" }, { user, item: "tea-2", time: "soon" })).rejects.toThrow(
       "events[1].time",
     );

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { DAY_MS } from "../../plugin/rows/time.js";
 import { openStore } from "../../plugin/stores/open.js";
@@ -39,6 +40,12 @@ describe.each(storesUnderTest)("the event log of the $name store", ({ fresh }) =
     expect(await log.latest("session", "s", 2)).toEqual([whole]);
   });
 
+  test("gives only the events that arrived after a time", async () => {
+    const log = await open();
+    await log.append([event("old", { user: "ann" }), event("new", { user: "ann", at: 1001 })]);
+    expect((await log.latest("user", "ann", 5, 1000)).map(({ key }) => key)).toEqual(["new"]);
+  });
+
   test("keeps one event for each key, across pages", async () => {
     const log = await open();
     const many = Array.from({ length: 5001 }, (_, n) => event(`k${n}`));
@@ -76,4 +83,17 @@ describe.each(storesUnderTest)("the event log of the $name store", ({ fresh }) =
     await log.forget("ann");
     expect(await keysOf(log)).toEqual(["shared device", "stranger"]);
   });
+});
+
+test("on the embedded store, a process that has just found no log sees another's first event at once", async () => {
+  const settings = storesUnderTest[0].fresh();
+  const [reader, writer] = [await openStore(settings), await openStore(settings)];
+  atEnd(() => Promise.all([reader.close(), writer.close()]));
+  let isWritten = false;
+  const writing = writer.events.append([event("k1", { user: "ann" })]).then(() => {
+    isWritten = true;
+  });
+  while (!isWritten) await Promise.all([reader.events.latest("user", "ann", 1), setImmediate()]);
+  await writing;
+  expect(await reader.events.latest("user", "ann", 1)).toHaveLength(1);
 });

@@ -26,8 +26,8 @@ export interface EventLog {
   append(events: readonly StoredEvent[]): Promise<void>;
   /** As `append`, but leaves out those whose key the log has. */
   addMissing(events: readonly StoredEvent[]): Promise<void>;
-  /** The last `limit` to arrive, in their order of arrival. */
-  latest(by: "user" | "session", id: string, limit: number): Promise<StoredEvent[]>;
+  /** The last `limit` of those that arrived `after` a time in ms, in their order of arrival. */
+  latest(by: "user" | "session", id: string, limit: number, after?: number): Promise<StoredEvent[]>;
   /** Of the events that arrived after a time in ms. Past many thousands, a store may count only a part of them. */
   countsAfter(at: number): Promise<DailyCount[]>;
   /** Every event, in pages, in the order of arrival. */

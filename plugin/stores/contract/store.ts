@@ -4,9 +4,11 @@ import type { Attributes } from "../../rows/attributes.js";
 import type { EventLog } from "./events.js";
 import { type Journal, randomSecret } from "./journal.js";
 import type { Manifest } from "./manifest.js";
+import type { NearestQuery, Neighbour } from "./nearest.js";
 import type { ReadableIndexes } from "./readable.js";
 
 export type { Journal, JournalEntry } from "./journal.js";
+export type { NearestQuery, Neighbour } from "./nearest.js";
 
 export interface StoredReview {
   id: string;
@@ -54,19 +56,6 @@ export interface Space {
   dimensions: number;
   keys: Int32Array;
   vectors: Float32Array;
-}
-
-export interface Neighbour {
-  key: number;
-  distance: number;
-}
-
-export interface NearestQuery {
-  space: string;
-  vector: Float32Array;
-  count: number;
-  /** Indexed by key: only keys with a 1 are returned, and `count` of them whenever that many exist. */
-  allowed?: Uint8Array;
 }
 
 /** A whole generation on its way into a store. Each sequence is read once. */

@@ -63,9 +63,10 @@ export class ElasticsearchEventLog implements EventLog {
     return this.write("create", events);
   }
 
-  async latest(by: "user" | "session", id: string, limit: number): Promise<StoredEvent[]> {
+  async latest(by: "user" | "session", id: string, limit: number, after = 0): Promise<StoredEvent[]> {
     const { cluster, index } = this;
-    const search = { index, query: { term: { [by]: id } }, sort: { _seq_no: "desc" as const }, size: limit };
+    const query = { bool: { filter: [{ term: { [by]: id } }, { range: { at: { gt: after } } }] } };
+    const search = { index, query, sort: { _seq_no: "desc" as const }, size: limit };
     const hits = await this.unlessAbsent(() => cluster.quickly(cluster.searching<Source>(search)));
     return hits.map(eventOf).reverse();
   }

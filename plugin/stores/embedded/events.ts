@@ -19,8 +19,8 @@ const SCHEMA = `
     type TEXT NOT NULL, at INTEGER NOT NULL, item TEXT NOT NULL, day INTEGER NOT NULL,
     body TEXT NOT NULL
   );
-  CREATE INDEX IF NOT EXISTS events_by_user ON events (user) WHERE user IS NOT NULL;
-  CREATE INDEX IF NOT EXISTS events_by_session ON events (session) WHERE session IS NOT NULL;
+  CREATE INDEX IF NOT EXISTS events_by_user ON events (user, at) WHERE user IS NOT NULL;
+  CREATE INDEX IF NOT EXISTS events_by_session ON events (session, at) WHERE session IS NOT NULL;
   CREATE INDEX IF NOT EXISTS guests_by_order ON events ("order") WHERE user IS NULL AND "order" IS NOT NULL;
   CREATE INDEX IF NOT EXISTS events_by_arrival ON events (type, at);
   PRAGMA user_version = ${FORMAT};`;
@@ -29,7 +29,7 @@ interface Statements {
   replace: Statement<unknown[]>;
   add: Statement<unknown[]>;
   remove: Statement<[string]>;
-  latest: Record<"user" | "session", Statement<[string, number], string>>;
+  latest: Record<"user" | "session", Statement<[string, number, number], string>>;
   counts: Statement<[string, number], DailyCount>;
   page: Statement<[number], { sequence: number; body: string }>;
 }
@@ -38,7 +38,9 @@ function setUp(database: Database, format: number): Statements {
   if (format === 0) database.transaction(() => database.exec(SCHEMA)).immediate();
   const latest = (column: string): Statements["latest"]["user"] =>
     database
-      .prepare<[string, number], string>(`SELECT body FROM events WHERE ${column} = ? ORDER BY sequence DESC LIMIT ?`)
+      .prepare<[string, number, number], string>(
+        `SELECT body FROM events WHERE ${column} = ? AND at > ? ORDER BY at DESC, sequence DESC LIMIT ?`,
+      )
       .pluck();
   return {
     add: database.prepare("INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
@@ -69,9 +71,11 @@ export class EmbeddedEventLog implements EventLog {
     return this.write("add", events);
   }
 
-  async latest(by: "user" | "session", id: string, limit: number): Promise<StoredEvent[]> {
+  async latest(by: "user" | "session", id: string, limit: number, after = 0): Promise<StoredEvent[]> {
     if (!this.file.exists) return [];
-    return (await this.file.read(({ latest }) => latest[by].all(id, limit))).map((body) => JSON.parse(body)).reverse();
+    return (await this.file.read(({ latest }) => latest[by].all(id, after, limit)))
+      .map((body) => JSON.parse(body))
+      .reverse();
   }
 
   async countsAfter(at: number): Promise<DailyCount[]> {

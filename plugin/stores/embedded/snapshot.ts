@@ -72,15 +72,14 @@ export class EmbeddedSnapshot implements Snapshot {
 
   async rows(table: string, keys: readonly string[]): Promise<(Uint8Array | undefined)[]> {
     const layout = this.contents.tables[this.tableNames.indexOf(table)];
-    return layout ? (await this.table(layout)).get(keys, true) : keys.map(() => undefined);
+    return layout ? (await this.table(layout)).bytes(keys) : keys.map(() => undefined);
   }
 
   async records<Kind extends RecordKind>(
     kind: Kind,
     numbers: readonly number[],
   ): Promise<(Records[Kind] | undefined)[]> {
-    const values = await (await this.table(this.contents.records[kind])).get(numbers, false);
-    return values.map((value) => value && JSON.parse(value.toString()));
+    return (await this.table(this.contents.records[kind])).objects(numbers);
   }
 
   async nearest(query: NearestQuery): Promise<Neighbour[]> {
@@ -89,12 +88,11 @@ export class EmbeddedSnapshot implements Snapshot {
 
   async *scanRows(table: string): AsyncIterable<TableRow> {
     const layout = this.contents.tables[this.tableNames.indexOf(table)];
-    if (layout) yield* (await this.table(layout)).scan<string>("written");
+    if (layout) yield* (await this.table(layout)).scanBytes();
   }
 
   async *scanRecords<Kind extends RecordKind>(kind: Kind): AsyncIterable<readonly [number, Records[Kind]]> {
-    const table = await this.table(this.contents.records[kind]);
-    for await (const [number, value] of table.scan<number>("numbered")) yield [number, JSON.parse(value.toString())];
+    yield* (await this.table(this.contents.records[kind])).scanObjects<Records[Kind]>();
   }
 
   async space(name: string): Promise<Space | undefined> {

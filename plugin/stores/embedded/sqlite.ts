@@ -9,6 +9,11 @@ import { codeOf, DENIED, damaged, explained, type StoreFile } from "./failures.j
 import { createPrivately } from "./files.js";
 
 const BUSY_TIMEOUT_MS = 30_000;
+/**
+ * Reads look for the file at most this often. No write is acknowledged until the file has been open for as long, so a
+ * process that last found no file still misses none.
+ */
+const LOOK_MS = 10;
 
 /** The bytes of SQLite's header that are 2 in a file with a write-ahead log, and 1 in one without. */
 const LOG_MODE_BYTES = [18, 20] as const;
@@ -16,6 +21,7 @@ const LOG_MODE_BYTES = [18, 20] as const;
 interface OpenFile<Statements> {
   database: Database;
   inode?: number;
+  openedAt: number;
   statements: Statements;
   /** Set when `database` is a copy in memory: the file's `version` at the time. */
   copyOf?: string;
@@ -25,6 +31,7 @@ interface OpenFile<Statements> {
 export class SqliteFile<Statements> {
   private open?: OpenFile<Statements>;
   private writing: Promise<unknown> = Promise.resolve();
+  private seen = { inode: undefined as number | undefined, until: 0 };
 
   /** `setUp` makes or upgrades the tables, given the file's format (0 for a new one), and prepares the statements. */
   constructor(
@@ -33,7 +40,7 @@ export class SqliteFile<Statements> {
   ) {}
 
   get exists(): boolean {
-    return this.open !== undefined || this.inode() !== undefined;
+    return this.open !== undefined || this.recentInode() !== undefined;
   }
 
   /** Retries while another process holds the file. SQLite's own wait would block the event loop. */
@@ -47,7 +54,7 @@ export class SqliteFile<Statements> {
           this.open = this.connect();
           stale.close();
         }
-        if (this.open.inode !== this.inode()) {
+        if (this.open.inode !== this.recentInode()) {
           const message = `${this.file.path} was removed or replaced while in use. Restart Revector.`;
           throw new RevectorError("unavailable", message);
         }
@@ -62,12 +69,15 @@ export class SqliteFile<Statements> {
   }
 
   /** One transaction, after those asked for before. */
-  write<Result>(work: (statements: Statements, database: Database) => Result): Promise<Result> {
-    const done = this.writing.then(() =>
-      this.read((statements, database) => database.transaction(work).immediate(statements, database)),
-    );
+  async write<Result>(work: (statements: Statements, database: Database) => Result): Promise<Result> {
+    const done = this.writing.then(() => {
+      this.inode();
+      return this.read((statements, database) => database.transaction(work).immediate(statements, database));
+    });
     this.writing = done.catch(() => {});
-    return done;
+    const result = await done;
+    while (this.open && performance.now() < this.open.openedAt + LOOK_MS) await setTimeout(1);
+    return result;
   }
 
   /** Destroys what deleted rows have left in the file and in its write-ahead log. */
@@ -117,16 +127,22 @@ export class SqliteFile<Statements> {
       const format = database.pragma("user_version", { simple: true }) as number;
       requireKnownFormat(format, `${this.file.subject} (${this.file.path})`);
       database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON");
-      return { database, inode: this.inode(), statements: this.setUp(database, format) };
+      return { database, inode: this.inode(), openedAt: performance.now(), statements: this.setUp(database, format) };
     } catch (error) {
       database.close();
       throw error;
     }
   }
 
+  private recentInode(): number | undefined {
+    return performance.now() < this.seen.until ? this.seen.inode : this.inode();
+  }
+
   private inode(): number | undefined {
     try {
-      return statSync(this.file.path, { throwIfNoEntry: false })?.ino;
+      const until = performance.now() + LOOK_MS;
+      this.seen = { until, inode: statSync(this.file.path, { throwIfNoEntry: false })?.ino };
+      return this.seen.inode;
     } catch (error) {
       throw explained(error, dirname(this.file.path));
     }

@@ -99,56 +99,92 @@ export class TableReader {
     return new TableReader(data, new Float64Array(offsets), new Int32Array(hashes), new Int32Array(slots));
   }
 
-  /** Rows that the caller will keep are read `apart` from Node's shared pool, which any slice of it keeps alive. */
-  async get(keys: readonly Key[], apart: boolean): Promise<(Buffer | undefined)[]> {
+  /** The values of a table of bytes. Each has a buffer of its own, so that caching one keeps no other alive. */
+  bytes(keys: readonly string[]): Promise<(Buffer | undefined)[]> {
+    return this.get(keys, Buffer.allocUnsafeSlow, (row) => row.subarray(valueStart(row)));
+  }
+
+  /** The values of a table of JSON. */
+  objects<Value>(keys: readonly number[]): Promise<(Value | undefined)[]> {
+    return this.get(keys, scratch, parsed<Value>);
+  }
+
+  /** The keys and values of a table of bytes, in the order written. */
+  async *scanBytes(): AsyncGenerator<readonly [string, Buffer]> {
+    for await (const row of this.scan(this.hashes.keys())) yield [keyOf(row), row.subarray(valueStart(row))];
+  }
+
+  /** The keys and values of a table of JSON, in the order of their keys. */
+  async *scanObjects<Value>(): AsyncGenerator<readonly [number, Value]> {
+    const indexes = this.hashes.map((_, index) => index).sort((a, b) => this.hashes[a] - this.hashes[b]);
+    for await (const row of this.scan(indexes)) yield [keyOf(row), parsed(row)];
+  }
+
+  private async get<Value>(
+    keys: readonly Key[],
+    allocate: (bytes: number) => Buffer,
+    decode: (row: Buffer) => Value,
+  ): Promise<(Value | undefined)[]> {
     const { slots, hashes } = this;
     const mask = slots.length - 1;
-    const values = new Array<Buffer | undefined>(keys.length).fill(undefined);
+    const values = new Array<Value | undefined>(keys.length).fill(undefined);
     const slice = new TimeSlice();
     for (let asked = 0; asked < keys.length; asked++) {
-      const hash = hashOf(keys[asked]);
+      const key = keys[asked];
+      const hash = hashOf(key);
       for (let slot = hash & mask; slots[slot] && !values[asked]; slot = (slot + 1) & mask) {
         if (hashes[slots[slot] - 1] !== hash) continue;
-        const reading = this.read(slots[slot] - 1, apart);
-        const [name, value] = reading instanceof Promise ? await reading : reading;
-        if (name === JSON.stringify(keys[asked])) values[asked] = value;
+        const reading = this.read(slots[slot] - 1, allocate);
+        const row = reading instanceof Promise ? await reading : reading;
+        if (key === hash || key === keyOf(row)) values[asked] = decode(row);
       }
       if (slice.isDue()) await yieldToEventLoop();
     }
     return values;
   }
 
-  async *scan<K extends Key>(order: "written" | "numbered"): AsyncGenerator<readonly [K, Buffer]> {
-    const indexes = this.hashes.map((_, index) => index);
-    if (order === "numbered") indexes.sort((a, b) => this.hashes[a] - this.hashes[b]);
+  private async *scan(indexes: Iterable<number>): AsyncGenerator<Buffer> {
     const slice = new TimeSlice();
     for (const index of indexes) {
-      const [name, value] = await this.read(index, false);
-      yield [JSON.parse(name), value];
+      yield this.read(index, Buffer.allocUnsafe);
       if (slice.isDue()) await yieldToEventLoop();
     }
   }
 
-  private read(index: number, apart: boolean): Named | Promise<Named> {
+  private read(index: number, allocate: (bytes: number) => Buffer): Buffer | Promise<Buffer> {
     const start = this.offsets[index];
     const bytes = this.offsets[index + 1] - start;
     if (bytes > CHUNK_BYTES) return this.readLarge(start, bytes);
-    const row = this.data.readSmall(start, apart ? Buffer.allocUnsafeSlow(bytes) : Buffer.allocUnsafe(bytes));
-    if (row.readUInt32LE() !== crc32(row.subarray(4))) throw damaged(this.data.source);
-    return split(row);
+    const row = this.data.readSmall(start, allocate(bytes));
+    if (row.readUInt32LE() !== crc32(new Uint8Array(row.buffer, row.byteOffset + 4, bytes - 4))) {
+      throw damaged(this.data.source);
+    }
+    return row;
   }
 
-  private async readLarge(start: number, bytes: number): Promise<Named> {
+  private async readLarge(start: number, bytes: number): Promise<Buffer> {
     const row = Buffer.allocUnsafe(bytes);
     const checksum = this.data.readSmall(start, Buffer.allocUnsafe(4)).readUInt32LE();
     await this.data.verify({ start: start + 4, bytes: bytes - 4, checksum }, row.subarray(4));
-    return split(row);
+    return row;
   }
 }
 
-type Named = readonly [name: string, value: Buffer];
+const SCRATCH = Buffer.allocUnsafeSlow(CHUNK_BYTES);
 
-function split(row: Buffer): Named {
-  const keyEnd = HEADER_BYTES + row.readUInt16LE(4);
-  return [row.toString("utf8", HEADER_BYTES, keyEnd), row.subarray(keyEnd)];
+/** Room for a row that is parsed before the next is read. */
+function scratch(bytes: number): Buffer {
+  return SCRATCH.subarray(0, bytes);
+}
+
+function valueStart(row: Buffer): number {
+  return HEADER_BYTES + row.readUInt16LE(4);
+}
+
+function keyOf<K extends Key>(row: Buffer): K {
+  return JSON.parse(row.toString("utf8", HEADER_BYTES, valueStart(row)));
+}
+
+function parsed<Value>(row: Buffer): Value {
+  return JSON.parse(row.toString("utf8", valueStart(row)));
 }
