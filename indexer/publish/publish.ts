@@ -13,6 +13,7 @@ import {
 } from "../../plugin/stores/contract/store.js";
 import { withSnapshot, withStore } from "../../plugin/stores/open.js";
 import { scrubbedCopy } from "./scrub.js";
+import { prepareSwitch } from "./switch.js";
 
 export interface LockedStore {
   store: Store;
@@ -84,6 +85,7 @@ export async function publish(locked: LockedStore, draft: GenerationDraft, succe
   const previous = await rollbackTarget(locked, id, succession);
   succession.signal?.throwIfAborted();
   await succession.beforeSwitch?.();
+  await prepareSwitch(locked.store, id);
   await locked.publisher.activate({ current: id, previous });
 }
 
@@ -94,6 +96,7 @@ export async function rollback(settings: StoreSettings = {}): Promise<Manifest> 
   return withLock(settings, async ({ store, publisher }) => {
     const pointer = await store.pointer();
     if (!pointer?.previous) throw new RevectorError("refused", "There is no earlier generation to roll back to.");
+    await prepareSwitch(store, pointer.previous);
     await publisher.activate({ current: pointer.previous, previous: pointer.current });
     return (await currentManifest(store)) as Manifest;
   });

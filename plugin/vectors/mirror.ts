@@ -78,6 +78,13 @@ class Applied {
   }
 }
 
+/** Applies a view's deletions and item changes once, for a generation that no server follows yet. */
+export async function mirrorOnce(view: View, readable: ReadableIndexes): Promise<void> {
+  const applied = new Applied(readable);
+  await applied.hiddenReviews(view);
+  await applied.editedItems(view);
+}
+
 /** Each runs by itself, so that an erasure never waits behind a stock feed. */
 const STEPS = ["hiddenReviews", "editedItems", "eventCounts"] as const;
 export type MirrorStep = (typeof STEPS)[number];

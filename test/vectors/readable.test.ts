@@ -1,7 +1,8 @@
 import { beforeAll, expect, test, vi } from "vitest";
+import { rollback } from "../../indexer/publish/publish.js";
 import { call, onElasticsearch, proxy } from "../elasticsearch/cluster.js";
 import { plantedShop } from "../support/planted.js";
-import { openEngine, openShop } from "../support/shop.js";
+import { openEngine, openShop, publishRows } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";
 
 function oddShop() {
@@ -104,6 +105,26 @@ onElasticsearch("the indexes that a shop's own queries read", () => {
     expect(await found("reviews")).toHaveLength(before.length - gone.length);
     expect(await found("items", { term: { id: "bike-3" } })).toEqual([]);
     expect((await engine.recommend({ user: "bob" })).items).toHaveLength(10);
+  });
+
+  test("writes made during a reindex hold after its switch and after a rollback, with no server running", async () => {
+    const shop = await openShop(oddShop(), storesUnderTest[1]);
+    async function* itemsThenWrites() {
+      yield* oddShop().items;
+      await shop.engine.deleteReview({ id: "contact" });
+      await shop.engine.putItem({ item: "tea-4", fields: { hidden: true } });
+      await shop.engine.close();
+    }
+    const count = async (alias, id) =>
+      (await call("POST", `${shop.settings.indexPrefix}.${alias}/_count`, { query: { term: { id } } })).count;
+    await publishRows(shop.settings, { ...oddShop(), items: itemsThenWrites() });
+    expect([await count("reviews", "contact"), await count("items", "tea-4")]).toEqual([0, 0]);
+
+    const later = await openEngine(shop.settings);
+    await later.deleteItem({ item: "tea-5" });
+    await later.close();
+    await rollback(shop.settings);
+    expect([await count("items", "tea-5"), await count("items", "tea-6")]).toEqual([0, 1]);
   });
 
   test("a deletion that could not reach them holds, is reported, and is applied by another server", async () => {
