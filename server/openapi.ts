@@ -85,7 +85,7 @@ function describeRoute(route: Route, convert: Convert): object {
     description: route.needs === "write" ? "Needs the write key." : undefined,
     parameters: [
       ...pathParameters(route).map((name) => parameter(name, "path")),
-      ...Array.from(queryParameters(route), ([name, { json }]) => parameter(name, "query", json)),
+      ...Array.from(queryParameters(route), ([name, notation]) => parameter(name, "query", notation !== "text")),
     ],
     requestBody: hasBody(route)
       ? {

@@ -3,22 +3,24 @@ import { operations } from "../plugin/api/operations.js";
 import { badEncoding, Problem } from "./problems.js";
 import { hasBody, pathParameters, type Route } from "./routes.js";
 
-/** The parameters that a query string may hold, each with whether its value is written as JSON. */
-type QueryParameters = ReadonlyMap<string, { json: boolean }>;
+/** How a value is written in a query string. A list of texts is written as JSON, or as its name repeated. */
+type Notation = "text" | "texts" | "json";
+
+/** The parameters that a query string may hold. */
+type QueryParameters = ReadonlyMap<string, Notation>;
 
 export function queryParameters(route: Route): QueryParameters {
   const inPath = pathParameters(route);
   const fields = hasBody(route) ? [] : Object.entries(operations[route.operation].input.shape);
-  return new Map(
-    fields.filter(([name]) => !inPath.includes(name)).map(([name, schema]) => [name, { json: !isText(schema) }]),
-  );
+  return new Map(fields.filter(([name]) => !inPath.includes(name)).map(([name, schema]) => [name, notationOf(schema)]));
 }
 
-function isText(schema: z.core.$ZodType): boolean {
-  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) return isText(schema.unwrap());
-  if (schema instanceof z.ZodPipe) return isText(schema.in);
-  if (schema instanceof z.ZodUnion) return schema.options.some(isText);
-  return schema instanceof z.ZodString || schema instanceof z.ZodEnum;
+function notationOf(schema: z.core.$ZodType): Notation {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) return notationOf(schema.unwrap());
+  if (schema instanceof z.ZodPipe) return notationOf(schema.in);
+  if (schema instanceof z.ZodUnion) return schema.options.map(notationOf).includes("text") ? "text" : "json";
+  if (schema instanceof z.ZodArray) return notationOf(schema.element) === "text" ? "texts" : "json";
+  return schema instanceof z.ZodString || schema instanceof z.ZodEnum ? "text" : "json";
 }
 
 /** Reads the URL itself, since `request.query` depends on the host app's choice of parser. */
@@ -33,16 +35,22 @@ export function parseQueryString(url: string, parameters: QueryParameters): Reco
   } catch {
     throw badEncoding();
   }
-  for (const [name, text] of new URLSearchParams(query)) {
-    const parameter = parameters.get(name);
-    if (!parameter) {
+  const values = new URLSearchParams(query);
+  for (const name of new Set(values.keys())) {
+    const notation = parameters.get(name);
+    if (!notation) {
       const known = [...parameters.keys()].join(", ") || "none";
       throw new Problem("invalid", `Unknown query parameter "${name}". This call takes ${known}`);
     }
-    if (Object.hasOwn(input, name)) throw new Problem("invalid", `The query parameter "${name}" is given twice`);
-    input[name] = parameter.json ? readJson(name, text) : text;
+    input[name] = readValue(name, values.getAll(name), notation);
   }
   return input;
+}
+
+function readValue(name: string, texts: string[], notation: Notation): unknown {
+  if (notation === "texts" && !texts.some((text) => text.trimStart().startsWith("["))) return texts;
+  if (texts.length > 1) throw new Problem("invalid", `The query parameter "${name}" is given twice`);
+  return notation === "text" ? texts[0] : readJson(name, texts[0]);
 }
 
 function readJson(name: string, text: string): unknown {

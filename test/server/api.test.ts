@@ -108,6 +108,13 @@ describe.each(storesUnderTest)("the API on the $name store", (store) => {
     expect(body).toEqual(await engine.recommend({ user, limit: 4, explain: false, filter }));
   });
 
+  test("reads a list of ids or names from a repeated parameter, as from JSON", async () => {
+    const search = (rest) => server.call("GET", `/v1/search?query=espresso&${rest}`);
+    const { body } = await search("facets=brand&facets=price&exclude=product-1");
+    expect(Object.keys(body.facets)).toEqual(["brand", "price"]);
+    expect(body).toEqual((await search('facets=["brand","price"]&exclude=["product-1"]')).body);
+  });
+
   test("keeps a query or an id that looks like JSON as text", async () => {
     expect((await server.call("GET", "/v1/search?query=1984&user=007")).status).toBe(200);
     expect((await server.call("GET", "/v1/search?query=true&user=9007199254740993123")).status).toBe(200);

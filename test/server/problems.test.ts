@@ -19,6 +19,7 @@ test.each([
   ["a parameter that the path gives", "GET", `${list}?user=customer-2`, {}, 400, /"user"/],
   ["a parameter named __proto__", "GET", `${list}?__proto__=1`, {}, 400, /"__proto__"/],
   ["a repeated parameter", "GET", `${list}?limit=3&limit=4`, {}, 400, /"limit" is given twice/],
+  ["a list written both ways", "GET", `${list}?exclude=a&exclude=["b"]`, {}, 400, /"exclude" is given twice/],
   ["a word for a number", "GET", `${list}?limit=ten`, {}, 400, /limit/],
   ["an empty number", "GET", `${list}?offset=`, {}, 400, /offset/],
   ["a query string beside a body", "POST", "/v1/recommendations?limit=3", { json: {} }, 400, /"limit"/],
