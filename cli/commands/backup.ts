@@ -24,7 +24,8 @@ export const restoreCommand: Command = addStoreFlags(new Command("restore"))
     const { restore } = await import("../../indexer/backup/restore.js");
     const result = await restore({ ...flags, file, signal: interruption(), onProgress: progressLine() });
     report(result, flags.json, ({ store, createdAt, entries, events, needsReindex }) => [
-      `Restored ${countOf(entries)} journal entries and ${countOf(events)} events to ${store}, from the backup of ${createdAt}.`,
+      `Restored the backup of ${createdAt} to ${store}.`,
+      `It lacked ${countOf(entries)} of the journal entries, and now holds the backup's ${countOf(events)} events.`,
       ...(needsReindex ? ["Run revector reindex: until then, this store has nothing to serve."] : []),
     ]);
   });

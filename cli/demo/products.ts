@@ -75,8 +75,8 @@ export function itemRow(product: Product, random: Random): DemoItem {
     id: productId(product),
     title: `${brand} ${style.label} ${kind.name}`,
     description:
-      `Synthetic product. ${kind.name} from the ${style.label} line by ${brand}. ${style.claim}, with a redesigned ${product.strength}. ` +
-      `${pick(PROMISES, random)}.`,
+      `${kind.name} from the ${style.label} line by ${brand}. ${style.claim}, with a redesigned ${product.strength}. ` +
+      `${pick(PROMISES, random)}. A synthetic product.`,
     brand,
     category: department.name,
     price,
