@@ -1,6 +1,7 @@
 // The items' vectors when serving. An item whose text a live write has changed is encoded at its first use.
 
 import type { View } from "../live/view.js";
+import { ItemSet } from "../numeric/item-set.js";
 import type { StoredItem } from "../stores/contract/store.js";
 import { type Encoder, loadEncoder } from "./encoder.js";
 import {
@@ -20,7 +21,7 @@ const ENCODED_AT_ONCE = 32;
 
 interface NearestRules {
   count: number;
-  allowed: Uint8Array;
+  allowed: Uint8Array | ItemSet;
 }
 interface Near {
   item: number;
@@ -53,8 +54,10 @@ export async function encodedItems(view: View, items: ArrayLike<number>): Promis
 /** The allowed items whose mean vector is nearest, live ones included. */
 export async function nearestEncoded(view: View, vector: Float32Array, rules: NearestRules): Promise<Near[]> {
   const { rewritten } = view.catalogue;
-  const live = [...rewritten].filter(([item]) => rules.allowed[item]);
-  const allowed = live.length > 0 ? rules.allowed.slice() : rules.allowed;
+  const given = rules.allowed instanceof ItemSet ? rules.allowed : ItemSet.ofMask(rules.allowed);
+  const live = [...rewritten].filter(([item]) => given.has(item));
+  const allowed = new Uint8Array(given.itemCount);
+  for (const item of given.items()) allowed[item] = 1;
   const waiting = live.filter(([, record]) => !encodedLive.has(record)).map(([item]) => item);
   await encodedItems(view, waiting.slice(0, ENCODED_AT_ONCE));
 

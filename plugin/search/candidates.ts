@@ -1,19 +1,18 @@
 // The first pass of a search: it adds up, for every item that has a word of the query, the signals that postings give.
 
-import { TopK } from "../numeric/top-k.js";
-import type { SearchModel } from "./model.js";
+import type { Hit } from "../domains/spaces.js";
+import type { ItemSet } from "../numeric/item-set.js";
+import { type KernelInstance, loadKernelWith } from "../wasm/load.js";
+import type { Priors, SearchModel } from "./model.js";
 import type { Clause, Query } from "./query.js";
-import { SURE } from "./words/variants.js";
+import { SURE, type Variant } from "./words/variants.js";
 
 /** How many candidates are scored in full. */
 export const POOL = 50;
 /** Words that weigh less than this part of the heaviest are left out at first: they have long postings and little effect. */
 const MINOR_SHARE = 0.04;
-
-export interface Candidates {
-  keys: Int32Array;
-  scores: Float64Array;
-}
+/** More than a score can gain by being added up in 32 bits. */
+const ROUNDING = 1e-4;
 
 /** The clauses that weigh at least this part of the heaviest. */
 export function majorClauses(clauses: readonly Clause[], part: number): Clause[] {
@@ -31,92 +30,96 @@ export function commonnessOf(clauses: readonly Clause[]): number {
   return clauses.reduce((sum, { share, term }) => sum + share * (1 - share ** 2) * term.commonness, 0);
 }
 
-/** By item, and all zero between calls. `held` has a bit for each keyword that the item's title has. */
-let sums = new Float32Array();
-let held = new Int32Array();
-/** The items whose sum is not zero. */
-let touched = new Int32Array();
-
-/** Marks an item as touched whatever the weights are. */
-const TRACE = 1e-20;
-/** The bit of `held` that says that the title has a keyword only as a doubtful variant. */
-const DOUBTFUL = 1 << 30;
-
-function addPostings(items: Int32Array, impacts: Float32Array, share: number, from: number): number {
-  const [totals, list] = [sums, touched];
-  let count = from;
-  for (let index = 0; index < items.length; index++) {
-    const item = items[index];
-    const sum = totals[item];
-    list[count] = item;
-    count += +(sum === 0);
-    totals[item] = sum + share * impacts[index] + TRACE;
-  }
-  return count;
+interface Exports {
+  addPostings(count: number, share: number): void;
+  addTitles(count: number, score: number): void;
+  requireTitled(words: number): void;
+  addToComplete(words: number, score: number): void;
+  scoreOf(item: number, commonness: number): number;
+  takeBest(words: number, count: number, commonness: number, highestPrior: number): number;
 }
 
-/** A title counts once for a keyword, with the first variant that it has. */
-function addTitles(items: Int32Array, score: number, keyword: number, isSure: boolean, from: number): number {
-  const [totals, list, bits] = [sums, touched, held];
-  const mark = (1 << keyword) | (isSure ? 0 : DOUBTFUL);
-  let count = from;
-  for (let index = 0; index < items.length; index++) {
-    const item = items[index];
-    if (bits[item] & (1 << keyword)) continue;
-    bits[item] |= mark;
-    list[count] = item;
-    count += +(totals[item] === 0);
-    totals[item] += score + TRACE;
-  }
-  return count;
+type Kernel = KernelInstance<
+  Exports,
+  Record<"items" | "allowed" | "titled" | "complete", Int32Array> & Record<"impacts" | "sums", Float32Array>
+>;
+
+/** A kernel has room for so many more items than there are, so that live writes seldom call for a new one. */
+const SPARE_ITEMS = 1_024;
+const kernels = new WeakMap<Priors, Kernel>();
+
+function kernelFor(priors: Priors, itemCount: number): Kernel {
+  const known = kernels.get(priors);
+  if (known && known.arrays.sums.length >= itemCount) return known;
+  const words = (itemCount + SPARE_ITEMS) >> 5;
+  const room = 32 * words;
+  const kernel = loadKernelWith<Exports>("candidates")({
+    items: [Int32Array, room],
+    impacts: [Float32Array, room],
+    sums: [Float32Array, room],
+    base: [Float32Array, room],
+    lengthNorm: [Float32Array, room],
+    allowed: [Int32Array, words],
+    titled: [Int32Array, words],
+    complete: [Int32Array, words],
+    heap: [Float64Array, room + 1],
+  });
+  for (const name of ["base", "lengthNorm"] as const)
+    kernel.arrays[name].fill(priors[name][priors[name].length - 1]).set(priors[name]);
+  kernels.set(priors, kernel);
+  return kernel;
+}
+
+/** Adds the first three of `TITLE_SIGNALS`. */
+function addTitles({ run, arrays }: Kernel, { keywords, shares }: Query, weights: number[], words: number): void {
+  const [byIdf, byCount, forAll] = weights;
+  const counted = shares.filter(Boolean).length;
+  if (counted === 0) return;
+  arrays.complete.fill(-1, 0, words);
+  shares.forEach((share, keyword) => {
+    if (share === 0) return;
+    const add = ({ items, confidence }: Variant): void => {
+      if (items.length === 0) return;
+      arrays.items.set(items);
+      run.addTitles(items.length, confidence * (byIdf * share + byCount / counted));
+    };
+    const { variants } = keywords[keyword];
+    arrays.titled.fill(0, 0, words);
+    for (const variant of variants) if (variant.confidence >= SURE) add(variant);
+    run.requireTitled(words);
+    for (const variant of variants) if (variant.confidence < SURE) add(variant);
+  });
+  run.addToComplete(words, forAll);
 }
 
 /** The best allowed items among those that have any of the words, and after them those of `also` that are not. */
 export function retrieve(
   model: SearchModel,
   query: Query,
-  allowed: Uint8Array,
+  allowed: ItemSet,
   count: number,
   also: readonly number[] = [],
-): Candidates {
-  const { kind, clauses, keywords, shares } = query;
-  if (sums.length < allowed.length) {
-    sums = new Float32Array(allowed.length + 1024);
-    [held, touched] = [new Int32Array(sums.length), new Int32Array(sums.length + 1)];
+): Hit[] {
+  const { kind, clauses } = query;
+  const { highest } = model.priors[kind];
+  const kernel = kernelFor(model.priors[kind], allowed.itemCount);
+  const { run, arrays } = kernel;
+  const { items, impacts } = arrays;
+  const words = allowed.bits.length;
+  for (const { term, share } of clauses) {
+    items.set(term.items);
+    impacts.set(term[kind]);
+    run.addPostings(term.items.length, share);
   }
-  let found = 0;
-  for (const { term, share } of clauses) found = addPostings(term.items, term[kind], share, found);
+  addTitles(kernel, query, model.weights[kind].title, words);
 
-  const [byIdf, byCount, forAll] = model.weights[kind].title;
-  const counted = shares.filter(Boolean).length;
-  let every = 0;
-  shares.forEach((share, keyword) => {
-    if (share > 0) every |= 1 << keyword;
-    for (const { items, confidence } of keywords[keyword].variants)
-      found = addTitles(items, confidence * (byIdf * share + byCount / counted), keyword, confidence >= SURE, found);
-  });
-
-  const { base, lengthNorm, highest } = model.priors[kind];
-  const [commonness, last] = [commonnessOf(clauses), base.length - 1];
-  const top = new TopK(Math.min(count, found));
-  const [totals, list, bits, complete] = [sums, touched, held, every || -1];
-  const scoreOf = (item: number): number => {
-    const known = Math.min(item, last);
-    return totals[item] + base[known] + commonness * lengthNorm[known] + (bits[item] === complete ? forAll : 0);
-  };
-  const further = also.map(scoreOf);
-  const highestPrior = highest.base + commonness * highest.lengthNorm;
-  for (let index = 0; index < found; index++) {
-    const item = list[index];
-    const mayEnter = totals[item] + highestPrior >= top.floor || bits[item] === complete;
-    if (mayEnter && allowed[item]) top.offer(item, scoreOf(item));
-    totals[item] = bits[item] = 0;
-  }
-  const best = top.take();
-  if (also.length === 0) return best;
-  const added = [...also.keys()].filter((at) => !best.keys.includes(also[at]));
-  return {
-    keys: Int32Array.of(...best.keys, ...added.map((at) => also[at])),
-    scores: Float64Array.of(...best.scores, ...added.map((at) => further[at])),
-  };
+  const commonness = commonnessOf(clauses);
+  const further = also.map((item) => ({ item, score: run.scoreOf(item, commonness) }));
+  const highestPrior = highest.base + commonness * highest.lengthNorm + ROUNDING;
+  arrays.allowed.set(allowed.bits);
+  const hits: Hit[] = [];
+  for (let at = run.takeBest(words, Math.min(count, allowed.itemCount), commonness, highestPrior) - 1; at >= 0; at--)
+    hits.push({ item: items[at], score: impacts[at] });
+  for (const hit of further) if (!hits.some(({ item }) => item === hit.item)) hits.push(hit);
+  return hits;
 }

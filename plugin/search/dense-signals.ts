@@ -1,4 +1,4 @@
-import { OVERALL } from "../domains/spaces.js";
+import { type Hit, OVERALL } from "../domains/spaces.js";
 import { addQuantised, byteDots } from "../numeric/quantised.js";
 import {
   ATTRIBUTE_DIMENSIONS,
@@ -52,10 +52,17 @@ export function needsVectors({ clauses }: Query, weights: readonly number[]): bo
   return weights.some((weight, signal) => weight !== 0 && (isTaught || !FROM_REQUESTS[signal]));
 }
 
+const OF_MENTIONS = DENSE_SIGNALS.map((name) => name.includes("named"));
+
+/** Whether it matters under these weights which items a query names. */
+export function weighsMentions(weights: readonly number[]): boolean {
+  return weights.some((weight, signal) => weight !== 0 && OF_MENTIONS[signal]);
+}
+
 /** Where each group of signals starts. */
 const [NEAREST, WITHOUT_REQUESTS, BY_ATTRIBUTES, NAMED] = [0, 2, 5, 9];
 
-function fillByVectors(signals: Float32Array, directions: Float32Array[], features: DenseFeatures[]): void {
+function fillByVectors(out: Float32Array, directions: Float32Array[], features: DenseFeatures[]): void {
   const dots = byteDots(
     directions.map((vector) => vector.subarray(0, DIMENSIONS)),
     features.map(({ vectors }) => vectors),
@@ -64,16 +71,16 @@ function fillByVectors(signals: Float32Array, directions: Float32Array[], featur
     for (let index = 0; index < features.length; index++) {
       const end = vector + features[index].vectors.length / DIMENSIONS;
       let nearest = dots[vector];
-      signals[index * WIDTH + WITHOUT_REQUESTS + direction] = nearest / QUANTISATION_STEPS;
+      out[index * WIDTH + WITHOUT_REQUESTS + direction] = nearest / QUANTISATION_STEPS;
       for (vector++; vector < end; vector++) if (dots[vector] > nearest) nearest = dots[vector];
-      if (direction < WITHOUT_REQUESTS) signals[index * WIDTH + NEAREST + direction] = nearest / QUANTISATION_STEPS;
+      if (direction < WITHOUT_REQUESTS) out[index * WIDTH + NEAREST + direction] = nearest / QUANTISATION_STEPS;
     }
   }
 }
 
 const attributeQueries = [0, 1, 2, 3].map(() => new Float32Array(ATTRIBUTE_DIMENSIONS));
 
-function fillByAttributes(signals: Float32Array, directions: Float32Array[], features: DenseFeatures[]): void {
+function fillByAttributes(out: Float32Array, directions: Float32Array[], features: DenseFeatures[]): void {
   // Each direction is asked twice: for its categories alone, and for its numbers.
   directions.forEach((vector, index) => {
     attributeQueries[2 * index].set(vector.subarray(DIMENSIONS, DIMENSIONS + CATEGORY_DIMENSIONS));
@@ -85,21 +92,27 @@ function fillByAttributes(signals: Float32Array, directions: Float32Array[], fea
   );
   for (let query = 0, at = 0; query < attributeQueries.length; query++) {
     for (let index = 0; index < features.length; index++)
-      signals[index * WIDTH + BY_ATTRIBUTES + query] = dots[at++] / QUANTISATION_STEPS;
+      out[index * WIDTH + BY_ATTRIBUTES + query] = dots[at++] / QUANTISATION_STEPS;
   }
 }
 
-/** The dense signals of each item, item after item. `features` holds those of the items, then of the mentions. */
+let signals = new Float32Array();
+
+/**
+ * The dense signals of each item, item after item. `features` holds those of the items, then of the mentions. The
+ * result is overwritten by the next call.
+ */
 export function denseSignals(
   query: Query,
   mentions: readonly Mention[],
-  items: Int32Array,
+  items: readonly number[],
   features: readonly (DenseFeatures | undefined)[],
 ): Float32Array {
   const own = features.slice(0, items.length).map((feature) => feature ?? BLANK);
   const expected = expectedAnswer(query);
   const named = namedItems(mentions, features.slice(items.length));
-  const signals = new Float32Array(items.length * WIDTH);
+  if (signals.length < items.length * WIDTH) signals = new Float32Array(items.length * WIDTH);
+  signals.fill(0);
   fillByVectors(signals, [projectQuery(query, OVERALL) ?? NOTHING, expected, named], own);
   fillByAttributes(signals, [expected, named], own);
   for (const { item, strength } of mentions) {
@@ -109,21 +122,22 @@ export function denseSignals(
   return signals;
 }
 
-/** What the dense signals add to each item's score. An item that no model knows gets the mean of the others. */
-export function denseScores(
-  signals: Float32Array,
+/** Adds the weighted dense signals to each hit's score. An item that no model knows gets the mean of the others. */
+export function addDense(
+  hits: Hit[],
+  values: Float32Array,
   weights: readonly number[],
   features: readonly (DenseFeatures | undefined)[],
-): Float64Array {
-  const scores = new Float64Array(signals.length / weights.length);
-  let [total, known] = [0, 0];
-  for (let index = 0, at = 0; index < scores.length; index++) {
+): void {
+  let total = 0;
+  let known = 0;
+  for (let index = 0; index < hits.length; index++) {
+    if (!features[index]) continue;
     let sum = 0;
-    for (let signal = 0; signal < weights.length; signal++) sum += weights[signal] * signals[at++];
-    scores[index] = sum;
+    for (let signal = 0; signal < WIDTH; signal++) sum += weights[signal] * values[index * WIDTH + signal];
+    hits[index].score += sum;
     total += sum;
-    if (features[index]) known++;
+    known++;
   }
-  for (let index = 0; index < scores.length; index++) if (!features[index]) scores[index] = total / (known || 1);
-  return scores;
+  for (let index = 0; index < hits.length; index++) if (!features[index]) hits[index].score += total / (known || 1);
 }

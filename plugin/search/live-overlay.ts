@@ -1,6 +1,7 @@
 // Lays live writes over what the generation indexed: items whose text was rewritten, and reviews that were deleted.
 
 import { sortedIndexOf } from "../numeric/binary-search.js";
+import { hasItem } from "../numeric/item-set.js";
 import type { StoredItem } from "../stores/contract/store.js";
 import { foldAccents, termOf } from "../text/terms.js";
 import { tokenize } from "../text/tokens.js";
@@ -9,7 +10,6 @@ import { fieldFactor, impact } from "./match-signals.js";
 import { QUERY_KINDS, type SearchModel, type Term } from "./model.js";
 import { codeHashes, titleHashes } from "./names.js";
 import { changePostings, emptyPostings, type Posting, postingAt, UNQUOTABLE, withoutOwnRow } from "./postings.js";
-import { hasItem } from "./words/item-set.js";
 import { type Dictionary, type LiveWords, liveNumber } from "./words/lexicon.js";
 import { LiveTitles } from "./words/titles.js";
 import { HOLDERS, storeWords, type WordEntry, WordList } from "./words/word-list.js";

@@ -1,8 +1,8 @@
 // The set of all items that match a query, which `total`, facets and sorting need. Ranking only finds the best.
 
+import { ItemSet } from "../numeric/item-set.js";
 import { type Clause, type Query, termsOfKeyword } from "./query.js";
 import type { SearchIndex } from "./search-index.js";
-import { ItemSet } from "./words/item-set.js";
 import type { Keyword } from "./words/variants.js";
 
 /** The clauses, so that each says which items have its term. */
@@ -20,14 +20,14 @@ function union({ kind, itemCount }: Query, clauses: Clause[], keywords: Keyword[
 }
 
 /** The allowed items that have any word of the query. */
-export async function matchingAny(index: SearchIndex, query: Query, allowed: Uint8Array): Promise<ItemSet> {
-  return union(query, await countable(index, query), query.keywords).intersect(ItemSet.ofMask(allowed));
+export async function matchingAny(index: SearchIndex, query: Query, allowed: ItemSet): Promise<ItemSet> {
+  return union(query, await countable(index, query), query.keywords).intersect(allowed);
 }
 
 /** The allowed items that have each word that is not ignored, in whatever field. */
-export async function matchingAll(index: SearchIndex, query: Query, allowed: Uint8Array): Promise<ItemSet> {
+export async function matchingAll(index: SearchIndex, query: Query, allowed: ItemSet): Promise<ItemSet> {
   const clauses = await countable(index, query);
-  const set = union(query, clauses, query.keywords).intersect(ItemSet.ofMask(allowed));
+  const set = union(query, clauses, query.keywords).intersect(allowed);
   for (const keyword of new Map(query.keywords.map((each) => [each.term, each])).values()) {
     if (keyword.variants.length === 0 && !keyword.isUnshown) continue;
     const terms = termsOfKeyword(keyword);

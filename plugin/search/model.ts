@@ -2,6 +2,7 @@
 
 import type { Generation } from "../generation/generation.js";
 import { type Erased, Table } from "../generation/table.js";
+import { ItemOrder } from "../numeric/item-order.js";
 import type { QuantisedVector } from "../numeric/quantised.js";
 import type { Postings } from "./postings.js";
 import { Dictionary, type StoredLexicon } from "./words/lexicon.js";
@@ -33,7 +34,7 @@ export interface Term extends Postings {
   commonness: number;
   /** Set when `items` are only the strongest: the key of them all in `FULL_POSTINGS`. */
   full?: number;
-  /** With `full`: all the items, as the bits of an `ItemSet`. */
+  /** Of a common term, and of every one with `full`: all the items, as the bits of an `ItemSet`. */
   bits?: Int32Array;
   vectors: (QuantisedVector & { space: number })[];
   /** What requests with this word were answered with: a direction in the overall space, then an attribute vector. */
@@ -122,9 +123,10 @@ export const SEARCH = new Table<StoredSearch>("search", "no user data");
 export interface LoadedSearch {
   model: StoredSearch;
   dictionary: Dictionary;
+  byPopularity: ItemOrder;
 }
 
 export async function loadSearch(generation: Generation): Promise<LoadedSearch> {
   const [model, lexicon] = [await generation.whole(SEARCH), await generation.whole(LEXICON)];
-  return { model, dictionary: new Dictionary(lexicon) };
+  return { model, dictionary: new Dictionary(lexicon), byPopularity: new ItemOrder(model.byPopularity) };
 }

@@ -9,6 +9,8 @@ import type { Query } from "./query.js";
 /** A longer title is found as a whole query, but not inside one. */
 const MAX_MENTION_WORDS = 8;
 const MAX_MENTIONS = 16;
+/** A title with up to so many words beside it is a search for that item, and no mention of it. */
+const SEARCHED_BESIDE = 2;
 
 /** A 52-bit hash that grows a word at a time. Titles are kept as hashes so that they cost 8 bytes in memory. */
 class Hash {
@@ -48,7 +50,9 @@ export function codeHashes(code: string, words = tokenize(code)): number[] {
 }
 
 export function itemsNamed({ hashes, items }: Names, hash: number): number[] {
-  return [...items.subarray(lowerBound(hashes, hash), lowerBound(hashes, hash + 1))];
+  const found: number[] = [];
+  for (let at = lowerBound(hashes, hash); hashes[at] === hash; at++) found.push(items[at]);
+  return found;
 }
 
 export interface Mention {
@@ -59,8 +63,9 @@ export interface Mention {
 
 /** The items that a query names among other words, as in "something like Heat". The longest title wins. */
 export function mentionsIn({ words }: Query, { hashes, items, certainties }: Names): Mention[] {
-  const folded = words.map(foldAccents);
   const mentions: Mention[] = [];
+  if (words.length <= SEARCHED_BESIDE + 1) return mentions;
+  const folded = words.map(foldAccents);
   for (let start = 0; start < folded.length && mentions.length < MAX_MENTIONS; start++) {
     const hash = new Hash();
     let found = -1;
@@ -71,8 +76,7 @@ export function mentionsIn({ words }: Query, { hashes, items, certainties }: Nam
       if (hashes[index] === value) [found, length] = [index, end + 1 - start];
     }
     if (found < 0) continue;
-    // A title with a word or two beside it is a search for that item.
-    const context = Math.min(1, Math.max(0, folded.length - length - 2) / 4);
+    const context = Math.min(1, Math.max(0, folded.length - length - SEARCHED_BESIDE) / 4);
     for (let index = found; hashes[index] === hashes[found] && mentions.length < MAX_MENTIONS; index++) {
       const strength = context * certainties[items[index]];
       if (strength > 0) mentions.push({ item: items[index], strength });

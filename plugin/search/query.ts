@@ -32,7 +32,7 @@ export interface ParsedQuery {
 
 /** The terms that stand for a keyword outside titles, and how far. An unknown word can be one of a request. */
 export function termsOfKeyword({ term, isKnown, isUnshown, variants, correction }: Keyword): Map<string, number> {
-  const terms = new Map([[term, 1]]);
+  const terms = new Map<string, number>().set(term, 1);
   for (const { kind, words, confidence } of correction ? [correction, ...variants] : variants) {
     if (terms.size > SEARCHED_VARIANTS) break;
     // Outside titles, nothing says whether the halves of a word stand together.
@@ -55,7 +55,7 @@ export function parseQuery(lexicon: Lexicon, text: string, words: string[], unsh
       if (before !== undefined || frequencies.size < MAX_TERMS) frequencies.set(term, (before ?? 0) + worth);
     }
   }
-  return { text, words, kind: isShort ? "short" : "long", keywords, frequencies, itemCount: lexicon.listed.length };
+  return { text, words, kind: isShort ? "short" : "long", keywords, frequencies, itemCount: lexicon.listed.itemCount };
 }
 
 export interface Clause {
@@ -66,7 +66,7 @@ export interface Clause {
   share: number;
 }
 
-export interface Query extends ParsedQuery {
+export interface Query extends Omit<ParsedQuery, "frequencies"> {
   /** One for each term that an item has. */
   clauses: Clause[];
   /** For each keyword of a short query: its part of their summed idf among titles, or 0 if it is ignored. */
@@ -102,7 +102,8 @@ export function weighQuery(parsed: ParsedQuery, rows: readonly (Term | undefined
   for (const clause of clauses) clause.share /= Math.sqrt(squares);
   const idfs = parsed.kind === "short" ? parsed.keywords.map((keyword) => titleIdf(keyword, parsed.itemCount)) : [];
   const total = idfs.reduce((sum, each) => sum + each, 0) || 1;
-  return { ...parsed, clauses, shares: idfs.map((each) => each / total) };
+  const { text, words, kind, keywords, itemCount } = parsed;
+  return { text, words, kind, keywords, itemCount, clauses, shares: idfs.map((each) => each / total) };
 }
 
 /** The query as a unit vector: the weighted sum of its words' vectors in a space. Undefined when it has none there. */
@@ -122,9 +123,11 @@ export function answerInput(weight: number): number {
   return Math.sqrt(Math.sqrt(weight));
 }
 
-/** What such a request is usually answered with, relative to the usual answer. */
+const expected = new Float32Array(DIMENSIONS + ATTRIBUTE_DIMENSIONS);
+
+/** What such a request is usually answered with, relative to the usual answer. The next call overwrites it. */
 export function expectedAnswer({ clauses }: Query): Float32Array {
-  const sum = new Float32Array(DIMENSIONS + ATTRIBUTE_DIMENSIONS);
+  const sum = expected.fill(0);
   let squares = 0;
   for (const { term } of clauses) if (term.answers) squares += answerInput(term.weight) ** 2;
   for (const { term } of clauses) {

@@ -3,8 +3,8 @@
 import { interestsOf } from "../explain/interests.js";
 import { isPresentable } from "../explain/presentable.js";
 import { languageFilter, openingOf, ratingOf } from "../explain/quotes.js";
-import { type Excerpt, loadPassageReader } from "../explain/reader.js";
 import type { View } from "../live/view.js";
+import { type Excerpt, loadExcerpts, type WeightedTerm } from "./excerpts.js";
 import { DENSE_FEATURES, PASSAGES, type StoredDocument } from "./model.js";
 import { flipPassage, UNQUOTABLE } from "./postings.js";
 
@@ -20,7 +20,8 @@ export interface QuoteWanted {
   description?: string;
   /** The reviews and documents that have words of the query, the most promising first. */
   sources: number[];
-  weightOf(word: string): number;
+  /** The query's terms that the item has. */
+  terms: WeightedTerm[];
 }
 
 /**
@@ -42,11 +43,12 @@ export async function quotesFor(
   const described = features.map((each) => each?.described ?? UNQUOTABLE);
   const all = [...wanted.flatMap(({ sources }) => sources), ...described];
   const [numbers, passageNumbers] = [all, all.map(flipPassage)].map((each) => each.filter((number) => number >= 0));
-  const [reader, reviews, passages] = await Promise.all([
-    generation.once(loadPassageReader),
+  const [excerpts, reviews, passages] = await Promise.all([
+    generation.once(loadExcerpts),
     view.reviews(numbers),
     generation.read(PASSAGES, passageNumbers),
   ]);
+  const { reader } = excerpts;
   const [isInLanguage, { author }] = await Promise.all([
     languageFilter(reader, language),
     interestsOf(view, reader, { user }),
@@ -58,22 +60,22 @@ export async function quotesFor(
     reader.sentencesOf(excerpt.text).every((sentence) => isPresentable(sentence) && !reader.mayComplain(sentence)) &&
     isInLanguage({ title: "", text: passage.text });
 
-  return wanted.map(({ description, sources, weightOf }, at) => {
+  return wanted.map(({ description, sources, terms }, at) => {
     let best: SearchQuote | undefined;
     let most = -1;
     const offer = (excerpt: Excerpt | undefined, field: SearchQuote["field"], rating?: number): void => {
       if (!excerpt || excerpt.weight <= most || quoted.has(openingOf(excerpt.text))) return;
       most = excerpt.weight;
-      best = { text: excerpt.text, field, ...(rating !== undefined && { rating }) };
+      best = { text: excerpt.text, field, rating };
     };
     const own = description || passageOf(described[at])?.text;
-    if (own) offer(reader.bestExcerpt(own, weightOf), "description");
+    if (own) offer(excerpts.ofDescription(own, terms), "description");
     for (const source of sources) {
       const [review, passage] = [reviews[numbers.indexOf(source)], passageOf(source)];
       if (review && (author === undefined || review.author !== author) && isInLanguage(review)) {
-        offer(reader.bestPassage(review, weightOf), "review", ratingOf(review));
+        offer(excerpts.ofReview(review, terms), "review", ratingOf(review));
       } else if (passage && passage.text !== own) {
-        const excerpt = reader.bestExcerpt(passage.text, weightOf);
+        const excerpt = excerpts.ofDescription(passage.text, terms);
         if (excerpt && (passage.field === "description" || isFit(passage, excerpt))) offer(excerpt, passage.field);
       }
     }

@@ -3,8 +3,9 @@
 
 import { yieldToEventLoop } from "../common/async.js";
 import type { Hit } from "../domains/spaces.js";
-import { type Candidates, POOL, retrieve, withMajorClauses } from "./candidates.js";
-import { denseScores, denseSignals, needsVectors } from "./dense-signals.js";
+import { ItemSet } from "../numeric/item-set.js";
+import { POOL, retrieve, withMajorClauses } from "./candidates.js";
+import { addDense, denseSignals, needsVectors, weighsMentions } from "./dense-signals.js";
 import { DESCRIPTION, REVIEW, TEXT_FIELDS, TITLE } from "./fields.js";
 import { codeHashes, mentionsIn, titleHashes } from "./names.js";
 import { isSlow, type Query } from "./query.js";
@@ -22,16 +23,11 @@ const ENCODED_COSINE = 0.3;
 /** The `domain` of a hit whose id, SKU or barcode is the query. */
 export const BY_CODE = "id";
 
-function hitsOf({ keys, scores }: Candidates): Hit[] {
-  const hits: Hit[] = [];
-  for (let index = 0; index < keys.length; index++) hits.push({ item: keys[index], score: scores[index] });
-  return hits;
-}
-
 const titleSignals = new Float32Array(TITLE_SIGNALS.length);
 
 function addTitleScores({ model, lexicon }: SearchIndex, query: Query, hits: Hit[]): void {
   const matcher = new TitleMatcher(query, lexicon.titles);
+  if (matcher.isEmpty) return;
   const weights = model.weights.short.title;
   for (const hit of hits) {
     matcher.signals(hit.item, titleSignals, 0);
@@ -40,13 +36,14 @@ function addTitleScores({ model, lexicon }: SearchIndex, query: Query, hits: Hit
   }
 }
 
-async function addDenseScores(index: SearchIndex, query: Query, items: Int32Array, hits: Hit[]): Promise<void> {
+async function addDenseScores(index: SearchIndex, query: Query, hits: Hit[]): Promise<void> {
   const { names, weights } = index.model;
-  const mentions = mentionsIn(query, names);
-  const features = await index.denseFeatures([...items, ...mentions.map(({ item }) => item)]);
+  const { dense } = weights[query.kind];
+  const mentions = weighsMentions(dense) ? mentionsIn(query, names) : [];
+  const items = hits.map(({ item }) => item);
+  const features = await index.denseFeatures(items.concat(mentions.map(({ item }) => item)));
   if (isSlow(query)) await yieldToEventLoop();
-  const added = denseScores(denseSignals(query, mentions, items, features), weights[query.kind].dense, features);
-  for (let at = 0; at < hits.length; at++) hits[at].score += added[at];
+  addDense(hits, denseSignals(query, mentions, items, features), dense, features);
 }
 
 async function addEncoderScores({ encoder, model }: SearchIndex, { kind, vector }: Query, hits: Hit[]): Promise<void> {
@@ -58,31 +55,26 @@ async function addEncoderScores({ encoder, model }: SearchIndex, { kind, vector 
 }
 
 /** The candidates with the remaining signals and the user's affinity added, best first. */
-async function rerank(index: SearchIndex, { query, affinity }: SearchContext, pool: Candidates): Promise<Hit[]> {
-  const hits = hitsOf(pool);
+async function rerank(index: SearchIndex, { query, affinity }: SearchContext, hits: Hit[]): Promise<Hit[]> {
   if (hits.length === 0) return hits;
   if (isSlow(query)) await yieldToEventLoop();
   if (query.kind === "short") addTitleScores(index, query, hits);
   // One after the other, so that a sum never depends on which read came back first.
-  if (needsVectors(query, index.model.weights[query.kind].dense)) await addDenseScores(index, query, pool.keys, hits);
+  if (needsVectors(query, index.model.weights[query.kind].dense)) await addDenseScores(index, query, hits);
   if (index.encoder) await addEncoderScores(index, query, hits);
   if (affinity) await personalise(affinity, hits, PERSONALISATION);
   return hits.sort(byScore);
 }
 
 /** The allowed items whose code or title is the query, in tiers from the most exact. */
-export function namedItems(
-  index: SearchIndex,
-  query: Query,
-  allowed: Uint8Array,
-): { items: number[]; domain: string }[] {
+export function namedItems(index: SearchIndex, query: Query, allowed: ItemSet): { items: number[]; domain: string }[] {
   // As in "sku 514416": a code that is no word of the shop. "Calendar 2031" does not ask for item 2031.
   const isCode = (word: string): boolean => /\d/.test(word) && word.length >= (/\D/.test(word) ? 4 : 6);
   const strays = query.keywords.filter(({ word, isKnown }) => !isKnown && isCode(word));
   const codes = [...codeHashes(query.text, query.words), ...strays.flatMap(({ word }) => codeHashes(word, [word]))];
   return [...codes, ...titleHashes(query.text, query.words)]
     .map((hash, tier) => ({
-      items: index.named(hash).filter((item) => allowed[item]),
+      items: index.named(hash).filter((item) => allowed.has(item)),
       domain: tier < codes.length ? BY_CODE : TEXT_FIELDS[TITLE],
     }))
     .filter(({ items }) => items.length > 0);
@@ -121,11 +113,18 @@ async function related(index: SearchIndex, context: SearchContext): Promise<Hit[
  * At least the wanted hits where there are so many, and among them every hit that has no word of the query. The query
  * comes back with the postings that found them.
  */
-export async function rank(index: SearchIndex, context: SearchContext): Promise<{ hits: Hit[]; query: Query }> {
+export async function rank(
+  index: SearchIndex,
+  given: Omit<SearchContext, "allowed"> & { allowed: ItemSet | Uint8Array },
+): Promise<{ hits: Hit[]; query: Query }> {
+  const context = {
+    ...given,
+    allowed: given.allowed instanceof ItemSet ? given.allowed : ItemSet.ofMask(given.allowed),
+  };
   const { allowed, wanted } = context;
   const near = index.encoder && context.query.kind === "long" ? await nearByEncoder(index, context) : [];
   const also = near.map(({ item }) => item);
-  const best = (query: Query, count: number): Candidates => retrieve(index.model, query, allowed, count, also);
+  const best = (query: Query, count: number): Hit[] => retrieve(index.model, query, allowed, count, also);
   const inFull = async (): Promise<Query> => ({
     ...query,
     clauses: await index.withFullPostings(context.query.clauses),
@@ -134,22 +133,23 @@ export async function rank(index: SearchIndex, context: SearchContext): Promise<
   const major = withMajorClauses(query);
   let pool = best(major, POOL);
   // Under a narrow filter, the strongest postings of all items say little about the best of those that pass.
-  if (pool.keys.length < POOL && major.clauses.some(({ term }) => term.full !== undefined)) {
+  if (pool.length < POOL && major.clauses.some(({ term }) => term.full !== undefined)) {
     query = await inFull();
     pool = best(withMajorClauses(query), POOL);
   }
   const ranked = await rerank(index, context, pool);
   if (isSlow(query)) await yieldToEventLoop();
+  const needed = Math.max(wanted, RELATED.count);
   const list = new ResultList();
   list.append(named(index, context, ranked));
-  list.append(ranked);
-  const hasAll = pool.keys.length < POOL && major.clauses.length === query.clauses.length;
-  const needed = Math.max(wanted, RELATED.count);
+  // A long query's candidates may lack its words, and `total` counts them. Of the others, the page needs only its own.
+  list.append(ranked, also.length > 0 ? undefined : needed);
+  const hasAll = pool.length < POOL && major.clauses.length === query.clauses.length;
   if (!hasAll && list.hits.length < needed) {
     query = await inFull();
-    if (pool.keys.length < POOL) list.append(await rerank(index, context, best(query, POOL)));
+    if (pool.length < POOL) list.append(await rerank(index, context, best(query, POOL)));
     if (isSlow(query)) await yieldToEventLoop();
-    list.append(hitsOf(best(query, needed)));
+    list.append(best(query, needed));
   }
   if (list.hits.length < RELATED.count) list.append(await related(index, context), RELATED.count);
   return { hits: list.hits, query };

@@ -5,16 +5,18 @@ import type { Call, Result } from "../api/operations.js";
 import type { Hit } from "../domains/spaces.js";
 import type { View } from "../live/view.js";
 import { sortedIndexOf } from "../numeric/binary-search.js";
+import { groupBy } from "../numeric/groups.js";
+import { hasItem } from "../numeric/item-set.js";
 import type { StoredItem } from "../stores/contract/store.js";
 import { majorClauses } from "./candidates.js";
 import { ATTRIBUTES, attributeText, DESCRIPTION, REVIEW, shownAttributes } from "./fields.js";
-import { Highlighter, mergeOffsets } from "./highlight.js";
+import { type Highlight, Highlighter, offsetsOf } from "./highlight.js";
 import { FURTHER_FIELD_SHIFT, UNQUOTABLE } from "./postings.js";
 import { type Clause, type Query, termsOfKeyword } from "./query.js";
 import { quotesFor, type SearchQuote } from "./quotes.js";
 import { BY_CODE } from "./rank.js";
 import type { SearchIndex } from "./search-index.js";
-import type { Keyword } from "./words/variants.js";
+import type { Keyword, Variant } from "./words/variants.js";
 
 type Reason = NonNullable<Result<"search">["items"][number]["reason"]>;
 type Credit = Reason["matches"][number];
@@ -25,49 +27,77 @@ export const PINNED = "pinned";
 const MINOR_SHARE = 0.12;
 /** Of a long query, only the words that weighed most are named. */
 const MAX_WORDS = 8;
-/** The texts that are tried for a quote, beside the description. */
-const MAX_SOURCES = 2;
+
+/** A clause, with the keywords that its term stands for. */
+interface Searched {
+  clause: Clause;
+  keywords: Keyword[];
+}
 
 /** A term of the query in one item. */
 interface Match {
   key: string;
+  keywords: Keyword[];
   weight: number;
   /** As in a posting. */
   fields: number;
   source: number;
 }
 
-function matchesOf(clauses: readonly Clause[], item: number): Match[] {
+/** The heaviest first. */
+function matchesOf(searched: readonly Searched[], item: number): Match[] {
   const matches: Match[] = [];
-  for (const { key, term, share } of clauses) {
-    const index = sortedIndexOf(term.items, item);
-    if (index >= 0)
-      matches.push({ key, weight: share * term.long[index], fields: term.fields[index], source: term.sources[index] });
+  for (const { clause, keywords } of searched) {
+    const { key, term, share } = clause;
+    const at = term.bits && !hasItem(term.bits, item) ? -1 : sortedIndexOf(term.items, item);
+    if (at >= 0)
+      matches.push({ key, keywords, weight: share * term.long[at], fields: term.fields[at], source: term.sources[at] });
   }
   return matches.sort((a, b) => b.weight - a.weight);
 }
 
-/** The key whose weights add up to most. */
-function heaviest<Key>(weights: [Key, number][]): Key | undefined {
-  const total = (key: Key): number => weights.reduce((sum, [other, weight]) => sum + (other === key ? weight : 0), 0);
-  return weights.reduce((best, each) => (total(each[0]) > total(best[0]) ? each : best), weights[0])?.[0];
+/** The key whose entries weigh most together, and of those the first. */
+function heaviest<Entry extends { weight: number }, Key>(
+  entries: readonly Entry[],
+  keyOf: (entry: Entry) => Key,
+): Key | undefined {
+  const keys = entries.map(keyOf);
+  let best: Key | undefined;
+  let most = Number.NEGATIVE_INFINITY;
+  for (const key of keys) {
+    let total = 0;
+    for (let at = 0; at < keys.length; at++) if (keys[at] === key) total += entries[at].weight;
+    if (total > most) best = key;
+    most = Math.max(most, total);
+  }
+  return best;
 }
 
-/** Where the matches can be quoted from: first the text that has most of them. */
+/** Where the matches can be quoted from: first the text that has most of them, then that of the heaviest other. */
 function sourcesOf(matches: readonly Match[]): number[] {
   const quotable = matches.filter(({ source }) => source !== UNQUOTABLE);
-  const first = heaviest(quotable.map(({ source, weight }) => [source, weight]));
-  return first === undefined
-    ? []
-    : [...new Set([first, ...quotable.map(({ source }) => source)])].slice(0, MAX_SOURCES);
+  const first = heaviest(quotable, ({ source }) => source);
+  if (first === undefined) return [];
+  const second = quotable.find(({ source }) => source !== first);
+  return second ? [first, second.source] : [first];
+}
+
+/** A keyword as it was typed, unless that is no word of the shop or was corrected: then as the item has it. */
+function shownWord({ word, isKnown, correction }: Keyword, variant: Variant | undefined): string {
+  return !variant || (isKnown && !correction) ? word : variant.words.map(({ written }) => written).join(" ");
+}
+
+function variantOf({ term, variants }: Keyword, { key }: Match): Variant | undefined {
+  return key === term ? undefined : variants.find(({ words }) => words.some((word) => word.term === key));
 }
 
 /** One page of hits, for which the query is prepared once. */
 export class Explainer {
-  /** Each distinct keyword, with the terms that stand for it. */
-  private readonly keywords: Map<Keyword, Map<string, number>>;
+  /** One for each term. */
+  private readonly keywords: Keyword[];
   private readonly highlighter: Highlighter;
-  private readonly major: Clause[];
+  private readonly searched: Searched[];
+  private readonly major: Searched[];
   private readonly quoted = new Set<string>();
 
   constructor(
@@ -76,92 +106,97 @@ export class Explainer {
     private readonly query: Query,
     private readonly call: Pick<Call<"search">, "domain" | "language" | "user">,
   ) {
-    const distinct = query.keywords.filter(({ term }, at, all) => all.findIndex((other) => other.term === term) === at);
-    this.keywords = new Map(distinct.map((keyword) => [keyword, termsOfKeyword(keyword)]));
-    this.highlighter = new Highlighter(distinct, index.lexicon.language);
-    this.major = majorClauses(query.clauses, MINOR_SHARE);
+    const byTerm = groupBy(query.keywords, ({ term }) => term);
+    this.keywords = [...byTerm.values()].map(([first]) => first);
+    this.highlighter = new Highlighter(this.keywords, index.lexicon.language);
+    const searched = new Map<string, Searched>();
+    for (const clause of query.clauses) searched.set(clause.key, { clause, keywords: [] });
+    for (const keyword of this.keywords)
+      for (const term of termsOfKeyword(keyword).keys()) searched.get(term)?.keywords.push(keyword);
+    this.searched = [...searched.values()];
+    this.major = majorClauses(query.clauses, MINOR_SHARE).map(({ key }) => searched.get(key) as Searched);
   }
 
   async reasons(hits: readonly Hit[]): Promise<Reason[]> {
-    const { view, query, highlighter } = this;
     const items = hits.map(({ item }) => item);
     const matches = items.map((item) => {
       const found = matchesOf(this.major, item);
-      const all = found.length > 0 ? found : matchesOf(query.clauses, item);
-      return query.kind === "short" ? all : all.slice(0, MAX_WORDS);
+      const all = found.length > 0 ? found : matchesOf(this.searched, item);
+      return this.query.kind === "short" ? all : all.slice(0, MAX_WORDS);
     });
-    const records = await view.catalogue.items(items);
-    const matched = matches.map((found) => this.byKeyword(found));
+    const records = await this.view.catalogue.items(items);
     const wanted = items.map((item, at) => ({
       item,
       description: records[at].description,
       sources: sourcesOf(matches[at]),
-      weightOf: (word: string) =>
-        highlighter.keywordsOf(word).reduce((sum, keyword) => sum + (matched[at].get(keyword)?.[0]?.weight ?? 0), 0),
+      terms: matches[at],
     }));
     const { language, user } = this.call;
-    const quotes = await quotesFor(view, wanted, { language, user, quoted: this.quoted });
-    return hits.map((hit, at) => this.reason(hit, records[at], matched[at], quotes[at]));
+    const quotes = await quotesFor(this.view, wanted, { language, user, quoted: this.quoted });
+    return hits.map((hit, at) => this.reason(hit, records[at], matches[at], quotes[at]));
   }
 
-  /** The matches of each keyword. A short query's keyword can stand in the title without any. */
-  private byKeyword(matches: Match[]): Map<Keyword, Match[]> {
-    const found = new Map<Keyword, Match[]>();
-    for (const [keyword, terms] of this.keywords) {
-      const own = matches.filter(({ key }) => terms.has(key));
-      if (own.length > 0 || this.query.kind === "short") found.set(keyword, own);
-    }
-    return found;
-  }
-
-  private reason(hit: Hit, record: StoredItem, matched: Map<Keyword, Match[]>, quote: SearchQuote | undefined): Reason {
+  private reason(hit: Hit, record: StoredItem, matches: Match[], quote: SearchQuote | undefined): Reason {
+    // A short query's keyword can stand in the title without any match.
+    const keywords =
+      this.query.kind === "short"
+        ? this.keywords
+        : this.keywords.filter((keyword) => matches.some((match) => match.keywords.includes(keyword)));
     const inTitle = this.highlighter.find(record.title ?? "");
-    const inQuote = this.highlighter.find(quote?.text ?? "");
-    const credits: [Credit, number][] = [];
-    for (const [keyword, matches] of matched) {
-      const { word } = keyword;
-      const offsets = inTitle.get(keyword);
-      const credit: Credit | undefined = offsets
-        ? { word, field: "title", offsets }
-        : this.credit(keyword, matches, record, inQuote.has(keyword));
-      if (credit) credits.push([credit, matches[0]?.weight ?? 1]);
+    const inQuote = quote ? this.highlighter.find(quote.text).filter(({ keyword }) => keywords.includes(keyword)) : [];
+    const credits: { credit: Credit; weight: number }[] = [];
+    for (const keyword of keywords) {
+      const own = matches.filter((match) => match.keywords.includes(keyword));
+      const titled = inTitle.filter((each) => each.keyword === keyword);
+      const credit: Credit | undefined =
+        titled.length > 0
+          ? { word: shownWord(keyword, titled[0].variant), field: "title", offsets: offsetsOf(titled) }
+          : this.credit(keyword, own, record, inQuote);
+      if (credit) credits.push({ credit, weight: own.length > 0 ? own[0].weight : 1 });
     }
-    const all = [...matched.values()].flat();
-    const isNear = credits.length === 0 && all.length === 0 && ![BY_CODE, "title", PINNED].includes(hit.domain ?? "");
-    const domain = heaviest(credits.map(([{ field }, weight]) => [field, weight])) ?? this.unshownField(all);
+    const domain = heaviest(credits, ({ credit }) => credit.field) ?? this.unshownField(matches);
+    // Two keywords can be corrected to one word.
+    const named = credits
+      .map(({ credit }) => credit)
+      .filter(({ word }, at, all) => at === 0 || word !== all[at - 1].word);
     const reason: Reason = {
       domain: this.call.domain ?? hit.domain ?? domain,
-      words: credits.map(([{ word }]) => word),
-      matches: credits.map(([credit]) => credit),
+      words: named.map(({ word }) => word),
+      matches: named,
     };
-    if (isNear) reason.nearInMeaning = true;
+    const hasNoWord = credits.length === 0 && matches.length === 0;
+    if (hasNoWord && ![BY_CODE, "title", PINNED].includes(hit.domain ?? "")) reason.nearInMeaning = true;
     if (!quote) return reason;
-    const { text, ...from } = quote;
-    const offsets = mergeOffsets([...matched.keys()].map((keyword) => inQuote.get(keyword) ?? []));
-    return Object.assign(reason, { quote: text, quoteSource: { ...from, offsets } });
+    const { text, field, rating } = quote;
+    const offsets = offsetsOf(inQuote);
+    reason.quote = text;
+    reason.quoteSource = rating === undefined ? { field, offsets } : { field, rating, offsets };
+    return reason;
   }
 
   /** The first field after the title that has the keyword and may be shown. */
-  private credit(keyword: Keyword, matches: Match[], record: StoredItem, isQuoted: boolean): Credit | undefined {
-    const { word, term, isKnown } = keyword;
-    const inField = (field: number): Match[] => matches.filter(({ fields }) => fields & (1 << field));
-    const attributes =
-      inField(ATTRIBUTES).length > 0 ? shownAttributes(record, this.view.generation.manifest.publicAttributes) : [];
-    for (const attribute of attributes) {
-      const value = attributeText(attribute);
-      const offsets = this.highlighter.find(value).get(keyword);
-      if (offsets) return { word, field: "attributes", attribute: attribute[0], value, offsets };
+  private credit(keyword: Keyword, matches: Match[], record: StoredItem, inQuote: Highlight[]): Credit | undefined {
+    const isIn = ({ fields }: Match, field: number): boolean => (fields & (1 << field)) !== 0;
+    if (matches.some((match) => isIn(match, ATTRIBUTES))) {
+      for (const attribute of shownAttributes(record, this.view.generation.manifest.publicAttributes)) {
+        const value = attributeText(attribute);
+        const found = this.highlighter.find(value).filter((each) => each.keyword === keyword);
+        if (found.length === 0) continue;
+        const word = shownWord(keyword, found[0].variant);
+        return { word, field: "attributes", attribute: attribute[0], value, offsets: offsetsOf(found) };
+      }
     }
-    if (inField(DESCRIPTION).length > 0) return { word, field: "description" };
+    const described = matches.find((match) => isIn(match, DESCRIPTION));
+    if (described) return { word: shownWord(keyword, variantOf(keyword, described)), field: "description" };
     // A word that the lexicon lacks may be one customer's alone. It is named only where the quote shows it anyway.
-    const isShown = inField(REVIEW).some(({ key }) => isKnown || isQuoted || key !== term);
-    return isShown ? { word, field: "review" } : undefined;
+    const isShown = keyword.isKnown || inQuote.some((each) => each.keyword === keyword);
+    const reviewed = matches.find((match) => isIn(match, REVIEW) && (isShown || match.key !== keyword.term));
+    return reviewed && { word: shownWord(keyword, variantOf(keyword, reviewed)), field: "review" };
   }
 
   /** The field that weighed most, where no word may be named. */
   private unshownField(matches: Match[]): string {
-    const fieldOf = (fields: number): number => fields >> FURTHER_FIELD_SHIFT || 31 - Math.clz32(fields & -fields);
-    const field = heaviest(matches.map(({ fields, weight }) => [fieldOf(fields), weight]));
+    const field = heaviest(matches, ({ fields }) => fields >> FURTHER_FIELD_SHIFT || 31 - Math.clz32(fields & -fields));
     return field === undefined ? "meaning" : this.index.model.fields[field].name;
   }
 }

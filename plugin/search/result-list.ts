@@ -1,4 +1,5 @@
 import type { Hit } from "../domains/spaces.js";
+import type { ItemSet } from "../numeric/item-set.js";
 import type { Query } from "./query.js";
 
 /** How well each item suits a user, with mean 0 and deviation 1 over the items. */
@@ -7,7 +8,7 @@ export type Affinity = (items: readonly number[]) => Promise<ArrayLike<number>>;
 /** What a call asks of the ranking. */
 export interface SearchContext {
   query: Query;
-  allowed: Uint8Array;
+  allowed: ItemSet;
   /** The offset and the limit together. */
   wanted: number;
   /** Absent when the call names no user. */
@@ -25,14 +26,15 @@ export class ResultList {
 
   /** Appends those of a sorted tier that are new, lowering their scores if they would pass an earlier hit's. */
   append(tier: readonly Hit[], upTo = Number.POSITIVE_INFINITY): void {
+    const { hits, listed } = this;
+    let last = hits.at(-1)?.score ?? Number.POSITIVE_INFINITY;
     let shift: number | undefined;
     for (const { item, score, domain } of tier) {
-      if (this.hits.length >= upTo) return;
-      if (this.listed.has(item)) continue;
-      const last = this.hits.at(-1)?.score ?? Number.POSITIVE_INFINITY;
+      if (hits.length >= upTo) return;
+      if (listed.size === listed.add(item).size) continue;
       shift ??= Math.min(0, last - score);
-      this.listed.add(item);
-      this.hits.push({ item, score: Math.min(last, score + shift), domain });
+      last = Math.min(last, score + shift);
+      hits.push({ item, score: last, domain });
     }
   }
 }

@@ -2,16 +2,17 @@
 // in memory that lacks the held-out requests. Both then run the same `rank`, so what is measured is what is served.
 
 import type { Hit } from "../domains/spaces.js";
+import type { ItemSet } from "../numeric/item-set.js";
 import { tokenize } from "../text/tokens.js";
 import type { DenseFeatures, SearchModel, Term } from "./model.js";
 import { type Clause, MAX_TERMS, parseQuery, type Query, weighQuery } from "./query.js";
 import { unknownTerms } from "./words/keywords.js";
-import type { Lexicon } from "./words/lexicon.js";
+import { hasAny, type Lexicon } from "./words/lexicon.js";
 
 /** The optional sentence encoder. */
 export interface SearchEncoder {
   encode(text: string): Promise<Float32Array | undefined>;
-  nearest(vector: Float32Array, rules: { count: number; allowed: Uint8Array }): Promise<Hit[]>;
+  nearest(vector: Float32Array, rules: { count: number; allowed: ItemSet }): Promise<Hit[]>;
   /** For each item, its `ENCODER_FEATURES`. */
   signals(vector: Float32Array, items: readonly number[]): Promise<number[][]>;
 }
@@ -28,7 +29,7 @@ export interface SearchIndex {
   /** The items whose title or code has this hash. */
   named(hash: number): number[];
   /** The allowed items nearest to a query in a domain's space, scored by cosine. */
-  nearest(domain: string, query: Query, rules: { count: number; allowed: Uint8Array }): Promise<Hit[]>;
+  nearest(domain: string, query: Query, rules: { count: number; allowed: ItemSet }): Promise<Hit[]>;
   /** Whether live writes have changed the item's text or taken a review from it, so that its vectors are out of date. */
   isStale(item: number): boolean;
 }
@@ -38,10 +39,10 @@ export async function sparseQueryOf(index: SearchIndex, text: string): Promise<Q
   const { lexicon } = index;
   const words = tokenize(text);
   const unknown = unknownTerms(lexicon, words).slice(0, MAX_TERMS);
-  const rows = unknown.length > 0 ? await index.terms(unknown) : [];
-  const unshown = new Map(
-    rows.flatMap((row, at) => (row?.items.some((item) => lexicon.listed[item]) ? [[unknown[at], row.items]] : [])),
-  );
+  const unshown = new Map<string, Int32Array>();
+  (unknown.length > 0 ? await index.terms(unknown) : []).forEach((row, at) => {
+    if (row && hasAny(lexicon.listed, row.items)) unshown.set(unknown[at], row.items);
+  });
   const parsed = parseQuery(lexicon, text, words, unshown);
   return weighQuery(parsed, await index.terms([...parsed.frequencies.keys()]));
 }

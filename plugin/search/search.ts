@@ -8,6 +8,7 @@ import { inSlices, yieldToEventLoop } from "../common/async.js";
 import { type Hit, OVERALL, spaceOf } from "../domains/spaces.js";
 import type { View } from "../live/view.js";
 import { depthOf, pageOf, pinsOf } from "../merchandising/page.js";
+import { ItemSet } from "../numeric/item-set.js";
 import { POOL } from "./candidates.js";
 import { matchingAll, matchingAny } from "./matches.js";
 import { isSlow, projectQuery, type Query } from "./query.js";
@@ -17,7 +18,6 @@ import { type Affinity, byScore, personalise, ResultList, type SearchContext } f
 import { queryOf } from "./search-index.js";
 import { StoredIndex } from "./stored-index.js";
 import { understood } from "./understood.js";
-import { ItemSet } from "./words/item-set.js";
 
 /** What each standard deviation of the user's affinity adds to a cosine, and to the log of a rank in popularity. */
 const PERSONALISATION = { cosine: 0.03, rank: 0.6 };
@@ -44,25 +44,18 @@ async function personalised(hits: Hit[], affinity: Affinity | undefined, strengt
 }
 
 /** An empty query: every allowed item, the most popular first. Those added since the reindex come last. */
-async function browse({ model }: StoredIndex, { query, allowed, wanted, affinity }: SearchContext): Promise<Found> {
-  const hits: Hit[] = [];
-  for (let at = 0; at < allowed.length && hits.length < Math.max(POOL, wanted); at++) {
-    const item = model.byPopularity[at] ?? at;
-    if (allowed[item]) hits.push({ item, score: 0 - Math.log1p(hits.length) });
-  }
-  return {
-    hits: await personalised(hits, affinity, PERSONALISATION.rank),
-    matching: ItemSet.ofMask(allowed).copy(),
-    query,
-  };
+async function browse(index: StoredIndex, { query, allowed, wanted, affinity }: SearchContext): Promise<Found> {
+  const items = index.byPopularity.first(allowed, Math.max(POOL, wanted));
+  const hits = items.map((item, position) => ({ item, score: 0 - Math.log1p(position) }));
+  return { hits: await personalised(hits, affinity, PERSONALISATION.rank), matching: allowed.copy(), query };
 }
 
 /** The paper's retrieval: the items nearest to the query in one domain's space. */
 async function searchDomain(index: StoredIndex, domain: string, space: number, context: SearchContext): Promise<Found> {
   const { query, allowed, wanted, affinity } = context;
   const hits = await index.nearest(domain, query, { count: Math.max(POOL, wanted), allowed });
-  const matching = new ItemSet(allowed.length);
-  if (hits.length > 0) matching.addBits(index.model.members[space]).intersect(ItemSet.ofMask(allowed));
+  const matching = new ItemSet(allowed.itemCount);
+  if (hits.length > 0) matching.addBits(index.model.members[space]).intersect(allowed);
   return { hits: await personalised(hits, affinity, PERSONALISATION.cosine), matching, query };
 }
 
@@ -71,14 +64,11 @@ async function narrowed(
   index: StoredIndex,
   { query, allowed }: SearchContext,
   { match, sort }: Call<"search">,
-): Promise<Uint8Array> {
+): Promise<ItemSet> {
   if (match === "any" || (!match && (!sort || query.kind === "long"))) return allowed;
   const named = namedItems(index, query, allowed).flatMap(({ items }) => items);
-  const items = (await matchingAll(index, query, allowed)).add(named).items();
-  if (!match && items.length === 0) return allowed;
-  const mask = new Uint8Array(allowed.length);
-  for (const item of items) mask[item] = 1;
-  return mask;
+  const items = (await matchingAll(index, query, allowed)).add(named);
+  return match || items.size > 0 ? items : allowed;
 }
 
 async function searchAll(index: StoredIndex, context: SearchContext, call: Call<"search">): Promise<Found> {
@@ -121,7 +111,7 @@ export async function search(
   const index = await StoredIndex.of(view);
   const [asked, allowed, affinity] = await Promise.all([
     queryOf(index, call.query),
-    view.catalogue.allowed(call),
+    view.catalogue.passing(call),
     user === undefined ? undefined : affinityOf(view, user),
   ]);
   if (isSlow(asked)) await yieldToEventLoop();

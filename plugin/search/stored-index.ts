@@ -4,6 +4,8 @@ import { encoderFeatures } from "../encoder/features.js";
 import { encodedItems, nearestEncoded } from "../encoder/items.js";
 import type { Generation } from "../generation/generation.js";
 import type { View } from "../live/view.js";
+import type { ItemOrder } from "../numeric/item-order.js";
+import type { ItemSet } from "../numeric/item-set.js";
 import { HiddenReviews, termsOfReview } from "./hidden-reviews.js";
 import { overlaid, RewrittenItems } from "./live-overlay.js";
 import {
@@ -23,8 +25,8 @@ import { Lexicon } from "./words/lexicon.js";
 
 interface Cached {
   hidden: HiddenReviews;
-  /** The index that was made last, and the state of the live writes that it was made for. */
-  latest?: { catalogue: View["catalogue"]; version: number; index: Promise<StoredIndex> };
+  /** The index that was made last, and the state of the live writes that it was made for. A new price is none of it. */
+  latest?: Pick<View["catalogue"], "listed" | "rewritten"> & { version: number; index: Promise<StoredIndex> };
 }
 
 const cachedByGeneration = new WeakMap<Generation, Cached>();
@@ -47,23 +49,24 @@ async function encoderOf(view: View): Promise<SearchEncoder | undefined> {
 export class StoredIndex implements SearchIndex {
   readonly model: StoredSearch;
   readonly lexicon: Lexicon;
+  readonly byPopularity: ItemOrder;
   private readonly rewritten: RewrittenItems;
   private readonly overlaidRows = new WeakMap<object, Term | undefined>();
 
   private constructor(
     private readonly view: View,
-    { model, dictionary }: LoadedSearch,
+    { model, dictionary, byPopularity }: LoadedSearch,
     private readonly hidden: HiddenReviews,
-    listed: Uint8Array,
     readonly encoder: SearchEncoder | undefined,
   ) {
     const { catalogue, generation } = view;
     this.model = model;
+    this.byPopularity = byPopularity;
     this.rewritten =
       rewrittenItems.get(catalogue.rewritten) ??
       new RewrittenItems(catalogue.rewritten, model, dictionary, generation.manifest.publicAttributes);
     rewrittenItems.set(catalogue.rewritten, this.rewritten);
-    this.lexicon = new Lexicon(dictionary, listed, this.rewritten.words, hidden.numbers);
+    this.lexicon = new Lexicon(dictionary, catalogue.listed, this.rewritten.words, hidden.numbers);
   }
 
   static of(view: View): Promise<StoredIndex> {
@@ -71,18 +74,16 @@ export class StoredIndex implements SearchIndex {
     const cached = cachedByGeneration.get(generation) ?? { hidden: new HiddenReviews() };
     cachedByGeneration.set(generation, cached);
     const { latest, hidden } = cached;
-    if (latest?.catalogue === catalogue && latest.version === live.version) return latest.index;
+    const { listed, rewritten } = catalogue;
+    if (latest?.listed === listed && latest.rewritten === rewritten && latest.version === live.version)
+      return latest.index;
     const load = async (): Promise<StoredIndex> => {
-      const [loaded, listed, encoder] = await Promise.all([
-        generation.once(loadSearch),
-        catalogue.allowed({}),
-        encoderOf(view),
-      ]);
+      const [loaded, encoder] = await Promise.all([generation.once(loadSearch), encoderOf(view)]);
       await hidden.update(view, loaded.dictionary.language);
-      return new StoredIndex(view, loaded, hidden, listed, encoder);
+      return new StoredIndex(view, loaded, hidden, encoder);
     };
     const index = load();
-    cached.latest = { catalogue, version: live.version, index };
+    cached.latest = { listed, rewritten, version: live.version, index };
     index.catch(() => {
       cached.latest = undefined;
     });
@@ -111,7 +112,7 @@ export class StoredIndex implements SearchIndex {
     return this.rewritten.named(hash, itemsNamed(this.model.names, hash));
   }
 
-  async nearest(domain: string, query: Query, rules: { count: number; allowed: Uint8Array }): Promise<Hit[]> {
+  async nearest(domain: string, query: Query, rules: { count: number; allowed: ItemSet }): Promise<Hit[]> {
     const space = this.view.generation.manifest.domains.findIndex(({ name }) => name === domain);
     const vector = space >= 0 && projectQuery(query, space);
     return vector ? nearestItems(this.view, space, vector, rules) : [];

@@ -2,11 +2,11 @@
 
 import type { Call, Result } from "../api/operations.js";
 import type { View } from "../live/view.js";
+import { ItemSet } from "../numeric/item-set.js";
 import { foldAccents } from "../text/terms.js";
 import { tokenize } from "../text/tokens.js";
 import { SHORT_WORDS } from "./query.js";
 import { StoredIndex } from "./stored-index.js";
-import { ItemSet } from "./words/item-set.js";
 import { readKeywords } from "./words/keywords.js";
 import type { Lexicon, Word } from "./words/lexicon.js";
 import { corrections, SURE } from "./words/variants.js";
@@ -23,17 +23,13 @@ interface Phrase {
 }
 
 /** The finished words, corrected. Undefined where no title could have one of them. */
-function readPhrase(lexicon: Lexicon, words: string[], allowed: Uint8Array): Phrase | undefined {
-  const phrase: Phrase = {
-    words: [],
-    last: [],
-    items: ItemSet.ofMask(allowed).copy(),
-  };
+function readPhrase(lexicon: Lexicon, words: string[], allowed: ItemSet): Phrase | undefined {
+  const phrase: Phrase = { words: [], last: [], items: allowed.copy() };
   for (const { variants, correction } of readKeywords(lexicon, words, false)) {
     const sure = variants.filter(({ confidence }) => confidence >= SURE);
     const meant = correction ?? sure[0];
     if (!meant) return undefined;
-    const having = new ItemSet(allowed.length);
+    const having = new ItemSet(allowed.itemCount);
     for (const { items } of sure) having.add(items);
     phrase.items.intersect(having);
     phrase.words.push(...meant.words.map(({ written }) => written));
@@ -56,7 +52,7 @@ function followers(lexicon: Lexicon, { last, items }: Phrase): Map<number, numbe
 /** The phrase with each word that follows it in a title, the commonest first. */
 function continued(lexicon: Lexicon, phrase: Phrase): string[][] {
   // A word that a tenth of all titles have, such as "with", makes no suggestion.
-  const most = Math.max(20, lexicon.listed.length / 10);
+  const most = Math.max(20, lexicon.listed.itemCount / 10);
   return [...followers(lexicon, phrase)]
     .filter(([number]) => lexicon.titles.itemsWith(number).length <= most)
     .sort((a, b) => b[1] - a[1] || a[0] - b[0])
@@ -76,7 +72,7 @@ function endings(lexicon: Lexicon, phrase: Phrase, words: readonly Word[]): Word
     .filter(({ term }, at, all) => all.findIndex((other) => other.term === term) === at);
 }
 
-function suggestions(lexicon: Lexicon, text: string, allowed: Uint8Array): string[][] {
+function suggestions(lexicon: Lexicon, text: string, allowed: ItemSet): string[][] {
   const words = tokenize(text);
   if (words.length === 0 || words.length > SHORT_WORDS) return [];
   const unfinished = /\s/.test(text.slice(-1)) ? undefined : words.pop();
@@ -95,7 +91,7 @@ function suggestions(lexicon: Lexicon, text: string, allowed: Uint8Array): strin
       ...guesses.filter(({ term }) => !best.some((word) => word.term === term)).map(({ written }) => [written]),
     );
   if (best.length === 0) return found;
-  const items = new ItemSet(allowed.length).add(best[0].items).intersect(phrase.items);
+  const items = new ItemSet(allowed.itemCount).add(best[0].items).intersect(phrase.items);
   const longer = continued(lexicon, { words: found[0], last: [best[0].number], items });
   // Once the word is typed out, what can follow it is likelier than a longer word.
   const first = best[0].folded === foldAccents(unfinished) ? 1 : best.length;
@@ -103,7 +99,7 @@ function suggestions(lexicon: Lexicon, text: string, allowed: Uint8Array): strin
 }
 
 export async function suggest(view: View, call: Call<"suggest">): Promise<Result<"suggest">> {
-  const [{ lexicon }, allowed] = await Promise.all([StoredIndex.of(view), view.catalogue.allowed(call)]);
+  const [{ lexicon }, allowed] = await Promise.all([StoredIndex.of(view), view.catalogue.passing(call)]);
   const texts = new Set(suggestions(lexicon, call.query, allowed).map((words) => words.join(" ")));
   return { suggestions: [...texts].slice(0, call.limit).map((text) => ({ text })) };
 }

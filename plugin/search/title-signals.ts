@@ -22,6 +22,8 @@ export const FIRST_RERANKED = AS_TYPED;
 export class TitleMatcher {
   /** By the number of a variant's first word. */
   private readonly variants = new Map<number, { keyword: number; variant: Variant }[]>();
+  /** A bit for each of those numbers modulo 32, which rules most of a title's words out before they are looked up. */
+  private sieve = 0;
   /** The keywords that are not ignored. */
   private readonly counted: number[];
   /** For each keyword, in the title last matched: its best confidence, and where it starts and ends, a bit a word. */
@@ -36,12 +38,21 @@ export class TitleMatcher {
     const { keywords, shares } = query;
     keywords.forEach(({ variants }, keyword) => {
       for (const variant of variants) {
+        if (variant.items.length === 0) continue;
         const { number } = variant.words[0];
+        this.sieve |= 1 << number;
         if (!this.variants.get(number)?.push({ keyword, variant })) this.variants.set(number, [{ keyword, variant }]);
       }
     });
-    this.counted = [...shares.keys()].filter((keyword) => shares[keyword] > 0);
-    [this.confidences, this.starts, this.ends] = [0, 0, 0].map(() => keywords.map(() => 0));
+    this.counted = shares.map((_, keyword) => keyword).filter((keyword) => shares[keyword] > 0);
+    this.confidences = keywords.map(() => 0);
+    this.starts = keywords.map(() => 0);
+    this.ends = keywords.map(() => 0);
+  }
+
+  /** Whether no title has any keyword. */
+  get isEmpty(): boolean {
+    return this.sieve === 0;
   }
 
   /** Writes an item's signals from `at` on. */
@@ -69,7 +80,7 @@ export class TitleMatcher {
     const { confidences, starts, ends } = this;
     for (const keyword of this.counted) confidences[keyword] = starts[keyword] = ends[keyword] = 0;
     for (let at = 0; at < title.length; at++) {
-      const found = this.variants.get(title[at]);
+      const found = this.sieve & (1 << title[at]) && this.variants.get(title[at]);
       if (!found) continue;
       for (const { keyword, variant } of found) {
         const { words, confidence } = variant;

@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { stemmer as porter } from "stemmer";
 import { withoutParticles } from "./korean.js";
 import { STEMMED_LANGUAGES } from "./language.js";
+import { memoised } from "./memoised.js";
 import { tokenize } from "./tokens.js";
 
 type Stemmer = (word: string) => string;
@@ -74,26 +75,24 @@ function analyse(written: string, language: string): string {
   return foldAccents(stem(RESPELLINGS[language]?.(folded) ?? folded, NOT_LATIN.includes(language) ? "en" : language));
 }
 
-const REMEMBERED_WORDS = 50_000;
-const remembered = new Map<string, Map<string, string>>();
+const analysers = new Map<string, Stemmer>();
+
+/** `termOf` for one language. */
+export function analyserOf(language: string): Stemmer {
+  let analyser = analysers.get(language);
+  if (!analyser) {
+    analyser = memoised((word) => analyse(word, language));
+    analysers.set(language, analyser);
+  }
+  return analyser;
+}
 
 /** The term of a word that `tokenize` gave, in a shop of this language. */
 export function termOf(word: string, language = "en"): string {
-  let terms = remembered.get(language);
-  let term = terms?.get(word);
-  if (term !== undefined) return term;
-  if (!terms || terms.size === REMEMBERED_WORDS) {
-    terms = new Map();
-    remembered.set(language, terms);
-  }
-  // A word can be a slice that keeps its whole text alive, so a copy is remembered.
-  const copy = Buffer.from(word).toString();
-  term = analyse(copy, language);
-  terms.set(copy, term);
-  return term;
+  return analyserOf(language)(word);
 }
 
 /** The terms of a text, in order and with repeats. */
 export function termsOf(text: string, language = "en"): string[] {
-  return tokenize(text).map((word) => termOf(word, language));
+  return tokenize(text).map(analyserOf(language));
 }

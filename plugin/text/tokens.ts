@@ -45,7 +45,16 @@ export interface WordSpan {
 
 /** The words that `tokenize` gives, each with its offsets in the text as it was given. */
 export function wordSpans(text: string): WordSpan[] {
-  let normal = ASCII.test(text) ? text : normalised(text);
+  if (ASCII.test(text)) {
+    const lower = text.toLowerCase();
+    let end = 0;
+    return (lower.match(WORD) ?? []).map((word) => {
+      const start = lower.indexOf(word, end);
+      end = start + word.length;
+      return { word, start, end };
+    });
+  }
+  let normal = normalised(text);
   // Where normalisation changes the text, these map each of its offsets back.
   const [starts, ends]: number[][] = [[], []];
   if (normal !== text) {

@@ -55,6 +55,6 @@ describe.each(storesUnderTest)("search's quotes on $name", (store) => {
 
   test("a word's offsets do not overlap", async () => {
     const [{ reason }] = (await engine.search({ query: "tshirt" })).items;
-    expect(reason.matches).toEqual([{ word: "tshirt", field: "title", offsets: [[6, 13]] }]);
+    expect(reason.matches).toEqual([{ word: "t shirt", field: "title", offsets: [[6, 13]] }]);
   });
 });

@@ -88,7 +88,7 @@ describe.each(storesUnderTest)("what shoppers type, on $name", (store) => {
     expect((await find("walnut ketle")).items[0].reason).toMatchObject({
       matches: [
         { word: "walnut", field: "description" },
-        { word: "ketle", field: "title", offsets: [[7, 13]] },
+        { word: "kettle", field: "title", offsets: [[7, 13]] },
       ],
       quote: "The lid is walnut.",
       quoteSource: { field: "description", offsets: [[11, 17]] },

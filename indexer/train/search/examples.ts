@@ -38,7 +38,7 @@ interface Answered {
 
 export async function searchHoldout(index: HoldoutIndex, text: string): Promise<{ query: Query; ranked: number[] }> {
   const query = await queryOf(index, text);
-  const { hits } = await rank(index, { query, allowed: index.holdout.listable, wanted: HARD_NEGATIVES });
+  const { hits } = await rank(index, { query, allowed: index.lexicon.listed, wanted: HARD_NEGATIVES });
   return { query, ranked: hits.slice(0, HARD_NEGATIVES).map(({ item }) => item) };
 }
 
@@ -53,7 +53,7 @@ async function signalsOf(
   const numbers = clauses.map(({ key }) => termNumbers.get(key) as number);
   const mentions = mentionsIn(query, index.model.names);
   const features = await index.denseFeatures([...items, ...mentions.map(({ item }) => item)]);
-  const dense = denseSignals(query, mentions, Int32Array.from(items), features);
+  const dense = denseSignals(query, mentions, items, features);
   const encoded = query.vector && (await index.encoder?.signals(query.vector, items));
   const titles = query.kind === "short" && new TitleMatcher(query, index.lexicon.titles);
   const signals = new Float32Array(items.length * SIGNAL_COUNT);
@@ -83,7 +83,8 @@ async function signalsOf(
 export async function exampleOf(index: HoldoutIndex, answered: Answered, random: Random): Promise<SearchExample> {
   const { listable } = index.holdout;
   const { query, answers, ranked } = answered;
-  const { keys } = retrieve(index.model, withMajorClauses(query), listable, DEPTHS[DEPTHS.length - 1]);
+  const hits = retrieve(index.model, withMajorClauses(query), index.lexicon.listed, DEPTHS[DEPTHS.length - 1]);
+  const keys = hits.map(({ item }) => item);
   const chosen = new Set([...answers, ...ranked]);
   const items = [...chosen];
   const offsets = items.map(() => 0);
@@ -97,7 +98,7 @@ export async function exampleOf(index: HoldoutIndex, answered: Answered, random:
     }
   };
   DEPTHS.forEach((depth, band) => {
-    const found = keys.subarray(DEPTHS[band - 1] ?? 0, depth);
+    const found = keys.slice(DEPTHS[band - 1] ?? 0, depth);
     sample(found.length, (at) => found[at]);
   });
   sample(listable.length, (item) => (listable[item] && !keys.includes(item) ? item : undefined));

@@ -1,5 +1,6 @@
 import type { Hit } from "../../../plugin/domains/spaces.js";
 import { encoderFeatures } from "../../../plugin/encoder/features.js";
+import { ItemSet } from "../../../plugin/numeric/item-set.js";
 import type { ByKind, DenseFeatures, SearchModel, Term, Weights } from "../../../plugin/search/model.js";
 import { itemsNamed } from "../../../plugin/search/names.js";
 import { type Clause, projectQuery, type Query } from "../../../plugin/search/query.js";
@@ -41,7 +42,7 @@ export function holdoutOf({ input, terms, lexicon, listable }: SearchDataset, te
     listable,
     textModel,
     termNumbers: new Map(terms.map((term, number) => [term, number])),
-    lexicon: new Lexicon(new Dictionary(lexicon), listable),
+    lexicon: new Lexicon(new Dictionary(lexicon), ItemSet.ofMask(listable)),
     inverted: indexOf(input, textModel.requests),
     domains: new Map(),
   };

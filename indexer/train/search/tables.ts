@@ -1,6 +1,7 @@
 import { ITEM_VECTORS } from "../../../plugin/domains/spaces.js";
 import { SINGLE_ROW } from "../../../plugin/generation/table.js";
 import { sortedIndexOf } from "../../../plugin/numeric/binary-search.js";
+import { ItemSet } from "../../../plugin/numeric/item-set.js";
 import { rowOf } from "../../../plugin/numeric/vectors.js";
 import { fingerprint } from "../../../plugin/rows/review.js";
 import { DESCRIPTION, TEXT_FIELDS } from "../../../plugin/search/fields.js";
@@ -17,7 +18,6 @@ import {
   type Weights,
 } from "../../../plugin/search/model.js";
 import { flipPassage } from "../../../plugin/search/postings.js";
-import { ItemSet } from "../../../plugin/search/words/item-set.js";
 import type { Corpus } from "../../corpus/corpus.js";
 import { textAt } from "../../corpus/text-column.js";
 import type { Embedding } from "../domains/embedding.js";

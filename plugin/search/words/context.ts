@@ -1,6 +1,6 @@
 // Uses a query's other words to choose among guesses: the likeliest is the one that a title has beside most of them.
 
-import { bitCount } from "./item-set.js";
+import { TitleCoverage } from "./coverage.js";
 import type { Lexicon } from "./lexicon.js";
 import { completions, corrections, type Keyword, SURE, splits, type Variant } from "./variants.js";
 
@@ -9,45 +9,16 @@ const RUNNER_UP = 0.9;
 /** The shortest word that may have two typos, or one that makes another word, where that completes a title. */
 const MIN_DOUBTED = 5;
 
-/** The most keywords that any title has, of the titles with this variant of this keyword. */
-type Support = (variant: Variant, keyword: number) => number;
-
-/** For each item, the keywords that its title is sure to have, as bits. All zero between uses. */
-let held = new Int32Array();
-
-function withSupport<Value>({ listed }: Lexicon, keywords: Keyword[], use: (support: Support) => Value): Value {
-  if (held.length < listed.length) held = new Int32Array(listed.length + 1024);
-  const bits = held;
-  const sure = keywords.map(({ variants }) => variants.filter(({ confidence }) => confidence >= SURE));
-  sure.forEach((variants, keyword) => {
-    for (const { items } of variants) for (let at = 0; at < items.length; at++) bits[items[at]] |= 1 << keyword;
-  });
-  try {
-    return use(({ items }, keyword) => {
-      let most = 0;
-      for (let at = 0; at < items.length && most < keywords.length; at++)
-        if (listed[items[at]]) most = Math.max(most, bitCount(bits[items[at]] | (1 << keyword)));
-      return most;
-    });
-  } finally {
-    for (const variants of sure)
-      for (const { items } of variants) for (let at = 0; at < items.length; at++) bits[items[at]] = 0;
-  }
-}
-
-/** Whether one title has so many of the keywords. */
-export function isInOneTitle(lexicon: Lexicon, keywords: Keyword[], count: number): boolean {
-  return withSupport(lexicon, keywords, (support) =>
-    keywords.some(({ variants }, at) => variants.some((variant) => support(variant, at) >= count)),
-  );
-}
-
 /** Wilder guesses at each keyword. They count only where they complete a title, and nothing else does. */
-function wilderGuesses(lexicon: Lexicon, keywords: Keyword[], isUnfinished: boolean, support: Support): Variant[][] {
-  const isWhole = (variant: Variant, keyword: number): boolean => support(variant, keyword) === keywords.length;
-  const isFound = keywords[0].variants.some((variant) => variant.confidence >= SURE && isWhole(variant, 0));
+function wilderGuesses(
+  lexicon: Lexicon,
+  keywords: Keyword[],
+  isUnfinished: boolean,
+  coverage: TitleCoverage,
+): Variant[][] {
+  const lacking = keywords.length < 2 ? 0 : coverage.onlyLacking();
   return keywords.map(({ word, isKnown, isUnshown, variants }, at) => {
-    if (isFound || keywords.length < 2) return [];
+    if (!(lacking & (1 << at))) return [];
     const [isLong, isCode] = [word.length >= MIN_DOUBTED, /\d/.test(word)];
     const mayBeTypo = !isKnown || (!isCode && (isLong || keywords.length > 2));
     const guesses = mayBeTypo ? corrections(lexicon, word, isKnown, 1) : [];
@@ -55,12 +26,12 @@ function wilderGuesses(lexicon: Lexicon, keywords: Keyword[], isUnfinished: bool
     // "Size 1" is not the start of "size 12".
     if (isUnfinished && at === keywords.length - 1) guesses.push(...completions(lexicon, word, isKnown && isCode));
     if (isUnshown && variants.some(({ kind }) => kind === "split")) guesses.push(...splits(lexicon, word, false));
-    return guesses.filter((guess) => isWhole(guess, at));
+    return guesses.filter((guess) => coverage.support(guess, at) === keywords.length);
   });
 }
 
 /** The guess with most support, then the most confident, then the commonest. */
-function bestGuess(guesses: Variant[], supportOf: (guess: Variant) => number): Variant | undefined {
+function bestGuess(guesses: Variant[], supportOf: (guess: Variant) => number): Variant {
   const merits = guesses.map((guess) => {
     const commonness = Math.log1p(guess.items.length + guess.words[0].count / 100);
     return supportOf(guess) + guess.confidence + commonness / 100;
@@ -74,21 +45,21 @@ function bestGuess(guesses: Variant[], supportOf: (guess: Variant) => number): V
 
 /** Adds the wilder guesses to the keywords, and sets each one's `correction`. */
 export function chooseByContext(lexicon: Lexicon, keywords: Keyword[], isUnfinished: boolean): void {
-  withSupport(lexicon, keywords, (support) => {
-    const wilder = wilderGuesses(lexicon, keywords, isUnfinished, support);
-    // One wrong word is enough to explain why no title has them all.
-    const doubted = wilder.findLastIndex(({ length }) => length > 0);
-    keywords.forEach((keyword, at) => {
-      const { isKnown, isUnshown, variants } = keyword;
-      variants.push(...wilder[at]);
-      if (keyword.correction || (isKnown && at !== doubted)) return;
-      const guesses = isKnown ? wilder[at] : variants.filter(({ confidence }) => !isUnshown || confidence >= SURE);
-      const best = bestGuess(guesses, (guess) => support(guess, at));
-      for (const other of keywords) if (best && other.variants.includes(best)) other.correction = best;
-      for (const guess of guesses) {
-        const isGuess = guess.kind === "typo" || guess.kind === "completion";
-        if (isGuess && guess.words[0].term !== best?.words[0].term) guess.confidence *= RUNNER_UP;
-      }
-    });
+  const coverage = new TitleCoverage(lexicon, keywords);
+  const wilder = wilderGuesses(lexicon, keywords, isUnfinished, coverage);
+  // One wrong word is enough to explain why no title has them all.
+  const doubted = wilder.findLastIndex(({ length }) => length > 0);
+  keywords.forEach((keyword, at) => {
+    const { isKnown, isUnshown, variants } = keyword;
+    variants.push(...wilder[at]);
+    if (keyword.correction || (isKnown && at !== doubted)) return;
+    const guesses = isKnown ? wilder[at] : variants.filter(({ confidence }) => !isUnshown || confidence >= SURE);
+    if (guesses.length === 0) return;
+    const best = bestGuess(guesses, (guess) => coverage.support(guess, at));
+    for (const other of keywords) if (other.variants.includes(best)) other.correction = best;
+    for (const guess of guesses) {
+      const isGuess = guess.kind === "typo" || guess.kind === "completion";
+      if (isGuess && guess.words[0].term !== best.words[0].term) guess.confidence *= RUNNER_UP;
+    }
   });
 }

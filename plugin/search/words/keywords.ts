@@ -2,8 +2,9 @@
 
 import { sortedIndexOf } from "../../numeric/binary-search.js";
 import { foldAccents, termOf } from "../../text/terms.js";
-import { chooseByContext, isInOneTitle } from "./context.js";
-import type { Lexicon } from "./lexicon.js";
+import { chooseByContext } from "./context.js";
+import { TitleCoverage } from "./coverage.js";
+import { type Lexicon, perWord } from "./lexicon.js";
 import {
   completions,
   compoundParts,
@@ -43,7 +44,7 @@ const inTitles = ({ items }: Variant): boolean => items.length > 0;
 
 function keywordOf(lexicon: Lexicon, word: string): Keyword {
   const variants = inflections(lexicon, word);
-  return { word, term: termOf(word, lexicon.language), isKnown: variants.length > 0, variants: [...variants] };
+  return { word, term: termOf(word, lexicon.language), isKnown: variants.length > 0, variants };
 }
 
 /** The terms of the words that the lexicon lacks. */
@@ -53,7 +54,7 @@ export function unknownTerms(lexicon: Lexicon, words: string[]): string[] {
 }
 
 /** A word with the variants that it has by itself. An unknown one that is made of two known ones becomes those two. */
-function readWord(lexicon: Lexicon, word: string, isUnfinished: boolean): Keyword[] {
+function readAfresh(lexicon: Lexicon, word: string, isUnfinished: boolean): Keyword[] {
   const keyword = keywordOf(lexicon, word);
   const { isKnown, variants } = keyword;
   // "Conspir" has the stem of "conspire", and is still likelier to be the start of "conspiracy".
@@ -74,6 +75,17 @@ function readWord(lexicon: Lexicon, word: string, isUnfinished: boolean): Keywor
   const further = isCode || word.length < MIN_FOR_TWO_TYPOS ? [] : corrections(lexicon, word, false, 2);
   if (!parts || further.some(inTitles)) return [{ ...keyword, variants: [...variants, ...further] }];
   return parts.map(({ written }) => ({ ...keywordOf(lexicon, written), typed: word }));
+}
+
+const readFinished = perWord((lexicon, word) => readAfresh(lexicon, word, false));
+const readUnfinished = perWord((lexicon, word) => readAfresh(lexicon, word, true));
+
+/** The same as a copy, which the rest of the query may then change. */
+function readWord(lexicon: Lexicon, word: string, isUnfinished: boolean): Keyword[] {
+  return (isUnfinished ? readUnfinished : readFinished)(lexicon, word).map((keyword) => ({
+    ...keyword,
+    variants: keyword.variants.map((variant) => ({ ...variant })),
+  }));
 }
 
 /** A number with its unit, or a size such as 4x8, is read as its parts, since the shop may write them apart. */
@@ -115,6 +127,7 @@ function withPossessives(lexicon: Lexicon, words: string[]): string[] {
 }
 
 function addSynonyms(lexicon: Lexicon, keywords: Keyword[]): void {
+  if (lexicon.dictionary.synonyms.size === 0) return;
   const terms = keywords.map(({ term }) => term);
   for (let start = 0; start < keywords.length; start++) {
     for (const [length, found] of synonyms(lexicon, terms, start))
@@ -130,15 +143,16 @@ function addJoined(lexicon: Lexicon, keywords: Keyword[], isUnfinished: boolean)
       const words = run.map(({ word }) => word);
       // In "modern s", a word has just been begun. It is no plural of "modern", unless the shop writes "moderns".
       const isBegun = isUnfinished && end === keywords.length && keywords[end - 1].word === "s";
-      const joined = joins(lexicon, words).filter(
-        ({ words: [{ folded }] }) => !isBegun || folded === foldAccents(words.join("")),
-      );
-      for (const { variants } of run) variants.push(...joined);
+      for (const joined of joins(lexicon, words)) {
+        if (isBegun && joined.words[0].folded !== foldAccents(words.join(""))) continue;
+        for (const { variants } of run) variants.push(joined);
+      }
     }
     const [number, unit] = [keywords[end - 2], keywords[end - 1]];
-    const { alone, joined } = units(lexicon, number.word, unit.word);
-    number.variants.push(...joined);
-    unit.variants.push(...alone, ...joined);
+    const spellings = units(lexicon, number.word, unit.word);
+    if (!spellings) continue;
+    number.variants.push(...spellings.joined);
+    unit.variants.push(...spellings.alone, ...spellings.joined);
   }
 }
 
@@ -181,7 +195,7 @@ export function isMostlyOneTitle(lexicon: Lexicon, words: string[]): boolean {
   const needed = MOSTLY * words.length;
   return (
     keywords.filter(({ variants }) => variants.some(inTitles)).length >= needed &&
-    isInOneTitle(lexicon, keywords, needed)
+    new TitleCoverage(lexicon, keywords).hasTitleWith(needed)
   );
 }
 

@@ -3,8 +3,10 @@
 // The words of requests are never here.
 
 import type { RowGroups } from "../../numeric/groups.js";
+import type { ItemSet } from "../../numeric/item-set.js";
 import { topIndexes } from "../../numeric/top-k.js";
 import { Compounds } from "../../text/compounds.js";
+import { memoised } from "../../text/memoised.js";
 import { parseSynonyms, type Synonyms } from "./synonyms.js";
 import { itemsWithPhrase, StoredTitles, type Titles } from "./titles.js";
 import { HOLDERS, type StoredWords, storeWords, WordList } from "./word-list.js";
@@ -70,20 +72,11 @@ export interface LiveWords {
 }
 
 const NO_ITEMS = new Int32Array();
-const MOST_REMEMBERED = 30_000;
+const NO_WORDS: readonly Word[] = [];
 
-/** Remembers a function's latest results. An LRU cache would cost more to make than a lexicon often lives to save. */
-function memoised<Value>(compute: (key: string) => Value): (key: string) => Value {
-  const known = new Map<string, Value>();
-  return (key) => {
-    let value = known.get(key);
-    if (value === undefined) {
-      if (known.size === MOST_REMEMBERED) known.clear();
-      value = compute(key);
-      known.set(key, value);
-    }
-    return value;
-  };
+export function hasAny(set: ItemSet, items: Int32Array): boolean {
+  for (let at = 0; at < items.length; at++) if (set.has(items[at])) return true;
+  return false;
 }
 
 /** A dictionary as it stands between two live changes. */
@@ -92,9 +85,7 @@ export class Lexicon {
   readonly titles: Titles;
   private readonly live: LiveWords;
   private readonly lists: WordList[];
-  private readonly spelt = memoised((folded) =>
-    this.find((list) => [list.indexOf(folded)].filter((index) => index >= 0)),
-  );
+  private readonly spelt = memoised((folded) => this.find((list) => list.spelt(folded)));
   private readonly byEdits = [0, 1, 2].map((edits) =>
     memoised((folded) => this.find((list) => list.near(folded, edits))),
   );
@@ -116,8 +107,8 @@ export class Lexicon {
 
   constructor(
     readonly dictionary: Dictionary,
-    /** A 1 for each item that may be shown. */
-    readonly listed: Uint8Array,
+    /** The items that may be shown. */
+    readonly listed: ItemSet,
     live?: LiveWords,
     private readonly hiddenReviews: ReadonlySet<number> = new Set(),
   ) {
@@ -125,7 +116,7 @@ export class Lexicon {
     this.language = language;
     this.live = live ?? { titles, words: new WordList(storeWords([], language)), rewritten: new Set() };
     this.titles = this.live.titles;
-    this.lists = [this.live.words, catalogue, reviews];
+    this.lists = [this.live.words, catalogue, reviews].filter(({ size }) => size > 0);
   }
 
   /** The word with exactly this spelling, accents aside. */
@@ -162,7 +153,7 @@ export class Lexicon {
         if (word && !words.some(({ folded }) => folded === word.folded)) words.push(word);
       }
     }
-    return words;
+    return words.length > 0 ? words : NO_WORDS;
   }
 
   private shownWord(list: WordList, index: number): Word | undefined {
@@ -175,13 +166,29 @@ export class Lexicon {
       .holdersOf(index)
       .filter((holder, at) =>
         isReviews
-          ? !this.hiddenReviews.has(holder) && listed[dictionary.stored.reviewedItems[HOLDERS * index + at]]
-          : listed[holder] && (list === live.words || !live.rewritten.has(holder)),
+          ? !this.hiddenReviews.has(holder) && listed.has(dictionary.stored.reviewedItems[HOLDERS * index + at])
+          : listed.has(holder) && (list === live.words || !live.rewritten.has(holder)),
       );
-    if (standing.length < (isReviews ? MIN_REVIEWERS : 1) && !items.some((item) => listed[item])) return undefined;
+    if (standing.length < (isReviews ? MIN_REVIEWERS : 1) && !hasAny(listed, items)) return undefined;
     const word = folded[index];
     return { number, folded: word, written: written[index] || word, term: terms[index], count: counts[index], items };
   }
+}
+
+/** So many words' results are kept by `perWord`, since each can hold dozens of variants. */
+const REMEMBERED_WORDS = 10_000;
+
+/** A function of a word that remembers its results for as long as the lexicon stands. They are shared. */
+export function perWord<Value>(compute: (lexicon: Lexicon, word: string) => Value): typeof compute {
+  const byLexicon = new WeakMap<Lexicon, (word: string) => Value>();
+  return (lexicon, word) => {
+    let known = byLexicon.get(lexicon);
+    if (!known) {
+      known = memoised((each) => compute(lexicon, each), REMEMBERED_WORDS);
+      byLexicon.set(lexicon, known);
+    }
+    return known(word);
+  };
 }
 
 /** The number of a word that stands at this index among the live words. */

@@ -2,7 +2,7 @@
 // part of a compound, as a synonym, longer than what has been typed so far, or without the typo.
 
 import { foldAccents, termOf } from "../../text/terms.js";
-import type { Lexicon, Word } from "./lexicon.js";
+import { type Lexicon, perWord, type Word } from "./lexicon.js";
 import { MAX_PHRASE, MEASURE_UNITS } from "./synonyms.js";
 
 /** How far each kind of variant counts as the word itself. */
@@ -59,11 +59,11 @@ function variant(lexicon: Lexicon, kind: Variant["kind"], words: Word[], factor 
   return { kind, words, confidence: factor * CONFIDENCE[kind], items: lexicon.itemsWith(words) };
 }
 
-function formsOf(lexicon: Lexicon, word: string): readonly Word[] {
+const formsOf = perWord((lexicon, word): readonly Word[] => {
   const exact = lexicon.word(foldAccents(word));
   const forms = lexicon.withTerm(termOf(word, lexicon.language));
   return exact && !forms.some(({ folded }) => folded === exact.folded) ? [exact, ...forms] : forms;
-}
+});
 
 /** The word itself and its inflections. The shop knows a word if it has any of them. */
 export function inflections(lexicon: Lexicon, word: string): Variant[] {
@@ -75,11 +75,13 @@ export function inflections(lexicon: Lexicon, word: string): Variant[] {
 
 /** These words of a query as one. */
 export function joins(lexicon: Lexicon, words: string[]): Variant[] {
-  // "1 2" is a half, and never twelve.
   const whole = words.join("");
+  const forms = formsOf(lexicon, whole);
+  if (forms.length === 0) return [];
+  // "1 2" is a half, and never twelve.
   if (!/\d{6}/.test(whole) && words.some((word, at) => at > 0 && /\d$/.test(words[at - 1]) && /^\d/.test(word)))
     return [];
-  return formsOf(lexicon, whole).map((form) => variant(lexicon, "joined", [form]));
+  return forms.map((form) => variant(lexicon, "joined", [form]));
 }
 
 /** The word as two of the shop's, whether or not any title has them in a row. */
@@ -131,8 +133,13 @@ export function corrections(lexicon: Lexicon, word: string, isKnown: boolean, ed
 }
 
 /** The other spellings of the unit that follows a number: for the unit alone, and for both as one word. */
-export function units(lexicon: Lexicon, number: string, unit: string): { alone: Variant[]; joined: Variant[] } {
-  const others = (/^\d+$/.test(number) && MEASURE_UNITS.get(unit)?.filter((other) => other !== unit)) || [];
+export function units(
+  lexicon: Lexicon,
+  number: string,
+  unit: string,
+): { alone: Variant[]; joined: Variant[] } | undefined {
+  const others = MEASURE_UNITS.get(unit)?.filter((other) => other !== unit);
+  if (!others || !/^\d+$/.test(number)) return undefined;
   const known = (spellings: string[]): Variant[] =>
     spellings.flatMap((spelling) => lexicon.word(spelling) ?? []).map((word) => variant(lexicon, "synonym", [word]));
   return { alone: known(others), joined: known(others.map((other) => number + other)) };
@@ -142,7 +149,7 @@ export function units(lexicon: Lexicon, number: string, unit: string): { alone: 
 export function synonyms(lexicon: Lexicon, terms: string[], start: number): [length: number, Variant[]][] {
   const known = lexicon.dictionary.synonyms;
   const found: [number, Variant[]][] = [];
-  for (let length = 1; known.size > 0 && length <= Math.min(MAX_PHRASE, terms.length - start); length++) {
+  for (let length = 1; length <= Math.min(MAX_PHRASE, terms.length - start); length++) {
     for (const phrase of known.get(terms.slice(start, start + length).join(" ")) ?? []) {
       const forms = phrase.map((term) => lexicon.withTerm(term).toSorted((a, b) => b.count - a.count));
       const head = forms.slice(0, -1).map(([commonest]) => commonest);

@@ -1,8 +1,8 @@
 // A sorted list of words, searched by spelling, by beginning, by term and by edit distance.
 
 import { partitionPoint } from "../../numeric/binary-search.js";
+import { bitCount } from "../../numeric/item-set.js";
 import { foldAccents, termOf } from "../../text/terms.js";
-import { bitCount } from "./item-set.js";
 
 /** How many holders are kept for each word. */
 export const HOLDERS = 4;
@@ -108,6 +108,11 @@ export class WordList {
     const words = this.stored.folded;
     const index = partitionPoint((at) => words[at] < folded, 0, words.length);
     return words[index] === folded ? index : -1;
+  }
+
+  spelt(folded: string): number[] {
+    const index = this.indexOf(folded);
+    return index < 0 ? [] : [index];
   }
 
   startingWith(start: string): number[] {
