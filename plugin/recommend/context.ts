@@ -32,7 +32,7 @@ export async function loadRanker(generation: Generation): Promise<Ranker> {
 
 /** The distinct known items of the call's cart. */
 export function cartOf({ catalogue }: View, { cart }: { cart?: string[] }): number[] {
-  return [...new Set(cart?.map((id) => catalogue.numberOf(id)))].filter((item) => item >= 0);
+  return cart ? [...new Set(cart.map((id) => catalogue.numberOf(id)))].filter((item) => item >= 0) : [];
 }
 
 function withCart(profile: Profile, cart: readonly number[]): Profile {
@@ -63,16 +63,16 @@ export function basisOf(
   { catalogue }: View,
   call: Partial<Pick<Call<"recommend">, "user" | "history" | "cart">>,
   { entries, seeds, links }: UserFeatures,
-  items: Int32Array | number[],
+  items: number[],
 ): Result<"recommend">["basis"] {
-  const cart = new Set(call.cart?.map((id) => catalogue.numberOf(id)));
-  const given = new Set(call.history?.map(({ item }) => catalogue.numberOf(item)));
+  const cart = call.cart && new Set(call.cart.map((id) => catalogue.numberOf(id)));
+  const given = call.history && new Set(call.history.map(({ item }) => catalogue.numberOf(item)));
   const leads = (isFrom: (item: number) => boolean): boolean =>
     seeds.some(
       ({ item: seed, standsFor = seed }, index) =>
         isFrom(standsFor) && items.some((item) => links[index]?.items.includes(item)),
     ) || entries.some(({ item }) => isFrom(item) && items.includes(item));
-  if (leads((item) => cart.has(item))) return "cart";
-  if (leads((item) => !cart.has(item) && !given.has(item))) return call.user === undefined ? "session" : "user";
-  return leads((item) => given.has(item)) ? "history" : "popular";
+  if (cart && leads((item) => cart.has(item))) return "cart";
+  if (leads((item) => !cart?.has(item) && !given?.has(item))) return call.user === undefined ? "session" : "user";
+  return given && leads((item) => given.has(item)) ? "history" : "popular";
 }

@@ -3,15 +3,16 @@
 
 import { DAY_MS } from "../rows/time.js";
 import { INTERACTION } from "../users/history.js";
-import { type ItemModel, SAMPLED_DAYS } from "./model.js";
-import type { HistoryEntry, UserFeatures } from "./seeds.js";
+import { CHANNELS, Channel, SAMPLED_DAYS } from "./kernel-constants.js";
+import type { ItemModel } from "./model.js";
+import { type HistoryEntry, recency, type UserFeatures } from "./seeds.js";
 
 type EntryWeight = (entry: HistoryEntry) => number;
 
 /** Ways to weigh the seed items. Each channel of their links is summed under each. */
 export const WEIGHTINGS: Record<string, EntryWeight> = {
   latest: ({ liking, steps }) => (steps === 0 ? liking : 0),
-  byRecency: ({ liking, steps }) => liking * 0.7 ** steps,
+  byRecency: ({ liking, steps }) => liking * recency(steps),
   byAge: ({ liking, age }) => liking / (1 + age / 30) || 0,
   latestVisit: ({ liking, visits }) => (visits === 0 ? liking : 0),
   evenly: ({ liking, steps }) => liking / (1 + steps / 16),
@@ -53,12 +54,19 @@ export const REPEAT_FEATURES: Record<string, (entry: HistoryEntry, entries: Hist
 
 /** The geometric mean of an item feature over the seed items. */
 function typical({ seeds }: UserFeatures, feature: Float32Array): number {
-  let [sum, total] = [0, Number.MIN_VALUE];
+  let sum = 0;
+  let total = Number.MIN_VALUE;
   for (const { item, weight } of seeds) {
-    sum += weight * Math.log1p(feature[item]);
+    sum += weight * Math.log(1 + feature[item]);
     total += weight;
   }
-  return Math.expm1(sum / total);
+  return Math.exp(sum / total) - 1;
+}
+
+function distinctItems(entries: HistoryEntry[]): number {
+  const items = new Set<number>();
+  for (const { item } of entries) items.add(item);
+  return items.size;
 }
 
 /** Features that are the same for all of a user's candidates. */
@@ -70,7 +78,7 @@ export const USER_FEATURES: Record<string, (user: UserFeatures, model: ItemModel
   historyDays: ({ entries }) => entries.at(-1)?.age || 0,
   visits: ({ entries }) => entries.at(-1)?.visits || 0,
   visitLength: ({ seeds }) => seeds.filter(({ visits }) => visits === 0).length,
-  repeatShare: ({ entries }) => 16 * (1 - new Set(entries.map(({ item }) => item)).size / entries.length) || 0,
+  repeatShare: ({ entries }) => 16 * (1 - distinctItems(entries) / entries.length) || 0,
   justReloaded: ({ entries }) => Number(entries[0]?.item === entries[1]?.item),
   /** How many steps back the latest item last stood, or 0. */
   cameBack: ({ entries }) =>
@@ -90,26 +98,17 @@ export const USER_FEATURES: Record<string, (user: UserFeatures, model: ItemModel
   typicalVisitLength: (user, { features }) => typical(user, features.visitLength),
 };
 
-type PairFeature = (user: UserFeatures, model: ItemModel) => (item: number) => number;
+/** Features that count a candidate's rows up to the user's latest day. A row that is `halfAge` days old counts half. */
+export const COUNT_FEATURES: Record<string, { halfAge: number; scale: number }> = {
+  countInTenDays: { halfAge: 10, scale: 4 },
+  countInTwoMonths: { halfAge: 60, scale: 2 },
+  countSoFar: { halfAge: 1e6, scale: 1 },
+};
 
-/** An item's rows up to the user's latest day, where one that is `days` old counts half. */
-function countThen(days: number, scale: number): PairFeature {
-  return ({ day }, { sampledDays, features: { count } }) =>
-    (item) => {
-      let sum = 0;
-      for (let at = item * SAMPLED_DAYS, end = at + SAMPLED_DAYS; at < end && sampledDays[at] <= day; at++) {
-        const age = day - sampledDays[at];
-        sum += 1 / (days * days + age * age);
-      }
-      return scale * days * days * sum * Math.max(1, count[item] / SAMPLED_DAYS);
-    };
-}
+type PairFeature = (user: UserFeatures, model: ItemModel) => (item: number) => number;
 
 /** Features of a user and a candidate. The outer function runs once a call, and the inner one for each candidate. */
 export const PAIR_FEATURES: Record<string, PairFeature> = {
-  countInTenDays: countThen(10, 4),
-  countInTwoMonths: countThen(60, 2),
-  countSoFar: countThen(1e6, 1),
   ageThen:
     ({ day }, { sampledDays }) =>
     (item) =>
@@ -119,3 +118,23 @@ export const PAIR_FEATURES: Record<string, PairFeature> = {
     return (item) => (8 * Math.abs(1 + historyLength[item] - usual)) / (1 + historyLength[item] + usual);
   },
 };
+
+/** The names of the features that depend on the user and the candidate, on the item alone, and on the user alone. */
+export function featureParts({ features }: ItemModel): Record<"row" | "item" | "user", string[]> {
+  const channels = Array.from({ length: CHANNELS }, (_, channel) => channel);
+  const firstHalf = channels.slice(0, CHANNELS / 2);
+  const sums = (weightings: object, used: number[]): string[] =>
+    Object.keys(weightings).flatMap((name) => used.map((channel) => `links.${Channel[channel]}.${name}`));
+  const named = (kind: string, declared: object): string[] => Object.keys(declared).map((name) => `${kind}.${name}`);
+  return {
+    row: [
+      ...sums(WEIGHTINGS, channels),
+      ...sums(TYPE_WEIGHTINGS, firstHalf),
+      ...named("trend", firstHalf),
+      ...named("pair", { ...COUNT_FEATURES, ...PAIR_FEATURES }),
+      ...named("repeat", REPEAT_FEATURES),
+    ],
+    item: named("item", features),
+    user: [...named("user", USER_FEATURES), "bias"],
+  };
+}

@@ -40,5 +40,10 @@ export const HOP_WIDTH = 40;
 /** How many neighbours by text an item has, of each kind. */
 export const TEXT_WIDTH = 20;
 
-/** The width of the network's hidden layer, a multiple of 16. Unit 0 is linear. */
+/** How many bestsellers compete for the pool. */
+export const BESTSELLERS = 24;
+/** How many of the days of an item's rows are kept. A multiple of four. */
+export const SAMPLED_DAYS = 24;
+
+/** The width of the network's hidden layer, which first-layer.as.ts spells out. Unit 0 is linear. */
 export const UNITS = 32;

@@ -1,81 +1,116 @@
 // An instance of ranking.kernel.ts for one model, and the copying of a user's links into it.
 
 import { loadKernelWith } from "../wasm/load.js";
-import { TYPE_WEIGHTINGS, WEIGHTINGS } from "./features.js";
-import { CHANNELS, MOST_LINKS } from "./kernel-constants.js";
-import type { ItemLinks, ItemModel } from "./model.js";
-import { MOST_ROWS, networkArrays } from "./network.js";
+import { featureParts, TYPE_WEIGHTINGS, WEIGHTINGS } from "./features.js";
+import { CHANNELS, MOST_LINKS, UNITS } from "./kernel-constants.js";
+import { type ItemLinks, LISTS, type RankingModel } from "./model.js";
+import { MOST_ROWS } from "./network.js";
 import { MOST_SEEDS, type UserFeatures } from "./seeds.js";
 
 /** The seed items, and the trend. */
 const MOST_SOURCES = MOST_SEEDS + 1;
+/** For how many items the first layer's sums are kept: 2 MiB. */
+const MOST_SLOTS = 2 ** 14;
 const WAYS = [...Object.values(WEIGHTINGS), ...Object.values(TYPE_WEIGHTINGS)];
 
 interface Exports {
-  findAll(sourceCount: number, itemCount: number, channel: number): number;
+  setUp(stride: number, rowWidth: number, itemWidth: number, userWidth: number, items: number, slots: number): void;
+  findAll(sourceCount: number, bestsellerCount: number, channel: number): number;
   keepPool(size: number, count: number): number;
-  startRows(count: number, width: number, itemColumn: number, itemWidth: number): void;
+  startRows(count: number, stride: number): void;
   gather(source: number, column: number, whole: number, half: number, ways: number): void;
-  finishRows(count: number, width: number): void;
-  forward(count: number, columns: number): void;
+  countUpTo(count: number, stride: number, column: number, day: number, halfAge: number, scale: number): void;
+  finishRows(count: number): void;
+  score(count: number, network: number): void;
+  sortByScore(count: number): void;
+  writeInputs(index: number): void;
+  writeInputBytes(index: number, row: number, steps: number): void;
 }
 
-function instantiate({ bestsellers, freshness, features }: ItemModel, width: number) {
+/** The weights of each list's network, in the order of `names`. A feature without weights gets zeros. */
+function packNetworks({ networks }: RankingModel, names: string[]): Float32Array {
+  const packed = new Float32Array(LISTS.length * (1 + names.length) * UNITS);
+  for (const [index, list] of LISTS.entries()) {
+    const rows = [networks[list]?.output, ...names.map((name) => networks[list]?.inputs[name])];
+    for (const [row, weights = []] of rows.entries()) packed.set(weights, (index * rows.length + row) * UNITS);
+  }
+  return packed;
+}
+
+function instantiate(model: RankingModel) {
+  const { bestsellers, freshness, sampledDays, features } = model;
   const [count, columns] = [bestsellers.length, Object.values(features)];
-  const kernel = loadKernelWith<Exports>("ranking")({
-    ...networkArrays(width),
-    tallies: [Int32Array, 256],
+  const { row, item, user } = featureParts(model);
+  const names = [...row, ...item, ...user];
+  const stride = 16 * Math.ceil(row.length / 16);
+  const slots = Math.min(MOST_SLOTS, 2 ** Math.ceil(Math.log2(1 + LISTS.length * count)));
+  const { run, arrays } = loadKernelWith<Exports>("ranking")({
     linkCounts: [Int32Array, MOST_SOURCES],
     sourceWeights: [Float32Array, MOST_SOURCES],
     weightings: [Float32Array, MOST_SOURCES * WAYS.length],
     linkItems: [Int32Array, MOST_SOURCES * MOST_LINKS],
     linkStrengths: [Uint8Array, MOST_SOURCES * MOST_LINKS * CHANNELS],
+    tallies: [Int32Array, 256],
     hits: [Int32Array, 2 * MOST_LINKS],
     rowItems: [Int32Array, MOST_ROWS],
-    template: [Float32Array, width],
+    rows: [Float32Array, MOST_ROWS * stride],
+    userFeatures: [Float32Array, user.length],
+    networks: packNetworks(model, names),
+    userUnits: [Float32Array, UNITS],
+    hidden: [Float32Array, MOST_ROWS * UNITS],
+    scores: [Float32Array, MOST_ROWS],
+    order: [Int32Array, MOST_ROWS],
+    inputs: [Float32Array, names.length],
+    inputBytes: [Uint8Array, MOST_ROWS * names.length],
+    itemUnits: [Float32Array, slots * UNITS],
+    slotKeys: [Int32Array, slots],
     itemFeatures: [Float32Array, count * columns.length],
-    bestsellers,
+    rowCounts: features.count,
+    sampledDays,
     freshness,
-    allowed: [Uint8Array, count],
-    sums: [Float32Array, count],
+    allowed: [Int32Array, Math.ceil(count / 32)],
+    bestsellers: [Int32Array, count],
+    marks: [Float32Array, count],
     rough: [Float32Array, count],
     found: [Int32Array, count],
-    rowOf: [Int32Array, count],
   });
-  const { itemFeatures } = kernel.arrays;
+  run.setUp(stride, row.length, item.length, user.length, count, slots);
+  const { itemFeatures } = arrays;
   for (const [column, values] of columns.entries())
-    for (let item = 0; item < count; item++) itemFeatures[item * columns.length + column] = values[item];
-  return kernel;
+    for (let at = 0; at < count; at++) itemFeatures[at * columns.length + column] = values[at];
+  return { run, arrays, stride };
 }
 
 export class RankingKernel {
   readonly run: Exports;
   readonly arrays: ReturnType<typeof instantiate>["arrays"];
+  /** How many floats apart the candidates' rows lie. */
+  readonly stride: number;
   private user?: UserFeatures;
 
-  /** `width` is the number of features in a row. */
-  constructor(model: ItemModel, width: number) {
-    ({ run: this.run, arrays: this.arrays } = instantiate(model, width));
+  constructor(model: RankingModel) {
+    ({ run: this.run, arrays: this.arrays, stride: this.stride } = instantiate(model));
   }
 
   /** Makes the sources those of this user: the links of each seed item, and then the trend. */
   load(user: UserFeatures): void {
     if (user === this.user) return;
     this.user = user;
-    const { weightings } = this.arrays;
-    for (const [source, seed] of user.seeds.entries()) {
-      this.loadSource(source, user.links[source], seed.weight);
-      for (let way = 0; way < WAYS.length; way++) weightings[source * WAYS.length + way] = WAYS[way](seed);
+    const { seeds, links } = user;
+    const { weightings, sourceWeights } = this.arrays;
+    for (let source = 0; source < seeds.length; source++) this.loadLinks(source, links[source]);
+    this.loadLinks(seeds.length, user.trend);
+    for (let source = 0; source < seeds.length; source++) {
+      sourceWeights[source] = seeds[source].weight;
+      for (let way = 0; way < WAYS.length; way++) weightings[source * WAYS.length + way] = WAYS[way](seeds[source]);
     }
-    this.loadSource(user.seeds.length, user.trend, 1);
-    weightings[user.seeds.length * WAYS.length] = 1;
+    sourceWeights[seeds.length] = weightings[seeds.length * WAYS.length] = 1;
   }
 
-  private loadSource(source: number, links: ItemLinks | undefined, weight: number): void {
-    const { linkCounts, sourceWeights, linkItems, linkStrengths } = this.arrays;
-    linkCounts[source] = links?.items.length ?? 0;
+  private loadLinks(source: number, links: ItemLinks | undefined): void {
+    const { linkCounts, linkItems, linkStrengths } = this.arrays;
+    linkCounts[source] = links ? links.items.length : 0;
     if (!links) return;
-    sourceWeights[source] = weight;
     linkItems.set(links.items, source * MOST_LINKS);
     linkStrengths.set(links.strengths, source * MOST_LINKS * CHANNELS);
   }

@@ -4,8 +4,7 @@ import { INTERACTION } from "../users/history.js";
 import { CHANNELS, Channel } from "./kernel-constants.js";
 import type { NetworkWeights } from "./network.js";
 
-/** How many of the days of an item's rows are kept. */
-export const SAMPLED_DAYS = 24;
+export { SAMPLED_DAYS } from "./kernel-constants.js";
 
 /** The items that one item, or one day, leads to. */
 export interface ItemLinks {
@@ -37,7 +36,8 @@ export interface ItemModel {
 }
 
 /** What a network is trained to find: somebody's next item, or the rest of their order. */
-export type ListName = "next" | "cart";
+export const LISTS = ["next", "cart"] as const;
+export type ListName = (typeof LISTS)[number];
 
 export interface RankingModel extends ItemModel {
   /** A shop with few orders has none for carts. */

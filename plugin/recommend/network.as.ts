@@ -69,11 +69,16 @@ export function forward(count: i32, columns: i32): void {
   memory.fill(hidden, 0, (count + 1) * LAYER);
   for (let at = 0; at < LAYER; at += 64)
     multiply(rowOffsets, count, columnOffsets, columns, weights + LAYER + at, hidden + at);
+  scoreHidden(count, weights);
+}
+
+/** scores = relu(hidden) · v */
+export function scoreHidden(count: i32, v: usize): void {
   for (let own = hidden, score = scores, end = score + 4 * count; score < end; own += LAYER, score += 4) {
     let sum = f32x4.splat(0);
     for (let at = 0; at < LAYER; at += 16) {
       const inputs = v128.load(own + at);
-      sum = mulAdd(v128.and(inputs, inline.always(passing(inputs, at))), v128.load(weights + at), sum);
+      sum = mulAdd(v128.and(inputs, inline.always(passing(inputs, at))), v128.load(v + at), sum);
     }
     store<f32>(score, sumLanes(sum));
   }

@@ -1,9 +1,10 @@
-import { topIndexes } from "../numeric/top-k.js";
+import { ItemOrder } from "../numeric/item-order.js";
+import type { ItemSet } from "../numeric/item-set.js";
 import { featureNames, type RowWriter, rowWriter } from "./feature-rows.js";
 import { RankingKernel } from "./kernel.js";
-import { Channel } from "./kernel-constants.js";
-import type { ListName, RankingModel } from "./model.js";
-import { MOST_ROWS, type PackedWeights, packWeights, softmax } from "./network.js";
+import { BESTSELLERS, Channel } from "./kernel-constants.js";
+import { LISTS, type RankingModel } from "./model.js";
+import { MOST_ROWS, softmax } from "./network.js";
 import type { UserFeatures } from "./seeds.js";
 
 /** How many candidates the network scores for a list: those that links lead to, and those of the user's own history. */
@@ -12,42 +13,40 @@ const OWN_POOL = 100;
 /** With fewer repeats than this, a shop's customers do not come back for the same item. */
 export const FEW_REPEATS = 0.01;
 
-/** Which items may be listed: those with a 1 in `allowed` that are not in `excluded`. */
+/** Which items may be listed: those in `allowed` that are not in `excluded`. */
 export interface Eligibility {
-  allowed: Uint8Array;
+  allowed: ItemSet;
   excluded: ArrayLike<number>;
 }
 
 export interface Ranked {
-  items: Int32Array;
+  items: number[];
   scores: number[];
 }
 
 /** Picks and scores candidates. Training and serving both go through it. */
 export class Ranker {
+  readonly model: RankingModel;
   readonly itemCount: number;
   readonly names: string[];
-  /** The features of these items, in the order of `names`. */
-  readonly features: RowWriter;
+  readonly byPopularity: ItemOrder;
   private readonly kernel: RankingKernel;
-  private readonly networks: Partial<Record<ListName, PackedWeights>> = {};
-  /** What the kernel holds copies of. */
-  private network?: PackedWeights;
-  private allowed?: Uint8Array;
+  private readonly writeRows: RowWriter;
+  /** The set that the kernel has a copy of. Its first `asked` items were sought, and the kernel has `found` of them. */
+  private loaded?: { allowed: ItemSet; asked: number; found: number };
 
   /** Training asks for `allFeatures`. Serving works out only those that its networks read. */
-  constructor(
-    readonly model: RankingModel,
-    { allFeatures = false } = {},
-  ) {
+  constructor(model: RankingModel, { allFeatures = false } = {}) {
     this.itemCount = model.bestsellers.length;
     this.names = featureNames(model);
-    this.kernel = new RankingKernel(model, this.names.length);
-    const isRead = (name: string): boolean =>
-      allFeatures || Object.values(model.networks).some(({ inputs }) => inputs[name]);
-    this.features = rowWriter(this.kernel, model, isRead);
-    for (const [list, weights] of Object.entries(model.networks))
-      this.networks[list as ListName] = packWeights(weights, this.names);
+    this.byPopularity = new ItemOrder(model.bestsellers);
+    this.kernel = new RankingKernel(model);
+    const { sampledDays, freshness } = this.kernel.arrays;
+    // With the kernel's copies, so that the first ones can be freed.
+    this.model = { ...model, sampledDays, freshness };
+    const { networks } = model;
+    const isRead = (name: string): boolean => allFeatures || Object.values(networks).some(({ inputs }) => inputs[name]);
+    this.writeRows = rowWriter(this.kernel, this.model, isRead);
   }
 
   /** The most promising candidates, in no order. The next call overwrites them. */
@@ -55,23 +54,25 @@ export class Ranker {
     const { run, arrays } = this.kernel;
     const own = this.ownItems(user, rules);
     this.exclude(own, Number.NEGATIVE_INFINITY);
-    const size = run.keepPool(this.find(user, rules), POOL);
+    const size = run.keepPool(this.find(user, rules, own.length), POOL);
     this.exclude(own, 0);
-    arrays.found.set(own, size);
+    for (let index = 0; index < own.length; index++) arrays.found[size + index] = own[index];
     return arrays.found.subarray(0, size + own.length);
   }
 
   /** The pool, the likeliest first, with chances that sum to 1. */
   rank(user: UserFeatures, rules: Eligibility): Ranked {
     const pool = this.pool(user, rules);
-    const chances = softmax(this.scoreBatch(user, pool));
-    const order = topIndexes(chances, pool.length);
-    const scores: number[] = [];
-    for (let rank = 0; rank < order.length; rank++) {
-      scores.push(chances[order[rank]]);
-      order[rank] = pool[order[rank]];
+    const chances = this.scoreBatch(user, pool);
+    this.kernel.run.sortByScore(pool.length);
+    softmax(chances);
+    const { order } = this.kernel.arrays;
+    const ranked: Ranked = { items: new Array(pool.length), scores: new Array(pool.length) };
+    for (let rank = 0; rank < pool.length; rank++) {
+      ranked.items[rank] = pool[order[rank]];
+      ranked.scores[rank] = chances[order[rank]];
     }
-    return { items: order, scores };
+    return ranked;
   }
 
   /** Every candidate, the most promising first. */
@@ -89,36 +90,46 @@ export class Ranker {
     return scores;
   }
 
-  /** The rows that the last call of `features` or `score` wrote. */
-  get rows(): Float32Array {
-    return this.kernel.arrays.rows;
-  }
-
   /** As `score`, for up to `MOST_ROWS` items. The next call overwrites them. */
   scoreBatch(user: UserFeatures, items: ArrayLike<number>): Float32Array {
-    // The network learned from users with a history, and has nothing to say of others.
-    if (user.seeds.length === 0)
-      return Float32Array.from(items, (item) => Math.log1p(this.model.features.demand[item]));
     const { run, arrays } = this.kernel;
-    const network = this.networks[user.list] as PackedWeights;
-    if (network !== this.network) {
-      arrays.weights.set(network.weights);
-      arrays.columnOffsets.set(network.columnOffsets);
-      this.network = network;
+    if (user.seeds.length > 0) {
+      this.features(user, items);
+      run.score(items.length, LISTS.indexOf(user.list));
+    } else {
+      // The network learned from users with a history, and has nothing to say of others.
+      const { demand } = this.model.features;
+      for (let index = 0; index < items.length; index++) arrays.scores[index] = Math.log1p(demand[items[index]]);
     }
-    this.features(user, items);
-    run.forward(items.length, network.columnOffsets.length);
     return arrays.scores.subarray(0, items.length);
+  }
+
+  /** Works out the features of up to `MOST_ROWS` distinct items, as `scoreBatch` does too. */
+  features(user: UserFeatures, items: ArrayLike<number>): void {
+    this.kernel.arrays.rowItems.set(items);
+    this.writeRows(user, items.length);
+  }
+
+  /** Of one of those items, by its index: the network's inputs, in the order of `names`. The next call overwrites them. */
+  inputs(index: number): Float32Array {
+    this.kernel.run.writeInputs(index);
+    return this.kernel.arrays.inputs;
+  }
+
+  /** The inputs of several, each as a byte in steps of one over `steps`. */
+  inputBytes(indexes: readonly number[], steps: number): Uint8Array {
+    for (let row = 0; row < indexes.length; row++) this.kernel.run.writeInputBytes(indexes[row], row, steps);
+    return this.kernel.arrays.inputBytes.slice(0, indexes.length * this.names.length);
   }
 
   /** The eligible items of the history that were taken most often and most lately. */
   private ownItems({ entries }: UserFeatures, { allowed, excluded }: Eligibility): number[] {
     if (this.model.repeatShare < FEW_REPEATS) return [];
-    const { sums } = this.kernel.arrays;
+    const sums = this.kernel.arrays.marks;
     const own: number[] = [];
     this.exclude(excluded, Number.NEGATIVE_INFINITY);
     for (const { item, steps } of entries) {
-      if (sums[item] === 0 && allowed[item]) own.push(item);
+      if (sums[item] === 0 && allowed.has(item)) own.push(item);
       sums[item] += 1 / (1 + steps / 200);
     }
     const kept = own.length > OWN_POOL ? own.toSorted((a, b) => sums[b] - sums[a]).slice(0, OWN_POOL) : own;
@@ -127,21 +138,32 @@ export class Ranker {
     return kept;
   }
 
-  private find(user: UserFeatures, { allowed, excluded }: Eligibility): number {
-    const { run, arrays } = this.kernel;
+  /** `others` is how many further items are excluded already. */
+  private find(user: UserFeatures, { allowed, excluded }: Eligibility, others = 0): number {
     this.kernel.load(user);
-    if (allowed !== this.allowed) arrays.allowed.set(allowed.subarray(0, this.itemCount));
-    this.allowed = allowed;
+    const bestsellers = this.allow(allowed, BESTSELLERS + excluded.length + others);
     this.exclude(excluded, Number.NEGATIVE_INFINITY);
     const channel = user.list === "cart" ? Channel.orderRegression : Channel.lastWeeks;
-    const size = run.findAll(user.seeds.length && user.seeds.length + 1, this.itemCount, channel);
+    const size = this.kernel.run.findAll(user.seeds.length && user.seeds.length + 1, bestsellers, channel);
     this.exclude(excluded, 0);
     return size;
   }
 
+  /** Gives the kernel the allowed items and at least the `asked` most popular of them, and says how many of those it has. */
+  private allow(allowed: ItemSet, asked: number): number {
+    if (this.loaded?.allowed !== allowed || this.loaded.asked < asked) {
+      const { arrays } = this.kernel;
+      const first = this.byPopularity.first(allowed, asked).filter((item) => item < this.itemCount);
+      arrays.allowed.set(allowed.bits.subarray(0, arrays.allowed.length));
+      arrays.bestsellers.set(first);
+      this.loaded = { allowed, asked, found: first.length };
+    }
+    return this.loaded.found;
+  }
+
   /** A typed array ignores a write past its end, which is where an item that came after the reindex falls. */
   private exclude(items: ArrayLike<number>, sum: number): void {
-    const { sums } = this.kernel.arrays;
+    const sums = this.kernel.arrays.marks;
     for (let index = 0; index < items.length; index++) sums[items[index]] = sum;
   }
 }

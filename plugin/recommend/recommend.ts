@@ -8,7 +8,7 @@ import { pinnedEntry, present } from "./present.js";
 /** For you, next in this visit, buy again and complete this cart: they differ only in what the call tells. */
 export async function recommend(view: View, call: Call<"recommend">): Promise<Result<"recommend">> {
   const { catalogue } = view;
-  const allowed = await catalogue.allowed(call);
+  const allowed = await catalogue.passing(call);
   const cart = cartOf(view, call);
   const context = await loadContext(view, await view.profileOf(call), cart);
   const rules = { allowed, excluded: call.includeSeen ? cart : context.profile.items };

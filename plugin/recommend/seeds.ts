@@ -15,6 +15,13 @@ export const VISIT_GAP_MS = 30 * 60_000;
 /** A disliked item still tells what kind of thing somebody shops for. */
 const DISLIKED_WEIGHT = 0.25;
 
+const RECENCY = Float64Array.from({ length: MOST_ENTRIES }, (_, steps) => 0.7 ** steps);
+
+/** 0.7 to the power of `steps`. */
+export function recency(steps: number): number {
+  return RECENCY[steps];
+}
+
 export interface HistoryEntry {
   item: number;
   /** A value of `INTERACTION`, or −1 in a shop that has only one kind of row. */
@@ -53,21 +60,27 @@ export interface UserFeatures extends Seeds {
   trend: ItemLinks | undefined;
 }
 
+function dayOf(time: number, now: number): number {
+  return Math.floor((time < now ? time : now) / DAY_MS);
+}
+
 /** Entries without a time are of now at the end of a history, and long past where a dated one follows. */
 function readHistory({ items, types, ratings, times }: History, model: ItemModel): Omit<Seeds, "list" | "seeds"> {
   const { now, middle, typeOf } = model;
-  const dayOf = (time: number): number => Math.floor((Number.isNaN(time) ? now : Math.min(time, now)) / DAY_MS);
-  const day = dayOf(times[items.length - 1] ?? now);
-  const disliked = new Set<number>();
-  for (let index = 0; index < items.length; index++) if (ratings[index] < middle) disliked.add(items[index]);
+  const day = dayOf(items.length > 0 ? times[items.length - 1] : now, now);
+  let disliked: Set<number> | undefined;
+  for (let index = 0; index < items.length; index++)
+    if (ratings[index] < middle) disliked = (disliked ?? new Set<number>()).add(items[index]);
   const entries: HistoryEntry[] = [];
-  let [live, isPast] = [0, false];
+  let live = 0;
+  let isPast = false;
   let age = now > 0 ? 0 : Number.NaN;
   let visits = age;
   for (let index = items.length - 1; index >= 0 && entries.length < MOST_ENTRIES; index--) {
-    const [item, time] = [items[index], times[index]];
+    const item = items[index];
+    const time = times[index];
     if (now > 0) {
-      if (!Number.isNaN(time)) age = Math.max(0, day - dayOf(time));
+      if (!Number.isNaN(time)) age = Math.max(0, day - dayOf(time, now));
       else if (isPast) age += 365;
       const later = index + 1 < items.length ? times[index + 1] : time;
       const isSameVisit = Number.isNaN(later) ? !(time <= now) : later - time <= VISIT_GAP_MS;
@@ -75,7 +88,7 @@ function readHistory({ items, types, ratings, times }: History, model: ItemModel
       isPast ||= time <= now;
       if (!isPast) live++;
     }
-    const liking = disliked.has(item) ? DISLIKED_WEIGHT : 1;
+    const liking = disliked?.has(item) ? DISLIKED_WEIGHT : 1;
     entries.push({ item, type: typeOf[types[index]], liking, steps: entries.length, visits, age });
   }
   return { entries, day, live };
@@ -89,7 +102,7 @@ export function seedsOf(history: History, model: ItemModel): Seeds {
     const { item, type, liking, steps, visits, age } = entries[index];
     if (type === INTERACTION.view && views++ >= MOST_VIEWS) continue;
     const weight =
-      liking * (0.4 * 0.7 ** steps + 0.4 / (1 + (age >= 0 ? age / 30 : steps / 2)) + 0.2 / (1 + steps / 16));
+      liking * (0.4 * recency(steps) + 0.4 / (1 + (age >= 0 ? age / 30 : steps / 2)) + 0.2 / (1 + steps / 16));
     seeds.push({ item, type, liking, steps, visits, age, weight });
   }
   return { list: "next", entries, seeds, day, live };
@@ -100,5 +113,6 @@ export function cartSeedsOf(cart: readonly number[], history: History, model: It
   const seeds = cart
     .slice(-MOST_SEEDS)
     .map((item) => ({ item, type: -1, liking: 1, steps: 0, visits: Number.NaN, age: Number.NaN, weight: 1 }));
-  return { list: "cart", ...readHistory(history, model), seeds, day: Math.floor(model.now / DAY_MS) };
+  const { entries, live } = readHistory(history, model);
+  return { list: "cart", entries, seeds, day: dayOf(model.now, model.now), live };
 }

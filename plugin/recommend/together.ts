@@ -14,11 +14,11 @@ import { type Entry, pinnedEntry, present } from "./present.js";
 export async function together(view: View, call: Call<"together">): Promise<Result<"together">> {
   const { catalogue } = view;
   const item = knownItem(catalogue, call.item);
-  const [allowed, context] = await Promise.all([catalogue.allowed(call), loadContext(view, EMPTY_PROFILE, [item])]);
+  const [allowed, context] = await Promise.all([catalogue.passing(call), loadContext(view, EMPTY_PROFILE, [item])]);
   const { ranker, user, rate } = context;
   const channel = ranker.model.togetherBy;
   const companions = user.links.flatMap((links) =>
-    links ? [...links.items.filter((other, link) => allowed[other] && strengthOf(links, link, channel) > 0)] : [],
+    links ? [...links.items.filter((other, link) => allowed.has(other) && strengthOf(links, link, channel) > 0)] : [],
   );
   const items = [...new Set(companions)];
   const chances = softmax(Float32Array.from(ranker.score(user, items)));

@@ -3,6 +3,7 @@
 import type { Call, Result } from "../api/operations.js";
 import type { View } from "../live/view.js";
 import { pageOf } from "../merchandising/page.js";
+import type { ItemSet } from "../numeric/item-set.js";
 import { DAY_MS } from "../rows/time.js";
 import type { DailyCount } from "../stores/contract/events.js";
 import { EMPTY_PROFILE, INTERACTION } from "../users/history.js";
@@ -42,15 +43,15 @@ async function chartOf({ generation, catalogue }: View, counts: DailyCount[], da
 }
 
 /** The chart, and then the other items by popularity. */
-function* orderOf(chart: Chart, allowed: Uint8Array, { ranker, rate }: RankingContext): Generator<Entry> {
-  for (const [item, score] of chart) if (allowed[item]) yield { item, score, rating: rate(item), kind: "trending" };
+function* orderOf(chart: Chart, allowed: ItemSet, { ranker, rate }: RankingContext): Generator<Entry> {
+  for (const [item, score] of chart) if (allowed.has(item)) yield { item, score, rating: rate(item), kind: "trending" };
   for (const item of byPopularity(ranker, allowed, new Set(chart.map(([item]) => item))))
     yield { item, score: 0, rating: rate(item) };
 }
 
 export async function trending(view: View, call: Call<"trending">): Promise<Result<"trending">> {
   const [allowed, counts, context] = await Promise.all([
-    view.catalogue.allowed(call),
+    view.catalogue.passing(call),
     view.events.counts(),
     loadContext(view, EMPTY_PROFILE),
   ]);

@@ -18,7 +18,7 @@ function clauseOf(field: string, items: Result<"boosts">["items"]): Result<"boos
 
 export async function boosts(view: View, call: Call<"boosts">): Promise<Result<"boosts">> {
   const cart = cartOf(view, call);
-  const [allowed, profile] = await Promise.all([view.catalogue.allowed(call), view.profileOf(call)]);
+  const [allowed, profile] = await Promise.all([view.catalogue.passing(call), view.profileOf(call)]);
   const { ranker, user, rate } = await loadContext(view, profile, cart);
   // The ranker also offers what merely sells, which is not this user's taste.
   const personal = new Set<number>();

@@ -50,7 +50,8 @@ function userOf(entries, links?) {
 
 /** One item's features by name, with the network's logarithm undone. That is linear between powers of two. */
 function featuresOf(ranker, user, item) {
-  const row = ranker.features(user, [item]);
+  ranker.features(user, [item]);
+  const row = ranker.inputs(0);
   return Object.fromEntries(ranker.names.map((name, at) => [name, 2 ** Math.floor(row[at]) * (1 + (row[at] % 1)) - 1]));
 }
 

@@ -1,6 +1,7 @@
 // Turns a holdout's cases into rows of features, through the same code that serves. Training examples keep a sample
 // of their candidates, and validation examples all of them.
 
+import { ItemSet } from "../../../plugin/numeric/item-set.js";
 import { MOST_ROWS, softmax } from "../../../plugin/recommend/network.js";
 import { FEW_REPEATS, Ranker } from "../../../plugin/recommend/ranker.js";
 import { cartSeedsOf, seedsOf, type UserFeatures } from "../../../plugin/recommend/seeds.js";
@@ -34,7 +35,7 @@ export class HoldoutModel {
   private readonly ranker: Ranker;
   private readonly links: LinkRows;
   private readonly trends: Trends;
-  private readonly allowed: Uint8Array;
+  private readonly allowed: ItemSet;
   private readonly popular: Int32Array;
 
   constructor(
@@ -49,7 +50,7 @@ export class HoldoutModel {
     this.hasRepeats = model.repeatShare >= FEW_REPEATS;
     this.links = findLinks(kept, model, alike);
     this.trends = findTrends(kept);
-    this.allowed = new Uint8Array(all.itemCount).fill(1);
+    this.allowed = ItemSet.all(all.itemCount);
     const { count } = model.features;
     this.popular = model.bestsellers.toSorted((a, b) => count[b] - count[a]);
   }
@@ -67,7 +68,7 @@ export class HoldoutModel {
     if (!pool.some((item) => wanted.has(item))) return undefined;
     const candidates = Array.from(pool);
     for (let draw = 0; draw < RANDOM_NEGATIVES && candidates.length < MOST_ROWS; draw++) {
-      const item = Math.floor(random() * allowed.length);
+      const item = Math.floor(random() * allowed.itemCount);
       if (!candidates.includes(item) && !excluded.includes(item)) candidates.push(item);
     }
     // Importance sampling: a negative that is kept with the chance p stands for 1 / p of its kind.
@@ -81,7 +82,7 @@ export class HoldoutModel {
       offsets.push(-Math.log(chance));
       weights.push(wanted.get(item) ?? 0);
     }
-    return { rows: this.bytesOf(kept), offsets, weights };
+    return { rows: ranker.inputBytes(kept, STEPS), offsets, weights };
   }
 
   /** The baseline is the most popular items, after the user's own favourites where seen items compete. */
@@ -99,22 +100,10 @@ export class HoldoutModel {
     const listed = new Set([...favourites, ...this.popular.subarray(0, excluded.length + 10)]);
     for (const item of excluded) listed.delete(item);
     return {
-      rows: this.bytesOf([...pool.keys()]),
+      rows: this.ranker.inputBytes([...pool.keys()], STEPS),
       targets: wanted.map((item) => pool.indexOf(item)),
       baseline: ndcgAtTen([...listed].slice(0, 10), wanted),
     };
-  }
-
-  /** These of the rows that the ranker wrote last, a byte to a feature. */
-  private bytesOf(indexes: number[]): Uint8Array {
-    const { rows, names } = this.ranker;
-    const bytes = new Uint8Array(indexes.length * names.length);
-    let at = 0;
-    for (const index of indexes) {
-      for (let cell = index * names.length, end = cell + names.length; cell < end; cell++)
-        bytes[at++] = rows[cell] < 255 / STEPS ? (STEPS * rows[cell] + 0.5) | 0 : 255;
-    }
-    return bytes;
   }
 
   private itemsOf(rows: number[]): number[] {
