@@ -30,15 +30,14 @@ export async function describeItem(view: View, call: Call<"item">): Promise<Resu
   const { catalogue } = view;
   const item = catalogue.numberOf(call.item);
   if (item < 0) throw new RevectorError("not-found", `There is no item "${call.item}".`);
-  const [[shown], [{ description }], listed, ratings] = await Promise.all([
+  const [[shown], [{ description }], ratings] = await Promise.all([
     catalogue.show([item]),
     catalogue.items([item]),
-    catalogue.allowed({}),
     ratingsOf(view, item),
   ]);
   const rated = ratings.filter(Number.isFinite);
   const rating = rated.length > 0 ? rated.reduce((sum, each) => sum + each) / rated.length : undefined;
-  return { ...shown, description, listed: listed[item] === 1, rating, reviews: ratings.length };
+  return { ...shown, description, listed: catalogue.listed.has(item), rating, reviews: ratings.length };
 }
 
 const TYPES = Object.keys(INTERACTION) as (keyof typeof INTERACTION)[];

@@ -61,7 +61,7 @@ export interface UserFeatures extends Seeds {
 }
 
 function dayOf(time: number, now: number): number {
-  return Math.floor((time < now ? time : now) / DAY_MS);
+  return Math.floor((Number.isNaN(time) ? now : Math.min(time, now)) / DAY_MS);
 }
 
 /** Entries without a time are of now at the end of a history, and long past where a dated one follows. */

@@ -36,7 +36,7 @@ class Applied {
   async editedItems(view: View): Promise<void> {
     const { generation, catalogue } = view;
     if (catalogue.version === this.catalogueVersion) return;
-    const changed = [...catalogue.edited].filter(([, record]) => !this.items.has(record));
+    const changed = [...catalogue.editedSince(this.catalogueVersion)].filter(([, record]) => !this.items.has(record));
     for await (const batch of inBatches(changed, AT_ONCE)) {
       const vectors = await generation.read(
         ITEM_VECTORS,
