@@ -46,7 +46,7 @@ export function addFlags(command: Command, heading: string, options: Option[]): 
 export function addStoreFlags(command: Command): Command {
   return addFlags(command, "Store:", [
     flag("--data-dir <folder>", "the embedded store").default(DEFAULT_DATA_DIR),
-    flag("--elasticsearch <urls>", "use this cluster as the store instead; commas part its nodes"),
+    flag("--elasticsearch <urls>", "use this cluster as the store instead; separate its nodes with commas"),
     flag("--cloud-id <id>", "use this Elastic Cloud deployment as the store instead"),
     flag("--index-prefix <prefix>", "what Revector's index names start with").default(DEFAULT_INDEX_PREFIX),
     flag("--elasticsearch-api-key <key>", "an encoded API key"),

@@ -50,7 +50,7 @@ async function findItem(tables: OldTables, text: string): Promise<Set<number>> {
 }
 
 /** The words as `count` texts, since search weighs an item by how many requests it has and by their length. */
-function dealt(words: string[], count: number): string[] {
+function splitIntoTexts(words: string[], count: number): string[] {
   const texts: string[][] = Array.from({ length: Math.min(Math.max(1, count), words.length) }, () => []);
   for (const [index, word] of words.entries()) texts[index % texts.length].push(word);
   // With commas, so that numbers side by side are not masked as a phone number.
@@ -90,7 +90,8 @@ export async function rebuildDocuments(
   const unplaced = passages.size - domain.length;
   for (const [field, { name }] of ((await tables.get("search"))?.fields ?? []).entries()) {
     for (const [item, words] of bags[field] ?? []) {
-      for (const text of dealt(words, field === FIELD.request ? requestCounts[item] : 1)) add(name, [item], text);
+      for (const text of splitIntoTexts(words, field === FIELD.request ? requestCounts[item] : 1))
+        add(name, [item], text);
     }
   }
   return {

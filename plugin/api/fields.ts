@@ -18,6 +18,7 @@ export const optionalId = z
 
 export const ids = z.array(id).max(...within("idsPerList"));
 export const text = z.string().max(...within("textLength"));
+export const queryText = z.string().max(...within("queryLength"));
 export const limit = z
   .int()
   .min(1)

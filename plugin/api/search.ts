@@ -2,11 +2,10 @@ import { z } from "zod";
 import { manifestSchema } from "../stores/contract/manifest.js";
 import { language } from "./explain.js";
 import { pageAnswer, pageParameters } from "./facets.js";
-import { explain, limit, offset, operation, optionalId, scoredItem, within } from "./fields.js";
+import { explain, limit, offset, operation, optionalId, queryText, scoredItem } from "./fields.js";
 import { rules } from "./filter.js";
 import { merchandising } from "./merchandising.js";
 
-const query = z.string().max(...within("queryLength"));
 const offsets = z.array(z.tuple([z.int(), z.int()])).describe("Pairs of a start and an end, in UTF-16 code units");
 
 const reason = z.object({
@@ -43,7 +42,7 @@ const understood = z.object({
 export const searchOperations = {
   search: operation(
     {
-      query: query.default("").describe("An empty one lists all items, the most popular first"),
+      query: queryText.default("").describe("An empty one lists all items, the most popular first"),
       match: z
         .enum(["any", "all"])
         .optional()
@@ -69,7 +68,7 @@ export const searchOperations = {
     },
   ),
   suggest: operation(
-    { query: query.describe("What has been typed so far"), ...rules, limit },
+    { query: queryText.describe("What has been typed so far"), ...rules, limit },
     { suggestions: z.array(z.object({ text: z.string() })).describe("Whole queries, the best first") },
   ),
   domains: operation(

@@ -1,7 +1,7 @@
 // The calls that serve a shop's own Elasticsearch queries.
 
 import { z } from "zod";
-import { id, limit, operation, within } from "./fields.js";
+import { id, limit, operation, queryText, within } from "./fields.js";
 import { rules } from "./filter.js";
 import { recommendOperations, userParameters } from "./recommend.js";
 
@@ -11,10 +11,7 @@ const { basis } = recommendOperations.recommend.answer.shape;
 export const vectorOperations = {
   vectors: operation(
     {
-      query: z
-        .string()
-        .max(...within("queryLength"))
-        .optional(),
+      query: queryText.optional(),
       item: id.optional().describe("With a user, session or history, asks for the review that they would write of it"),
       ...userParameters,
       cart,
