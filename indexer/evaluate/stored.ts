@@ -10,9 +10,8 @@ async function* reviewRows({ generation, live }: View): AsyncIterable<object> {
 }
 
 async function* itemRows(view: View): AsyncIterable<object> {
-  const listed = await view.catalogue.allowed({});
   for await (const [item, { id, title = "", description = "" }] of view.generation.snapshot.scanRecords("items")) {
-    if (listed[item]) yield { id, title, description };
+    if (view.catalogue.listed.has(item)) yield { id, title, description };
   }
 }
 

@@ -11,19 +11,23 @@ import type { StoredReview } from "../stores/contract/store.js";
 import { tokenize } from "../text/tokens.js";
 import { interestsOf } from "./interests.js";
 import { type Opinion, opinionsOf } from "./opinions.js";
-import { standsAlone } from "./presentable.js";
-import { languageFilter, ratingOf } from "./quotes.js";
+import { polishOf, type Sentence, standsAlone } from "./presentable.js";
 import { loadPassageReader } from "./reader.js";
+import { languageFilter, ratingOf } from "./shown.js";
 import { ITEM_RATINGS, OPINION_COUNTS, type OpinionCounts } from "./tables.js";
 
 /** Only so many of an item's latest reviews are read. */
 const LATEST_REVIEWS = 1_000;
+/** An opinion needs so many reviews, and this share of those read. */
 const FEWEST_REVIEWS = 2;
+const LEAST_SHARE = 0.02;
 /** An opinion must be so many times as common here as among the other items' reviews. */
 const LEAST_LIFT = 1.5;
 const MOST_HIGHLIGHTS = 5;
 /** In characters: the sentence nearest to this length is quoted. */
 const BEST_LENGTH = 80;
+/** Makes one blemish count about as much as being half or twice that long. */
+const ROUGHNESS_COST = 7;
 
 type Highlight = Result<"highlights">["praised"][number];
 
@@ -31,7 +35,8 @@ type Highlight = Result<"highlights">["praised"][number];
 interface Mention extends Omit<Opinion, "sentence"> {
   review: StoredReview;
   text: string;
-  standsAlone: boolean;
+  /** How ill its sentence serves as a quote. Infinite if that leans on the one before it. */
+  cost: number;
 }
 
 const mentions = new WeakMap<StoredReview, Mention[]>();
@@ -40,14 +45,17 @@ function loadOpinionCounts(generation: Generation): Promise<OpinionCounts> {
   return generation.whole(OPINION_COUNTS);
 }
 
+function costOf(sentence: Sentence): number {
+  if (!standsAlone(sentence)) return Number.POSITIVE_INFINITY;
+  return Math.abs(Math.log(sentence.text.length / BEST_LENGTH)) + ROUGHNESS_COST * (1 - polishOf(sentence.text));
+}
+
 /** A common wording of an opinion, with a sentence that reads well and whose words `quoted` does not hold yet. */
 function present(group: Mention[], reviews: number, quoted: Set<string>): Highlight | undefined {
-  const cost = ({ text, standsAlone }: Mention): number =>
-    Math.abs(Math.log(text.length / BEST_LENGTH)) + (standsAlone ? 0 : 2);
   const wordings = groupBy(group, ({ phrase }) => phrase);
   const [best] = group
-    .filter(({ text }) => !quoted.has(tokenize(text).join()))
-    .map((mention) => ({ ...mention, cost: cost(mention) - Math.log(wordings.get(mention.phrase)?.length ?? 1) }))
+    .filter(({ text, cost }) => Number.isFinite(cost) && !quoted.has(tokenize(text).join()))
+    .map((mention) => ({ ...mention, cost: mention.cost - Math.log(wordings.get(mention.phrase)?.length ?? 1) }))
     .sort((a, b) => a.cost - b.cost);
   if (!best) return undefined;
   quoted.add(tokenize(best.text).join());
@@ -80,7 +88,7 @@ export async function highlights(view: View, call: Call<"highlights">): Promise<
         ...opinion,
         review,
         text: sentence.text,
-        standsAlone: standsAlone(sentence),
+        cost: costOf(sentence),
       }));
     mentions.set(review, own);
     return own;
@@ -94,7 +102,7 @@ export async function highlights(view: View, call: Call<"highlights">): Promise<
     const count = new Set(group.map(({ review }) => review)).size;
     const elsewhere = Math.max(0, (shop.counts[sortedIndexOf(shop.keys, group[0].key)] ?? 0) - sampled * count);
     const lift = count / reviews.length / ((elsewhere + 0.5) / (peers + 100));
-    if (count < FEWEST_REVIEWS || lift < LEAST_LIFT) return [];
+    if (count < Math.max(FEWEST_REVIEWS, LEAST_SHARE * reviews.length) || lift < LEAST_LIFT) return [];
     const interest = parts.reduce(
       (sum, [{ terms, values }, weight]) =>
         sum + weight * (values[terms.findIndex((term) => stems[term] === stems[group[0].term])] ?? 0),

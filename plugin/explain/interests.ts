@@ -1,9 +1,11 @@
 // What somebody is likely to write about: the user's side of the expected review.
+import type { LiveReview } from "../journal/changes.js";
 import type { View } from "../live/view.js";
-import { type Profile, USERS } from "../users/history.js";
+import { type Profile, type StoredUser, USERS } from "../users/history.js";
 import type { PassageReader } from "./reader.js";
-import { ITEM_PASSAGES, USER_TERMS } from "./tables.js";
-import { MEAN_SHRINKAGE, NO_TERMS, type SparseVector, type Weighted } from "./term-vectors.js";
+import { ITEM_TOPICS, USER_TERMS } from "./tables.js";
+import type { SparseVector } from "./term-sum.js";
+import { MEAN_SHRINKAGE, NO_TERMS, type Weighted } from "./term-vectors.js";
 
 /** Of a user whose reviews have changed since the reindex, only so many are read again. */
 const LATEST_REVIEWS = 50;
@@ -22,6 +24,15 @@ export interface Interests {
   author?: string;
 }
 
+function authorIn(stored: StoredUser | undefined, written: readonly LiveReview[]): string | undefined {
+  return stored?.author ?? written[0]?.author;
+}
+
+/** The keyed hash that a user's reviews carry. */
+export async function authorOfUser({ generation, live }: View, user?: string): Promise<string | undefined> {
+  return user === undefined ? undefined : authorIn((await generation.read(USERS, [user]))[0], live.ofUser(user));
+}
+
 /** By the profile, which is replaced whenever the user's reviews change. */
 const reread = new WeakMap<Profile, SparseVector>();
 
@@ -31,9 +42,10 @@ async function ownTerms(
   user: string,
 ): Promise<{ terms?: SparseVector; author?: string }> {
   const { generation, live } = view;
-  const [[terms], [stored]] = await Promise.all([generation.read(USER_TERMS, [user]), generation.read(USERS, [user])]);
+  const [terms] = await generation.read(USER_TERMS, [user]);
+  const [stored] = await generation.read(USERS, [user]);
   const written = live.ofUser(user);
-  const author = stored?.author ?? written[0]?.author;
+  const author = authorIn(stored, written);
   const isChanged =
     !live.isEmpty && (live.isErased(author) || stored?.fingerprints.some((id) => live.retirementsOf(id) > 0));
   if (written.length === 0 && !isChanged) return { terms, author };
@@ -51,6 +63,6 @@ export async function interestsOf(view: View, reader: PassageReader, { user, pro
   const { terms = NO_TERMS, author } = user === undefined ? {} : await ownTerms(view, reader, user);
   if (terms.terms.length > 0 || !profile) return { parts: [[terms, 1]], author };
   const items = Array.prototype.slice.call(profile.items, -LATEST_ITEMS) as number[];
-  const rows = await view.generation.read(ITEM_PASSAGES, items);
-  return { parts: rows.map((row) => [row?.topics ?? NO_TERMS, 1 / (items.length + MEAN_SHRINKAGE)]), author };
+  const rows = await view.generation.read(ITEM_TOPICS, items);
+  return { parts: rows.map((row) => [row ?? NO_TERMS, 1 / (items.length + MEAN_SHRINKAGE)]), author };
 }

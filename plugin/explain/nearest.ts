@@ -9,11 +9,12 @@ import { raterOf } from "../ratings/rater.js";
 import type { StoredReview } from "../stores/contract/store.js";
 import { EMPTY_PROFILE } from "../users/history.js";
 import { type Interests, interestsOf } from "./interests.js";
-import { ratingOf, toQuoted } from "./quotes.js";
 import { loadPassageReader, type PassageReader } from "./reader.js";
 import { wording } from "./sentences.js";
-import { ITEM_PASSAGES, ITEM_REVIEWS } from "./tables.js";
-import { lengthOf, NO_TERMS, type TermRows, type Weighted } from "./term-vectors.js";
+import { ratingOf, toQuoted } from "./shown.js";
+import { ITEM_REVIEWS, ITEM_TOPICS } from "./tables.js";
+import type { TermRows } from "./term-sum.js";
+import { NO_TERMS, type Weighted } from "./term-vectors.js";
 import { type Lookup, latestShown, nearestOf, transRevLookup } from "./transrev-lookup.js";
 
 /** The search for different texts ends among this many of the nearest reviews. */
@@ -39,35 +40,34 @@ async function contentLookup(
   const numbers = items.map((item) => catalogue.numberOf(item));
   const [rows, [own]] = await Promise.all([
     generation.read(ITEM_REVIEWS, numbers),
-    generation.read(ITEM_PASSAGES, numbers.slice(0, 1)),
+    generation.read(ITEM_TOPICS, numbers.slice(0, 1)),
   ]);
   for (const review of written) if (!liveTerms.has(review)) liveTerms.set(review, reader.termsOf(review));
   const { weights } = reader.model;
   const parts: Weighted[] = [
-    [own?.topics ?? NO_TERMS, weights.item],
+    [own ?? NO_TERMS, weights.item],
     ...expected.interests.parts.map(([vector, weight]): Weighted => [vector, weight * weights.user]),
   ];
-  const length = lengthOf(parts) || 1;
+  const target = reader.space.sumOf(parts);
+  const length = target.norm() || 1;
   const { min, max } = raterOf(view).scale;
-  return reader.space.towards(parts, (dots) => {
-    // Between unit vectors ‖a − b‖² = 2 − 2 a·b, at most 2². The rating is one more dimension, as long as that.
-    const squaresOf = (content: TermRows, ratings: ArrayLike<number>): number[] =>
-      dots(content).map((dot, at) => {
-        const gap = Number.isNaN(ratings[at]) ? UNRATED_GAP : (ratings[at] - expected.rating) / (max - min || 1);
-        return Math.max(0, 2 - (2 * dot) / length) + (2 * gap) ** 2;
-      });
-    const columns = rows.flatMap((row) =>
-      row ? { numbers: row.numbers, squares: squaresOf(row.content, row.ratings) } : [],
-    );
-    const squares = squaresOf(
-      reader.space.rowsOf(written.map((review) => liveTerms.get(review) as number[])),
-      written.map((review) => ratingOf(review) ?? Number.NaN),
-    );
-    return {
-      stored: async (count) => nearestOf(columns, count),
-      live: written.map((review, at) => ({ review, distance: Math.sqrt(squares[at]) })),
-    };
-  });
+  // Between unit vectors ‖a − b‖² = 2 − 2 a·b, at most 2². The rating is one more dimension, as long as that.
+  const squaresOf = (content: TermRows, ratings: ArrayLike<number>): number[] =>
+    Array.from(content.scales, (_, at) => {
+      const gap = Number.isNaN(ratings[at]) ? UNRATED_GAP : (ratings[at] - expected.rating) / (max - min || 1);
+      return Math.max(0, 2 - (2 * target.dotRow(content, at)) / length) + (2 * gap) ** 2;
+    });
+  const columns = rows.flatMap((row) =>
+    row ? { numbers: row.numbers, squares: squaresOf(row.content, row.ratings) } : [],
+  );
+  const squares = squaresOf(
+    reader.space.rowsOf(written.map((review) => liveTerms.get(review) as number[])),
+    written.map((review) => ratingOf(review) ?? Number.NaN),
+  );
+  return {
+    stored: async (count) => nearestOf(columns, count),
+    live: written.map((review, at) => ({ review, distance: Math.sqrt(squares[at]) })),
+  };
 }
 
 /** Asks for more until `limit` reviews are left once those that may not be shown, and repeated texts, are taken out. */
@@ -104,10 +104,11 @@ export async function nearestReviews(
   const rater = raterOf(view);
   if (catalogue.wasDeleted(call.item)) throw new RevectorError("not-found", `The item "${call.item}" was deleted.`);
   const item = catalogue.numberOf(call.item);
-  const [[known], listed] = await Promise.all([view.profiles([user]), catalogue.allowed({})]);
+  const [known] = await view.profiles([user]);
   const profile = known ?? EMPTY_PROFILE;
   const rating = rater.rate(profile, item);
-  const inScope = (review: StoredReview): boolean => scope === "item" || listed[catalogue.numberOf(review.item)] === 1;
+  const inScope = (review: StoredReview): boolean =>
+    scope === "item" || catalogue.listed.has(catalogue.numberOf(review.item));
   let reviews: QuotedReview[];
   if (call.model === "transrev") {
     const lookup = await transRevLookup(

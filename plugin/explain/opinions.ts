@@ -1,19 +1,20 @@
 // Finds what a review praises or criticises: short phrases that pair an opinion word with an aspect of the product,
 // such as "great sound", "easy to use" or "battery is weak". Phrases on one aspect, and of one sign, are one opinion.
 
-import { fingerprint } from "../rows/review.js";
-import { type Feature, featuresOf, type PolarityWord, polaritySlot } from "./polarity.js";
+import { type Feature, featuresOf } from "./polarity.js";
 import { isPresentable, type Sentence } from "./presentable.js";
 import { type PassageReader, PLEASED, type QuotableText } from "./reader.js";
 import { quotedText } from "./sentences.js";
 import type { PassageModel } from "./tables.js";
+import type { Word } from "./vocabulary.js";
 import {
   COPULAS,
   DETERMINERS,
-  HYPOTHETICAL,
+  FAILURES,
   INTENSIFIERS,
   LINK_WORDS,
   NOT_ASPECTS,
+  NOT_OPINIONS,
   OPINION_VERBS,
   SENSE_VERBS,
 } from "./word-lists.js";
@@ -41,7 +42,7 @@ export interface Opinion {
 interface Phrase {
   start: number;
   end: number;
-  aspect: PolarityWord;
+  aspect: Word;
   sign: number;
 }
 
@@ -50,23 +51,28 @@ class Clause {
   private readonly features: Feature[];
 
   constructor(
-    readonly words: PolarityWord[],
+    readonly words: Word[],
     private readonly model: PassageModel,
   ) {
     this.features = featuresOf(words);
   }
 
   phrases(isDispleased: boolean): Phrase[] {
-    return this.features
-      .flatMap((_, at) => this.bareComplaint(at, isDispleased) ?? this.opinionFirst(at) ?? this.aspectFirst(at) ?? [])
-      .filter(({ start, end }) => end - start < LONGEST_PHRASE);
+    const phrases: Phrase[] = [];
+    for (let at = 0; at < this.features.length; at++) {
+      const phrase = this.bareComplaint(at, isDispleased) ?? this.opinionFirst(at) ?? this.aspectFirst(at);
+      if (phrase && phrase.end - phrase.start < LONGEST_PHRASE) phrases.push(phrase);
+    }
+    return phrases;
   }
 
-  /** "Too short", "doesn't fit". */
+  /** "Too short", "doesn't fit", "not sturdy". */
   private bareComplaint(at: number, isDispleased: boolean): Phrase | undefined {
-    const { word, index } = this.features[at];
-    const before = this.words[index - 1];
-    const complains = before?.text === "too" ? !this.features[at].negated : isDispleased && before?.isNegation;
+    const { word, index, negated } = this.features[at];
+    const before = index > 0 ? this.words[index - 1] : undefined;
+    const isQuality = this.signAt(at) < 0 && !OPINION_VERBS.has(word.text) && before?.text === "not";
+    const fails = isQuality || FAILURES.has(word.text) || this.model.language !== "en";
+    const complains = before?.text === "too" ? !negated : isDispleased && before?.isNegation && fails;
     if (!complains || word.term < 0 || word.valence < 0 || word.text.endsWith("ing") || NOT_ASPECTS.has(word.text))
       return undefined;
     return { start: index - 1, end: index, aspect: word, sign: -1 };
@@ -110,9 +116,9 @@ class Clause {
   /** 1 for praise, −1 for a complaint, and 0 for a word that is no opinion. */
   private signAt(at: number): number {
     const feature = this.features[at];
-    if (feature.word.valence !== 0) return Math.sign(feature.valence);
+    if (feature.word.valence !== 0) return NOT_OPINIONS.has(feature.word.text) ? 0 : Math.sign(feature.valence);
     if (this.model.language === "en" || feature.word.term < 0) return 0;
-    const weight = this.model.polarity[polaritySlot(feature)];
+    const weight = this.model.polarity[feature.slot];
     return Math.abs(weight) >= OPINION_WEIGHT ? Math.sign(weight) : 0;
   }
 
@@ -129,7 +135,7 @@ class Clause {
   }
 
   /** The words between a feature and the next. */
-  private between(at: number): PolarityWord[] {
+  private between(at: number): Word[] {
     return this.words.slice(this.features[at].index + 1, this.features[at + 1].index);
   }
 
@@ -138,19 +144,29 @@ class Clause {
   }
 }
 
+/** Whether a phrase could be found in a sentence. In English, most sentences lack the words for one. */
+function mayHoldOpinion({ words, features }: Sentence, language: string): boolean {
+  if (words.some((word) => word.isHypothetical)) return false;
+  return language !== "en" || features.some(({ valence }) => valence !== 0);
+}
+
 export function opinionsOf(reader: PassageReader<PassageModel>, review: QuotableText): Opinion[] {
   if (review.unquoted) return [];
+  const { model } = reader;
   const satisfaction = reader.satisfactionOf(review);
   const opinions: Opinion[] = [];
   for (const sentence of reader.sentencesOf(quotedText(review))) {
-    if (!isPresentable(sentence) || sentence.words.some(({ text }) => HYPOTHETICAL.has(text))) continue;
+    if (!mayHoldOpinion(sentence, model.language)) continue;
     const mayPraise = satisfaction >= PLEASED && !reader.mayComplain(sentence);
+    if ((!mayPraise && satisfaction > CRITICAL) || !isPresentable(sentence)) continue;
     for (const text of sentence.text.split(CLAUSE_BREAK)) {
-      const clause = new Clause(reader.wordsOf(text), reader.model);
+      const clause = new Clause(reader.wordsOf(text), model);
       for (const { start, end, aspect, sign } of clause.phrases(satisfaction <= DISPLEASED)) {
         if (sign > 0 ? !mayPraise : satisfaction > CRITICAL) continue;
+        // Half of a word such as "pop-up" is no aspect.
+        if (text.toLowerCase().includes(`${aspect.text}-`)) continue;
         const phrase = clause.words.slice(start, end + 1).map((word) => word.text);
-        const key = fingerprint(`${sign} ${reader.model.stems[aspect.term]}`);
+        const key = model.stems[aspect.term] ^ sign;
         opinions.push({ key, term: aspect.term, praised: sign > 0, phrase: phrase.join(" "), sentence });
       }
     }

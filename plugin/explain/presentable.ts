@@ -1,18 +1,33 @@
-// Which sentences of a review can be shown apart from it.
+// Which sentences of a review can be shown apart from it, and how well they read.
 
-import type { Feature, PolarityWord } from "./polarity.js";
-import type { Span } from "./sentences.js";
-import { CONTINUATIONS, RESERVATIONS, SERVICE, SERVICE_PHRASE } from "./word-lists.js";
+import type { Feature } from "./polarity.js";
+import type { TextSpan } from "./sentences.js";
+import type { Word } from "./vocabulary.js";
+import { CONTINUATIONS, OFF_TOPIC, PERSONAL } from "./word-lists.js";
 
 export const LONGEST_QUOTE = 280;
+/** A longer sentence is most often several that lack their full stops. */
+const MOST_WORDS = 40;
+/** Each blemish leaves so much of a passage's score. */
+const BLEMISH = 0.9;
 
-/** A question, a sentence that trails off, a link, a masked contact, markup, a list item, or shouting. */
-const UNFIT =
-  /\?|\b[Ww]hat (?:else|more|do|can)\b|(?:\.\.|[…:,;])$|https?:|www\.|\.com\b|\[(?:e-mail|phone)\]|[<>[\]{}*_|=]|^[^\p{L}"“'¡$]|(?:\p{Lu}{2,20}[ ,']{1,2}){4}/u;
+const UNFIT = new RegExp(
+  [
+    // A question, or a sentence that trails off.
+    /\?|\b[Ww]hat (?:else|more|do|can)\b|(?:\.\.|[…:,;]| (?:an?|and|any|because|my|of|or|the))$/,
+    // A link, a masked contact, markup, or a list item.
+    /https?:|www\.|\.com\b|[<>[\]{}*_|=]|:-|^[^\p{L}"“'¡]/u,
+    // Shouting, or sentences that run together where line ends were lost.
+    /(?:\p{Lu}{2,20}[ ,']{1,2}){4}|[a-z]{2}(?:I |[.!:]\)?[A-Z])/u,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "u",
+);
+const BLEMISHES = /^\p{Ll}|\.\.|!!|[^.!"”)。！]$/gu;
 
-export interface Sentence extends Span {
-  text: string;
-  words: PolarityWord[];
+export interface Sentence extends TextSpan {
+  words: Word[];
   features: Feature[];
 }
 
@@ -25,8 +40,9 @@ function isBalanced(text: string): boolean {
 export function isPresentable({ text, words }: Sentence): boolean {
   return (
     text.length <= LONGEST_QUOTE &&
-    !words.some((word) => SERVICE.has(word.text)) &&
-    !SERVICE_PHRASE.test(text) &&
+    words.length <= MOST_WORDS &&
+    !words.some((word) => word.isService) &&
+    !OFF_TOPIC.test(text) &&
     !UNFIT.test(text) &&
     isBalanced(text)
   );
@@ -34,10 +50,21 @@ export function isPresentable({ text, words }: Sentence): boolean {
 
 /** Whether a passage can start with this sentence. */
 export function standsAlone({ words }: Sentence): boolean {
-  return words.length > 0 && !CONTINUATIONS.has(words[0].text) && !RESERVATIONS.has(words[0].text);
+  return words.length > 0 && !CONTINUATIONS.has(words[0].text);
 }
 
-/** Whether two sentences stand on one line. A title, or a line of a list, does not run on into the next. */
-export function followsOn(text: string, first: Span, second: Span): boolean {
-  return !text.slice(first.end, second.start).includes("\n");
+/** Whether a sentence tells of the product, as "The lid locks with a twist" does, and not of its buyer. */
+export function describes({ words }: Sentence): boolean {
+  return !words.some(({ text }) => PERSONAL.has(text));
+}
+
+/** Whether only spaces part two sentences. A title, or a line of a list, does not run on into the next. */
+export function followsOn(whole: string, first: TextSpan, second: TextSpan): boolean {
+  const gap = whole.slice(first.end, second.start);
+  return gap ? /^[^\S\n]+$/.test(gap) : /[。！]$/.test(first.text);
+}
+
+/** 1 for a text that opens and ends as a sentence should. Less for each blemish, such as a row of dots. */
+export function polishOf(text: string): number {
+  return BLEMISH ** (text.match(BLEMISHES)?.length ?? 0);
 }

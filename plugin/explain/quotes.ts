@@ -2,31 +2,24 @@
 // people say of the item plus what they tend to say themselves, and the passage nearest to that is quoted.
 import type { Quote, QuotedReview } from "../api/explain.js";
 import { inSlices } from "../common/async.js";
-import type { LiveReview } from "../journal/changes.js";
 import type { View } from "../live/view.js";
-import { topIndexes } from "../numeric/top-k.js";
 import type { StoredReview } from "../stores/contract/store.js";
-import { languageDetector } from "../text/language.js";
-import { type Customer, interestsOf } from "./interests.js";
-import { loadPassageReader, type Passage, type PassageReader } from "./reader.js";
-import { quotedText, shownReview, type Written } from "./sentences.js";
-import { ITEM_PASSAGES, type ItemPassages } from "./tables.js";
-import { NO_TERMS, type Weighted } from "./term-vectors.js";
+import { type Customer, type Interests, interestsOf } from "./interests.js";
+import { type ItemPassages, passagesOfItems } from "./item-passages.js";
+import { openingAt, type PassageSource, scorePassages, sourceAt } from "./passage-list.js";
+import { loadPassageReader, type PassageReader } from "./reader.js";
+import { joined, shownReview } from "./sentences.js";
+import { languageFilter, toQuoted } from "./shown.js";
+
+export { openingOf } from "./sentences.js";
+export { languageFilter, ratingOf } from "./shown.js";
 
 /** How many items are explained before other calls get a turn. */
 const ITEMS_AT_ONCE = 50;
-/** Of an item's live reviews, only so many of the latest are quoted before the next reindex. */
-const LATEST_LIVE = 30;
-/** Against the item and the user, who each weigh about 1 and have shorter vectors. */
-const QUERY_WEIGHT = 1;
-/** What a passage that praises nothing loses, as a cosine. It is not quoted at all unless its score stays positive. */
-const NEUTRAL_PENALTY = 0.07;
-/** Two quotes that open with so many of the same characters are one. */
-const SAME_OPENING = 40;
+/** Where an item's best passages cannot be shown, so many times as many are tried next. */
+const WIDENING = 4;
 
 export interface QuoteCall extends Customer {
-  /** Only passages that hold one of its words are quoted. */
-  query?: string;
   /** An ISO 639-1 code. */
   language?: string;
 }
@@ -36,136 +29,93 @@ export interface Quoted {
   quote: Quote;
 }
 
-/** A passage's score before the user is known. `centrality` is its dot product with the mean of the item's reviews. */
-export function priorOf({ model }: PassageReader, centrality: number, { praises }: Passage): number {
-  return model.weights.item * Math.max(0, centrality) - (praises ? 0 : NEUTRAL_PENALTY);
-}
-
-/** A review as an answer shows it: no author, no contact details. */
-export function toQuoted(review: StoredReview, distance: number): QuotedReview {
-  const { title, text } = shownReview(review);
-  return { id: review.id, item: review.item, title, text, rating: ratingOf(review), distance };
-}
-
-/** Undefined for a review without one. */
-export function ratingOf({ rating }: { rating?: number }): number | undefined {
-  return Number.isFinite(rating) ? rating : undefined;
-}
-
-/** Passages of live reviews, whose `numbers` are indexes of `reviews`. */
-type Source = Omit<ItemPassages, "topics"> & { reviews?: readonly LiveReview[] };
-
-const liveSources = new WeakMap<readonly LiveReview[], Source>();
-
-function liveSource(reader: PassageReader, all: readonly LiveReview[], stored?: ItemPassages): Source {
-  let source = liveSources.get(all);
-  if (source) return source;
-  const reviews = all.slice(-LATEST_LIVE);
-  const passages = reviews.flatMap((review, number) => reader.passagesOf(review).map((each) => ({ ...each, number })));
-  const content = reader.space.rowsOf(passages.map(({ terms }) => terms));
-  const centralities = reader.space.dots(content, stored?.topics ?? NO_TERMS);
-  source = {
-    reviews,
-    content,
-    numbers: Int32Array.from(passages, ({ number }) => number),
-    starts: Uint16Array.from(passages, ({ start }) => start),
-    ends: Uint16Array.from(passages, ({ end }) => end),
-    priors: Float32Array.from(passages, (passage, index) => priorOf(reader, centralities[index], passage)),
-  };
-  liveSources.set(all, source);
-  return source;
-}
-
 interface Candidate {
-  source: Source;
-  index: number;
+  /** Of its item, among those being explained. */
+  position: number;
+  source: PassageSource;
   score: number;
 }
 
-/** The passages of one item with their scores. −∞ marks one that is out of the question, or has been tried. */
-type Scored = { source: Source; scores: number[] }[];
+/** Of the passages of one item. The next item's overwrite them. */
+const scores: number[] = [];
 
-/** Takes the best few of each source that are left. */
-function takeBest(scored: Scored, count: number): Candidate[] {
-  const taken: Candidate[] = [];
-  for (const { source, scores } of scored) {
-    for (const index of count === 1 ? argmax(scores) : topIndexes(scores, count)) {
-      taken.push({ source, index, score: scores[index] });
-      scores[index] = Number.NEGATIVE_INFINITY;
-    }
-  }
-  return taken.sort((a, b) => b.score - a.score);
-}
+/** The quotes of one answer. */
+class QuotePicker {
+  /** Those of the quotes so far, which no other may repeat. */
+  private readonly openings = new Set<number>();
 
-/** Nearly every item needs only its best passage, and a heap would cost more than all the rest. */
-function argmax(scores: readonly number[]): number[] {
-  let best = 0;
-  for (let index = 1; index < scores.length; index++) if (scores[index] > scores[best]) best = index;
-  return scores[best] > Number.NEGATIVE_INFINITY ? [best] : [];
-}
+  /** A passage that scores below `floor` is not quoted. */
+  constructor(
+    private readonly view: View,
+    private readonly reader: PassageReader,
+    private readonly interests: Interests,
+    private readonly isInLanguage: (review: StoredReview) => boolean,
+    private readonly floor: number,
+  ) {}
 
-function scorePassages(reader: PassageReader, sources: Source[][], user: Weighted[], query?: string): Scored[] {
-  const { space, model } = reader;
-  const scored = space.towards(user, (dots) =>
-    sources.map((own) =>
-      own.map((source) => {
-        const scores = dots(source.content);
-        for (let at = 0; at < scores.length; at++) scores[at] = source.priors[at] + model.weights.user * scores[at];
-        return { source, scores };
-      }),
-    ),
-  );
-  if (query === undefined) return scored;
-  const asked = space.rowsOf([reader.formsOf(query)]);
-  space.towards([[space.mean(asked, [0], 0), QUERY_WEIGHT]], (dots) => {
-    for (const { source, scores } of scored.flat()) {
-      for (const [at, match] of dots(source.content).entries()) scores[at] += match || Number.NEGATIVE_INFINITY;
-    }
-  });
-  return scored;
-}
-
-/** What two quotes share if they count as the same. */
-export function openingOf(quote: string): string {
-  return quote.slice(0, SAME_OPENING).toLowerCase();
-}
-
-const languages = new WeakMap<Written, string>();
-
-/** Tells whether a review is in a language. One too short to tell is taken to be in the shop's. */
-export async function languageFilter(reader: PassageReader, language?: string): Promise<(review: Written) => boolean> {
-  if (language === undefined) return () => true;
-  const languageOf = await languageDetector();
-  return (review) => {
-    if (!languages.has(review)) languages.set(review, languageOf(quotedText(review)) ?? reader.model.language);
-    return languages.get(review) === language;
-  };
-}
-
-/** Gives each item its best passage that `accept` takes. The reviews of all items are read together, a few at a time. */
-async function firstAccepted(
-  view: View,
-  scored: Scored[],
-  accept: (review: StoredReview, candidate: Candidate) => Quoted | undefined,
-): Promise<(Quoted | undefined)[]> {
-  const quotes = new Array<Quoted | undefined>(scored.length).fill(undefined);
-  for (let open = [...scored.keys()], count = 1; open.length > 0; count *= 4) {
-    const candidates = open.map((position) => takeBest(scored[position], count));
-    const numbers: number[] = [];
-    for (const own of candidates)
-      for (const { source, index } of own) if (!source.reviews) numbers.push(source.numbers[index]);
-    const stored = await view.reviews(numbers);
-    let next = 0;
-    open = open.filter((position, at) => {
-      for (const candidate of candidates[at]) {
-        const { reviews, numbers: own } = candidate.source;
-        const review = reviews ? reviews[own[candidate.index]] : stored[next++];
-        quotes[position] ??= review && accept(review, candidate);
+  /** Nearly every item is settled by its best passage. The reviews of all are read together, in one trip a round. */
+  async pick(items: readonly ItemPassages[]): Promise<(Quoted | undefined)[]> {
+    const quotes: (Quoted | undefined)[] = items.map(() => undefined);
+    let open = items.map((_, position) => position);
+    for (let count = 1; open.length > 0; count *= WIDENING) {
+      const candidates = count === 1 ? this.firstChoices(items) : this.bestOf(items, open, count);
+      const numbers = candidates.map(({ source }) => source.review).filter((review) => review >= 0);
+      const stored = await this.view.reviews(numbers);
+      let next = 0;
+      for (const candidate of candidates) {
+        const { position, source } = candidate;
+        const review = source.review >= 0 ? stored[next++] : items[position].live[~source.review];
+        quotes[position] ??= review && this.accept(review, candidate);
       }
-      return !quotes[position] && candidates[at].length > 0;
+      const hasMore = (position: number): boolean =>
+        count === 1 || candidates.filter((each) => each.position === position).length === count;
+      open = open.filter((position) => !quotes[position] && hasMore(position));
+    }
+    return quotes;
+  }
+
+  /** Each item's best passage that does not open as an earlier item's does. */
+  private firstChoices(items: readonly ItemPassages[]): Candidate[] {
+    const user = this.reader.space.sumOf(this.interests.parts);
+    const candidates: Candidate[] = [];
+    const claimed: number[] = [];
+    for (let position = 0; position < items.length; position++) {
+      const { list } = items[position];
+      const count = scorePassages(list, user, this.reader.model.weights.user, scores);
+      let best = -1;
+      for (let index = 0; index < count; index++) {
+        const isBetter = best < 0 ? scores[index] >= this.floor : scores[index] > scores[best];
+        if (isBetter && !claimed.includes(openingAt(list, index))) best = index;
+      }
+      if (best < 0) continue;
+      candidates.push({ position, source: sourceAt(list, best), score: scores[best] });
+      claimed.push(openingAt(list, best));
+    }
+    return candidates;
+  }
+
+  /** The `count` best passages of each of the items at these positions. */
+  private bestOf(items: readonly ItemPassages[], positions: readonly number[], count: number): Candidate[] {
+    const user = this.reader.space.sumOf(this.interests.parts);
+    return positions.flatMap((position) => {
+      const { list } = items[position];
+      const length = scorePassages(list, user, this.reader.model.weights.user, scores);
+      return Array.from({ length }, (_, index) => index)
+        .filter((index) => scores[index] >= this.floor && !this.openings.has(openingAt(list, index)))
+        .sort((a, b) => scores[b] - scores[a])
+        .slice(0, count)
+        .map((index) => ({ position, source: sourceAt(list, index), score: scores[index] }));
     });
   }
-  return quotes;
+
+  private accept(review: StoredReview, { source, score }: Candidate): Quoted | undefined {
+    const isOwn = review.author !== undefined && review.author === this.interests.author;
+    if (isOwn || this.openings.has(source.opening) || !this.isInLanguage(review)) return undefined;
+    this.openings.add(source.opening);
+    const shown = source.isPlain ? review : shownReview(review);
+    const quoted = toQuoted(review, Math.max(0, 1 - score), shown);
+    return { review: quoted, quote: { text: joined(shown).slice(source.start, source.end), rating: quoted.rating } };
+  }
 }
 
 /** A quote for each item that has a passage worth showing, and never the same one twice. */
@@ -174,28 +124,13 @@ export async function quoteItems(
   call: QuoteCall,
   items: readonly number[],
 ): Promise<(Quoted | undefined)[]> {
-  const { generation, live, catalogue } = view;
-  const reader = await generation.once(loadPassageReader);
-  const [{ parts, author }, isInLanguage] = await Promise.all([
-    interestsOf(view, reader, call),
-    languageFilter(reader, call.language),
-  ]);
-  const openings = new Set<string>();
-  const accept = (review: StoredReview, { source, index, score }: Candidate): Quoted | undefined => {
-    if ((author !== undefined && review.author === author) || !isInLanguage(review)) return undefined;
-    // The word lists cannot tell praise in a language that is foreign to the shop.
-    if (score < 0 && (call.language ?? reader.model.language) === reader.model.language) return undefined;
-    const text = quotedText(review).slice(source.starts[index], source.ends[index]);
-    if (openings.size === openings.add(openingOf(text)).size) return undefined;
-    return { review: toQuoted(review, Math.max(0, 1 - score)), quote: { text, rating: ratingOf(review) } };
-  };
-  return inSlices(items.length, ITEMS_AT_ONCE, async (start, end) => {
-    const rows = await generation.read(ITEM_PASSAGES, items.slice(start, end));
-    const sources = rows.map((row, index) => {
-      const written = live.isEmpty ? [] : live.ofItem(catalogue.idOf(items[start + index]));
-      const own: Source[] = row ? [row] : [];
-      return written.length > 0 ? [...own, liveSource(reader, written, row)] : own;
-    });
-    return firstAccepted(view, scorePassages(reader, sources, parts, call.query), accept);
-  });
+  const reader = await view.generation.once(loadPassageReader);
+  const { language = reader.model.language } = call;
+  // The word lists cannot tell praise in a language that is foreign to the shop.
+  const floor = language === reader.model.language ? 0 : Number.NEGATIVE_INFINITY;
+  const isInLanguage = await languageFilter(reader, call.language);
+  const picker = new QuotePicker(view, reader, await interestsOf(view, reader, call), isInLanguage, floor);
+  return inSlices(items.length, ITEMS_AT_ONCE, async (start, end) =>
+    picker.pick(await passagesOfItems(view, reader, items.slice(start, end))),
+  );
 }

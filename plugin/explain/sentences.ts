@@ -3,6 +3,8 @@ import { mask } from "../text/masking.js";
 
 /** No answer shows more of a review, in characters. */
 const LONGEST_TEXT = 5_000;
+/** Two quotes that open with so many of the same characters are one. */
+const SAME_OPENING = 40;
 
 /** A text of at most `length` characters: a longer one is cut after a word, and ends with an ellipsis. */
 export function shortened(text: string, length: number): string {
@@ -24,33 +26,36 @@ export interface Span {
   end: number;
 }
 
+const ABBREVIATION = String.raw`(?:^|[\s(.])(?:[A-Za-z]|[Vv]s|Mrs?|Dr|St|ft|oz|lbs?|[Aa]pprox|ca|bzw)\.`;
 /** Reviews often lack the space after a full stop, or the capital. `Intl.Segmenter` needs both, and is ten times slower. */
-const SENTENCE_END = /[.!?](?<!\.\.)["')”’]?(?=\s)|[.!?](?<=[\p{Ll})!]{2}.)(?=\p{Lu}[\p{Ll} '])|[。！？]|\n/gu;
-const ABBREVIATION = /(?:^|[\s(.])(?:[a-z]|vs|mrs?|dr|st|ft|oz|lbs?|approx|ca|bzw)\.$/i;
+const SENTENCE_END = new RegExp(
+  String.raw`[.!?](?<!${ABBREVIATION})(?:(?<!\.\.)["')”’]?(?=\s)|(?<=[\p{Ll})!]{2}.)(?=\p{Lu}[\p{Ll} ']))|[。！？\n]`,
+  "gu",
+);
+
+export interface TextSpan extends Span {
+  text: string;
+}
 
 /** The sentences of a text, without the space around them. */
-export function sentencesOf(text: string): Span[] {
-  const sentences: Span[] = [];
-  let start = 0;
-  const endAt = (end: number): void => {
-    const sentence = text.slice(start, end).trimStart();
-    if (sentence)
-      sentences.push({ start: end - sentence.length, end: end - sentence.length + sentence.trimEnd().length });
-    start = end;
-  };
-  for (const { index, 0: mark } of text.matchAll(SENTENCE_END)) {
-    if (!ABBREVIATION.test(text.slice(Math.max(0, index - 7), index + 1))) endAt(index + mark.length);
+export function sentencesOf(whole: string): TextSpan[] {
+  const sentences: TextSpan[] = [];
+  SENTENCE_END.lastIndex = 0;
+  for (let from = 0; from < whole.length; ) {
+    const to = SENTENCE_END.test(whole) ? SENTENCE_END.lastIndex : whole.length;
+    const rest = whole.slice(from, to).trimStart();
+    const text = rest.trimEnd();
+    if (text) sentences.push({ start: to - rest.length, end: to - rest.length + text.length, text });
+    from = to;
   }
-  endAt(text.length);
   return sentences;
 }
 
 /** The sentences of a text as answers show it. One that is longer than `length` comes in parts, cut after a word. */
 export function excerptsOf(written: string, length: number): string[] {
-  const text = shownText(written);
-  return sentencesOf(text).flatMap(({ start, end }) => {
+  return sentencesOf(shownText(written)).flatMap(({ text }) => {
     const parts: string[] = [];
-    let rest = text.slice(start, end);
+    let rest = text;
     while (rest.length > length) {
       const part = shortened(rest, length);
       parts.push(part);
@@ -77,10 +82,19 @@ export function shownReview(review: Written): Written {
   return texts;
 }
 
-/** The text that a review's passages are spans of: its title, and its body on the next line. */
-export function quotedText(review: Written): string {
-  const { title, text } = shownReview(review);
+/** The title, and the body on the next line. */
+export function joined({ title, text }: Written): string {
   return `${title}\n${text}`;
+}
+
+/** The text that a review's passages are spans of. */
+export function quotedText(review: Written): string {
+  return joined(shownReview(review));
+}
+
+/** What two quotes share if they count as the same. */
+export function openingOf(quote: string): string {
+  return quote.slice(0, SAME_OPENING).toLowerCase();
 }
 
 /** Two reviews with the same wording are never in one answer. Empty for a review with nothing to show. */

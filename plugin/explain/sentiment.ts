@@ -9,7 +9,7 @@ import { shownText } from "./sentences.js";
 export async function sentiment(view: View, { text }: Call<"sentiment">): Promise<Result<"sentiment">> {
   const { min, max } = raterOf(view).scale;
   const reader = await view.generation.once(loadPassageReader);
-  const features = reader.sentencesOf(shownText(text)).flatMap((sentence) => sentence.features);
+  const features = reader.featuresIn(shownText(text));
   const known = features.filter(({ word }) => word.term >= 0 || word.valence !== 0);
   return {
     rating: min + (max - min) * sigmoid(reader.polarityOf(features)),

@@ -2,7 +2,9 @@
 // of a stored review, so it can be shown only while that review can.
 import { type Erased, Table } from "../generation/table.js";
 import { pickVectors } from "../numeric/vectors.js";
-import { pickRows, type SparseVector, type TermRows } from "./term-vectors.js";
+import { type PassageList, packPassages, unpackPassages } from "./passage-list.js";
+import type { SparseVector, TermRows } from "./term-sum.js";
+import { pickRows } from "./term-vectors.js";
 
 /** TransRev's h of the reviews that can be shown, keyed by review number. */
 export const REVIEW_SPACE = "review-vectors";
@@ -38,42 +40,21 @@ function keptOf(numbers: Int32Array, erased: Erased): Int32Array {
   return Int32Array.from(numbers.keys()).filter((index) => !erased.reviews.has(numbers[index]));
 }
 
-function pick<Column extends Int32Array | Uint16Array | Float32Array | Float64Array>(
-  column: Column,
-  rows: Int32Array,
-): Column {
-  return column.slice(0, rows.length).map((_, index) => column[rows[index]]) as Column;
-}
-
-/** The passages of one item that may be quoted, as columns. */
-export interface ItemPassages {
-  /** The number of each one's review, and its span in that review's `quotedText`. */
-  numbers: Int32Array;
-  starts: Uint16Array;
-  ends: Uint16Array;
-  /** Its score for a user of whom nothing is known. */
-  priors: Float32Array;
-  content: TermRows;
-  /** The heaviest terms of the mean of the item's reviews. Several reviews hold each. */
-  topics: SparseVector;
+function pick<Column extends Int32Array | Float32Array | Float64Array>(column: Column, rows: Int32Array): Column {
+  const picked = column.slice(0, rows.length);
+  for (let index = 0; index < rows.length; index++) picked[index] = column[rows[index]];
+  return picked as Column;
 }
 
 /** By item number. */
-export const ITEM_PASSAGES = new Table<ItemPassages>(
-  "item-passages",
-  (row, _, erased) => {
-    const kept = keptOf(row.numbers, erased);
-    return {
-      numbers: pick(row.numbers, kept),
-      starts: pick(row.starts, kept),
-      ends: pick(row.ends, kept),
-      priors: pick(row.priors, kept),
-      content: pickRows(row.content, kept),
-      topics: row.topics,
-    };
-  },
+export const ITEM_PASSAGES = new Table<PassageList>(
+  "passage-lists",
+  (list, _, erased) => packPassages(unpackPassages(list).filter(({ review }) => !erased.reviews.has(review))),
   96,
 );
+
+/** By item number: the heaviest terms of the mean of its reviews. Several reviews hold each. */
+export const ITEM_TOPICS = new Table<SparseVector>("item-topics", "no user data", 16);
 
 /** The reviews of one item that can be shown, as columns. */
 export interface ItemReviews {

@@ -7,9 +7,9 @@ import { squaredDistances } from "../numeric/distances.js";
 import { TopK } from "../numeric/top-k.js";
 import { type Rater, raterOf } from "../ratings/rater.js";
 import type { Neighbour } from "../stores/contract/store.js";
-import { ratingOf } from "./quotes.js";
 import type { QuotableText } from "./reader.js";
 import { wording } from "./sentences.js";
+import { ratingOf } from "./shown.js";
 import { ITEM_REVIEWS, REVIEW_SPACE } from "./tables.js";
 
 /** Only so many of the latest live reviews are searched before the next reindex, since each must first be read. */

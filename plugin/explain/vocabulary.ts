@@ -1,17 +1,30 @@
 import { sortedIndexOf } from "../numeric/binary-search.js";
-import { groupBy } from "../numeric/groups.js";
 import { fingerprint } from "../rows/review.js";
 import { termOf } from "../text/terms.js";
-import { tokenize } from "../text/tokens.js";
-import type { PolarityWord } from "./polarity.js";
-import type { Written } from "./sentences.js";
+import { WordNumbers } from "../text/word-numbers.js";
+import { joined, type Written } from "./sentences.js";
 import type { PassageModel } from "./tables.js";
-import { reviewRow } from "./term-vectors.js";
-import { COMPLAINT, NEGATIONS, PRAISE, RESERVATIONS, STOP_WORDS } from "./word-lists.js";
+import { TermSpace } from "./term-vectors.js";
+import * as lists from "./word-lists.js";
 
 /** Only so many words of a review stand in its vector. */
 export const REVIEW_WORDS = 200;
 const REMEMBERED_WORDS = 100_000;
+
+/** A word as the explanation model knows it, with the lists that every sentence is checked against. */
+export interface Word {
+  text: string;
+  /** The number of its term, or −1. */
+  term: number;
+  /** 1 for a listed word of praise, −1 for one of complaint, else 0. */
+  valence: number;
+  isStop: boolean;
+  isNegation: boolean;
+  isReservation: boolean;
+  isMildPraise: boolean;
+  isService: boolean;
+  isHypothetical: boolean;
+}
 
 /** Numbers, and the shortest words of Latin script, say nothing about a product. */
 export function isTerm(word: string): boolean {
@@ -29,40 +42,46 @@ export function termKey(word: string, language: string): number {
 
 /** Turns text into the words and terms of the explanation model. */
 export class PassageVocabulary<Model extends PassageModel> {
-  private readonly known = new Map<string, PolarityWord>();
-  private byStem?: Map<number, number[]>;
+  readonly space: TermSpace;
+  private numbers = new WordNumbers();
+  /** By the number that `numbers` gives. */
+  private known: Word[] = [];
 
-  constructor(readonly model: Model) {}
+  constructor(readonly model: Model) {
+    this.space = new TermSpace(model.idf);
+  }
 
-  wordsOf(text: string): PolarityWord[] {
-    return tokenize(text).map((word) => this.known.get(word) ?? this.lookUp(word));
+  wordsOf(text: string): Word[] {
+    if (this.known.length > REMEMBERED_WORDS) [this.numbers, this.known] = [new WordNumbers(), []];
+    const { numbers, known } = this;
+    const encoded = numbers.encodeText(text);
+    while (known.length < numbers.words.length) known.push(this.lookUp(numbers.words[known.length]));
+    const words = new Array<Word>(encoded.length);
+    for (let at = 0; at < encoded.length; at++) words[at] = known[encoded[at]];
+    return words;
   }
 
   /** The terms of a review's vector. */
-  termsOf({ title, text }: Written): number[] {
-    const words = this.wordsOf(`${title}\n${text}`.slice(0, 20 * REVIEW_WORDS)).slice(0, REVIEW_WORDS);
-    return reviewRow(words.map(({ term }) => term).filter((term) => term >= 0));
+  termsOf(review: Written): number[] {
+    const words = this.wordsOf(joined(review).slice(0, 20 * REVIEW_WORDS)).slice(0, REVIEW_WORDS);
+    return this.space.reviewRow(words.map(({ term }) => term).filter((term) => term >= 0));
   }
 
-  /** The terms of every form of a query's words. */
-  formsOf(query: string): number[] {
-    const { stems, language } = this.model;
-    this.byStem ??= groupBy(stems.keys(), (term) => stems[term]);
-    const keys = new Set(this.wordsOf(query).flatMap(({ text, isStop }) => (isStop ? [] : stemKey(text, language))));
-    return [...keys].flatMap((key) => this.byStem?.get(key) ?? []);
-  }
-
-  private lookUp(text: string): PolarityWord {
-    if (this.known.size === REMEMBERED_WORDS) this.known.clear();
+  private lookUp(text: string): Word {
     const { terms, language } = this.model;
-    const word = {
+    const valence = Number(lists.PRAISE.has(text)) - Number(lists.COMPLAINT.has(text));
+    const isReservation = lists.RESERVATIONS.has(text);
+    const hasTerm = isTerm(text);
+    return {
       text,
-      term: isTerm(text) ? sortedIndexOf(terms, termKey(text, language)) : -1,
-      valence: Number(PRAISE.has(text)) - Number(COMPLAINT.has(text)),
-      isStop: STOP_WORDS.has(text) || RESERVATIONS.has(text) || !isTerm(text),
-      isNegation: NEGATIONS.has(text),
+      term: hasTerm ? sortedIndexOf(terms, termKey(text, language)) : -1,
+      valence,
+      isStop: valence === 0 && (isReservation || !hasTerm || lists.STOP_WORDS.has(text)),
+      isNegation: lists.NEGATIONS.has(text),
+      isReservation,
+      isMildPraise: lists.MILD_PRAISE.has(text),
+      isService: lists.SERVICE.has(text),
+      isHypothetical: lists.HYPOTHETICAL.has(text),
     };
-    this.known.set(text, word);
-    return word;
   }
 }

@@ -2,7 +2,7 @@
 
 import type { Result } from "../api/operations.js";
 import { scored } from "../catalogue/items.js";
-import { inSlices, mapYielding } from "../common/async.js";
+import { awaitedLater, inSlices, mapYielding } from "../common/async.js";
 import { quoteItems } from "../explain/quotes.js";
 import type { View } from "../live/view.js";
 import type { RankingContext } from "./context.js";
@@ -33,33 +33,69 @@ export function pinnedEntry({ rate }: RankingContext, item: number): Omit<Entry,
 }
 
 function kindOfLink(links: ItemLinks, link: number): Reason["kind"] {
-  const sum = (...channels: Channel[]): number =>
-    channels.reduce((all, channel) => all + strengthOf(links, link, channel), 0);
-  if (sum(Channel.sameOrder) > 0) return "together";
-  const byText = sum(Channel.text, Channel.title, Channel.textHop, Channel.hopText);
-  return sum(Channel.ever) > 0 || sum(Channel.secondHop) > byText ? "related" : "similar";
+  const strength = (channel: Channel): number => strengthOf(links, link, channel);
+  if (strength(Channel.sameOrder) > 0) return "together";
+  if (strength(Channel.ever) > 0) return "related";
+  const byText =
+    strength(Channel.text) + strength(Channel.title) + strength(Channel.textHop) + strength(Channel.hopText);
+  return strength(Channel.secondHop) > byText ? "related" : "similar";
+}
+
+/** How one item of the history leads to a listed one. */
+interface Lead {
+  item: number;
+  share: number;
+  kind: Reason["kind"];
+  isLiked: boolean;
+}
+
+/** By item: its place in the list at hand, from 1. All zeros between calls. */
+let places = new Int32Array();
+
+/** The leads to each entry. Each seed's links are read once, whatever the length of the list. */
+function leadsTo({ user, ranker }: RankingContext, entries: readonly Entry[]): Lead[][] {
+  if (places.length < ranker.itemCount) places = new Int32Array(ranker.itemCount);
+  const placeOf = places;
+  const leads = entries.map((): Lead[] => []);
+  for (let index = 0; index < entries.length; index++) placeOf[entries[index].item] = index + 1;
+  for (let index = 0; index < user.seeds.length; index++) {
+    const links = user.links[index];
+    if (!links) continue;
+    const { item, standsFor = item, weight, liking } = user.seeds[index];
+    for (let link = 0, { items } = links; link < items.length; link++) {
+      const place = placeOf[items[link]];
+      if (place === 0) continue;
+      const share = weight * strengthOf(links, link);
+      const earlier = leads[place - 1].find((lead) => lead.item === standsFor);
+      if (earlier) {
+        earlier.share += share;
+      } else {
+        const kind = standsFor === item ? kindOfLink(links, link) : "similar";
+        leads[place - 1].push({ item: standsFor, share, kind, isLiked: liking === 1 });
+      }
+    }
+  }
+  for (const { item } of entries) placeOf[item] = 0;
+  return leads;
 }
 
 /** Why an item is there, and the liked items that lead to it in that way, the strongest first. */
-function causeOf({ user, ranker }: RankingContext, { item, kind }: Entry): { kind: Reason["kind"]; items: number[] } {
+function causeOf(
+  { user, ranker }: RankingContext,
+  { item, kind }: Entry,
+  leads: Lead[],
+): { kind: Reason["kind"]; items: number[] } {
   if (kind) return { kind, items: [] };
   if (user.entries.some((entry) => entry.item === item)) return { kind: "again", items: [] };
-  const byItem = new Map<number, { item: number; share: number; kind: Reason["kind"]; isLiked: boolean }>();
-  for (const [index, seed] of user.seeds.entries()) {
-    const [links, named] = [user.links[index], seed.standsFor ?? seed.item];
-    const link = links?.items.indexOf(item) ?? -1;
-    if (!links || link < 0) continue;
-    const share = (byItem.get(named)?.share ?? 0) + seed.weight * strengthOf(links, link);
-    const kind = named === seed.item ? kindOfLink(links, link) : "similar";
-    byItem.set(named, { item: named, share, kind, isLiked: seed.liking === 1 });
+  if (leads.length === 0) return { kind: ranker.model.features.demand[item] > 0 ? "popular" : "catalogue", items: [] };
+  if (leads.length > 1) leads.sort((a, b) => Number(b.isLiked) - Number(a.isLiked) || b.share - a.share);
+  const strongest = leads[0];
+  const items: number[] = [];
+  for (const lead of leads) {
+    const isNamed = lead.isLiked && lead.kind === strongest.kind && lead.share >= LEAST_SHARE * strongest.share;
+    if (isNamed && items.length < MOST_REASONS) items.push(lead.item);
   }
-  const causes = [...byItem.values()].sort((a, b) => Number(b.isLiked) - Number(a.isLiked) || b.share - a.share);
-  const [strongest] = causes;
-  if (!strongest) return { kind: ranker.model.features.demand[item] > 0 ? "popular" : "catalogue", items: [] };
-  const named = causes.filter(
-    ({ kind, share, isLiked }) => isLiked && kind === strongest.kind && share >= LEAST_SHARE * strongest.share,
-  );
-  return { kind: strongest.kind, items: named.slice(0, MOST_REASONS).map((cause) => cause.item) };
+  return { kind: strongest.kind, items };
 }
 
 interface ListCall {
@@ -69,14 +105,15 @@ interface ListCall {
 }
 
 async function reasonsOf(view: View, call: ListCall, context: RankingContext, entries: Entry[]): Promise<Reason[]> {
-  const causes = await mapYielding(entries, (entry) => causeOf(context, entry));
-  const named = [...new Set(causes.flatMap(({ items }) => items))];
-  const reader = { user: call.user, language: call.language, profile: context.profile };
+  const leads = leadsTo(context, entries);
+  const causes = await mapYielding(entries, (entry, index) => causeOf(context, entry, leads[index]));
+  const named: number[] = [];
+  for (const { items } of causes) for (const item of items) if (!named.includes(item)) named.push(item);
   const [shown, quotes] = await Promise.all([
     view.catalogue.show(named),
     quoteItems(
       view,
-      reader,
+      { user: call.user, language: call.language, profile: context.profile },
       entries.map(({ item }) => item),
     ),
   ]);
@@ -84,7 +121,11 @@ async function reasonsOf(view: View, call: ListCall, context: RankingContext, en
     const { id, title } = shown[named.indexOf(item)];
     return title === undefined ? { id } : { id, title };
   };
-  return causes.map(({ kind, items }, index) => ({ kind, items: items.map(nameOf), ...quotes[index] }));
+  return causes.map(({ kind, items: leading }, index) => {
+    const items = leading.map(nameOf);
+    const quoted = quotes[index];
+    return quoted ? { kind, items, review: quoted.review, quote: quoted.quote } : { kind, items };
+  });
 }
 
 export async function present(
@@ -94,14 +135,15 @@ export async function present(
   entries: Entry[],
 ): Promise<Listed[]> {
   const items = entries.map(({ item }) => item);
-  const [shown, reasons] = await Promise.all([
-    inSlices(items.length, SLICE, (start, end) => view.catalogue.show(items.slice(start, end))),
-    call.explain && reasonsOf(view, call, context, entries),
-  ]);
+  const reasons = call.explain ? awaitedLater(reasonsOf(view, call, context, entries)) : undefined;
+  const shown = await (items.length <= SLICE
+    ? view.catalogue.show(items)
+    : inSlices(items.length, SLICE, (start, end) => view.catalogue.show(items.slice(start, end))));
+  const explained = reasons && (await reasons);
   return entries.map(({ score, rating }, index) => {
     const listed: Listed = scored(shown[index], score);
     if (view.rater) listed.rating = rating;
-    if (reasons) listed.reason = reasons[index];
+    if (explained) listed.reason = explained[index];
     return listed;
   });
 }

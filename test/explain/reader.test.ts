@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { PassageReader } from "../../plugin/explain/reader.js";
-import { quotedText, sentencesOf, shownText } from "../../plugin/explain/sentences.js";
+import { excerptsOf, quotedText, sentencesOf, shownText } from "../../plugin/explain/sentences.js";
 
 const none = new Int32Array();
 const reader = new PassageReader(
@@ -66,9 +66,7 @@ test("entities are decoded and markup is dropped", () => {
 });
 
 test("a word far into a run-on description is still found", () => {
-  const { text } = reader.bestExcerpt(`${"steel, glass, ".repeat(30)}bamboo, cork`, (word) =>
-    Number(word === "bamboo"),
-  );
+  const text = excerptsOf(`${"steel, glass, ".repeat(30)}bamboo, cork`, 280).at(-1);
   expect(text).toMatch(/^….*bamboo, cork$/);
 });
 
@@ -78,7 +76,7 @@ test("whatever the text, what is shown of it is bounded and well formed", () => 
   const property = fc.property(fc.array(repeated, { maxLength: 12 }), (pieces) => {
     const text = pieces.join("");
     expect(shownText(text).length).toBeLessThanOrEqual(5_000);
-    for (const quote of [...passages(text), reader.bestExcerpt(text, () => 1)?.text ?? ""]) {
+    for (const quote of [...passages(text), ...excerptsOf(text, 280)]) {
       expect(quote.length).toBeLessThanOrEqual(280);
       expect(quote.isWellFormed()).toBe(true);
     }

@@ -1,28 +1,22 @@
 // Chooses the passages that are stored for each item: those that anybody would be quoted, and for each thing that its
 // reviewers talk about, the one that a customer with that concern would be.
-import { priorOf } from "../../../plugin/explain/quotes.js";
+import { priorOf } from "../../../plugin/explain/item-passages.js";
+import { packPassages, toListed } from "../../../plugin/explain/passage-list.js";
 import { PassageReader, PLEASED } from "../../../plugin/explain/reader.js";
-import type { Span } from "../../../plugin/explain/sentences.js";
-import { type ExplainModel, ITEM_PASSAGES, type ItemPassages } from "../../../plugin/explain/tables.js";
-import {
-  MEAN_SHRINKAGE,
-  pickTerms,
-  type SparseVector,
-  STORED_TERMS,
-  type TermRows,
-} from "../../../plugin/explain/term-vectors.js";
-import { groupRows, rowsOf } from "../../../plugin/numeric/groups.js";
+import { type ExplainModel, ITEM_PASSAGES, ITEM_TOPICS } from "../../../plugin/explain/tables.js";
+import type { TermSum } from "../../../plugin/explain/term-sum.js";
+import { type RowGroups, rowsOf } from "../../../plugin/numeric/groups.js";
 import { topIndexes } from "../../../plugin/numeric/top-k.js";
-import type { TableRow } from "../../../plugin/stores/contract/store.js";
 import { defineTask } from "../../workers/task.js";
-import { type ReviewData, reviewTextAt } from "./model.js";
+import { type Candidate, candidatesOf, type ReviewData } from "./candidates.js";
+import { type PackedRows, packRows } from "./packed-rows.js";
 import { evenlySpaced } from "./terms.js";
 
 /** An item's mean is over at most so many of its reviews. */
 const MOST_REVIEWS = 300;
-/** A shop with more reviews than this has only a like share of each item's cut into passages, but `FEWEST_READ` at least. */
+/** A shop with more reviews than this has only a like share of each item's cut into passages, within `READ`. */
 const REVIEW_BUDGET = 250_000;
-const FEWEST_READ = 6;
+const READ = { fewest: 6, most: 100 };
 /** An item keeps so many passages for each review, between the fewest and the most. */
 const KEPT = { perReview: 3, fewest: 12, most: 96 };
 /** So many of those are the best for anybody, each from another review, so that some outlast deletions. */
@@ -30,101 +24,101 @@ const GENERAL = 8;
 /** About the weight of its main term in the vector of a user with one concern. */
 const CONCERN = 0.25;
 
-interface Candidate {
-  number: number;
-  span: Span;
-  terms: number[];
-  prior: number;
-}
-
-function spread(rows: Int32Array, most: number): Int32Array {
-  return Int32Array.from(evenlySpaced(rows.length, most), (index) => rows[index]);
+function spread(rows: ArrayLike<number>, most: number): number[] {
+  return evenlySpaced(rows.length, most).map((index) => rows[index]);
 }
 
 class PassageChooser {
+  /** By term: the candidate that a customer with that concern would be quoted, from 1, and its score. */
+  private readonly bestFor: Int32Array;
+  private readonly bestScores: Float64Array;
+
   constructor(
     private readonly reader: PassageReader,
     private readonly data: ReviewData,
-  ) {}
+  ) {
+    this.bestFor = new Int32Array(reader.model.terms.length);
+    this.bestScores = new Float64Array(reader.model.terms.length);
+  }
 
-  /** `all` are the item's reviews that can be shown. */
-  rowOf(all: Int32Array): ItemPassages {
-    const { space } = this.reader;
+  /** An item's encoded rows. `all` are its reviews that can be shown. */
+  encodedRows(all: Int32Array): { passages: Uint8Array; topics: Uint8Array } {
+    const { reader, data } = this;
     const rows = spread(all, MOST_REVIEWS);
-    const mean = space.mean(this.data.content, rows, MEAN_SHRINKAGE);
+    // A review without a rating gives NaN here, and stays to be judged by its text.
+    const pleased = rows.filter((row) => !(reader.heightOf(data.reviews.rating[row]) < PLEASED));
+    const share = Math.ceil((all.length * REVIEW_BUDGET) / data.reviews.count);
+    const candidates = candidatesOf(
+      reader,
+      data,
+      rows,
+      spread(pleased, Math.min(READ.most, Math.max(READ.fewest, share))),
+    );
+    const priors = candidates.map(({ centrality, passage }) => priorOf(reader.model, centrality, passage));
     const room = Math.min(KEPT.most, Math.max(KEPT.fewest, KEPT.perReview * rows.length));
-    const chosen = this.choose(this.candidatesOf(rows, all.length, mean), mean, room);
-    const shared = mean.values.map((value, at) => (mean.holders[at] > 1 ? value : Number.NaN));
+    const sum = reader.space.sumOfRows(data.content, rows);
+    const chosen = candidates.length <= room ? candidates.keys() : this.choose(candidates, priors, sum, room);
+    const listed = Array.from(chosen, (at) => toListed(candidates[at].passage, candidates[at].review, priors[at]));
     return {
-      numbers: new Int32Array(chosen.map(({ number }) => number)),
-      starts: new Uint16Array(chosen.map(({ span }) => span.start)),
-      ends: new Uint16Array(chosen.map(({ span }) => span.end)),
-      priors: new Float32Array(chosen.map(({ prior }) => prior)),
-      content: space.rowsOf(chosen.map(({ terms }) => terms)),
-      topics: pickTerms(mean, topIndexes(shared, STORED_TERMS)),
+      passages: ITEM_PASSAGES.encode(packPassages(listed)),
+      topics: ITEM_TOPICS.encode(
+        sum.heaviest((term) => (sum.holdersOf(term) > 1 ? 1 / (rows.length + data.shrinkage[term]) : Number.NaN)),
+      ),
     };
   }
 
-  /** The passages of some of the `rows`, which are a sample of the item's `count` reviews and make its `mean`. */
-  private candidatesOf(rows: Int32Array, count: number, mean: SparseVector): Candidate[] {
-    const { reader } = this;
-    const { reviews, content } = this.data;
-    // A review without a rating gives NaN here, and stays to be judged by its text.
-    const pleased = rows.filter((row) => !(reader.heightOf(reviews.rating[row]) < PLEASED));
-    const read = spread(pleased, Math.max(FEWEST_READ, Math.ceil((count * REVIEW_BUDGET) / reviews.count)));
-    const passages = Array.from(read, (row) => reader.passagesOf(reviewTextAt(reviews, row)));
-    const vectors = passages.map((own): TermRows => reader.space.rowsOf(own.map(({ terms }) => terms)));
-    const toMean = reader.space.towards([[mean, 1]], (dots) => vectors.map(dots));
-    const size = rows.length + MEAN_SHRINKAGE;
-    return passages.flatMap((own, index) => {
-      // A passage is always near its own review, so that is taken out of the mean.
-      const toOwn =
-        own.length > 0 ? reader.space.dots(vectors[index], reader.space.mean(content, [read[index]], 0)) : [];
-      return own.map((passage, at) => ({
-        number: read[index],
-        span: passage,
-        terms: passage.terms,
-        prior: priorOf(reader, (size * toMean[index][at] - toOwn[at]) / (size - 1), passage),
-      }));
-    });
+  /** The indexes of at most `room` candidates. */
+  private choose(candidates: Candidate[], priors: number[], sum: TermSum, room: number): Set<number> {
+    const chosen = new Set<number>();
+    const sources = new Set<number>();
+    for (const at of topIndexes(priors, room)) {
+      if (chosen.size < GENERAL && sources.size < sources.add(candidates[at].review).size) chosen.add(at);
+    }
+    const concerns = this.findBest(candidates, priors);
+    const weights = concerns.map((term) => sum.valueAt(term));
+    for (const at of topIndexes(weights, concerns.length)) {
+      if (chosen.size < room) chosen.add(this.bestFor[concerns[at]] - 1);
+    }
+    for (const term of concerns) this.bestFor[term] = 0;
+    return chosen;
   }
 
-  private choose(candidates: Candidate[], mean: SparseVector, room: number): Candidate[] {
-    if (candidates.length <= room) return candidates;
-    const { space, model } = this.reader;
-    const chosen = new Set<Candidate>();
-    const sources = new Set<number>();
-    for (const candidate of candidates.sort((a, b) => b.prior - a.prior)) {
-      if (chosen.size < GENERAL && sources.size < sources.add(candidate.number).size) chosen.add(candidate);
-    }
-    const best = new Map<number, { candidate: Candidate; score: number }>();
-    for (const candidate of candidates) {
-      const scale = CONCERN * space.scaleOf(candidate.terms);
-      for (const term of candidate.terms) {
-        const score = candidate.prior + scale * model.idf[term];
-        if (score > (best.get(term)?.score ?? Number.NEGATIVE_INFINITY)) best.set(term, { candidate, score });
+  /** Fills in `bestFor`, and gives the terms that any candidate holds. */
+  private findBest(candidates: Candidate[], priors: number[]): number[] {
+    const { bestFor, bestScores } = this;
+    const { idf } = this.reader.model;
+    const held: number[] = [];
+    for (let at = 0; at < candidates.length; at++) {
+      const { terms, scale } = candidates[at].passage;
+      for (const term of terms) {
+        const score = priors[at] + CONCERN * scale * idf[term];
+        if (bestFor[term] === 0) held.push(term);
+        else if (score <= bestScores[term]) continue;
+        bestFor[term] = at + 1;
+        bestScores[term] = score;
       }
     }
-    const weights = mean.values.map((value, at) => (best.has(mean.terms[at]) ? value : Number.NaN));
-    for (const at of topIndexes(weights, best.size)) {
-      if (chosen.size < room) chosen.add(best.get(mean.terms[at])?.candidate as Candidate);
-    }
-    return [...chosen];
+    return held;
   }
 }
 
-/** The rows of every `shards`-th item, from `shard` on. `shownItem` is each review's item, or −1 to pass over it. */
-function passageRows(
-  job: ReviewData & { model: ExplainModel; shownItem: Int32Array; shard: number; shards: number },
-): TableRow[] {
+/** The rows of every `shards`-th item, from `shard` on. `shown` are the reviews of each item that can be shown. */
+function passageRows(job: ReviewData & { model: ExplainModel; shown: RowGroups; shard: number; shards: number }): {
+  passages: PackedRows;
+  topics: PackedRows;
+} {
   const chooser = new PassageChooser(new PassageReader(job.model, job.scale), job);
-  const byItem = groupRows(job.shownItem, job.items);
-  const rows: TableRow[] = [];
-  for (let item = job.shard; item < job.items; item += job.shards) {
-    const own = rowsOf(byItem, item);
-    if (own.length > 0) rows.push([`${item}`, ITEM_PASSAGES.encode(chooser.rowOf(own))]);
+  const items: number[] = [];
+  const [passages, topics]: Uint8Array[][] = [[], []];
+  for (let item = job.shard; item + 1 < job.shown.starts.length; item += job.shards) {
+    const own = rowsOf(job.shown, item);
+    if (own.length === 0) continue;
+    const rows = chooser.encodedRows(own);
+    items.push(item);
+    passages.push(rows.passages);
+    topics.push(rows.topics);
   }
-  return rows;
+  return { passages: packRows(items, passages), topics: packRows(items, topics) };
 }
 
 export const passageRowsTask = defineTask(import.meta.url, passageRows);

@@ -1,11 +1,11 @@
 // All that a generation stores for explanations. Only TransRev's vectors and the reviews' ids come from other trainers,
 // so the rest is learned beside them.
-import { wording } from "../../../plugin/explain/sentences.js";
 import {
   EXPLAIN_MODEL,
   ITEM_PASSAGES,
   ITEM_RATINGS,
   ITEM_REVIEWS,
+  ITEM_TOPICS,
   OPINION_COUNTS,
   pickItemRatings,
   pickItemReviews,
@@ -17,52 +17,19 @@ import { SINGLE_ROW } from "../../../plugin/generation/table.js";
 import { groupRows, type RowGroups, rowsOf } from "../../../plugin/numeric/groups.js";
 import { pickVectors } from "../../../plugin/numeric/vectors.js";
 import { fingerprint } from "../../../plugin/rows/review.js";
-import { type Corpus, histories, type Reviews } from "../../corpus/corpus.js";
-import { sharedArray } from "../../numeric/shared-arrays.js";
-import { defineTask } from "../../workers/task.js";
+import { type Corpus, histories } from "../../corpus/corpus.js";
 import type { TrainedRatings } from "../ratings/train.js";
 import type { TextTraining, Trained } from "../shared/training.js";
 import type { Identities } from "../users/users.js";
-import { fitModelTask, reviewTextAt } from "./model.js";
+import { fitModelTask } from "./model.js";
+import { unpackRows } from "./packed-rows.js";
 import { passageRowsTask } from "./passages.js";
+import { findShownTask } from "./shown.js";
 import { fitTermsTask } from "./terms.js";
 
-/** Of equal reviews of one item, one is kept in reserve in case the first is deleted. */
-const COPIES_KEPT = 2;
-/** Passages are chosen in tasks of about so many reviews. */
+/** Passages are chosen in tasks of about so many reviews, or in this many larger ones. */
 const REVIEWS_PER_TASK = 50_000;
-
-interface ShownReviews {
-  /** Each review's item, or −1 where it may not be shown, has no text, or its item has the same text and rating twice. */
-  shownItem: Int32Array;
-  /** Of the rated ones among those, the first with each title and body. */
-  originals: Int32Array;
-}
-
-function findShown(reviews: Reviews): ShownReviews {
-  const { count, item, rating } = reviews;
-  const shownItem = sharedArray(Int32Array, count).fill(-1);
-  const firstWith = new Map<number, number>();
-  const copies = new Map<string, number>();
-  for (let row = 0; row < count; row++) {
-    const review = reviewTextAt(reviews, row);
-    const words = wording(review);
-    if (!words || review.unquoted) continue;
-    const key = fingerprint(words) * 2 ** 20 + (fingerprint(review.title) >>> 12);
-    if (firstWith.has(key)) {
-      const copy = `${item[row]} ${rating[row]} ${key}`;
-      const made = copies.get(copy) ?? 0;
-      if (made === COPIES_KEPT) continue;
-      copies.set(copy, made + 1);
-    } else if (!Number.isNaN(rating[row])) {
-      firstWith.set(key, row);
-    }
-    shownItem[row] = item[row];
-  }
-  return { shownItem, originals: Int32Array.from(firstWith.values()) };
-}
-
-export const findShownTask = defineTask(import.meta.url, findShown);
+const MOST_TASKS = 16;
 
 /** A table's entry for each group that has rows. */
 function* byGroup<Row>(
@@ -88,15 +55,16 @@ export async function trainExplanations(
     workers.run(findShownTask, reviews),
   ]);
   const data = { reviews, content, users: users.length, items: items.length, scale };
-  const { model, opinions } = await workers.run(fitModelTask, {
+  const { model, shrinkage, opinions } = await workers.run(fitModelTask, {
     ...data,
     vocabulary: { ...vocabulary, language },
     seed,
   });
-  const shards = Math.ceil(reviews.count / REVIEWS_PER_TASK);
-  const passages = await Promise.all(
+  const shards = Math.min(MOST_TASKS, Math.ceil(reviews.count / REVIEWS_PER_TASK));
+  const shown = groupRows(shownItem, items.length);
+  const chosen = await Promise.all(
     Array.from({ length: shards }, (_, shard) =>
-      workers.run(passageRowsTask, { ...data, model, shownItem, shard, shards }),
+      workers.run(passageRowsTask, { ...data, model, shrinkage, shown, shard, shards }),
     ),
   );
 
@@ -117,9 +85,10 @@ export async function trainExplanations(
     tables: {
       ...EXPLAIN_MODEL.fill([[SINGLE_ROW, model]]),
       ...OPINION_COUNTS.fill([[SINGLE_ROW, opinions]]),
-      [ITEM_PASSAGES.name]: passages.flat(),
+      [ITEM_PASSAGES.name]: unpackRows(chosen.map(({ passages }) => passages)),
+      [ITEM_TOPICS.name]: unpackRows(chosen.map(({ topics }) => topics)),
       ...ITEM_RATINGS.fill(byGroup(byItem, (rows) => pickItemRatings(allRatings, rows))),
-      ...ITEM_REVIEWS.fill(byGroup(groupRows(shownItem, items.length), (rows) => pickItemReviews(allReviews, rows))),
+      ...ITEM_REVIEWS.fill(byGroup(shown, (rows) => pickItemReviews(allReviews, rows))),
       ...USER_TERMS.fill(
         byGroup(groupRows(reviews.user, users.length), (rows) => space.userVector(content, rows), users),
       ),
