@@ -1,5 +1,5 @@
 import { migrateStore } from "./indexer/migrate/migrate.js";
-import { Follower } from "./plugin/serving/follower.js";
+import { type EngineSettings, Engine as ServingEngine } from "./plugin/engine.js";
 
 export { generateShop, type Shop, type ShopOptions } from "./cli/demo/shop.js";
 export { type BackupOptions, type BackupResult, backup } from "./indexer/backup/backup.js";
@@ -15,11 +15,16 @@ export type { Filter } from "./plugin/api/filter.js";
 export type { Answer, Input, Operation } from "./plugin/api/operations.js";
 export { type ErrorCode, RevectorError } from "./plugin/common/errors.js";
 export { LIMITS } from "./plugin/common/limits.js";
-export { Engine, type EngineSettings } from "./plugin/engine.js";
+export type { EngineSettings } from "./plugin/engine.js";
 export type { Manifest, Scale } from "./plugin/stores/contract/manifest.js";
 export type { StoreSettings } from "./plugin/stores/contract/settings.js";
 export { createRouter, type RouterOptions } from "./server/router.js";
 export { type RunningServer, type ServeOptions, serve } from "./server/serve.js";
 
-// An engine migrates an outdated store when it opens it. That takes the indexer, which the plugin cannot import.
-Follower.migrate = migrateStore;
+/** Answers from a store's current generation, and follows the store as it changes. */
+export class Engine extends ServingEngine {
+  /** Migrates an outdated store, and fails on a damaged one. One that is empty or out of reach is waited for. */
+  static override open(settings?: EngineSettings): Promise<Engine> {
+    return ServingEngine.open.call(Engine, settings, migrateStore);
+  }
+}

@@ -20,7 +20,7 @@ import { together } from "./recommend/together.js";
 import { trending } from "./recommend/trending.js";
 import { search } from "./search/search.js";
 import { suggest } from "./search/suggest.js";
-import { Follower } from "./serving/follower.js";
+import { Follower, type Migrate } from "./serving/follower.js";
 import type { Manifest } from "./stores/contract/manifest.js";
 import type { StoreSettings } from "./stores/contract/settings.js";
 import type { Journal, Store } from "./stores/contract/store.js";
@@ -72,22 +72,18 @@ export class Engine {
   readonly deleteItem = this.writing("deleteItem", deleteItem, "editedItems");
   readonly deleteReview = this.writing("deleteReview", deleteReview, "hiddenReviews");
 
-  private constructor(
+  protected constructor(
     private readonly store: Store,
     private readonly follower: Follower,
     private readonly mirror: Mirror,
   ) {}
 
   /** Fails on a damaged store. On one that is empty or out of reach, the engine opens and waits: see `ready`. */
-  static async open(settings: EngineSettings = {}): Promise<Engine> {
+  static async open(settings: EngineSettings = {}, migrate?: Migrate): Promise<Engine> {
     const store = await openStore(settings);
     const { onError = () => undefined } = settings;
-    const follower = new Follower(store, onError);
-    const engine = new Engine(
-      store,
-      follower,
-      new Mirror(() => (follower.isReady ? follower.view : undefined), onError),
-    );
+    const follower = new Follower(store, onError, migrate);
+    const engine = new this(store, follower, new Mirror(() => (follower.isReady ? follower.view : undefined), onError));
     try {
       await engine.follower.start();
     } catch (error) {

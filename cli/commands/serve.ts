@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import type { Engine } from "../../plugin/engine.js";
+import type { Migrate } from "../../plugin/serving/follower.js";
 import type { StoreSettings } from "../../plugin/stores/contract/settings.js";
 import type { ServeOptions } from "../../server/serve.js";
 import { addFlags, addStoreFlags, flag, wholeFlag } from "../options/flags.js";
@@ -25,18 +25,15 @@ export async function serveUntilStopped(
   greeting: (url: string, engine: Engine) => Promise<string[]>,
 ): Promise<void> {
   const stop = interruption();
-  // Rows that leave the caches are garbage, and V8 would let the heap grow fourfold before it collects them.
-  setFlagsFromString("--heap-growing-percent=30");
-  const [{ Engine }, { Follower }, { serve }] = await Promise.all([
+  const [{ Engine }, { serve }] = await Promise.all([
     import("../../plugin/engine.js"),
-    import("../../plugin/serving/follower.js"),
     import("../../server/serve.js"),
   ]);
-  Follower.migrate = async (store) => {
+  const migrate: Migrate = async (store) => {
     const { migrateStore } = await import("../../indexer/migrate/migrate.js");
     await migrateStore(store, { signal: stop, onProgress: progressLine() });
   };
-  const engine = await Engine.open({ ...flags, onError: ({ message }) => warn(`revector: ${message}`) });
+  const engine = await Engine.open({ ...flags, onError: ({ message }) => warn(`revector: ${message}`) }, migrate);
   try {
     const server = await serve(engine, flags);
     try {

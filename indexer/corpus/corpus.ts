@@ -100,8 +100,13 @@ export function pickReviews(
 /** Each user's reviews, oldest first. Undated ones come before dated ones, and ties keep the input's order. */
 export function histories({ user, time }: { user: Int32Array; time: Float64Array }, userCount: number): RowGroups {
   const groups = groupRows(user, userCount);
-  for (let group = 0; group < userCount; group++)
-    rowsOf(groups, group).sort((a, b) => oldestFirst(time[a], time[b]) || a - b);
+  const { starts, rows } = groups;
+  const order = (a: number, b: number): number => oldestFirst(time[a], time[b]) || a - b;
+  for (let group = 0; group < userCount; group++) {
+    let at = starts[group] + 1;
+    while (at < starts[group + 1] && order(rows[at - 1], rows[at]) < 0) at++;
+    if (at < starts[group + 1]) rowsOf(groups, group).sort(order);
+  }
   return groups;
 }
 

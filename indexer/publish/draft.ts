@@ -46,14 +46,21 @@ function* reviewRecords(corpus: Corpus, { identities, ratings }: Models): Iterab
 
 /** The dated events, counted by day and type. */
 function dailyEvents({ events }: Corpus): GenerationDraft["activity"] {
-  return Object.entries(INTERACTION).flatMap(([type, code]) => {
-    const counts = new Map<number, number>();
-    for (let row = 0; row < events.count; row++) {
-      const day = Math.floor(events.time[row] / DAY_MS);
-      if (events.type[row] === code && !Number.isNaN(day)) counts.set(day, (counts.get(day) ?? 0) + 1);
-    }
-    return Array.from(counts, ([day, count]) => ({ day, type, count }));
-  });
+  const types = Object.keys(INTERACTION);
+  const byDay = new Map<number, number[]>();
+  for (let row = 0; row < events.count; row++) {
+    const day = Math.floor(events.time[row] / DAY_MS);
+    if (Number.isNaN(day)) continue;
+    if (!byDay.has(day))
+      byDay.set(
+        day,
+        types.map(() => 0),
+      );
+    (byDay.get(day) as number[])[events.type[row]]++;
+  }
+  return [...byDay].flatMap(([day, counts]) =>
+    counts.flatMap((count, code) => (count > 0 ? { day, type: types[code], count } : [])),
+  );
 }
 
 /** Gathers a corpus and its models into one generation. Its rows are made only as the store asks for them. */

@@ -6,8 +6,9 @@ import type { CatalogueBuilder } from "./catalogue/catalogue.js";
 import { BadCell, detached, Ids, requiredId, toId, toText } from "./columns/cells.js";
 import { field, ITEM_CODES, ITEM_ID_COLUMNS, type Schema } from "./columns/fields.js";
 import { sourcesOf } from "./columns/inputs.js";
+import { checkCount } from "./columns/limits.js";
 import type { RowCounter } from "./columns/report.js";
-import { checkCount, type ReadContext, SourceReader } from "./columns/source-reader.js";
+import { type ReadContext, SourceReader } from "./columns/source-reader.js";
 import type { EventRequest } from "./events/queries.js";
 
 export const DOCUMENTS: Schema<"domain" | "text" | "items" | "id"> = {
@@ -56,7 +57,8 @@ export async function readDocuments(
   for (const source of sourcesOf(context.inputs, "documents")) {
     const reader = new SourceReader(context, DOCUMENTS, source, isItem);
     const { mapping, counter } = reader;
-    await reader.each((fields) => {
+    const held = (): number => documents.length;
+    await reader.each(held, (fields) => {
       const written = requiredId(mapping.value(fields, "domain"), "domain");
       const cell = mapping.value(fields, "items");
       const parts: unknown[] = typeof cell === "string" ? splitCell(cell, isItem) : [cell].flat();

@@ -28,9 +28,9 @@ function copiedBytes(value: object, row: ArrayBufferLike): number {
 /** A snapshot with its rows decoded, behind bounded caches: nothing in a generation ever changes. */
 export class Generation {
   readonly manifest: Manifest;
-  private readonly tables = new Map<Table<unknown>, RowCache<object>>();
+  private readonly tables = new Map<Table<object>, RowCache<object>>();
   private readonly kinds = { items: this.cacheOfKind("items"), reviews: this.cacheOfKind("reviews") };
-  private readonly loaded = new Map<unknown, Promise<unknown>>();
+  private readonly loaded = new Map<(generation: Generation) => Promise<unknown>, Promise<unknown>>();
 
   constructor(readonly snapshot: Snapshot) {
     this.manifest = snapshot.manifest;
@@ -38,7 +38,7 @@ export class Generation {
 
   /** Rows by key, in one round trip at most. The values are shared: never change them. */
   read<Value extends object>(table: Table<Value>, keys: ArrayLike<Key>): Promise<(Value | undefined)[]> {
-    return ((this.tables.get(table) ?? this.cacheOfTable(table)) as RowCache<Value>).read(keys);
+    return this.cacheOf(table).read(keys);
   }
 
   records<Kind extends RecordKind>(kind: Kind, numbers: ArrayLike<number>): Promise<(Records[Kind] | undefined)[]> {
@@ -66,7 +66,19 @@ export class Generation {
     return value;
   }
 
-  private cacheOfTable<Value extends object>(table: Table<Value>): RowCache<Value> {
+  /** Loads what calls have needed of the generation before. Most users and items have the same keys in both. */
+  async warmLike(other: Generation): Promise<void> {
+    // What fails here fails again for the call that needs it.
+    for (const load of other.loaded.keys()) await this.once(load).catch(() => undefined);
+    for (const [table, cache] of other.tables) await this.cacheOf(table).warmLike(cache);
+    for (const kind of ["items", "reviews"] as const) await this.kinds[kind].warmLike(other.kinds[kind]);
+  }
+
+  private cacheOf<Value extends object>(table: Table<Value>): RowCache<Value> {
+    return (this.tables.get(table) as RowCache<Value> | undefined) ?? this.newCache(table);
+  }
+
+  private newCache<Value extends object>(table: Table<Value>): RowCache<Value> {
     const cache = new RowCache<Value>(table.cacheMib, async (keys) =>
       mapYielding(await this.snapshot.rows(table.name, keys.map(String)), (bytes) => {
         if (!bytes) return undefined;

@@ -1,4 +1,6 @@
 import { LRUCache } from "lru-cache";
+import { yieldToEventLoop } from "../common/async.js";
+import { noteGarbage } from "./garbage.js";
 
 export type Key = string | number;
 
@@ -10,6 +12,8 @@ const OVERHEAD_BYTES = 600;
 const ABSENT = {};
 /** Marking a row as recently used costs as much as finding it, so only one read in this many does. */
 const MARKED_EVERY = 13;
+/** Both generations are in memory during a swap, and the swap waits, so warming fills only a part of a cache. */
+const WARMING = { share: 1 / 3, ms: 400, rowsAtOnce: 24 };
 
 /** The recently read rows of one table, or of one kind of record. It also remembers which keys have no row. */
 export class RowCache<Value extends object> {
@@ -36,6 +40,18 @@ export class RowCache<Value extends object> {
     return misses ? this.fill(keys, values, misses) : Promise.resolve(values);
   }
 
+  /** Reads the keys that another cache was last asked for. */
+  async warmLike(other: RowCache<object>): Promise<void> {
+    const { rows } = this;
+    const until = performance.now() + WARMING.ms;
+    const keys = [...other.rows.keys()];
+    for (let start = 0; start < keys.length; start += WARMING.rowsAtOnce) {
+      if (rows.calculatedSize > WARMING.share * rows.maxSize || performance.now() > until) return;
+      await this.read(keys.slice(start, start + WARMING.rowsAtOnce));
+      await yieldToEventLoop();
+    }
+  }
+
   /** Fetches the values at the positions in `misses`, each key once. */
   private async fill(
     keys: ArrayLike<Key>,
@@ -50,10 +66,13 @@ export class RowCache<Value extends object> {
       return indexOfKey.get(key) as number;
     });
     const fetched = await this.fetch(wanted);
+    let bytes = this.rows.calculatedSize;
     for (let index = 0; index < wanted.length; index++) {
-      const found = fetched[index];
-      this.rows.set(wanted[index], found?.[0] ?? ABSENT, { size: OVERHEAD_BYTES + (found?.[1] ?? 0) });
+      const size = OVERHEAD_BYTES + (fetched[index]?.[1] ?? 0);
+      this.rows.set(wanted[index], fetched[index]?.[0] ?? ABSENT, { size });
+      bytes += size;
     }
+    noteGarbage(bytes - this.rows.calculatedSize);
     for (let miss = 0; miss < misses.length; miss++) values[misses[miss]] = fetched[indexes[miss]]?.[0];
     return values;
   }

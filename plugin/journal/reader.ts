@@ -7,7 +7,7 @@ import { mapYielding } from "../common/async.js";
 import { RevectorError } from "../common/errors.js";
 import { historyChanged, type Journal, type JournalCursor, type StoredEntry } from "../stores/contract/journal.js";
 import type { Manifest } from "../stores/contract/manifest.js";
-import type { Recorded } from "./changes.js";
+import { OVERRULED, type Recorded } from "./changes.js";
 
 /** Where a generation stands in the journal. */
 export type Position = Pick<Manifest, "journalCursor" | "journalMark">;
@@ -71,6 +71,21 @@ export async function requireCurrentEntries(journal: Journal): Promise<void> {
   throw new RevectorError("outdated", "The journal of live writes is from an earlier Revector. Run revector migrate.");
 }
 
+/**
+ * A generation of another history, as after a restore, gets the whole journal applied to it. These are the nonces of
+ * the writes to leave out then, because an export has overruled them.
+ */
+async function overruledWrites(journal: Journal): Promise<Set<string>> {
+  const nonces = new Set<string>();
+  for await (const changes of readChanges(journal)) {
+    for (const change of changes) {
+      if (change.kind !== "checkpoint" || !change.part.startsWith(OVERRULED)) continue;
+      for (const nonce in change.values) nonces.add(nonce);
+    }
+  }
+  return nonces;
+}
+
 /** Follows the journal, giving each change once. */
 export class JournalReader {
   private position: JournalCursor;
@@ -81,6 +96,7 @@ export class JournalReader {
   constructor(
     private readonly journal: Journal,
     sequence: number,
+    private readonly overruled: ReadonlySet<string> = new Set(),
   ) {
     this.position = { sequence };
   }
@@ -90,7 +106,7 @@ export class JournalReader {
     const cursor = await trustedCursor(journal, manifest);
     if (cursor !== undefined) return new JournalReader(journal, cursor);
     await requireCurrentEntries(journal);
-    if (await sharesSecret(journal, manifest)) return new JournalReader(journal, 0);
+    if (await sharesSecret(journal, manifest)) return new JournalReader(journal, 0, await overruledWrites(journal));
     const message = `Generation ${manifest.id} lacks the erasures of the backup restored since. Run revector reindex.`;
     throw new RevectorError("not-ready", message);
   }
@@ -103,7 +119,8 @@ export class JournalReader {
     for await (const { entries, cursor } of this.journal.read(this.position)) {
       const fresh = entries.filter(({ sequence }) => !this.seen.has(sequence));
       if (this.isFollowing && fresh.some(({ key }) => key === RESTORED)) throw historyChanged();
-      const changes = await changesOf(fresh);
+      // A migration that was killed can leave entries of format 1, which have no nonce.
+      const changes = (await changesOf(fresh)).filter(({ nonce }) => nonce && !this.overruled.has(nonce));
       if (changes.length > 0) await apply(changes);
       this.position = cursor;
       for (const { sequence } of fresh) this.seen.add(sequence);

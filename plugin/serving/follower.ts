@@ -1,5 +1,6 @@
 import pRetry, { type RetryContext } from "p-retry";
 import { hasCode, RevectorError } from "../common/errors.js";
+import { startCollection } from "../generation/garbage.js";
 import type { View } from "../live/view.js";
 import { nothingPublished, requirePointer, type Store } from "../stores/contract/store.js";
 import { OpenGeneration } from "./open-generation.js";
@@ -27,11 +28,11 @@ function oneAtATime(task: () => Promise<void>): () => Promise<void> {
   };
 }
 
+/** Brings an outdated store up to date. That takes the indexer, which the plugin cannot import. */
+export type Migrate = (store: Store) => Promise<unknown>;
+
 /** Keeps a view of a store's current generation and live writes. */
 export class Follower {
-  /** Brings an outdated store up to date. That takes the indexer, so the program's entry point supplies it. */
-  static migrate?: (store: Store) => Promise<unknown>;
-
   private served?: OpenGeneration;
   /** Open, and served as soon as it has caught up with the journal. */
   private incoming?: OpenGeneration;
@@ -44,6 +45,7 @@ export class Follower {
   constructor(
     private readonly store: Store,
     private readonly onError: (error: Error) => void,
+    private readonly migrate?: Migrate,
   ) {}
 
   /** Fails on a damaged store. One that is empty or out of reach is waited for. */
@@ -83,6 +85,8 @@ export class Follower {
     if (!incoming) return;
     [this.served, this.incoming] = [incoming, undefined];
     await served?.release();
+    // By then the calls that were under way have ended too.
+    if (served) setTimeout(startCollection, POLL_MS).unref();
   });
 
   /** Looks for a new generation and new writes. */
@@ -155,6 +159,7 @@ export class Follower {
       const [stale, opened] = [this.incoming, await this.openOrMigrate(id)];
       if (stale === this.incoming) await stale?.release();
       this.incoming = opened;
+      this.refused = undefined;
     } catch (error) {
       if (hasCode(error, "damaged") || hasCode(error, "outdated") || hasCode(error, "not-ready")) {
         this.refused = { id, until: Date.now() + RETRY_REFUSED_MS, error };
@@ -166,7 +171,7 @@ export class Follower {
   }
 
   private async openOrMigrate(id: string): Promise<OpenGeneration> {
-    const { migrate } = Follower;
+    const { migrate } = this;
     try {
       return await OpenGeneration.open(this.store, id, this.served);
     } catch (error) {

@@ -3,8 +3,8 @@ import { Items } from "../catalogue/items.js";
 import { mapYielding } from "../common/async.js";
 import { loadEncoder } from "../encoder/encoder.js";
 import { Generation } from "../generation/generation.js";
-import { isItemChange, isReviewChange, OVERRULED, type Recorded } from "../journal/changes.js";
-import { JournalReader, readChanges, trustedCursor } from "../journal/reader.js";
+import { isItemChange, isReviewChange, type Recorded } from "../journal/changes.js";
+import { JournalReader } from "../journal/reader.js";
 import { LiveEvents } from "../live/events.js";
 import { FoldInCache } from "../live/fold-in.js";
 import { LiveReviews } from "../live/reviews.js";
@@ -16,22 +16,6 @@ import type { Store } from "../stores/contract/store.js";
 
 /** A new item's predicted rating is solved from at most this many of its latest reviews. */
 const REVIEWS_PER_NEW_ITEM = 100;
-
-/**
- * A generation of another history, as after a restore, gets the whole journal applied to it. These are the nonces of
- * the writes to leave out then, because an export has overruled them.
- */
-async function overruledWrites({ journal }: Store, { manifest }: Generation): Promise<Set<string>> {
-  const nonces = new Set<string>();
-  if ((await trustedCursor(journal, manifest)) !== undefined) return nonces;
-  for await (const changes of readChanges(journal)) {
-    for (const change of changes) {
-      if (change.kind !== "checkpoint" || !change.part.startsWith(OVERRULED)) continue;
-      for (const nonce in change.values) nonces.add(nonce);
-    }
-  }
-  return nonces;
-}
 
 /** An open generation, kept up to date with the journal, and closed once its last call has ended. */
 export class OpenGeneration {
@@ -45,7 +29,6 @@ export class OpenGeneration {
   private constructor(
     private readonly store: Store,
     private readonly journal: JournalReader,
-    private readonly overruled: ReadonlySet<string>,
     private readonly items: Items,
     private readonly storedRater: Rater | undefined,
   ) {
@@ -61,11 +44,12 @@ export class OpenGeneration {
       const { scale } = generation.manifest;
       const [items, rater] = await Promise.all([Items.load(generation), scale && loadRater(generation)]);
       const reader = await JournalReader.after(store.journal, generation.manifest);
-      const served = new OpenGeneration(store, reader, await overruledWrites(store, generation), items, rater);
+      const served = new OpenGeneration(store, reader, items, rater);
       if (predecessor) {
         for (const load of [loadRanker, loadSearch]) await generation.once<unknown>(load);
         // Without its encoder, only search fails.
         await loadEncoder(generation).catch(() => undefined);
+        await generation.warmLike(predecessor.view.generation);
       }
       await served.catchUp();
       return served;
@@ -81,9 +65,7 @@ export class OpenGeneration {
 
   /** Not to be called while an earlier call is under way. */
   catchUp(): Promise<void> {
-    return this.journal.next((changes) =>
-      this.apply(changes.filter(({ nonce }) => nonce && !this.overruled.has(nonce))),
-    );
+    return this.journal.next((changes) => this.apply(changes));
   }
 
   hold(): void {

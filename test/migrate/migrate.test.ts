@@ -1,12 +1,11 @@
 import { copyFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import { isOldEntry, learnedWeights } from "../../indexer/migrate/format-1.js";
 import { migrate, migrateStore } from "../../indexer/migrate/migrate.js";
 import { rollback } from "../../indexer/publish/publish.js";
 import { idKey } from "../../plugin/journal/ids.js";
-import { Follower } from "../../plugin/serving/follower.js";
 import { FORMAT } from "../../plugin/stores/contract/manifest.js";
 import { OnlyShard } from "../../plugin/stores/elasticsearch/shard.js";
 import { call, fresh, onElasticsearch, proxy } from "../elasticsearch/cluster.js";
@@ -33,13 +32,6 @@ async function recordsOf(settings) {
     });
   }
   return records;
-}
-
-function migrateWhenOpening() {
-  Follower.migrate = migrateStore;
-  onTestFinished(() => {
-    Follower.migrate = undefined;
-  });
 }
 
 async function expectLiveWrites(engine) {
@@ -162,9 +154,8 @@ describe.each(storesUnderTest)("a format 1 store: $name", (store) => {
   });
 
   test("is migrated by one of the engines that open it at once", async () => {
-    migrateWhenOpening();
     const other = await loadFormat1(store.fresh());
-    const [first, second] = await Promise.all([openEngine(other), openEngine(other)]);
+    const [first, second] = await Promise.all([openEngine(other, migrateStore), openEngine(other, migrateStore)]);
     expect(first.manifest.id).toBe(second.manifest.id);
     await expectLiveWrites(second);
   });
@@ -210,11 +201,10 @@ describe("a migration of the embedded store", () => {
   });
 
   test("converts a copy of the old journal that is put back afterwards", async () => {
-    migrateWhenOpening();
     const [settings, old] = [await load(), await load()];
     await migrate(settings);
     copyFileSync(...[old, settings].map(({ dataDir }) => join(dataDir, "revector-journal.sqlite")));
-    await expectLiveWrites(await openEngine(settings));
+    await expectLiveWrites(await openEngine(settings, migrateStore));
   });
 
   test("names a damaged generation, which a reindex replaces", async () => {
@@ -223,17 +213,16 @@ describe("a migration of the embedded store", () => {
     truncateSync(join(settings.dataDir, `revector-generation-${current}`, "data.bin"), 100);
     await expect(migrate(settings)).rejects.toMatchObject(failure("damaged", new RegExp(current)));
     await publishRows(settings, exported());
-    await expectLiveWrites(await openEngine(settings));
+    await expectLiveWrites(await openEngine(settings, migrateStore));
   });
 });
 
 onElasticsearch("a format 1 store on Elasticsearch", () => {
   test("names the command to a server that may not migrate it, and is closed to 0.1.0 once migrated", async () => {
-    migrateWhenOpening();
     const [settings, front] = [await loadFormat1(fresh()), await proxy()];
     const forbidden = { status: 403, json: { error: { type: "security_exception" } } };
     front.meddle = (request, pass) => (request.method === "PUT" ? forbidden : pass(request));
-    await expect(openEngine({ ...settings, elasticsearch: front.url })).rejects.toMatchObject(
+    await expect(openEngine({ ...settings, elasticsearch: front.url }, migrateStore)).rejects.toMatchObject(
       failure("outdated", /Run revector migrate.*does not allow/),
     );
     await migrate(settings);

@@ -1,6 +1,7 @@
+import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { INPUT_LIMITS } from "../../indexer/sources/formats/row.js";
-import { filler, lines, read, readFile } from "./files.js";
+import { file, filler, lines, read, readFile } from "./files.js";
 
 const rated = (ratings: unknown[]) => ratings.map((rating, n) => ({ user: n, item: "i", rating }));
 const timed = (times: unknown[]) => times.map((time, n) => ({ user: n, item: "i", rating: 5, time }));
@@ -222,4 +223,27 @@ test("more than five million reviews are refused", async () => {
     code: "too-large",
     message: expect.stringContaining("5,000,000 reviews"),
   });
+});
+
+test.each([
+  ["a CSV file", (rows) => file(`item,rating\n${"i,5\n".repeat(rows)}`)],
+  ["a gzipped file", (rows) => file(gzipSync(`item,rating\n${"i,5\n".repeat(rows)}`))],
+  ["an array", (rows) => new Array(rows).fill({ item: "i", rating: 5 })],
+])("%s one row past the limit is refused from its first rows, and one at the limit is read on", async (_, sourceOf) => {
+  const progress = (message) => {
+    if (message.startsWith("Read 200,000")) throw new Error("Read on");
+  };
+  await expect(read({ reviews: [sourceOf(INPUT_LIMITS.rows + 1)] }, { progress })).rejects.toMatchObject({
+    code: "too-large",
+    message: expect.stringContaining("about 5,000,001 reviews"),
+  });
+  await expect(read({ reviews: [sourceOf(INPUT_LIMITS.rows)] }, { progress })).rejects.toThrow("Read on");
+});
+
+test("a long file whose rows mostly do not count is read on", async () => {
+  const long = file(`item,rating,status\n${"i,5,approved\ni,5,spam\n".repeat(0.6 * INPUT_LIMITS.rows)}`);
+  const progress = (message) => {
+    if (message.startsWith("Read 200,000")) throw new Error("Read on");
+  };
+  await expect(read({ reviews: [long] }, { progress })).rejects.toThrow("Read on");
 });

@@ -11,7 +11,8 @@ import { scratchDirectory, storesUnderTest } from "../support/stores.js";
 import { all, failure, opened, readJournal } from "./drafts.js";
 
 const rows = plantedShop({ fans: 4 });
-const entries = (name, length) => Array.from({ length }, (_, n) => ({ key: `${name}-${n}`, body: `{"n":${n}}` }));
+const entries = (name, length) =>
+  Array.from({ length }, (_, n) => ({ key: `${name}-${n}`, body: `{"n":${n},"nonce":"${name}${n}"}` }));
 const journalFile = ({ dataDir }) => join(dataDir, "revector-journal.sqlite");
 
 async function copyDatabase(from, to) {

@@ -98,8 +98,10 @@ test("a full disk fails a publish and a write clearly, and the current generatio
   const body = `const report = (error) => console.log(error.code, error.message);
     await (await store.lock()).stage(draft("g2", { tables: { notes: [["a", new Uint8Array(4e6)]] } })).catch(report);
     await store.journal.write([{ key: "large", body: JSON.stringify("x".repeat(4e6)) }]).catch(report);
+    const many = Array.from({ length: 200 }, (_, n) => ({ key: "many-" + n, body: JSON.stringify("x".repeat(2e4)) }));
+    await store.journal.write(many).catch(report);
     await store.journal.write([{ key: "small", body: "1" }]);`;
-  expect(onSmallDisk(2 ** 19, program(dataDir, body))).toMatch(/^(unavailable .*disk.* full.*\n){2}$/);
+  expect(onSmallDisk(2 ** 19, program(dataDir, body))).toMatch(/^(unavailable .*disk.* full.*\n){3}$/);
   expect(generationsIn(dataDir)).toEqual(["revector-generation-g1"]);
   expect(text((await (await store.open("g1")).rows("notes", ["name"]))[0])).toBe("g1");
   expect((await readJournal(store.journal)).entries.map(({ key }) => key)).toEqual(["small"]);

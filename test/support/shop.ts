@@ -22,8 +22,8 @@ export function publishRows(settings, rows) {
 }
 
 /** An engine that is closed after the file's tests. */
-export async function openEngine(settings) {
-  const engine = await Engine.open(settings);
+export async function openEngine(settings, migrate?) {
+  const engine = await Engine.open(settings, migrate);
   atEnd(() => engine.close());
   return engine;
 }

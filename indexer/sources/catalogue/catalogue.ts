@@ -3,7 +3,8 @@ import { isPublicAttribute } from "../../../plugin/rows/attributes.js";
 import { plainName } from "../../../plugin/rows/values.js";
 import { Ids } from "../columns/cells.js";
 import { sourcesOf } from "../columns/inputs.js";
-import { checkCount, type ReadContext, SourceReader } from "../columns/source-reader.js";
+import { checkCount } from "../columns/limits.js";
+import { type ReadContext, SourceReader } from "../columns/source-reader.js";
 import type { Fields } from "../formats/row.js";
 import type { CataloguePlatform, ItemField } from "../platforms/platform.js";
 import { normaliseDates } from "./dates.js";
@@ -127,7 +128,8 @@ async function readItems(
     read.push(row);
   }
 
-  await reader.each((written, line) => {
+  const held = (): number => rows.size;
+  await reader.each(held, (written, line) => {
     const fields = unescaped(written, mapping);
     if (!overlays.take(fields, line)) take(fields);
   });

@@ -1,6 +1,6 @@
 import { toId } from "../columns/cells.js";
+import { checkCount } from "../columns/limits.js";
 import { cellText } from "../columns/source-columns.js";
-import { checkCount } from "../columns/source-reader.js";
 import type { Fields } from "../formats/row.js";
 import type { Layer } from "../platforms/platform.js";
 import { type CatalogueSource, cellsOf } from "./product-row.js";

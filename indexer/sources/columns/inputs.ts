@@ -15,6 +15,8 @@ export interface NamedRows {
   rows: Sequence<object>;
   /** The rows are in Revector's own terms already, so no platform's rules apply to them. */
   verbatim?: boolean;
+  /** How many rows there are. */
+  count?(): Promise<number>;
   /** Throws if the source has a column that `isWanted`, whose values its rows leave out. */
   checkOmitted?(isWanted: (column: string) => boolean): Promise<void>;
 }
@@ -52,7 +54,7 @@ export interface Inputs {
   encoding?: string;
   /** Quote the reviews that Judge.me marks "not-yet". They are live in a shop that publishes reviews automatically. */
   quoteUncurated?: boolean;
-  /** Go on even where a large share of a source's rows overwrite each other. */
+  /** Go on even where a large share of a source's rows overwrite each other, or it seems too long. */
   force?: boolean;
 }
 

@@ -1,29 +1,21 @@
-import { RevectorError } from "../../../plugin/common/errors.js";
 import { rowsOfFile, rowsOfSequence } from "../formats/formats.js";
-import { type Fields, type InputKind, type InputRow, peek, rowLimit, totalLength } from "../formats/row.js";
+import { type Fields, type InputRow, peek, rowLimit, totalLength } from "../formats/row.js";
 import { BadCell } from "./cells.js";
 import type { Platform, Schema } from "./fields.js";
 import type { Inputs, NamedRows, ReadOptions, Source } from "./inputs.js";
+import { checkForecast } from "./limits.js";
 import { type IsKnownValue, Mapping } from "./mapping.js";
 import { RowCounter } from "./report.js";
 
 const SAMPLE_ROWS = 1_000;
 const PROGRESS_ROWS = 100_000;
+const FORECAST_ROWS = 100_000;
 
 /** What the readers of one reindex share. */
 export interface ReadContext {
   inputs: Inputs;
   options: ReadOptions;
   counters: RowCounter[];
-}
-
-export function checkCount(count: number, kind: InputKind): void {
-  if (count <= rowLimit(kind)) return;
-  throw new RevectorError(
-    "too-large",
-    `The input is past the limit of ${rowLimit(kind).toLocaleString("en")} ${kind}. ` +
-      "Leave out the oldest, or index each part of the shop apart",
-  );
 }
 
 /** One source, with its columns mapped and its rows accounted for. */
@@ -36,7 +28,7 @@ export class SourceReader<F extends string, P extends Platform<F> = Platform<F>>
   constructor(
     private readonly context: ReadContext,
     schema: Schema<F, P>,
-    source: Source,
+    private readonly source: Source,
     isKnownValue: IsKnownValue<F> = () => false,
   ) {
     const { inputs, counters } = context;
@@ -63,8 +55,11 @@ export class SourceReader<F extends string, P extends Platform<F> = Platform<F>>
         : rowsOfSequence("rows" in source ? source.rows : source);
   }
 
-  /** Calls `take` for each row. It may throw a `BadCell`, before it has kept anything of the row. */
-  async each(take: (fields: Fields, line: number) => void): Promise<void> {
+  /**
+   * Calls `take` for each row. It may throw a `BadCell`, before it has kept anything of the row. `held` tells how many
+   * rows count towards the limit so far.
+   */
+  async each(held: () => number, take: (fields: Fields, line: number) => void): Promise<void> {
     const { counter, mapping } = this;
     const { signal, progress } = this.context.options;
     signal?.throwIfAborted();
@@ -76,11 +71,19 @@ export class SourceReader<F extends string, P extends Platform<F> = Platform<F>>
       await this.named?.checkOmitted?.((column) => mapping.wants(column));
       mapping.checkRequired();
       counter.platform = mapping.platform?.name;
+      const before = held();
+      let [rows, isJudged] = [0, this.context.inputs.force];
       for await (const batch of batches) {
         signal?.throwIfAborted();
         for (const row of batch) {
           if (++counter.read % PROGRESS_ROWS === 0) progress?.(`Read ${counter.read.toLocaleString("en")} rows`);
           this.readRow(row, take);
+        }
+        rows += batch.length;
+        if (!isJudged && rows >= FORECAST_ROWS) {
+          const lines = { firstLine: sample[0].line, lastLine: batch[batch.length - 1].line };
+          await checkForecast(this.source, counter.name, counter.kind, { rows, ...lines, before, after: held() });
+          isJudged = true;
         }
         // Past this many bad rows, no source of a size that can be read would pass.
         counter.check(Math.max(counter.read, rowLimit(counter.kind)));

@@ -38,7 +38,8 @@ export async function readExport(context: ReadContext, source: Source, target: E
   const productOf = (line: EventLine): string =>
     knownProduct(catalogue, line) ?? requiredId(line.id || line.sku || line.title, "item");
 
-  await reader.each((fields, lineNumber) => {
+  const held = (): number => builder.count;
+  await reader.each(held, (fields, lineNumber) => {
     const { platform } = mapping;
     const { type, reason } = types.read(mapping.value(fields, "type"));
     if (!type) return counter.drop(reason);

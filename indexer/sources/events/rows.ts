@@ -6,8 +6,8 @@ import { INTERACTION } from "../../../plugin/users/history.js";
 import type { Events } from "../../corpus/events.js";
 import { GrowableArray } from "../../numeric/shared-arrays.js";
 import { detached, Ids } from "../columns/cells.js";
+import { checkCount } from "../columns/limits.js";
 import type { RowCounter } from "../columns/report.js";
-import { checkCount } from "../columns/source-reader.js";
 import { hashOf, OwnedIds } from "./owned-ids.js";
 import { Queries } from "./queries.js";
 

@@ -74,14 +74,33 @@ async function checkOmitted(
   }
 }
 
+/** A pattern such as "shop*" also matches what Revector wrote, which this query leaves out. */
+async function withoutOwn(
+  indexes: Indexes,
+  index: string,
+  filter: estypes.QueryDslQueryContainer,
+): Promise<estypes.QueryDslQueryContainer> {
+  const listed = index.includes("*") ? await indexes.list() : [];
+  const own = listed.filter(({ mark }) => mark).map(({ name }) => name);
+  return { bool: { filter, must_not: { terms: { _index: own } } } };
+}
+
+async function count(settings: ElasticsearchSettings, source: IndexSource): Promise<number> {
+  const cluster = new Cluster(settings, { Serializer: ExactSerializer });
+  try {
+    const { index } = source;
+    const query = await withoutOwn(new Indexes(cluster, settings), index, parseQuery(source.query));
+    return (await cluster.patiently((client, options) => client.count({ index, query }, options))).count;
+  } finally {
+    await cluster.close();
+  }
+}
+
 async function* documents(settings: ElasticsearchSettings, { index, query }: IndexSource): AsyncIterable<object> {
   const filter = parseQuery(query);
   const cluster = new Cluster(settings, { Serializer: ExactSerializer });
   try {
-    // A pattern such as "shop*" also matches what Revector wrote.
-    const listed = index.includes("*") ? await new Indexes(cluster, settings).list() : [];
-    const own = listed.filter(({ mark }) => mark).map(({ name }) => name);
-    const request = { query: { bool: { filter, must_not: { terms: { _index: own } } } } };
+    const request = { query: await withoutOwn(new Indexes(cluster, settings), index, filter) };
     for await (const hits of cluster.scan<object>(index, request)) {
       for (const { _source, _id } of hits) {
         if (!_source) throw unreadable(index, "does not keep _source, so its documents cannot be read");
@@ -102,11 +121,17 @@ async function* documents(settings: ElasticsearchSettings, { index, query }: Ind
 export function indexRows(
   settings: ElasticsearchSettings,
   source: IndexSource,
-): { name: string; rows: AsyncIterable<object>; checkOmitted(isWanted: (column: string) => boolean): Promise<void> } {
+): {
+  name: string;
+  rows: AsyncIterable<object>;
+  count(): Promise<number>;
+  checkOmitted(isWanted: (column: string) => boolean): Promise<void>;
+} {
   const rows = { [Symbol.asyncIterator]: () => documents(settings, source)[Symbol.asyncIterator]() };
   return {
     name: `index ${source.index}`,
     rows,
+    count: () => count(settings, source),
     checkOmitted: (isWanted) => checkOmitted(settings, source.index, isWanted),
   };
 }

@@ -1,5 +1,5 @@
 import { isAscii, isUtf8 } from "node:buffer";
-import { createReadStream } from "node:fs";
+import { createReadStream, type ReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { pipeline } from "node:stream";
 import { text as readAll } from "node:stream/consumers";
@@ -10,6 +10,7 @@ import { quoted } from "../../../plugin/rows/values.js";
 import { INPUT_LIMITS, peek, totalLength } from "./row.js";
 
 const CHUNK_BYTES = 2 ** 16;
+const NEWLINE = 10;
 const GZIP = "1f8b";
 /** By their first bytes: zip and xlsx, xls, Parquet in a pipe, bzip2, xz, Zstandard, SQLite. */
 const OTHER_FORMATS = /^(?:504b0304|d0cf11e0|50415231|425a68..3141|fd377a58|28b52ffd|53514c6974652066)/;
@@ -24,9 +25,13 @@ export async function isParquet(path: string): Promise<boolean> {
   }
 }
 
-async function* bytesOf(path: string): AsyncGenerator<Buffer> {
+function openFile(path: string): ReadStream {
+  return createReadStream(path, { highWaterMark: CHUNK_BYTES });
+}
+
+async function* bytesOf(path: string, stream = openFile(path)): AsyncGenerator<Buffer> {
   const file: AsyncGenerator<Buffer> = (async function* () {
-    yield* createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    yield* stream;
   })();
   const [head, bytes] = await peek(file, (pieces) => totalLength(pieces) >= 8);
   const signature = Buffer.concat(head, 8).toString("hex");
@@ -50,6 +55,30 @@ async function* bytesOf(path: string): AsyncGenerator<Buffer> {
       );
     }
     yield piece;
+  }
+}
+
+/** Undefined for a pipe, for a file that cannot be read, and for one whose start shows far fewer lines than `least`. */
+export async function countLines(path: string, least: number): Promise<number | undefined> {
+  let stream: ReadStream | undefined;
+  try {
+    const file = await stat(path);
+    if (!file.isFile()) return undefined;
+    stream = openFile(path);
+    let [lines, isOpenEnded] = [0, false];
+    for await (const piece of bytesOf(path, stream)) {
+      // In UTF-16, other characters hold a newline's byte too.
+      if (lines === 0 && piece.includes(0)) return undefined;
+      for (let at = piece.indexOf(NEWLINE); at >= 0; at = piece.indexOf(NEWLINE, at + 1)) lines++;
+      isOpenEnded = piece[piece.length - 1] !== NEWLINE;
+      if (stream.bytesRead > 16 * CHUNK_BYTES && 2 * lines * file.size < least * stream.bytesRead) return undefined;
+    }
+    return lines + Number(isOpenEnded);
+  } catch {
+    // Reading its rows gives the error.
+    return undefined;
+  } finally {
+    stream?.destroy();
   }
 }
 

@@ -59,6 +59,10 @@ async function* readGroups(path: string): AsyncGenerator<InputRow[]> {
   }
 }
 
+export async function countRows(path: string): Promise<number> {
+  return Number((await parquetMetadataAsync(await asyncBufferFromFile(path))).num_rows);
+}
+
 /** The rows of a Parquet file. One row group is in memory at a time. */
 export async function* parquetRows(path: string): AsyncGenerator<InputRow[]> {
   try {

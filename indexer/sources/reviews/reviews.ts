@@ -4,8 +4,9 @@ import type { CatalogueBuilder } from "../catalogue/catalogue.js";
 import { BadCell, detached, toId } from "../columns/cells.js";
 import { DateColumn } from "../columns/dates.js";
 import { type Source, sourcesOf } from "../columns/inputs.js";
+import { checkCount } from "../columns/limits.js";
 import { RowCounter } from "../columns/report.js";
-import { checkCount, type ReadContext, SourceReader } from "../columns/source-reader.js";
+import { type ReadContext, SourceReader } from "../columns/source-reader.js";
 import type { Fields } from "../formats/row.js";
 import { dropRepeatedRatings, dropRepeatedReviews, dropWithdrawn, type Withdrawals } from "./duplicates.js";
 import { Moderation, UNPUBLISHED } from "./moderation.js";
@@ -57,7 +58,8 @@ async function readExport(
     live.noteUnpublished({ id, ...content, rating }, moderation.isPending(fields));
   }
 
-  await reader.each((fields, line) => {
+  const held = (): number => builder.count;
+  await reader.each(held, (fields, line) => {
     const rawId = toId(mapping.value(fields, "id"), "id");
     const id = isBlank(rawId) ? undefined : rawId;
     const item = itemOf(fields, mapping, catalogue);

@@ -3,7 +3,7 @@
 import { authorOf, idKey, keyedId } from "../../../plugin/journal/ids.js";
 import { rowsOf } from "../../../plugin/numeric/groups.js";
 import { fingerprint } from "../../../plugin/rows/review.js";
-import { INTERACTION, oldestFirst, type StoredUser, toProfile } from "../../../plugin/users/history.js";
+import { type History, INTERACTION, oldestFirst, type StoredUser } from "../../../plugin/users/history.js";
 import { type Corpus, histories, type ReviewsWithIds, reviewAt } from "../../corpus/corpus.js";
 import type { Events } from "../../corpus/events.js";
 import { type TextColumn, TextColumnBuilder } from "../../corpus/text-column.js";
@@ -35,44 +35,47 @@ function identify({ corpus, secret }: { corpus: ReviewsWithIds; secret: string }
 export const identifyTask = defineTask(import.meta.url, identify);
 
 /** Those of a user's events, given oldest first, that are stored. */
-function latestEvents({ type }: Events, rows: Int32Array): number[] {
+function latestEvents({ type }: Events, rows: Int32Array): Int32Array {
   let { purchases, others }: Record<string, number> = STORED_EVENTS;
+  if (rows.length <= Math.min(purchases, others)) return rows;
   const isStored = (row: number): boolean => (type[row] === INTERACTION.purchase ? purchases-- : others--) > 0;
-  return Array.from(rows.toReversed().filter(isStored).reverse());
+  return rows.toReversed().filter(isStored).reverse();
+}
+
+/** Merges a user's events and reviews, each given oldest first. At the same time, the event comes first. */
+function historyOf({ events, reviews }: Corpus, eventRows: Int32Array, reviewRows: number[]): History {
+  const history: Record<keyof History, number[]> = { items: [], types: [], ratings: [], times: [] };
+  for (let event = 0, review = 0; event < eventRows.length || review < reviewRows.length; ) {
+    const isReview =
+      event === eventRows.length ||
+      (review < reviewRows.length && oldestFirst(reviews.time[reviewRows[review]], events.time[eventRows[event]]) < 0);
+    const row = isReview ? reviewRows[review++] : eventRows[event++];
+    history.items.push(isReview ? reviews.item[row] : events.item[row]);
+    history.types.push(isReview ? INTERACTION.review : events.type[row]);
+    history.ratings.push(isReview ? reviews.rating[row] : Number.NaN);
+    history.times.push(isReview ? reviews.time[row] : events.time[row]);
+  }
+  return history;
 }
 
 /** `tasteOf` gives a reviewer's side of the rating model, where there is one. */
 export function* userRows(
-  { users, reviews, events }: Corpus,
+  corpus: Corpus,
   { authors, idFingerprints }: Identities,
   tasteOf?: (user: number) => Float32Array | undefined,
 ): Iterable<[string, StoredUser]> {
-  const [reviewsByUser, eventsByUser] = [histories(reviews, users.length), histories(events, users.length)];
-  for (const [user, id] of users.entries()) {
-    const rows = Array.from(rowsOf(reviewsByUser, user));
-    const interactions = [
-      ...latestEvents(events, rowsOf(eventsByUser, user)).map((row) => ({
-        item: events.item[row],
-        type: events.type[row],
-        rating: Number.NaN,
-        time: events.time[row],
-      })),
-      ...rows.map((row) => ({
-        item: reviews.item[row],
-        type: INTERACTION.review,
-        rating: reviews.rating[row],
-        time: reviews.time[row],
-      })),
-    ].sort((a, b) => oldestFirst(a.time, b.time));
-    if (interactions.length === 0) continue;
-    yield [
-      id,
-      {
-        ...toProfile(interactions, rows.length > 0 ? tasteOf?.(user) : undefined),
-        author: authors[user],
-        reviews: rows,
-        fingerprints: rows.map((row) => idFingerprints[row]),
-      },
-    ];
+  const { users, events } = corpus;
+  const [reviewsByUser, eventsByUser] = [histories(corpus.reviews, users.length), histories(events, users.length)];
+  for (let user = 0; user < users.length; user++) {
+    const reviews = Array.from(rowsOf(reviewsByUser, user));
+    const { items, types, ratings, times } = historyOf(
+      corpus,
+      latestEvents(events, rowsOf(eventsByUser, user)),
+      reviews,
+    );
+    if (items.length === 0) continue;
+    const taste = reviews.length > 0 ? tasteOf?.(user) : undefined;
+    const fingerprints = reviews.map((row) => idFingerprints[row]);
+    yield [users[user], { items, types, ratings, times, taste, author: authors[user], reviews, fingerprints }];
   }
 }

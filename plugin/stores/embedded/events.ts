@@ -1,14 +1,19 @@
 import type { Database, Statement } from "better-sqlite3";
+import { mapYielding, yieldToEventLoop } from "../../common/async.js";
 import { DAY_MS } from "../../rows/time.js";
 import type { DailyCount, EventLog, StoredEvent } from "../contract/events.js";
 import { FORMAT } from "../contract/manifest.js";
 import type { StoreFile } from "./failures.js";
 import { SqliteFile } from "./sqlite.js";
+import type { Command } from "./transaction.js";
 
 const PAGE = 5_000;
-/** Counting blocks the event loop, so only this many of the latest events of each type are counted. */
+/** Most calls ask for events, so the file is looked for only this often. */
+const LOOK_MS = 10;
+/** Only this many of the latest events of each type are counted, a few at a time. */
 const MOST_COUNTED = 20_000;
-const COUNTED_TYPES = ["view", "cart", "purchase"];
+const COUNTED_AT_ONCE = 400;
+const COUNTED_TYPES = ["view", "cart", "purchase"] as const;
 
 // The indexed columns repeat fields of `body`. A replaced event gets a new `sequence`, as if it had just arrived.
 const SCHEMA = `
@@ -25,12 +30,12 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS events_by_arrival ON events (type, at);
   PRAGMA user_version = ${FORMAT};`;
 
+type Counted = [item: string, day: number, at: number, sequence: number];
+
 interface Statements {
-  replace: Statement<unknown[]>;
-  add: Statement<unknown[]>;
-  remove: Statement<[string]>;
   latest: Record<"user" | "session", Statement<[string, number, number], string>>;
-  counts: Statement<[string, number], DailyCount>;
+  /** The events of a type, the latest first, between a time and an event's time and sequence. */
+  counted: Statement<[string, number, number, number], Counted>;
   page: Statement<[number], { sequence: number; body: string }>;
 }
 
@@ -43,14 +48,12 @@ function setUp(database: Database, format: number): Statements {
       )
       .pluck();
   return {
-    add: database.prepare("INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
-    remove: database.prepare("DELETE FROM events WHERE key = ?"),
-    replace: database.prepare("REPLACE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
     latest: { user: latest("user"), session: latest("session") },
-    counts: database.prepare(`
-      SELECT item, type, day, count(*) AS count
-      FROM (SELECT item, type, day FROM events WHERE type = ? AND at > ? ORDER BY at DESC LIMIT ${MOST_COUNTED})
-      GROUP BY item, day`),
+    counted: database
+      .prepare<[string, number, number, number], Counted>(`
+        SELECT item, day, at, sequence FROM events WHERE type = ? AND at > ? AND (at, sequence) < (?, ?)
+        ORDER BY at DESC, sequence DESC LIMIT ${COUNTED_AT_ONCE}`)
+      .raw(),
     page: database.prepare(`SELECT sequence, body FROM events WHERE sequence > ? ORDER BY sequence LIMIT ${PAGE}`),
   };
 }
@@ -60,15 +63,15 @@ export class EmbeddedEventLog implements EventLog {
   private readonly file: SqliteFile<Statements>;
 
   constructor(file: StoreFile) {
-    this.file = new SqliteFile(file, setUp);
+    this.file = new SqliteFile(file, setUp, LOOK_MS);
   }
 
   append(events: readonly StoredEvent[]): Promise<void> {
-    return this.write("replace", events);
+    return this.write("REPLACE", events);
   }
 
   addMissing(events: readonly StoredEvent[]): Promise<void> {
-    return this.write("add", events);
+    return this.write("INSERT OR IGNORE", events);
   }
 
   async latest(by: "user" | "session", id: string, limit: number, after = 0): Promise<StoredEvent[]> {
@@ -79,8 +82,9 @@ export class EmbeddedEventLog implements EventLog {
   }
 
   async countsAfter(at: number): Promise<DailyCount[]> {
-    if (!this.file.exists) return [];
-    return this.file.read(({ counts }) => COUNTED_TYPES.flatMap((type) => counts.all(type, at)));
+    const counts: DailyCount[][] = [];
+    for (const type of this.file.exists ? COUNTED_TYPES : []) counts.push(await this.countsOfType(type, at));
+    return counts.flat();
   }
 
   async *scan(): AsyncIterable<StoredEvent[]> {
@@ -93,18 +97,15 @@ export class EmbeddedEventLog implements EventLog {
   }
 
   async remove(keys: readonly string[]): Promise<void> {
-    if (keys.length > 0) await this.file.write(({ remove }) => keys.map((key) => remove.run(key)));
+    if (keys.length > 0) await this.file.write(["DELETE FROM events WHERE key = ?", keys.map((key) => [key])]);
   }
 
   async forget(user: string): Promise<void> {
     if (!this.file.exists) return;
-    await this.file.write((_, database) => {
-      for (const column of ["session", '"order"']) {
-        const theirs = `SELECT ${column} FROM events WHERE user = ?`;
-        database.prepare(`DELETE FROM events WHERE user IS NULL AND ${column} IN (${theirs})`).run(user);
-      }
-      database.prepare("DELETE FROM events WHERE user = ?").run(user);
-    });
+    const guestsIn = (column: string): string =>
+      `DELETE FROM events WHERE user IS NULL AND ${column} IN (SELECT ${column} FROM events WHERE user = ?)`;
+    const deletions = [guestsIn("session"), guestsIn('"order"'), "DELETE FROM events WHERE user = ?"];
+    await this.file.write(...deletions.map((sql): Command => [sql, [[user]]]));
   }
 
   async purge(): Promise<void> {
@@ -115,13 +116,29 @@ export class EmbeddedEventLog implements EventLog {
     return this.file.close();
   }
 
-  private async write(how: "replace" | "add", events: readonly StoredEvent[]): Promise<void> {
-    if (events.length === 0) return;
-    await this.file.write(({ [how]: insert }) => {
-      for (const event of events) {
-        const { key, user = null, session = null, order = null, type, at, item, time } = event;
-        insert.run(key, user, session, order, type, at, item, Math.floor(time / DAY_MS), JSON.stringify(event));
+  private async countsOfType(type: DailyCount["type"], after: number): Promise<DailyCount[]> {
+    const counts = new Map<string, DailyCount>();
+    let before: [at: number, sequence: number] = [Number.MAX_SAFE_INTEGER, 0];
+    for (let seen = 0; seen < MOST_COUNTED; seen += COUNTED_AT_ONCE) {
+      const rows = await this.file.read(({ counted }) => counted.all(type, after, ...before));
+      for (const [item, day, at, sequence] of rows) {
+        const key = `${day} ${item}`;
+        const total = counts.get(key) ?? { item, type, day, count: 0 };
+        if (total.count++ === 0) counts.set(key, total);
+        before = [at, sequence];
       }
+      if (rows.length < COUNTED_AT_ONCE) break;
+      await yieldToEventLoop();
+    }
+    return [...counts.values()];
+  }
+
+  private async write(verb: "REPLACE" | "INSERT OR IGNORE", events: readonly StoredEvent[]): Promise<void> {
+    if (events.length === 0) return;
+    const rows = await mapYielding(events, (event) => {
+      const { key, user = null, session = null, order = null, type, at, item, time } = event;
+      return [key, user, session, order, type, at, item, Math.floor(time / DAY_MS), JSON.stringify(event)];
     });
+    await this.file.write([`${verb} INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, rows]);
   }
 }

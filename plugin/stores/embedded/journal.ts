@@ -16,6 +16,7 @@ import {
 import { FORMAT } from "../contract/manifest.js";
 import type { StoreFile } from "./failures.js";
 import { SqliteFile } from "./sqlite.js";
+import type { Command } from "./transaction.js";
 
 /** A reader that sleeps through more transactions than this starts afresh. */
 const TOKENS_KEPT = 10_000;
@@ -33,17 +34,12 @@ const SCHEMA = `
 const STATEMENTS = {
   after: "SELECT * FROM entries WHERE sequence > ? ORDER BY sequence",
   get: "SELECT * FROM entries WHERE key = ?",
-  insert: "REPLACE INTO entries (key, owner, body) VALUES (?, ?, ?)",
-  remove: "DELETE FROM entries WHERE sequence = ?",
-  forget: "DELETE FROM entries WHERE owner = ?",
   secret: "SELECT value FROM secret",
-  firstSecret: "INSERT INTO secret SELECT ? WHERE NOT EXISTS (SELECT * FROM secret)",
-  setSecret: "REPLACE INTO secret (rowid, value) VALUES (1, ?)",
-  addToken: "INSERT INTO tokens (token) VALUES (?)",
-  dropTokens: "DELETE FROM tokens WHERE id <= ?",
   lastToken: "SELECT id || ':' || token AS value FROM tokens ORDER BY id DESC LIMIT 1",
   hasToken: "SELECT token AS value FROM tokens WHERE id = ? AND token = ?",
 };
+const INSERT = "REPLACE INTO entries (key, owner, body) SELECT ?, ?, ?";
+const INSERT_OVER = `${INSERT} WHERE (SELECT sequence FROM entries WHERE key = ?) IS ?`;
 type Row = Omit<StoredEntry, "owner"> & { owner: string | null; value: string };
 type Statements = Record<keyof typeof STATEMENTS, Statement<unknown[], Row>>;
 
@@ -58,6 +54,10 @@ function setUp(database: Database, format: number): Statements {
 
 function entryOf({ key, owner, body, sequence }: Row): StoredEntry {
   return owner === null ? { key, body, sequence } : { key, owner, body, sequence };
+}
+
+function columnsOf({ key, owner, body }: JournalEntry): unknown[] {
+  return [key, owner ?? null, body];
 }
 
 function readPage(sql: Statements, cursor: JournalCursor): JournalPage & { isLast: boolean } {
@@ -88,22 +88,21 @@ export class EmbeddedJournal implements Journal {
     const stored = await this.file.read((sql) => sql.secret.get());
     if (stored) return stored.value;
     const secret = await this.firstSecret();
-    await this.file.write((sql) => sql.firstSecret.run(secret));
+    await this.file.write(["INSERT INTO secret SELECT ? WHERE NOT EXISTS (SELECT * FROM secret)", [[secret]]]);
     return this.secret();
   }
 
-  async setSecret(secret: string): Promise<void> {
-    await this.file.write((sql) => sql.setSecret.run(secret));
+  setSecret(secret: string): Promise<void> {
+    return this.file.write(["REPLACE INTO secret (rowid, value) VALUES (1, ?)", [[secret]]]);
   }
 
   write(entries: readonly JournalEntry[]): Promise<void> {
-    return this.append(() => entries);
+    return this.append([INSERT, entries.map(columnsOf)]);
   }
 
   replace(replacements: readonly Replacement[]): Promise<void> {
-    return this.append((sql) =>
-      replacements.flatMap(({ entry, over }) => (sql.get.get(entry.key)?.sequence === over?.sequence ? entry : [])),
-    );
+    const rows = replacements.map(({ entry, over }) => [...columnsOf(entry), entry.key, over?.sequence ?? null]);
+    return this.append([INSERT_OVER, rows]);
   }
 
   async *read(from: JournalCursor): AsyncIterable<JournalPage> {
@@ -121,13 +120,11 @@ export class EmbeddedJournal implements Journal {
   }
 
   remove(entries: readonly StoredEntry[]): Promise<void> {
-    return this.file.write((sql) => {
-      for (const { sequence } of entries) sql.remove.run(sequence);
-    });
+    return this.file.write(["DELETE FROM entries WHERE sequence = ?", entries.map(({ sequence }) => [sequence])]);
   }
 
-  async forget(owner: string): Promise<void> {
-    await this.file.write((sql) => sql.forget.run(owner));
+  forget(owner: string): Promise<void> {
+    return this.file.write(["DELETE FROM entries WHERE owner = ?", [[owner]]]);
   }
 
   purge(): Promise<void> {
@@ -138,13 +135,13 @@ export class EmbeddedJournal implements Journal {
     return this.file.close();
   }
 
-  private append(choose: (sql: Statements) => readonly JournalEntry[]): Promise<void> {
-    return this.file.write((sql, database) => {
-      for (const { key, owner, body } of choose(sql)) sql.insert.run(key, owner ?? null, body);
-      const id = Number(sql.addToken.run(randomUUID()).lastInsertRowid);
-      sql.dropTokens.run(id - TOKENS_KEPT);
+  private append(insertion: Command): Promise<void> {
+    return this.file.write(
+      insertion,
+      ["INSERT INTO tokens (token) VALUES (?)", [[randomUUID()]]],
+      ["DELETE FROM tokens WHERE id <= last_insert_rowid() - ?", [[TOKENS_KEPT]]],
       // From this release's first write on, an earlier one must refuse the journal.
-      if (id === 1) database.pragma(`user_version = ${FORMAT}`);
-    });
+      [`PRAGMA user_version = ${FORMAT}`, [[]]],
+    );
   }
 }

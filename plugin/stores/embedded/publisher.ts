@@ -21,9 +21,14 @@ export async function lockForPublishing(directory: DataDirectory): Promise<Publi
     lock.close();
     throw error;
   }
+  /** The generations that this publisher has written and read back. */
+  const verified = new Set<string>();
   return {
-    stage: (draft, signal) => whileLocked(() => stage(directory, draft, signal)),
-    activate: (pointer) => whileLocked(() => activate(directory, pointer)),
+    stage: async (draft, signal) => {
+      await whileLocked(() => stage(directory, draft, signal));
+      verified.add(draft.manifest.id);
+    },
+    activate: (pointer) => whileLocked(() => activate(directory, pointer, verified.has(pointer.current))),
     release: async () => void lock.close(),
   };
 }
@@ -44,9 +49,13 @@ function takeLock(directory: DataDirectory): { open: boolean; close(): void } {
   }
 }
 
-async function activate(directory: DataDirectory, pointer: Pointer): Promise<void> {
+async function activate(directory: DataDirectory, pointer: Pointer, isVerified: boolean): Promise<void> {
   const snapshot = await EmbeddedSnapshot.open(directory, pointer.current);
-  await snapshot.verify().finally(() => snapshot.close());
+  try {
+    if (!isVerified) await snapshot.verify();
+  } finally {
+    await snapshot.close();
+  }
   const earlier = (await readChecksummed<Published>(directory.pointer))?.history ?? [];
   const history = [snapshot.manifest, ...earlier.filter(({ id }) => id !== pointer.current)]
     .sort((a, b) => (a.id < b.id ? 1 : -1))

@@ -52,6 +52,7 @@ export class SectionWriter {
 /** Reads through a handle, so it goes on working when the file is removed. */
 export class SectionReader {
   private failure?: unknown;
+  private isClosed = false;
 
   private constructor(
     private readonly file: FileHandle,
@@ -73,6 +74,8 @@ export class SectionReader {
 
   assertUsable(): void {
     if (this.failure) throw this.failure;
+    // Made afresh each time, because an error's stack keeps every object on it in memory.
+    if (this.isClosed) throw new RevectorError("gone", `${this.source.subject} is no longer open.`);
   }
 
   /** Unchecked, and quicker than a trip to the thread pool. */
@@ -109,7 +112,7 @@ export class SectionReader {
   }
 
   close(): Promise<void> {
-    this.refuse(new RevectorError("gone", `${this.source.subject} is no longer open.`));
+    this.isClosed = true;
     return this.file.close();
   }
 }

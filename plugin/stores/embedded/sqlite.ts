@@ -7,13 +7,12 @@ import { requireKnownFormat } from "../contract/manifest.js";
 import { sqlite } from "./addons.js";
 import { codeOf, DENIED, damaged, explained, type StoreFile } from "./failures.js";
 import { createPrivately } from "./files.js";
+import { type Command, transactionsOf, WRITE_SETTINGS } from "./transaction.js";
+import { WriterThread } from "./writer-thread.js";
 
 const BUSY_TIMEOUT_MS = 30_000;
-/**
- * Reads look for the file at most this often. No write is acknowledged until the file has been open for as long, so a
- * process that last found no file still misses none.
- */
-const LOOK_MS = 10;
+/** A process that writes no more rows than this is spared the cost of starting a thread. */
+const ROWS_WITHOUT_THREAD = 100;
 
 /** The bytes of SQLite's header that are 2 in a file with a write-ahead log, and 1 in one without. */
 const LOG_MODE_BYTES = [18, 20] as const;
@@ -23,6 +22,7 @@ interface OpenFile<Statements> {
   inode?: number;
   openedAt: number;
   statements: Statements;
+  transact(commands: readonly Command[]): void;
   /** Set when `database` is a copy in memory: the file's `version` at the time. */
   copyOf?: string;
 }
@@ -31,53 +31,45 @@ interface OpenFile<Statements> {
 export class SqliteFile<Statements> {
   private open?: OpenFile<Statements>;
   private writing: Promise<unknown> = Promise.resolve();
+  /** The writes that wait for the transaction under way, and will share the next. */
+  private waiting?: { commands: Command[]; done: Promise<void> };
+  private rowsWritten = 0;
+  private thread?: WriterThread;
   private seen = { inode: undefined as number | undefined, until: 0 };
 
-  /** `setUp` makes or upgrades the tables, given the file's format (0 for a new one), and prepares the statements. */
+  /**
+   * `setUp` makes or upgrades the tables, given the file's format (0 for a new one), and prepares the statements.
+   *
+   * Reads look for the file once in `lookMs`. No write is acknowledged until the file has been open for as long, so a
+   * process that last found no file still misses none.
+   */
   constructor(
     private readonly file: StoreFile,
     private readonly setUp: (database: Database, format: number) => Statements,
+    private readonly lookMs = 0,
   ) {}
 
   get exists(): boolean {
     return this.open !== undefined || this.recentInode() !== undefined;
   }
 
-  /** Retries while another process holds the file. SQLite's own wait would block the event loop. */
-  async read<Result>(work: (statements: Statements, database: Database) => Result): Promise<Result> {
-    const deadline = Date.now() + BUSY_TIMEOUT_MS;
-    for (;;) {
-      try {
-        this.open ??= this.connect();
-        while (this.open.copyOf && this.open.copyOf !== this.version()) {
-          const stale = this.open.database;
-          this.open = this.connect();
-          stale.close();
-        }
-        if (this.open.inode !== this.recentInode()) {
-          const message = `${this.file.path} was removed or replaced while in use. Restart Revector.`;
-          throw new RevectorError("unavailable", message);
-        }
-        return work(this.open.statements, this.open.database);
-      } catch (error) {
-        if (/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error))) throw damaged(this.file, "cannot be read");
-        if (!codeOf(error).startsWith("SQLITE_BUSY") || Date.now() > deadline)
-          throw explained(error, dirname(this.file.path));
-        await setTimeout(1 + 4 * Math.random());
-      }
-    }
+  read<Result>(work: (statements: Statements, database: Database) => Result): Promise<Result> {
+    return this.use(({ statements, database }) => work(statements, database));
   }
 
-  /** One transaction, after those asked for before. */
-  async write<Result>(work: (statements: Statements, database: Database) => Result): Promise<Result> {
-    const done = this.writing.then(() => {
-      this.inode();
-      return this.read((statements, database) => database.transaction(work).immediate(statements, database));
-    });
-    this.writing = done.catch(() => {});
-    const result = await done;
-    while (this.open && performance.now() < this.open.openedAt + LOOK_MS) await setTimeout(1);
-    return result;
+  /** Runs commands in one transaction, after those asked for before. */
+  write(...commands: Command[]): Promise<void> {
+    if (!this.waiting) {
+      const shared: Command[] = [];
+      const done = this.writing.then(() => {
+        this.waiting = undefined;
+        return this.commit(shared);
+      });
+      this.waiting = { commands: shared, done };
+      this.writing = done.catch(() => {});
+    }
+    this.waiting.commands.push(...commands);
+    return this.waiting.done;
   }
 
   /** Destroys what deleted rows have left in the file and in its write-ahead log. */
@@ -93,8 +85,45 @@ export class SqliteFile<Statements> {
 
   async close(): Promise<void> {
     await this.writing;
+    await this.thread?.close();
     this.open?.database.close();
     this.open = undefined;
+  }
+
+  private async commit(commands: Command[]): Promise<void> {
+    for (const [, rows] of commands) this.rowsWritten += rows.length;
+    this.inode();
+    await this.use(({ transact, copyOf }) => {
+      if (copyOf || this.rowsWritten <= ROWS_WITHOUT_THREAD) return transact(commands);
+      this.thread ??= new WriterThread(this.file.path);
+      return this.thread.run(commands);
+    });
+    while (this.open && performance.now() < this.open.openedAt + this.lookMs) await setTimeout(1);
+  }
+
+  /** Retries while another process holds the file. SQLite's own wait would block the event loop. */
+  private async use<Result>(work: (open: OpenFile<Statements>) => Result | Promise<Result>): Promise<Result> {
+    const deadline = Date.now() + BUSY_TIMEOUT_MS;
+    for (;;) {
+      try {
+        this.open ??= this.connect();
+        while (this.open.copyOf && this.open.copyOf !== this.version()) {
+          const stale = this.open.database;
+          this.open = this.connect();
+          stale.close();
+        }
+        if (this.open.inode !== this.recentInode()) {
+          const message = `${this.file.path} was removed or replaced while in use. Restart Revector.`;
+          throw new RevectorError("unavailable", message);
+        }
+        return await work(this.open);
+      } catch (error) {
+        if (/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error))) throw damaged(this.file, "cannot be read");
+        if (!codeOf(error).startsWith("SQLITE_BUSY") || Date.now() > deadline)
+          throw explained(error, dirname(this.file.path));
+        await setTimeout(1 + 4 * Math.random());
+      }
+    }
   }
 
   /**
@@ -126,8 +155,15 @@ export class SqliteFile<Statements> {
     try {
       const format = database.pragma("user_version", { simple: true }) as number;
       requireKnownFormat(format, `${this.file.subject} (${this.file.path})`);
-      database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON");
-      return { database, inode: this.inode(), openedAt: performance.now(), statements: this.setUp(database, format) };
+      database.exec(WRITE_SETTINGS);
+      const statements = this.setUp(database, format);
+      return {
+        database,
+        statements,
+        transact: transactionsOf(database),
+        inode: this.inode(),
+        openedAt: performance.now(),
+      };
     } catch (error) {
       database.close();
       throw error;
@@ -140,7 +176,7 @@ export class SqliteFile<Statements> {
 
   private inode(): number | undefined {
     try {
-      const until = performance.now() + LOOK_MS;
+      const until = performance.now() + this.lookMs;
       this.seen = { until, inode: statSync(this.file.path, { throwIfNoEntry: false })?.ino };
       return this.seen.inode;
     } catch (error) {

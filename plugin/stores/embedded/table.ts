@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { type Sequence, TimeSlice, yieldToEventLoop } from "../../common/async.js";
+import { awaitedLater, type Sequence, TimeSlice, yieldToEventLoop } from "../../common/async.js";
 import { damaged } from "./failures.js";
 import { CHUNK_BYTES, type Section, type SectionReader, type SectionWriter } from "./sections.js";
 
@@ -42,6 +42,8 @@ export async function writeTable(out: SectionWriter, rows: Sequence<readonly [Ke
   const offsets = [out.whole.bytes];
   const hashes: number[] = [];
   let chunk = Buffer.allocUnsafe(2 * CHUNK_BYTES);
+  /** The chunk before, which goes to disk while this one is filled. */
+  let full = { chunk: Buffer.allocUnsafe(2 * CHUNK_BYTES), written: Promise.resolve() };
   let used = 0;
 
   const add = ([key, content]: readonly [Key, object]): boolean => {
@@ -65,7 +67,10 @@ export async function writeTable(out: SectionWriter, rows: Sequence<readonly [Ke
     return used >= CHUNK_BYTES;
   };
   const flush = async (): Promise<void> => {
-    await out.append(chunk.subarray(0, used));
+    await full.written;
+    const free = full.chunk;
+    full = { chunk, written: awaitedLater(out.append(chunk.subarray(0, used))) };
+    chunk = free;
     used = 0;
   };
 
@@ -76,6 +81,7 @@ export async function writeTable(out: SectionWriter, rows: Sequence<readonly [Ke
     for await (const row of rows) if (add(row)) await flush();
   }
   await flush();
+  await full.written;
   return {
     offsets: await out.section(new Float64Array(offsets)),
     hashes: await out.section(new Int32Array(hashes)),
