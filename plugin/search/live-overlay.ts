@@ -6,7 +6,7 @@ import type { StoredItem } from "../stores/contract/store.js";
 import { foldAccents, termOf } from "../text/terms.js";
 import { tokenize } from "../text/tokens.js";
 import { OWN_FIELDS, ownTexts, REVIEW, SLOTS, TITLE, UNSHOWN_TEXT } from "./fields.js";
-import { fieldFactor, impact } from "./match-signals.js";
+import { fieldFactor, writeImpacts } from "./match-signals.js";
 import { QUERY_KINDS, type SearchModel, type Term } from "./model.js";
 import { codeHashes, titleHashes } from "./names.js";
 import { changePostings, emptyPostings, type Posting, postingAt, UNQUOTABLE, withoutOwnRow } from "./postings.js";
@@ -115,6 +115,7 @@ export function overlaid(
     reduce(item, ({ fields, reviews }) => (count >= reviews ? fields & ~(1 << REVIEW) : fields));
 
   const frequencies = new Float32Array(SLOTS);
+  const impacts = emptyPostings(1);
   for (const [item, { terms }] of rewritten.rows) {
     reduce(item, ({ fields }) => withoutOwnRow(fields));
     const own = terms.get(key);
@@ -122,8 +123,8 @@ export function overlaid(
     bits = undefined;
     frequencies.set(own);
     const posting = changes.get(item) ?? { items: item, long: 0, short: 0, fields: 0, sources: UNQUOTABLE, reviews: 0 };
-    for (const kind of QUERY_KINDS)
-      posting[kind] = Math.max(posting[kind], impact(kind, frequencies, stored.probability, weights));
+    writeImpacts(frequencies, stored.probability, weights, impacts, 0);
+    for (const kind of QUERY_KINDS) posting[kind] = Math.max(posting[kind], impacts[kind][0]);
     for (const field of OWN_FIELDS) if (own[field] > 0) posting.fields |= 1 << field;
     changes.set(item, posting);
   }

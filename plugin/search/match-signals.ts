@@ -31,9 +31,10 @@ export function fieldBoost(field: number): number {
 }
 
 /** An item's frequency of a term over all fields but requests. */
-export function catalogueFrequency(frequencies: Float32Array): number {
+function catalogueFrequency(frequencies: Float32Array): number {
   let sum = 0;
-  for (let slot = 0; slot < SLOTS; slot++) if (slot !== REQUEST) sum += fieldBoost(slot) * frequencies[slot];
+  for (let slot = 0; slot < frequencies.length; slot++)
+    if (slot !== REQUEST) sum += fieldBoost(slot) * frequencies[slot];
   return sum;
 }
 
@@ -45,7 +46,7 @@ const SMOOTHING_WORDS = 2_000;
 
 /**
  * What a term's frequencies in one item's fields say for that item. No signal falls as a frequency rises. `probability` is
- * the term's share of all words.
+ * the term's share of all words. Of the last signals, only those of the slots that `frequencies` has are written.
  */
 export function matchSignals(kind: QueryKind, frequencies: Float32Array, probability: number, out: Float32Array): void {
   // A short query has signals of its own for titles. Where the title has the word, requests count only as a field of
@@ -57,22 +58,30 @@ export function matchSignals(kind: QueryKind, frequencies: Float32Array, probabi
   // Query likelihood with Dirichlet smoothing: a positive, smoothed pointwise mutual information.
   out[1] = Math.log(1 + all / (SMOOTHING_WORDS * probability));
   out[2] = saturate(catalogue, 2);
-  for (let slot = 0; slot < SLOTS; slot++) out[3 + slot] = frequencies[slot] && saturate(frequencies[slot], 1.2);
+  for (let slot = 0; slot < frequencies.length; slot++)
+    out[3 + slot] = frequencies[slot] > 0 ? saturate(frequencies[slot], 1.2) : 0;
   if (title > 0) out[3 + TITLE] = 0;
 }
 
 const signals = new Float32Array(MATCH_SIGNALS);
 
-/** The weighted sum of the match signals, which is what a posting stores. */
-export function impact(
-  kind: QueryKind,
+function weightedSum({ match }: Weights, slots: number): number {
+  let sum = 0;
+  for (let index = 0; index < POOLED_SIGNALS.length + slots; index++) sum += match[index] * signals[index];
+  return sum;
+}
+
+/** Writes the weighted sums of the match signals, which are what a posting stores. */
+export function writeImpacts(
   frequencies: Float32Array,
   probability: number,
   weights: ByKind<Weights>,
-): number {
-  matchSignals(kind, frequencies, probability, signals);
-  const { match } = weights[kind];
-  let sum = 0;
-  for (let index = 0; index < MATCH_SIGNALS; index++) sum += match[index] * signals[index];
-  return sum;
+  out: ByKind<Float32Array>,
+  at: number,
+): void {
+  matchSignals("long", frequencies, probability, signals);
+  out.long[at] = weightedSum(weights.long, frequencies.length);
+  // The signals of the two kinds differ only where the title has the term.
+  if (frequencies[TITLE] > 0) matchSignals("short", frequencies, probability, signals);
+  out.short[at] = weightedSum(weights.short, frequencies.length);
 }

@@ -2,7 +2,9 @@
 
 import type { Generation } from "../generation/generation.js";
 import { type Erased, Table } from "../generation/table.js";
+import { sortedIndexOf } from "../numeric/binary-search.js";
 import { ItemOrder } from "../numeric/item-order.js";
+import { hasItem } from "../numeric/item-set.js";
 import type { QuantisedVector } from "../numeric/quantised.js";
 import type { Postings } from "./postings.js";
 import { Dictionary, type StoredLexicon } from "./words/lexicon.js";
@@ -39,6 +41,11 @@ export interface Term extends Postings {
   vectors: (QuantisedVector & { space: number })[];
   /** What requests with this word were answered with: a direction in the overall space, then an attribute vector. */
   answers?: QuantisedVector;
+}
+
+/** The index of an item among a term's postings, or −1. */
+export function postingOf({ items, bits }: Term, item: number): number {
+  return bits && !hasItem(bits, item) ? -1 : sortedIndexOf(items, item);
 }
 
 export const TERMS = new Table<Term>("terms", "keyed by word");

@@ -4,13 +4,12 @@
 import type { Call, Result } from "../api/operations.js";
 import type { Hit } from "../domains/spaces.js";
 import type { View } from "../live/view.js";
-import { sortedIndexOf } from "../numeric/binary-search.js";
 import { groupBy } from "../numeric/groups.js";
-import { hasItem } from "../numeric/item-set.js";
 import type { StoredItem } from "../stores/contract/store.js";
 import { majorClauses } from "./candidates.js";
 import { ATTRIBUTES, attributeText, DESCRIPTION, REVIEW, shownAttributes } from "./fields.js";
 import { type Highlight, Highlighter, offsetsOf } from "./highlight.js";
+import { postingOf } from "./model.js";
 import { FURTHER_FIELD_SHIFT, UNQUOTABLE } from "./postings.js";
 import { type Clause, type Query, termsOfKeyword } from "./query.js";
 import { quotesFor, type SearchQuote } from "./quotes.js";
@@ -49,7 +48,7 @@ function matchesOf(searched: readonly Searched[], item: number): Match[] {
   const matches: Match[] = [];
   for (const { clause, keywords } of searched) {
     const { key, term, share } = clause;
-    const at = term.bits && !hasItem(term.bits, item) ? -1 : sortedIndexOf(term.items, item);
+    const at = postingOf(term, item);
     if (at >= 0)
       matches.push({ key, keywords, weight: share * term.long[at], fields: term.fields[at], source: term.sources[at] });
   }

@@ -1,5 +1,7 @@
 import { idf } from "../../../plugin/search/match-signals.js";
+import type { TermCounts } from "../domains/counts.js";
 import type { InvertedIndex } from "./inverted.js";
+import { TermTotals } from "./totals.js";
 
 /** Without evidence, a word's burstiness is taken to be this part of its inverse document frequency. */
 const PRIOR_SLOPE = 0.4;
@@ -23,13 +25,31 @@ class Pairs {
   neither = 0;
   one = 0;
   both = 0;
+  /** The documents themselves. */
+  others = 0;
+  requests = 0;
 
   /** Adds an item's pairs. Each of its documents has one vote, which it shares among its pairs. */
   add(others: number, otherSquares: number, requests: number, requestSquares: number, documents: number): void {
+    this.others += others;
+    this.requests += requests;
     this.neither += (others * others - otherSquares) / documents;
     this.one += (others * requests) / documents;
     this.both += (requests * requests - requestSquares) / documents;
   }
+}
+
+/** The pairs in which both documents have the term that was last read. `documents` is by item. */
+function pairsOf({ items, own, requested }: TermTotals, size: number, documents: Float64Array): Pairs {
+  const pairs = new Pairs();
+  for (let at = 0; at < size; at++) pairs.add(own[at], own[at], requested[at], requested[at], documents[items[at]]);
+  return pairs;
+}
+
+function occurrences({ starts, count }: TermCounts, term: number): number {
+  let sum = 0;
+  for (let at = starts[term]; at < starts[term + 1]; at++) sum += count[at];
+  return sum;
 }
 
 /** Observed over expected repeats, drawn towards a prior ratio. */
@@ -69,21 +89,18 @@ export function weighTerms(index: InvertedIndex): TermStatistics {
   });
   const items = sumOf(documents.map(Math.sign));
 
+  const totals = new TermTotals(index, "documents");
   const itemCounts = new Int32Array(index.termCount);
   const [probabilities, weights] = [new Float32Array(index.termCount), new Float32Array(index.termCount)];
   for (let term = 0; term < index.termCount; term++) {
-    const seen = new Pairs();
-    const sums = { count: 0, others: 0, requests: 0 };
-    index.each(term, ({ item, count, documents: all, requests: asked }) => {
-      itemCounts[term]++;
-      sums.count += count;
-      sums.others += all - asked;
-      sums.requests += asked;
-      seen.add(all - asked, all - asked, asked, asked, documents[item]);
-    });
+    itemCounts[term] = totals.read(term);
+    const seen = pairsOf(totals, itemCounts[term], documents);
     // Requests have a vocabulary of their own, so chance is reckoned for them apart.
-    const [p, q] = [sums.others / others.total, sums.requests / requests.total];
-    const [neither, one, both] = [p * p * expected.neither, p * q * expected.one, q * q * expected.both];
+    const p = seen.others / others.total;
+    const q = seen.requests / requests.total;
+    const neither = p * p * expected.neither;
+    const one = p * q * expected.one;
+    const both = q * q * expected.both;
     const inverse = idf(itemCounts[term], items);
     const general = lift(
       seen.neither + 2 * seen.one + seen.both,
@@ -94,7 +111,8 @@ export function weighTerms(index: InvertedIndex): TermStatistics {
       Math.log(lift(seen.one + seen.both, one + both, general)) - BACKGROUND,
       FLOOR_SLOPE * inverse,
     );
-    probabilities[term] = (sums.count + 1) / (others.words + requests.words);
+    probabilities[term] =
+      (occurrences(index.parts[0], term) + occurrences(index.parts[1], term) + 1) / (others.words + requests.words);
   }
   return { itemCounts, probabilities, weights };
 }

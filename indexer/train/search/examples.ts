@@ -1,12 +1,12 @@
 // Turns a query with known answers into a training example: the signals of the answers, of the items that the current
 // weights rank best, and of a sample of the rest.
 
-import { sortedIndexOf } from "../../../plugin/numeric/binary-search.js";
 import { rowOf } from "../../../plugin/numeric/vectors.js";
 import { commonnessOf, retrieve, withMajorClauses } from "../../../plugin/search/candidates.js";
 import { DENSE_SIGNALS, denseSignals } from "../../../plugin/search/dense-signals.js";
 import { REVIEW } from "../../../plugin/search/fields.js";
 import { MATCH_SIGNALS, matchSignals } from "../../../plugin/search/match-signals.js";
+import { postingOf } from "../../../plugin/search/model.js";
 import { mentionsIn } from "../../../plugin/search/names.js";
 import type { Query } from "../../../plugin/search/query.js";
 import { rank } from "../../../plugin/search/rank.js";
@@ -62,7 +62,7 @@ async function signalsOf(
     const row = rowOf(signals, SIGNAL_COUNT, position);
     const read = inverted.itemReader(item);
     clauses.forEach(({ term, share }, clause) => {
-      if (sortedIndexOf(term.items, item) < 0) return;
+      if (postingOf(term, item) < 0) return;
       const { frequencies, reviews } = read(numbers[clause]);
       if (withoutReview && position === 0 && reviews > 0) frequencies[REVIEW] *= (reviews - 1) / reviews;
       matchSignals(query.kind, frequencies, term.probability, matched);

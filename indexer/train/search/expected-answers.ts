@@ -55,8 +55,10 @@ function targetsOf(answers: Int32Array[], { keys, vectors }: Embedding, attribut
     }
   });
   const means = new Float64Array(WIDTH);
-  for (let at = 0; at < values.length; at++) means[at % WIDTH] += values[at] / answers.length;
-  for (let at = 0; at < values.length; at++) values[at] -= means[at % WIDTH];
+  for (let start = 0; start < values.length; start += WIDTH)
+    for (let at = 0; at < WIDTH; at++) means[at] += values[start + at] / answers.length;
+  for (let start = 0; start < values.length; start += WIDTH)
+    for (let at = 0; at < WIDTH; at++) values[start + at] -= means[at];
   return { width: WIDTH, values };
 }
 

@@ -37,12 +37,16 @@ export interface SearchHoldout extends Pick<SearchDataset, "input" | "listable">
 }
 
 export function holdoutOf({ input, terms, lexicon, listable }: SearchDataset, textModel: TextModel): SearchHoldout {
+  const listed = new ItemSet(listable.length);
+  for (let item = 0; item < listable.length; item++) listed.set(item, listable[item] > 0);
+  const termNumbers = new Map<string, number>();
+  for (let number = 0; number < terms.length; number++) termNumbers.set(terms[number], number);
   return {
     input,
     listable,
     textModel,
-    termNumbers: new Map(terms.map((term, number) => [term, number])),
-    lexicon: new Lexicon(new Dictionary(lexicon), ItemSet.ofMask(listable)),
+    termNumbers,
+    lexicon: new Lexicon(new Dictionary(lexicon), listed),
     inverted: indexOf(input, textModel.requests),
     domains: new Map(),
   };

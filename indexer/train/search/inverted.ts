@@ -7,24 +7,27 @@ import { sourceAt, type TermCounts } from "../domains/counts.js";
 /** The highest field number that fits into a posting's `fields`. */
 const LAST_NAMED_FIELD = 0xffff >> FURTHER_FIELD_SHIFT;
 
+export function itemAt({ fieldTexts, fieldText }: TermCounts, posting: number): number {
+  return fieldTexts.item[fieldText[posting]];
+}
+
 /** All that is known of one term in one item. */
 class Match {
   item = 0;
-  /** By slot, normalised for length. */
-  readonly frequencies = new Float32Array(SLOTS);
-  count = 0;
-  documents = 0;
-  /** How many of those documents are requests, and how many are reviews. */
-  requests = 0;
+  /** How many of its reviews have the term. */
   reviews = 0;
   /** As in a posting. */
   fields = 0;
   source = UNQUOTABLE;
 
+  /** `frequencies` are by slot, and normalised for length. */
+  constructor(readonly frequencies: Float32Array) {}
+
   reset(item: number): void {
-    for (let slot = 0; slot < SLOTS; slot++) this.frequencies[slot] = 0;
+    const { frequencies } = this;
+    for (let slot = 0; slot < frequencies.length; slot++) frequencies[slot] = 0;
     this.item = item;
-    this.count = this.documents = this.requests = this.reviews = this.fields = 0;
+    this.reviews = this.fields = 0;
     this.source = UNQUOTABLE;
   }
 
@@ -36,9 +39,6 @@ class Match {
       const field = fieldTexts.field[fieldText[at]];
       const frequency = count[at] * factors[fieldText[at]];
       this.frequencies[slotOf(field)] += frequency;
-      this.count += count[at];
-      this.documents += documents[at];
-      if (field === REQUEST) this.requests += documents[at];
       if (field === REVIEW) this.reviews = documents[at];
       if (field <= REQUEST) this.fields |= 1 << field;
       else if (this.fields >> FURTHER_FIELD_SHIFT === 0)
@@ -58,13 +58,14 @@ export class InvertedIndex {
   /** The mean length of each field, over the items that have it. */
   readonly meanLengths: number[];
   private readonly factors: Float32Array[];
-  private readonly match = new Match();
+  private readonly match: Match;
 
   constructor(
     readonly itemCount: number,
     fieldCount: number,
     readonly parts: [catalogue: TermCounts, requests: TermCounts],
   ) {
+    this.match = new Match(new Float32Array(Math.min(fieldCount, SLOTS)));
     this.termCount = parts[0].starts.length - 1;
     const [words, itemCounts] = [new Float64Array(fieldCount), new Float64Array(fieldCount)];
     for (const { fieldTexts } of parts) {
@@ -74,23 +75,35 @@ export class InvertedIndex {
       });
     }
     this.meanLengths = Array.from(words, (sum, field) => sum / (itemCounts[field] || 1));
-    this.factors = parts.map(({ fieldTexts }) =>
-      Float32Array.from(fieldTexts.field, (field, fieldText) =>
-        fieldFactor(field, fieldTexts.words[fieldText] / this.meanLengths[field]),
-      ),
-    );
+    this.factors = this.weighted((field, length) => this.factorOf(field, length));
+  }
+
+  /** What turns a count in a field text of so many words into a frequency. */
+  factorOf(field: number, words: number): number {
+    return fieldFactor(field, words / this.meanLengths[field]);
+  }
+
+  /** For each part, a factor for each of its field texts. */
+  weighted(factorOf: (field: number, words: number) => number): Float32Array[] {
+    return this.parts.map(({ fieldTexts: { field, words } }) => {
+      const factors = new Float32Array(field.length);
+      for (let at = 0; at < field.length; at++) factors[at] = factorOf(field[at], words[at]);
+      return factors;
+    });
   }
 
   /** Visits the items that have a term, ascending. The match is one object, used again for each. */
   each(term: number, visit: (match: Match) => void): void {
     const { match, factors, itemCount } = this;
-    const [catalogue, requests] = this.parts;
-    const [catalogueEnd, requestsEnd] = [catalogue.starts[term + 1], requests.starts[term + 1]];
+    const catalogue = this.parts[0];
+    const requests = this.parts[1];
+    const catalogueEnd = catalogue.starts[term + 1];
+    const requestsEnd = requests.starts[term + 1];
     for (let a = catalogue.starts[term], b = requests.starts[term]; a < catalogueEnd || b < requestsEnd; ) {
-      const first = a < catalogueEnd ? catalogue.fieldTexts.item[catalogue.fieldText[a]] : itemCount;
-      match.reset(b < requestsEnd ? Math.min(first, requests.fieldTexts.item[requests.fieldText[b]]) : first);
+      const first = a < catalogueEnd ? itemAt(catalogue, a) : itemCount;
+      match.reset(b < requestsEnd ? Math.min(first, itemAt(requests, b)) : first);
       a = match.absorb(catalogue, factors[0], a, catalogueEnd);
-      b = match.absorb(requests, factors[1], b, requestsEnd);
+      if (b < requestsEnd) b = match.absorb(requests, factors[1], b, requestsEnd);
       visit(match);
     }
   }

@@ -10,7 +10,6 @@ import type { Metric } from "../../../plugin/stores/contract/manifest.js";
 import { textAt } from "../../corpus/text-column.js";
 import { permutation, seededRandom } from "../../numeric/random.js";
 import { mean, metricOf, ndcgAtTen, standardError } from "../../numeric/statistics.js";
-import { defineTask } from "../../workers/task.js";
 import { exactSearch, MAX_COMPARED } from "../domains/agreement.js";
 import type { Embedding } from "../domains/embedding.js";
 import { embedDomain } from "../domains/ppmi.js";
@@ -18,7 +17,7 @@ import { domainsOf, eachText, locate, selectLinks } from "../domains/texts.js";
 import { countRequests } from "../domains/vocabulary.js";
 import { bm25 } from "./bm25.js";
 import { exampleOf, searchHoldout } from "./examples.js";
-import { encoderWithout, HoldoutIndex, holdoutOf, type SearchDataset, type SearchHoldout } from "./holdout-index.js";
+import { encoderWithout, HoldoutIndex, type SearchDataset, type SearchHoldout } from "./holdout-index.js";
 import { fitSoftmax, type SearchExample } from "./softmax.js";
 import { fitTextModel, indexOf } from "./text-model.js";
 import { boundsOf, flatten, unflatten, withoutVectors } from "./weights.js";
@@ -43,6 +42,8 @@ const PENALTIES: ByKind<Record<keyof Weights, number>> = {
 
 interface Job {
   dataset: SearchDataset;
+  /** With no request held out. */
+  whole: SearchHoldout;
   /** Of each domain, from all of its documents. */
   domains: Embedding[];
   /** The weights that were found without requests. */
@@ -83,7 +84,7 @@ function casesOf({ input, listable }: SearchDataset): { sample: Case[]; count: n
 
 /** Fits the text model again without these requests. */
 function holdOut(
-  { dataset, domains }: Job,
+  { dataset, whole, domains }: Job,
   held: Case[],
 ): { holdout: SearchHoldout; baseline: (text: string) => number[] } {
   const { input, listable, encoded } = dataset;
@@ -91,7 +92,13 @@ function holdOut(
   const texts = new Set(held.map(({ number }) => number));
   const links = selectLinks(requests.links, (link) => !texts.has(requests.links.text[link]));
   const counts = countRequests(input, links, false);
-  const holdout = holdoutOf(dataset, fitTextModel(input, links));
+  const textModel = fitTextModel(input, links);
+  const holdout: SearchHoldout = {
+    ...whole,
+    textModel,
+    inverted: indexOf(input, textModel.requests),
+    domains: new Map(),
+  };
   for (const [space, { name, field }] of domainsOf(collection).slice(0, MAX_COMPARED).entries()) {
     const embedding =
       field === REQUEST
@@ -206,5 +213,3 @@ export async function learnFromRequests(job: Job): Promise<Learned> {
   }
   return summary(job, weights, counts, measured);
 }
-
-export const learnFromRequestsTask = defineTask(import.meta.url, learnFromRequests);

@@ -1,8 +1,8 @@
 import { OVERALL } from "../../../plugin/domains/spaces.js";
-import { groupRows, rowsOf } from "../../../plugin/numeric/groups.js";
+import { groupRows } from "../../../plugin/numeric/groups.js";
 import { normalise, rowOf } from "../../../plugin/numeric/vectors.js";
 import { REQUEST } from "../../../plugin/search/fields.js";
-import { catalogueFrequency, fieldBoost, saturate } from "../../../plugin/search/match-signals.js";
+import { fieldBoost, saturate } from "../../../plugin/search/match-signals.js";
 import { DIMENSIONS, QUANTISATION_STEPS } from "../../../plugin/search/model.js";
 import { type Dense, type Sparse, SparseBuilder, times, transposedTimes } from "../../numeric/matrices.js";
 import type { Random } from "../../numeric/random.js";
@@ -13,6 +13,7 @@ import { selectLinks, type TextLinks } from "../domains/texts.js";
 import { type Requests, requestFactor, termsOfRequest } from "../domains/vocabulary.js";
 import type { TermStatistics } from "./burstiness.js";
 import type { InvertedIndex } from "./inverted.js";
+import { TermTotals } from "./totals.js";
 
 /** Past this many links from requests to items, words say enough, and a vector for each would only slow a search down. */
 const MAX_REQUEST_VECTORS = 50_000;
@@ -34,26 +35,29 @@ function termMatrix(
   index: InvertedIndex,
   statistics: TermStatistics,
   terms: Int32Array,
-  requestBoost: number,
+  withRequests: boolean,
   room: number | Sparse,
 ): Sparse {
   const builder = new SparseBuilder(index.itemCount, room);
+  const totals = new TermTotals(index, "count", (field, words) => fieldBoost(field) * index.factorOf(field, words));
+  const { items, own, requested } = totals;
   const loneWeight = index.itemCount <= LONE_WORD.upToItems ? LONE_WORD.weight : 1;
   for (const term of terms) {
     const weight = Math.sqrt(statistics.weights[term]) * (statistics.itemCounts[term] === 1 ? loneWeight : 1);
-    index.each(term, ({ item, frequencies }) => {
-      const frequency = catalogueFrequency(frequencies) + requestBoost * frequencies[REQUEST];
-      if (frequency > 0) builder.add(item, weight * saturate(frequency, 2));
-    });
+    for (let at = 0, size = totals.read(term); at < size; at++) {
+      const frequency = withRequests ? own[at] + requested[at] : own[at];
+      if (frequency > 0) builder.add(items[at], weight * saturate(frequency, 2));
+    }
     builder.endRow();
   }
   return builder.build();
 }
 
 function normaliseColumns({ width, columns, values }: Sparse): void {
-  const squares = new Float64Array(width);
-  for (let at = 0; at < values.length; at++) squares[columns[at]] += values[at] ** 2;
-  for (let at = 0; at < values.length; at++) values[at] /= Math.sqrt(squares[columns[at]]);
+  const factors = new Float64Array(width);
+  for (let at = 0; at < values.length; at++) factors[columns[at]] += values[at] * values[at];
+  for (let column = 0; column < width; column++) factors[column] = 1 / Math.sqrt(factors[column]);
+  for (let at = 0; at < values.length; at++) values[at] *= factors[columns[at]];
 }
 
 function widened({ width, values }: Dense, height: number): Dense {
@@ -91,15 +95,17 @@ function itemVectorsOf(own: Dense, requested: Dense, items: Int32Array): ItemVec
   const starts = byItem.starts.map((start, item) => start + item);
   const bytes = sharedArray(Int8Array, starts[itemCount] * DIMENSIONS);
   const vector = new Float32Array(DIMENSIONS);
-  for (let item = 0, at = 0; item < itemCount; item++) {
-    for (const link of [-1, ...rowsOf(byItem, item)]) {
-      vector.set(rowOf(own.values, DIMENSIONS, item));
-      for (let index = 0; link >= 0 && index < DIMENSIONS; index++) {
-        vector[index] += requested.values[link * DIMENSIONS + index];
-      }
-      normalise(vector);
-      for (let index = 0; index < DIMENSIONS; index++) bytes[at++] = toByte(vector[index] * QUANTISATION_STEPS);
-    }
+  let used = 0;
+  const append = (item: number, link: number): void => {
+    for (let at = 0; at < DIMENSIONS; at++)
+      vector[at] = own.values[item * DIMENSIONS + at] + (link < 0 ? 0 : requested.values[link * DIMENSIONS + at]);
+    normalise(vector);
+    for (let at = 0; at < DIMENSIONS; at++) bytes[used + at] = toByte(vector[at] * QUANTISATION_STEPS);
+    used += DIMENSIONS;
+  };
+  for (let item = 0; item < itemCount; item++) {
+    append(item, -1);
+    for (let row = byItem.starts[item]; row < byItem.starts[item + 1]; row++) append(item, byItem.rows[row]);
   }
   return { starts, bytes };
 }
@@ -115,11 +121,11 @@ export function embedOverall(
   // Words like "the" make up much of a large index, and would add nothing.
   const terms = commonTerms(itemCounts.map((count, term) => (count > 200 && weights[term] < 0.05 ? 0 : count)));
   const capacity = terms.reduce((sum, term) => sum + itemCounts[term], 0);
-  const matrix = termMatrix(index, statistics, terms, fieldBoost(REQUEST), capacity);
+  const matrix = termMatrix(index, statistics, terms, true, capacity);
   normaliseColumns(matrix);
   const words = widened(truncatedSvd(matrix, DIMENSIONS, random).left, terms.length);
   const all = transposedTimes(matrix, words);
-  const own = links.item.length > 0 ? transposedTimes(termMatrix(index, statistics, terms, 0, matrix), words) : all;
+  const own = links.item.length > 0 ? transposedTimes(termMatrix(index, statistics, terms, false, matrix), words) : all;
   const embedded = requests.links.item.length <= MAX_REQUEST_VECTORS ? links : selectLinks(links, () => false);
   const vectors = itemVectorsOf(own, times(requestMatrix(requests, embedded, terms, statistics), words), embedded.item);
   const items = Int32Array.from({ length: index.itemCount }, (_, item) => item);

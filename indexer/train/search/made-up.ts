@@ -8,12 +8,11 @@ import { termOf } from "../../../plugin/text/terms.js";
 import { tokenize } from "../../../plugin/text/tokens.js";
 import { textAt } from "../../corpus/text-column.js";
 import { permutation, type Random, seededRandom } from "../../numeric/random.js";
-import { defineTask } from "../../workers/task.js";
+import { GrowableArray } from "../../numeric/shared-arrays.js";
 import { locate } from "../domains/texts.js";
 import { exampleOf, searchHoldout } from "./examples.js";
-import { HoldoutIndex, holdoutOf, type SearchDataset, type SearchHoldout } from "./holdout-index.js";
+import { HoldoutIndex, type SearchHoldout } from "./holdout-index.js";
 import { fitSoftmax, type SearchExample } from "./softmax.js";
-import type { TextModel } from "./text-model.js";
 import { boundsOf, FIXED_WEIGHTS, flatten, unflatten } from "./weights.js";
 
 const QUERIES = 400;
@@ -35,6 +34,7 @@ function reviewWords(
   count: number,
   random: Random,
 ): string[] {
+  if (count === 0) return [];
   const { columns, row } = locate(input.collection, text);
   const words = new Set(columns.flatMap((column) => tokenize(withoutContacts(textAt(column, row).slice(0, 2_000)))));
   const { weights, itemCounts } = textModel.statistics;
@@ -48,22 +48,20 @@ function reviewWords(
     .map(({ word }) => word);
 }
 
-export async function learnFromOwnText(job: {
-  dataset: SearchDataset;
-  textModel: TextModel;
-}): Promise<{ weights: Weights; examples: number }> {
-  const holdout = holdoutOf(job.dataset, job.textModel);
+export async function learnFromOwnText(holdout: SearchHoldout): Promise<{ weights: Weights; examples: number }> {
   const { collection, seed } = holdout.input;
   const { links } = collection;
   const random = seededRandom(seed);
   // Each title and each review is as likely, so an item with many reviews is asked for more often.
-  const usable = links.item
-    .map((_, link) => link)
-    .filter((link) => [TITLE, REVIEW].includes(links.field[link]) && holdout.listable[links.item[link]]);
+  const usable = new GrowableArray(Int32Array);
+  for (let link = 0; link < links.item.length; link++) {
+    const field = links.field[link];
+    if ((field === TITLE || field === REVIEW) && holdout.listable[links.item[link]]) usable.push(link);
+  }
   const index = new HoldoutIndex(holdout, FIXED_WEIGHTS);
   const examples: SearchExample[] = [];
   for (const [at, drawn] of permutation(usable.length, random).subarray(0, QUERIES).entries()) {
-    const link = usable[drawn];
+    const link = usable.values[drawn];
     const item = links.item[link];
     const length = 2 + (at % 2);
     const fromReview = links.field[link] === REVIEW ? [0, 1, length][at % 3] : 0;
@@ -82,5 +80,3 @@ export async function learnFromOwnText(job: {
   );
   return { weights: { ...start, match, prior, lengthNorm }, examples: examples.length };
 }
-
-export const learnFromOwnTextTask = defineTask(import.meta.url, learnFromOwnText);

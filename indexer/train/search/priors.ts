@@ -22,14 +22,16 @@ export function sizeSignals({ itemCount, parts }: InvertedIndex): Float32Array {
       if (field >= DESCRIPTION) counts[at + sizeSignalOf(field)] += fieldTexts.documents[fieldText];
     });
   }
-  return counts.map(Math.log1p);
+  for (let at = 0; at < counts.length; at++) if (counts[at] > 0) counts[at] = Math.log1p(counts[at]);
+  return counts;
 }
 
 function weighted(sizes: Float32Array, weights: readonly number[]): Float32Array {
   const count = sizes.length / SIZE_SIGNALS;
   const sums = new Float32Array(count + 1);
-  for (let at = 0; at < sizes.length; at++)
-    sums[Math.floor(at / SIZE_SIGNALS)] += weights[at % SIZE_SIGNALS] * sizes[at];
+  for (let item = 0; item < count; item++)
+    for (let signal = 0; signal < SIZE_SIGNALS; signal++)
+      sums[item] += weights[signal] * sizes[item * SIZE_SIGNALS + signal];
   // A new item has had no chance to gather documents, so it starts in the middle.
   sums[count] = sums.slice(0, count).sort()[count >> 1] ?? 0;
   return sums;

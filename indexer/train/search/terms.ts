@@ -1,6 +1,6 @@
 import { ItemSet } from "../../../plugin/numeric/item-set.js";
 import { topIndexes } from "../../../plugin/numeric/top-k.js";
-import { impact } from "../../../plugin/search/match-signals.js";
+import { writeImpacts } from "../../../plugin/search/match-signals.js";
 import type { SearchModel, Term } from "../../../plugin/search/model.js";
 import { emptyPostings, type Postings, pickPostings } from "../../../plugin/search/postings.js";
 import { type Embedding, vectorOfTerm } from "../domains/embedding.js";
@@ -28,8 +28,7 @@ export class TermWriter {
     let at = 0;
     this.index.each(term, ({ item, frequencies, fields, source, reviews }) => {
       postings.items[at] = item;
-      postings.long[at] = impact("long", frequencies, probabilities[term], weights);
-      postings.short[at] = impact("short", frequencies, probabilities[term], weights);
+      writeImpacts(frequencies, probabilities[term], weights, postings, at);
       postings.fields[at] = fields;
       postings.sources[at] = source;
       postings.reviews[at++] = reviews;
@@ -40,28 +39,39 @@ export class TermWriter {
   /** Undefined for a term that only held-out requests have. */
   row(term: number): Term | undefined {
     const { statistics, overall, answers } = this.textModel;
+    const { itemCount } = this.index;
     if (statistics.itemCounts[term] === 0) return undefined;
     const all = this.postings(term);
-    const vectors = [overall, ...this.domains].flatMap(({ space, words }) => {
-      const vector = vectorOfTerm(words, term);
-      return vector ? [{ space, ...vector }] : [];
-    });
-    const answer = vectorOfTerm(answers, term);
-    // From a 32nd of the items on, their bits take no more room than their numbers.
-    const isCommon = all.items.length > Math.min(HEAD, Math.max(FEW, this.index.itemCount / 32));
-    return {
+    const count = all.items.length;
+    const { items, long, short, fields, sources, reviews } = count > HEAD ? this.strongest(all) : all;
+    const row: Term = {
       weight: statistics.weights[term],
       probability: statistics.probabilities[term],
-      commonness: Math.sqrt(statistics.itemCounts[term] / this.index.itemCount),
-      ...(all.items.length > HEAD ? { ...this.strongest(all), full: term } : all),
-      ...(isCommon && { bits: new ItemSet(this.index.itemCount).add(all.items).bits }),
-      vectors,
-      ...(answer && { answers: answer }),
+      commonness: Math.sqrt(count / itemCount),
+      items,
+      long,
+      short,
+      fields,
+      sources,
+      reviews,
+      vectors: [],
     };
+    for (const { space, words } of [overall, ...this.domains]) {
+      const vector = vectorOfTerm(words, term);
+      if (vector) row.vectors.push({ space, scale: vector.scale, bytes: vector.bytes });
+    }
+    if (count > HEAD) row.full = term;
+    // From a 32nd of the items on, their bits take no more room than their numbers.
+    if (count > Math.min(HEAD, Math.max(FEW, itemCount / 32))) row.bits = new ItemSet(itemCount).add(all.items).bits;
+    const answer = vectorOfTerm(answers, term);
+    if (answer) row.answers = answer;
+    return row;
   }
 
   private strongest(all: Postings): Postings {
-    const strengths = all.long.map((own, at) => own + all.short[at] + this.model.priors.long.base[all.items[at]]);
+    const { base } = this.model.priors.long;
+    const strengths = new Float32Array(all.items.length);
+    for (let at = 0; at < strengths.length; at++) strengths[at] = all.long[at] + all.short[at] + base[all.items[at]];
     return pickPostings(all, topIndexes(strengths, HEAD).sort());
   }
 }

@@ -18,10 +18,10 @@ import { collectTexts, domainsOf, type TextCollection } from "../domains/texts.j
 import { type Counted, countCollection, countRequests } from "../domains/vocabulary.js";
 import type { TextTraining, Trained } from "../shared/training.js";
 import { attributeVectors } from "./attribute-vectors.js";
-import type { SearchDataset } from "./holdout-index.js";
-import { learnFromRequestsTask, MIN_REQUESTS, unlearned } from "./learn.js";
+import { holdoutOf, type SearchDataset } from "./holdout-index.js";
+import { type Learned, learnFromRequests, MIN_REQUESTS, unlearned } from "./learn.js";
 import { LexiconBuilder } from "./lexicon.js";
-import { learnFromOwnTextTask } from "./made-up.js";
+import { learnFromOwnText } from "./made-up.js";
 import { namesOf } from "./names.js";
 import { searchTables } from "./tables.js";
 import { fitTextModel, type SearchInput, type TextModel } from "./text-model.js";
@@ -61,6 +61,26 @@ function embedDomains(input: SearchInput): Embedding[] {
 
 export const embedDomainsTask = defineTask(import.meta.url, embedDomains);
 
+/** Both steps run the code that serves, so one thread takes them. `domains` is absent without requests to learn from. */
+async function learnWeights(job: {
+  dataset: SearchDataset;
+  textModel: TextModel;
+  domains?: Embedding[];
+  /** A migration has no requests to learn from, and brings the weights that they taught. */
+  taught?: Record<string, number>;
+}): Promise<Learned & { madeUp: number }> {
+  const { dataset, textModel, domains, taught } = job;
+  const whole = holdoutOf(dataset, textModel);
+  const own = await learnFromOwnText(whole);
+  const start = byKind((kind) =>
+    withNamed(kind === "short" ? own.weights : FIXED_WEIGHTS.long, dataset.input.collection.fields, taught),
+  );
+  const learned = domains ? await learnFromRequests({ dataset, whole, domains, start }) : unlearned(start);
+  return { ...learned, madeUp: own.examples };
+}
+
+export const learnWeightsTask = defineTask(import.meta.url, learnWeights);
+
 export type TrainedSearch = Trained & { domains: Manifest["domains"] };
 
 async function datasetOf(
@@ -91,28 +111,17 @@ async function finish(
   const { input, terms } = dataset;
   const domains = domainsOf(input.collection).map(({ name, documents, items }) => ({ name, documents, items }));
   progress("Learning item vectors for each domain");
-  const [embeddings, { textModel }, own] = await Promise.all([
-    workers.run(embedDomainsTask, input),
-    fitted,
-    fitted.then(({ textModel }) => workers.run(learnFromOwnTextTask, { dataset, textModel })),
-  ]);
-  // A migration has no requests to learn from, and brings the weights that they taught.
-  const start = byKind((kind) =>
-    withNamed(
-      kind === "short" ? own.weights : FIXED_WEIGHTS.long,
-      input.collection.fields,
-      corpus.documents.learnedWeights,
-    ),
-  );
-  const hasRequests = input.requests.texts.length >= MIN_REQUESTS && !corpus.documents.rebuilt;
+  const [embeddings, { textModel }] = await Promise.all([workers.run(embedDomainsTask, input), fitted]);
+  const { rebuilt, learnedWeights: taught } = corpus.documents;
+  const hasRequests = input.requests.texts.length >= MIN_REQUESTS && !rebuilt;
   if (hasRequests) progress("Learning to search from requests");
-  const [{ weights, examples, quality, retrieval }, agreement] = await Promise.all([
-    hasRequests ? workers.run(learnFromRequestsTask, { dataset, domains: embeddings, start }) : unlearned(start),
+  const [{ weights, examples, madeUp, quality, retrieval }, agreement] = await Promise.all([
+    workers.run(learnWeightsTask, { dataset, textModel, domains: hasRequests ? embeddings : undefined, taught }),
     workers.run(compareDomainsTask, { embeddings, names: domains.map(({ name }) => name), seed }),
   ]);
   const notes = [];
   if (terms.length === 0) notes.push("There is no text, so search finds items only by id.");
-  else if (quality.length === 0 && !corpus.documents.rebuilt)
+  else if (quality.length === 0 && !rebuilt)
     notes.push(`With fewer than ${MIN_REQUESTS} requests, search learns from titles and reviews alone.`);
   return {
     domains,
@@ -131,7 +140,7 @@ async function finish(
       })),
     quality,
     settings: {
-      examples: { ...examples, madeUp: own.examples },
+      examples: { ...examples, madeUp },
       weights: byKind((kind) => describeWeights(weights[kind], input.collection.fields)),
     },
     notes,
