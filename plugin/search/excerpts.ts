@@ -4,7 +4,7 @@
 import { LRUCache } from "lru-cache";
 import { LONGEST_QUOTE } from "../explain/presentable.js";
 import { loadPassageReader, type PassageReader, type QuotableText } from "../explain/reader.js";
-import { excerptsOf, quotedText } from "../explain/sentences.js";
+import { excerptsOf } from "../explain/sentences.js";
 import type { Generation } from "../generation/generation.js";
 import { termsOf } from "../text/terms.js";
 
@@ -55,10 +55,9 @@ export class Excerpts {
   }
 
   private passagesOf(review: QuotableText): string[] {
-    const whole = quotedText(review);
     return this.reader
       .passagesOf(review)
-      .map(({ start, end }) => whole.slice(start, end))
+      .map(({ text }) => text)
       .sort((a, b) => a.length - b.length);
   }
 

@@ -1,8 +1,9 @@
 // Picks the quote of each hit: from its description, or from a review if that has more of the query.
 
-import { interestsOf } from "../explain/interests.js";
+import { authorOfUser } from "../explain/interests.js";
 import { isPresentable } from "../explain/presentable.js";
-import { languageFilter, openingOf, ratingOf } from "../explain/quotes.js";
+import { openingOf } from "../explain/sentences.js";
+import { languageFilter, ratingOf } from "../explain/shown.js";
 import type { View } from "../live/view.js";
 import { type Excerpt, loadExcerpts, type WeightedTerm } from "./excerpts.js";
 import { DENSE_FEATURES, PASSAGES, type StoredDocument } from "./model.js";
@@ -49,10 +50,7 @@ export async function quotesFor(
     generation.read(PASSAGES, passageNumbers),
   ]);
   const { reader } = excerpts;
-  const [isInLanguage, { author }] = await Promise.all([
-    languageFilter(reader, language),
-    interestsOf(view, reader, { user }),
-  ]);
+  const [isInLanguage, author] = await Promise.all([languageFilter(reader, language), authorOfUser(view, user)]);
   const passageOf = (source: number): StoredDocument | undefined =>
     passages[passageNumbers.indexOf(flipPassage(source))];
   // A document of the domain `review` has no rating, and is often a critic's neutral prose. So its excerpt alone is judged.
