@@ -9,7 +9,13 @@ describe.each(storesUnderTest)("search with users and live writes on $name", (st
   let engine;
   const find = (query, more = {}) => engine.search({ query, ...more });
 
-  const review = { id: "odd", user: "ann", item: "tea-7", rating: 5, text: "Bought for Zebedee. It smells of oolong." };
+  const review = {
+    id: "odd",
+    user: "ann",
+    item: "tea-7",
+    rating: 5,
+    text: "A great gift for Zebedee that smells of oolong.",
+  };
 
   beforeAll(async () => {
     const { reviews, items } = plantedShop();
@@ -28,7 +34,7 @@ describe.each(storesUnderTest)("search with users and live writes on $name", (st
   test("a deleted review is not quoted, and its rare words find nothing", async () => {
     expect((await find("zebedee")).items[0]).toMatchObject({
       id: "tea-7",
-      reason: { quote: review.text, quoteSource: { field: "review", rating: 5, offsets: [[11, 18]] } },
+      reason: { quote: review.text, quoteSource: { field: "review", rating: 5, offsets: [[17, 24]] } },
     });
     await engine.deleteReview({ id: "odd" });
     expect(JSON.stringify((await find("zebedee smells oolong", { limit: 100 })).items)).not.toMatch(/zebedee|smells/i);
