@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 
 const SUFFIX = ".kernel.ts";
-const FLAGS = ["-O3", "--noAssert", "--enable", "simd", "--runtime", "stub", "--use", "abort="];
+const FLAGS = ["-O3", "--noAssert", "--enable", "simd", "--runtime", "stub", "--use", "abort=", "--importMemory"];
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
@@ -19,7 +19,7 @@ const targets = kernels.map((file) => `dist/kernels/${basename(file, SUFFIX)}.wa
 if (new Set(targets).size < targets.length) throw new Error("Two kernels have the same name.");
 
 for (const [index, file] of kernels.entries()) {
-  if (changedAt(targets[index]) > newestSource(file)) continue;
+  if (changedAt(targets[index]) > Math.max(newestSource(file), changedAt(new URL(import.meta.url)))) continue;
   const { main } = await import("assemblyscript/asc");
   const { error } = await main([file, "--outFile", targets[index], ...FLAGS], { stderr: process.stderr });
   if (error) throw error;

@@ -12,7 +12,15 @@ export function partitionPoint(isBefore: (index: number) => boolean, from: numbe
 
 /** The first index from `from` up to `to` whose value is at least `value`, or `to`. The values ascend. */
 export function lowerBound(values: ArrayLike<number>, value: number, from = 0, to = values.length): number {
-  return partitionPoint((index) => values[index] < value, from, to);
+  let low = from;
+  let high = to;
+  // Spelt out: a closure would cost more than the search.
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (values[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 /** The index of `value` among ascending values, or −1. */

@@ -50,7 +50,7 @@ export function nextWithin(row: i32, end: i32, dimensions: i32, limit: f32): i32
   const bytes = (<usize>dimensions) << 2;
   for (let vector: usize = 64 + bytes * <usize>(row + 1); row < end; row++, vector += bytes) {
     // An SVD puts the dimensions that vary most first, so those rule most rows out before the rest is read.
-    if (bytes > 128 && inline.always(squaredDistance(vector, 64, 128)) > limit) continue;
+    if (bytes > 128 && limit < Infinity && inline.always(squaredDistance(vector, 64, 128)) > limit) continue;
     const squared = inline.always(squaredDistance(vector, 64, bytes));
     if (squared <= limit) {
       store<f32>(0, squared);

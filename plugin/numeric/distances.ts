@@ -1,25 +1,20 @@
-import { loadKernel, reserve } from "../wasm/load.js";
+import { loadKernel, scratchKernel } from "../wasm/load.js";
 
 interface ScanKernel {
   squaredDistances(query: number, vectors: number, count: number, dimensions: number, out: number): void;
   nextWithin(row: number, end: number, dimensions: number, limit: number): number;
 }
 
-let kernel: ReturnType<typeof loadKernel<ScanKernel>> | undefined;
-let floats = new Float32Array();
+const scratch = scratchKernel<ScanKernel>("distances");
 
 /** ‖v − query‖² for each of the vectors. The result is overwritten by the next call. */
 export function squaredDistances(query: Float32Array, vectors: Float32Array): Float32Array {
-  kernel ??= loadKernel<ScanKernel>("distances");
   const count = vectors.length / query.length;
   const out = query.length + vectors.length;
-  if (floats.length < out + count) {
-    reserve(kernel.memory, 4 * (out + count));
-    floats = new Float32Array(kernel.memory.buffer);
-  }
+  const { run, floats } = scratch(4 * (out + count));
   floats.set(query);
   floats.set(vectors, query.length);
-  kernel.squaredDistances(0, 4 * query.length, count, query.length, 4 * out);
+  run.squaredDistances(0, 4 * query.length, count, query.length, 4 * out);
   return floats.subarray(out, out + count);
 }
 
@@ -30,7 +25,7 @@ const QUERY_AT = 16;
 export class ResidentVectors {
   /** For the caller to fill. */
   readonly vectors: Float32Array;
-  private readonly kernel = loadKernel<ScanKernel>("distances");
+  private readonly kernel: ScanKernel;
   private readonly floats: Float32Array;
 
   constructor(
@@ -38,8 +33,9 @@ export class ResidentVectors {
     private readonly dimensions: number,
   ) {
     const end = QUERY_AT + (count + 1) * dimensions;
-    reserve(this.kernel.memory, 4 * end);
-    this.floats = new Float32Array(this.kernel.memory.buffer);
+    const kernel = loadKernel<ScanKernel>("distances", 4 * end);
+    this.kernel = kernel;
+    this.floats = new Float32Array(kernel.memory.buffer);
     this.vectors = this.floats.subarray(QUERY_AT + dimensions, end);
   }
 
@@ -50,6 +46,11 @@ export class ResidentVectors {
   /** The first row from `row` on whose squared distance to the query is at most `limit`, or else `end`. */
   nextWithin(row: number, end: number, limit: number): number {
     return this.kernel.nextWithin(row, end, this.dimensions, limit);
+  }
+
+  squaredAt(row: number): number {
+    this.nextWithin(row, row + 1, Number.POSITIVE_INFINITY);
+    return this.squared;
   }
 
   /** The squared distance of the row last found. */

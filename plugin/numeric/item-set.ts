@@ -1,3 +1,23 @@
+import { type Scratch, scratchKernel } from "../wasm/load.js";
+
+type SetKernel = Record<"intersect" | "unite" | "count" | "list", (length: number) => number>;
+
+const scratch = scratchKernel<SetKernel>("item-set");
+
+/** The kernel's length for this many words. */
+function bytesOf(words: number): number {
+  return 16 * ((words + 3) >> 2);
+}
+
+/** Copies bits into a kernel that has `room` for more bytes after them. A copy is far quicker than a loop in JavaScript. */
+function load(bits: Int32Array, room: number): Scratch<SetKernel> {
+  const length = bytesOf(bits.length);
+  const kernel = scratch(length + room);
+  kernel.integers.set(bits);
+  for (let at = bits.length; at < length / 4; at++) kernel.integers[at] = 0;
+  return kernel;
+}
+
 export function bitCount(bits: number): number {
   const pairs = bits - ((bits >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
@@ -10,7 +30,7 @@ export function hasItem(bits: Int32Array, item: number): boolean {
 
 const setsOfMasks = new WeakMap<Uint8Array, ItemSet>();
 
-/** A set of the item numbers below `itemCount`, as one bit an item. Sets combine 32 items at a time, in place. */
+/** A set of the item numbers below `itemCount`, as one bit an item. Sets combine in place. */
 export class ItemSet {
   constructor(
     readonly itemCount: number,
@@ -45,10 +65,7 @@ export class ItemSet {
 
   /** Counted afresh at each use. */
   get size(): number {
-    const { bits } = this;
-    let size = 0;
-    for (let at = 0; at < bits.length; at++) size += bitCount(bits[at]);
-    return size;
+    return load(this.bits, 0).run.count(bytesOf(this.bits.length));
   }
 
   /** How many of these items are in the set. */
@@ -71,15 +88,11 @@ export class ItemSet {
   }
 
   addBits(others: Int32Array): this {
-    const { bits } = this;
-    for (let at = 0; at < others.length; at++) bits[at] |= others[at];
-    return this;
+    return this.combine("unite", others);
   }
 
-  intersect({ bits: others }: ItemSet): this {
-    const { bits } = this;
-    for (let at = 0; at < others.length; at++) bits[at] &= others[at];
-    return this;
+  intersect({ bits }: ItemSet): this {
+    return this.combine("intersect", bits);
   }
 
   invert(): this {
@@ -91,11 +104,19 @@ export class ItemSet {
 
   /** Ascending. */
   items(): Int32Array {
-    const { bits } = this;
-    const items = new Int32Array(this.size);
-    for (let at = 0, count = 0; at < bits.length; at++) {
-      for (let left = bits[at]; left !== 0; left &= left - 1) items[count++] = 32 * at + 31 - Math.clz32(left & -left);
-    }
-    return items;
+    const length = bytesOf(this.bits.length);
+    const { run, integers } = load(this.bits, 32 * length);
+    return integers.slice(length / 4, run.list(length) / 4);
+  }
+
+  /** Only the words that both sets have are combined. */
+  private combine(operation: "intersect" | "unite", others: Int32Array): this {
+    const words = Math.min(this.bits.length, others.length);
+    const length = bytesOf(words);
+    const { run, integers } = load(this.bits, length + others.byteLength);
+    integers.set(others, length / 4);
+    run[operation](length);
+    this.bits.set(integers.subarray(0, words));
+    return this;
   }
 }

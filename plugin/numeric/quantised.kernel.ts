@@ -1,5 +1,7 @@
 // Products with vectors that are stored as one signed byte a dimension. Pointers are byte offsets.
 
+import { byteDot } from "./quantised.as";
+
 /** The largest query value that keeps a sum over 1,000 dimensions inside 32 bits. */
 const QUERY_STEPS: f32 = 16_000;
 
@@ -21,13 +23,6 @@ function quantise(query: usize, width: usize): f32 {
 export function dots(query: usize, rows: usize, count: i32, width: usize, out: usize): void {
   const step = quantise(query, width);
   if (step === 0) memory.fill(out, 0, 4 * <usize>count);
-  for (let row = 0; row < count && step > 0; row++, rows += width, out += 4) {
-    let lanes = i32x4.splat(0);
-    for (let at: usize = 0; at < width; at += 16) {
-      lanes = i32x4.add(lanes, i32x4.dot_i16x8_s(v128.load8x8_s(rows + at), v128.load(query + 2 * at)));
-      lanes = i32x4.add(lanes, i32x4.dot_i16x8_s(v128.load8x8_s(rows + at, 8), v128.load(query + 2 * at, 16)));
-    }
-    const pairs = i32x4.add(lanes, v128.shuffle<i32>(lanes, lanes, 2, 3, 0, 1));
-    store<f32>(out, step * <f32>(i32x4.extract_lane(pairs, 0) + i32x4.extract_lane(pairs, 1)));
-  }
+  for (let row = 0; row < count && step > 0; row++, rows += width, out += 4)
+    store<f32>(out, step * <f32>inline.always(byteDot(query, rows, width)));
 }

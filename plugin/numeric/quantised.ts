@@ -1,4 +1,4 @@
-import { loadKernel, reserve } from "../wasm/load.js";
+import { scratchKernel } from "../wasm/load.js";
 
 /** A vector as one signed byte a dimension: its values are `bytes[n] × scale`. */
 export interface QuantisedVector {
@@ -16,24 +16,18 @@ interface BytesKernel {
   dots(query: number, rows: number, count: number, width: number, out: number): void;
 }
 
-let kernel: ReturnType<typeof loadKernel<BytesKernel>> | undefined;
-let bytes = new Int8Array();
-let floats = new Float32Array();
+const scratch = scratchKernel<BytesKernel>("quantised");
 
 /**
  * The dot product of each query with each row, one query after another. Rows lie back to back in `blocks`. Every
  * query is as long as a row, which is a multiple of 16. The result is overwritten by the next call.
  */
 export function byteDots(queries: readonly Float32Array[], blocks: readonly Int8Array[]): Float32Array {
-  kernel ??= loadKernel<BytesKernel>("quantised");
   const width = queries[0].length;
   const count = blocks.reduce((sum, block) => sum + block.length, 0) / width;
   const out = (4 + count) * width;
   const end = out + 4 * count * queries.length;
-  if (bytes.length < end) {
-    reserve(kernel.memory, end);
-    [bytes, floats] = [new Int8Array(kernel.memory.buffer), new Float32Array(kernel.memory.buffer)];
-  }
+  const { run, bytes, floats } = scratch(end);
   let at = 4 * width;
   for (const block of blocks) {
     bytes.set(block, at);
@@ -41,7 +35,7 @@ export function byteDots(queries: readonly Float32Array[], blocks: readonly Int8
   }
   for (let query = 0; query < queries.length; query++) {
     floats.set(queries[query]);
-    kernel.dots(0, 4 * width, count, width, out + 4 * count * query);
+    run.dots(0, 4 * width, count, width, out + 4 * count * query);
   }
   return floats.subarray(out / 4, end / 4);
 }

@@ -1,4 +1,4 @@
-import { loadKernel, reserve } from "../../wasm/load.js";
+import { scratchKernel } from "../../wasm/load.js";
 
 interface TransRevKernel {
   embed(words: number, first: number, end: number, h0: number, bytes: number, h: number): void;
@@ -21,7 +21,8 @@ export interface Regression {
 export class Regressor {
   /** Written by `embed` or by the caller, and read by `g`. Replaced by `setWords`. */
   h = new Float32Array();
-  private readonly kernel = loadKernel<TransRevKernel>("transrev");
+  private readonly scratch = scratchKernel<TransRevKernel>("transrev");
+  private kernel = this.scratch(0).run;
   private readonly bytes: number;
   private tokens = new Uint16Array();
 
@@ -32,17 +33,18 @@ export class Regressor {
 
   /** Gives `embed` its word vectors, singly or padded and back to back, and room for reviews of `longest` words. */
   setWords(vectors: readonly Float32Array[], longest: number): void {
-    const { bytes, kernel, regression } = this;
+    const { bytes, regression } = this;
     const end = vectors.reduce((sum, { length }) => sum + 4 * padded(length), 4 * bytes);
-    reserve(kernel.memory, end + 2 * longest);
-    const floats = new Float32Array(kernel.memory.buffer, 0, end / 4).fill(0);
+    this.kernel = this.scratch(end + 2 * longest).run;
+    const { buffer } = this.kernel.memory;
+    const floats = new Float32Array(buffer, 0, end / 4).fill(0);
     let next = (2 * bytes) / 4;
     for (const vector of [regression.w, regression.h0, ...vectors]) {
       floats.set(vector, next);
       next += padded(vector.length);
     }
     this.h = floats.subarray(0, regression.w.length);
-    this.tokens = new Uint16Array(kernel.memory.buffer, end, longest);
+    this.tokens = new Uint16Array(buffer, end, longest);
   }
 
   /** h = mean(v_t) + h0, where `tokens` are indexes among the word vectors. */
