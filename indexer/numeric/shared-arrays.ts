@@ -10,6 +10,48 @@ export function sharedArray<Values extends Numbers>(kind: Kind<Values>, length: 
   return new kind(new SharedArrayBuffer(kind.BYTES_PER_ELEMENT * length));
 }
 
+/** Writes the values of these rows to the start of `to`, and returns it. */
+export function pickInto<Values extends Numbers>(to: Values, from: Numbers, rows: Int32Array): Values {
+  for (let index = 0; index < rows.length; index++) to[index] = from[rows[index]];
+  return to;
+}
+
+/** The values of these rows, in shared memory. */
+export function pickShared<Values extends Numbers>(from: Values, rows: Int32Array): Values {
+  return pickInto(sharedArray(from.constructor as unknown as Kind<Values>, rows.length), from, rows);
+}
+
+export function sharedCopy<Values extends Numbers>(from: Values): Values {
+  const copy = sharedArray(from.constructor as unknown as Kind<Values>, from.length);
+  copy.set(from);
+  return copy;
+}
+
+const BLOCK_BYTES = 2 ** 22;
+
+/** Hands out short runs of bytes from large blocks of shared memory, since a buffer for each would be slow to pass on. */
+export class SharedBytes {
+  private block = new SharedArrayBuffer(0);
+  private used = 0;
+
+  /** Each run starts at a multiple of 8, from where V8 copies whole words. */
+  take(length: number): Uint8Array {
+    if (this.used + length > this.block.byteLength) {
+      this.block = new SharedArrayBuffer(Math.max(BLOCK_BYTES, length));
+      this.used = 0;
+    }
+    const bytes = new Uint8Array(this.block, this.used, length);
+    this.used += 8 * Math.ceil(length / 8);
+    return bytes;
+  }
+
+  copy(from: Uint8Array): Uint8Array {
+    const bytes = this.take(from.length);
+    bytes.set(from);
+    return bytes;
+  }
+}
+
 /** A list of numbers that grows off the heap. */
 export class GrowableArray<Values extends Numbers> {
   length = 0;

@@ -13,6 +13,18 @@ export function standardError(values: ArrayLike<number>): number {
   return Math.sqrt(mean(Float64Array.from(values, (value) => (value - centre) ** 2)) / (values.length - 1));
 }
 
+const SAMPLE = 100_000;
+/** Steps of the golden ratio spread evenly, and never fall in with a period of the rows. */
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
+
+/** The values of all of `count` rows where they are few, and else of a bounded number from all over. For quantiles. */
+export function evenSample(count: number, valueAt: (row: number) => number): Float64Array {
+  const sample = new Float64Array(Math.min(count, SAMPLE));
+  for (let index = 0; index < sample.length; index++)
+    sample[index] = valueAt(count <= SAMPLE ? index : Math.floor(((index * GOLDEN) % 1) * count));
+  return sample;
+}
+
 /** NDCG@10 of a ranked list, where every relevant item has a gain of 1. */
 export function ndcgAtTen<Item>(ranked: readonly Item[], relevant: readonly Item[]): number {
   const gain = (index: number): number => (index < 10 ? 1 / Math.log2(index + 2) : 0);

@@ -81,7 +81,7 @@ export async function trainModels(
     const [search, [ratings, identities], ranking, explanations] = await Promise.all([
       trained,
       others,
-      textNeighbours.then((neighbours) => trainRanking(corpus, training, neighbours)),
+      trainRanking(corpus, training, textNeighbours),
       trainExplanations(corpus, training, others),
     ]);
     return {

@@ -1,9 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { seededRandom } from "../../indexer/numeric/random.js";
-import { Network, STEPS } from "../../indexer/train/recommend/network.js";
 import { fromMinifloat, toMinifloat } from "../../plugin/numeric/minifloat.js";
-import { CHANNELS, Channel, UNITS } from "../../plugin/recommend/kernel-constants.js";
+import { CHANNELS, Channel } from "../../plugin/recommend/kernel-constants.js";
 import { SAMPLED_DAYS } from "../../plugin/recommend/model.js";
 import { Ranker } from "../../plugin/recommend/ranker.js";
 import { seedsOf } from "../../plugin/recommend/seeds.js";
@@ -54,37 +52,6 @@ function featuresOf(ranker, user, item) {
   const row = ranker.inputs(0);
   return Object.fromEntries(ranker.names.map((name, at) => [name, 2 ** Math.floor(row[at]) * (1 + (row[at] % 1)) - 1]));
 }
-
-function plainScore(weights, row) {
-  let score = 0;
-  for (let unit = 0; unit < UNITS; unit++) {
-    const input = row.reduce((sum, feature, index) => sum + feature * weights[(index + 1) * UNITS + unit], 0);
-    score += weights[unit] * (unit === 0 ? input : Math.max(0, input));
-  }
-  return score;
-}
-
-it("follows the gradient that finite differences give", () => {
-  const random = seededRandom(1);
-  const draw = (length) => Array.from({ length }, () => Math.fround(random() - 0.5));
-  const names = [..."abcdef", "bias"];
-  const network = new Network(names, { inputs: Object.fromEntries(names.map((name) => [name, []])), output: [] }, []);
-  const bytes = Uint8Array.from(draw(5 * names.length), (value) => 16 + 30 * value);
-  const rows = [0, 1, 2, 3, 4].map((row) => Array.from(bytes.slice(7 * row, 7 * row + 7), (byte) => byte / STEPS));
-  const weights = draw(8 * UNITS);
-  const example = { rows: bytes, offsets: [1, 0, 0.5, 2, 0], weights: [0, 0.5, 0, 0, 0.25] };
-  const loss = (moved) => {
-    const odds = rows.map((row, index) => Math.exp(plainScore(moved, row) + example.offsets[index]));
-    const total = odds.reduce((sum, value) => sum + value);
-    return -example.weights.reduce((sum, weight, index) => sum + weight * Math.log(odds[index] / total), 0);
-  };
-  network.arrays.weights.set(weights);
-  network.addGradient(example);
-  weights.forEach((weight, at) => {
-    const slope = (loss(weights.with(at, weight + 1e-6)) - loss(weights.with(at, weight - 1e-6))) / 2e-6;
-    expect(network.arrays.gradient[at]).toBeCloseTo(slope, 4);
-  });
-});
 
 const LINKS = {
   items: Int32Array.of(4, 2),

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { seededRandom } from "../../indexer/numeric/random.js";
-import { holdouts } from "../../indexer/train/recommend/holdouts.js";
+import { holdOut, planHoldouts } from "../../indexer/train/recommend/holdouts.js";
 import { arrange, without } from "../../indexer/train/recommend/interactions.js";
 import { findTrends, trendOn } from "../../indexer/train/recommend/trends.js";
 import { DAY_MS } from "../../plugin/rows/time.js";
@@ -39,7 +39,8 @@ it.each([
 ])("asks a shop of %s only for liked rows that are hidden, and tells it nothing later", (_, typeOf, kinds) => {
   const shop = arrange(logOf(typeOf));
   const met = new Set();
-  for (const { hidden, cases } of holdouts(shop, random)) {
+  for (const plan of planHoldouts(shop, random)) {
+    const { hidden, cases } = holdOut(shop, plan, random);
     for (const { kind, rows: told, wanted } of cases) {
       met.add(kind);
       for (const row of wanted.flatMap((group) => group.rows)) {

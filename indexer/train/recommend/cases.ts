@@ -88,13 +88,15 @@ export function* casesAfter(
   const { starts, userCount, type, moment, weight } = interactions;
   let [events, reviewers] = [0, 0];
   for (const user of permutation(userCount, random)) {
-    const own = range(starts[user], starts[user + 1]);
-    const period = own.filter((row) => hidden[row] && !later[row]);
+    const period: number[] = [];
+    for (let row = starts[user]; row < starts[user + 1]; row++) if (hidden[row] && !later[row]) period.push(row);
+    if (period.length === 0) continue;
     const reviews = period.filter((row) => type[row] === INTERACTION.review && isWanted(interactions, row));
-    if (reviews.length > 0 && !hidden[own[0]] && reviewers++ < LATER_CASES) {
-      const rows = own.filter((row) => !hidden[row]);
+    if (reviews.length > 0 && !hidden[starts[user]] && reviewers++ < LATER_CASES) {
+      const rows = range(starts[user], starts[user + 1]).filter((row) => !hidden[row]);
       yield { kind: "later", user, rows, wanted: [{ rows: reviews, weight: LATER_WEIGHT }] };
     }
+    if (events >= EVENT_CASES) continue;
     const moments = period.filter((row) => type[row] !== INTERACTION.review && moment[row] === row);
     // A crawler's rows weigh little, and so raise few questions.
     const share = period.reduce((most, row) => Math.max(most, weight[row]), 0) ** 2;

@@ -10,9 +10,9 @@ import { ndcgAtTen } from "../../numeric/statistics.js";
 import type { Case } from "./cases.js";
 import { type Interactions, without } from "./interactions.js";
 import { describeItems } from "./item-features.js";
-import { type LinkRows, rowAt } from "./link-rows.js";
-import { type Alike, findLinks } from "./links.js";
-import { priorWeights, type RankingExample, STEPS } from "./network.js";
+import { type Alike, Links } from "./links.js";
+import { priorWeights } from "./network.js";
+import { type RankingExample, STEPS } from "./packed-examples.js";
 import { findTrends, type Trends, trendOn } from "./trends.js";
 
 /** Random items join each pool, so that the network also learns to score what a filter or a search brings up. */
@@ -33,7 +33,7 @@ export interface ValidationExample {
 export class HoldoutModel {
   readonly hasRepeats: boolean;
   private readonly ranker: Ranker;
-  private readonly links: LinkRows;
+  private readonly links: Links;
   private readonly trends: Trends;
   private readonly allowed: ItemSet;
   private readonly popular: Int32Array;
@@ -48,7 +48,7 @@ export class HoldoutModel {
     const networks = { next: priorWeights("next", model), cart: priorWeights("cart", model) };
     this.ranker = new Ranker({ ...model, networks }, { allFeatures: true });
     this.hasRepeats = model.repeatShare >= FEW_REPEATS;
-    this.links = findLinks(kept, model, alike);
+    this.links = new Links(kept, model, alike);
     this.trends = findTrends(kept);
     this.allowed = ItemSet.all(all.itemCount);
     const { count } = model.features;
@@ -65,22 +65,26 @@ export class HoldoutModel {
         wanted.set(item, (wanted.get(item) ?? 0) + weight / Math.sqrt(rows.length));
     }
     const pool = ranker.pool(user, { allowed, excluded });
-    if (!pool.some((item) => wanted.has(item))) return undefined;
-    const candidates = Array.from(pool);
+    const candidates: number[] = [];
+    for (let index = 0; index < pool.length; index++) candidates.push(pool[index]);
+    if (!candidates.some((item) => wanted.has(item))) return undefined;
     for (let draw = 0; draw < RANDOM_NEGATIVES && candidates.length < MOST_ROWS; draw++) {
       const item = Math.floor(random() * allowed.itemCount);
       if (!candidates.includes(item) && !excluded.includes(item)) candidates.push(item);
     }
     // Importance sampling: a negative that is kept with the chance p stands for 1 / p of its kind.
-    const chances = softmax(ranker.scoreBatch(user, candidates).map((score) => score / 2));
+    const chances = ranker.scoreBatch(user, candidates);
+    for (let index = 0; index < chances.length; index++) chances[index] /= 2;
+    softmax(chances);
     const [kept, offsets, weights]: number[][] = [[], [], []];
-    for (const [index, item] of candidates.entries()) {
+    for (let index = 0; index < candidates.length; index++) {
+      const weight = wanted.get(candidates[index]) ?? 0;
       const share = (1 - EVEN_SHARE) * chances[index] + EVEN_SHARE / candidates.length;
-      const chance = wanted.has(item) ? 1 : Math.min(1, NEGATIVES * share);
+      const chance = weight > 0 ? 1 : Math.min(1, NEGATIVES * share);
       if (random() >= chance) continue;
       kept.push(index);
       offsets.push(-Math.log(chance));
-      weights.push(wanted.get(item) ?? 0);
+      weights.push(weight);
     }
     return { rows: ranker.inputBytes(kept, STEPS), offsets, weights };
   }
@@ -124,7 +128,7 @@ export class HoldoutModel {
       times: rows.map((row) => time[told ? rows[rows.length - 1] : row]),
     };
     const seeds = cart ? cartSeedsOf(cart, history, this.ranker.model) : seedsOf(history, this.ranker.model);
-    const links = seeds.seeds.map((seed) => rowAt(this.links, seed.item));
+    const links = seeds.seeds.map((seed) => this.links.of(seed.item));
     const live = told && this.ranker.model.now > 0 ? rows.length : seeds.live;
     return { ...seeds, live, links, trend: trendOn(this.trends, seeds.day) };
   }

@@ -4,6 +4,7 @@
 
 import { INTERACTION } from "../../../plugin/users/history.js";
 import { permutation, type Random } from "../../numeric/random.js";
+import { evenSample } from "../../numeric/statistics.js";
 import { cutOffOf, hideLast } from "../shared/holdout.js";
 import { type Case, casesAfter, isWanted, range } from "./cases.js";
 import type { Interactions } from "./interactions.js";
@@ -30,6 +31,17 @@ const UNORDERED = 0.5;
 const SHORT_SHARE = 0.25;
 const LONGEST_SHORT = 3;
 
+/** The first time, and the first day made up from the input's order, from which rows are hidden. */
+interface CutOff {
+  time: number;
+  inputDay: number;
+}
+
+const NEVER: CutOff = { time: Number.POSITIVE_INFINITY, inputDay: Number.POSITIVE_INFINITY };
+
+/** Which rows to hide: these users' last `depth`, or those from a cut-off on, of which those before `end` are asked for. */
+export type HoldoutPlan = { users: Int32Array; depth: number } | { start: CutOff; end: CutOff };
+
 export interface Holdout {
   /** A 1 for each row to build the model without. */
   hidden: Uint8Array;
@@ -38,7 +50,8 @@ export interface Holdout {
 
 function holdOutLast(interactions: Interactions, users: Int32Array, depth: number, random: Random): Holdout {
   const { starts, item, type } = interactions;
-  const histories = { starts, rows: item.map((_, row) => row) };
+  const histories = { starts, rows: new Int32Array(item.length) };
+  for (let row = 0; row < item.length; row++) histories.rows[row] = row;
   const time = interactions.time.slice();
   // `hideLast` picks any one of the rows that share the latest time.
   for (const user of users) {
@@ -60,22 +73,39 @@ function holdOutLast(interactions: Interactions, users: Int32Array, depth: numbe
   return { hidden, cases };
 }
 
-/** A 1 for each row in the latest `share`. Where events span less time than reviews, the events set the date. */
-function latestRows({ time, inputDay, type, weight }: Interactions, share: number): Uint8Array {
+/** Where the latest `share` of the rows start. Where events span less time than reviews, the events set the date. */
+function cutOffsOf({ time, inputDay, type, weight }: Interactions): (share: number) => CutOff {
   // A crawl could otherwise fill a whole period.
-  const usual = time.map((value, row) => (weight[row] >= LEAST_USUAL_WEIGHT ? value : Number.NaN));
-  const ofEvents = usual.map((value, row) => (type[row] === INTERACTION.review ? Number.NaN : value));
-  const dates = [cutOffOf(usual, share), cutOffOf(ofEvents, share)].filter(Number.isFinite);
-  const date = dates.length > 0 ? Math.max(...dates) : Number.POSITIVE_INFINITY;
-  const inputCutOff = cutOffOf(
-    inputDay.map((day, row) => (weight[row] >= LEAST_USUAL_WEIGHT ? day : Number.NaN)),
-    share,
-  );
-  return type.map((_, row) => Number(time[row] >= date || inputDay[row] >= inputCutOff));
+  const usual = (valueAt: (row: number) => number): Float64Array =>
+    evenSample(time.length, (row) => (weight[row] >= LEAST_USUAL_WEIGHT ? valueAt(row) : Number.NaN)).sort();
+  const times = [
+    usual((row) => time[row]),
+    usual((row) => (type[row] === INTERACTION.review ? Number.NaN : time[row])),
+  ];
+  const inputDays = usual((row) => inputDay[row]);
+  return (share) => {
+    const dates = times.map((sample) => cutOffOf(sample, share)).filter(Number.isFinite);
+    return { time: dates.length > 0 ? Math.max(...dates) : NEVER.time, inputDay: cutOffOf(inputDays, share) };
+  };
 }
 
-export function* holdouts(interactions: Interactions, random: Random): Generator<Holdout> {
+/** A 1 for each row from the cut-off on. */
+function rowsFrom({ time, inputDay }: Interactions, cutOff: CutOff): Uint8Array {
+  const marks = new Uint8Array(time.length);
+  for (let row = 0; row < marks.length; row++)
+    if (time[row] >= cutOff.time || inputDay[row] >= cutOff.inputDay) marks[row] = 1;
+  return marks;
+}
+
+export function holdOut(interactions: Interactions, plan: HoldoutPlan, random: Random): Holdout {
+  if ("users" in plan) return holdOutLast(interactions, plan.users, plan.depth, random);
+  const hidden = rowsFrom(interactions, plan.start);
+  return { hidden, cases: casesAfter(interactions, hidden, rowsFrom(interactions, plan.end), random) };
+}
+
+export function planHoldouts(interactions: Interactions, random: Random): HoldoutPlan[] {
   const { starts, userCount, item, type, time, inputDay } = interactions;
+  const plans: HoldoutPlan[] = [];
   const roundsOf = ({ rows, most }: typeof LAST_ROUNDS): number =>
     Math.max(1, Math.min(most, Math.floor(rows / item.length)));
   const lengthOf = (user: number): number => starts[user + 1] - starts[user];
@@ -86,18 +116,18 @@ export function* holdouts(interactions: Interactions, random: Random): Generator
   const rounds = users.length && roundsOf(LAST_ROUNDS);
   const perRound = Math.ceil(Math.min(LAST_CASES, MOST_HIDDEN * pairable, users.length / Math.min(rounds, FOLDS)));
   for (let round = 0, start = 0, depth = 1; round < rounds; round++) {
-    yield holdOutLast(interactions, users.subarray(start, start + perRound), depth, random);
+    plans.push({ users: users.slice(start, start + perRound), depth });
     start += perRound;
     if (start >= users.length) [start, depth] = [0, depth + 1];
   }
 
   const hasEvents = type.some((kind) => kind !== INTERACTION.review);
   const cutOffs = hasEvents ? roundsOf(CUT_OFF_ROUNDS) : Math.ceil(rounds / FOLDS);
-  let later: Uint8Array = new Uint8Array(item.length);
-  for (let round = 1; round <= cutOffs; round++) {
-    const hidden = latestRows(interactions, round * PERIOD);
-    if (hidden.some((isHidden, row) => isHidden > later[row]))
-      yield { hidden, cases: casesAfter(interactions, hidden, later, random) };
-    later = hidden;
+  const cutOffAt = cutOffsOf(interactions);
+  for (let round = 1, end = NEVER; round <= cutOffs; round++) {
+    const start = cutOffAt(round * PERIOD);
+    if (start.time < end.time || start.inputDay < end.inputDay) plans.push({ start, end });
+    end = start;
   }
+  return plans;
 }

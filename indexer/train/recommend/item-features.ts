@@ -1,8 +1,10 @@
-import { Channel } from "../../../plugin/recommend/kernel-constants.js";
-import { type ItemModel, SALES_WEIGHTS, SAMPLED_DAYS } from "../../../plugin/recommend/model.js";
+import { Channel, SAMPLED_DAYS } from "../../../plugin/recommend/kernel-constants.js";
+import { type ItemModel, SALES_WEIGHTS } from "../../../plugin/recommend/model.js";
 import { INTERACTION } from "../../../plugin/users/history.js";
+import { pickInto, sharedArray } from "../../numeric/shared-arrays.js";
 import { mean } from "../../numeric/statistics.js";
-import { agesOf, fading, type Interactions, latestOf } from "./interactions.js";
+import { agesOf, fading, latestOf } from "./ages.js";
+import type { Interactions } from "./interactions.js";
 import { ordersOf } from "./regression.js";
 
 /** An item's means are shrunk as if it had this many more rows at the shop's mean. */
@@ -98,8 +100,8 @@ function withSums(interactions: Interactions): Rows {
 }
 
 function sampleDays({ itemCount, byItem, day }: Interactions): Float32Array {
-  const sampled = new Float32Array(itemCount * SAMPLED_DAYS).fill(Number.POSITIVE_INFINITY);
-  const days = new Float32Array(byItem.rows.length).map((_, index) => day[byItem.rows[index]]);
+  const sampled = sharedArray(Float32Array, itemCount * SAMPLED_DAYS).fill(Number.POSITIVE_INFINITY);
+  const days = pickInto(new Float32Array(day.length), day, byItem.rows);
   for (let item = 0; item < itemCount; item++) {
     // NaN sorts last.
     const own = days.subarray(byItem.starts[item], byItem.starts[item + 1]).sort();
@@ -131,7 +133,7 @@ function repeatShareOf({ type, previous, weight }: Interactions): number {
 }
 
 function togetherBy(interactions: Interactions): Channel {
-  if (!ordersOf(interactions).next().done) return Channel.sameOrder;
+  if (ordersOf(interactions).days.length > 0) return Channel.sameOrder;
   return interactions.visitSize.some((size) => size > 1) ? Channel.sameVisit : Channel.ever;
 }
 

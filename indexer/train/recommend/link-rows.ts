@@ -35,13 +35,16 @@ export function keepRow(rows: LinkRows, row: number, size: number, { rowItems, r
 }
 
 type Tally = Record<"sums" | "blends", ArraySpec<Float32Array>> &
-  Record<"tallies" | "met" | "chosen" | "rowItems", ArraySpec<Int32Array>> & { rowStrengths: ArraySpec<Uint8Array> };
+  Record<"tallies" | "addresses" | "met" | "chosen" | "rowItems", ArraySpec<Int32Array>> & {
+    rowStrengths: ArraySpec<Uint8Array>;
+  };
 
 /** The arrays of link-rows.as.ts. */
 export function tallyFor(itemCount: number): Tally {
   return {
     tallies: [Int32Array, 256],
     sums: [Float32Array, itemCount * CHANNELS],
+    addresses: [Int32Array, itemCount],
     met: [Int32Array, itemCount],
     chosen: [Int32Array, itemCount],
     blends: [Float32Array, itemCount],

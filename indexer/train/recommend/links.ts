@@ -1,11 +1,12 @@
 import { HOP_WIDTH, MOST_LINKS, TEXT_WIDTH } from "../../../plugin/recommend/kernel-constants.js";
-import type { ItemModel } from "../../../plugin/recommend/model.js";
+import type { ItemLinks, ItemModel } from "../../../plugin/recommend/model.js";
 import { INTERACTION } from "../../../plugin/users/history.js";
 import { loadKernelWith } from "../../../plugin/wasm/load.js";
 import type { TextNeighbours } from "../domains/neighbours.js";
-import { agesOf, fading, type Interactions } from "./interactions.js";
-import { emptyRows, keepRow, type LinkRows, tallyFor } from "./link-rows.js";
-import { regressOrders } from "./regression.js";
+import { agesOf, fading } from "./ages.js";
+import type { Interactions } from "./interactions.js";
+import { emptyRows, keepRow, type LinkRows, rowAt, tallyFor } from "./link-rows.js";
+import { ordersOf, regressOrders } from "./regression.js";
 
 /** In days, for the channel `lastWeeks`. That of `lastDays` is a quarter. */
 const HALF_LIFE = 30;
@@ -21,7 +22,6 @@ export interface Alike {
 }
 
 interface LinksKernel {
-  findNearest(item: number): void;
   link(item: number, width: number, prefers: boolean): number;
 }
 
@@ -46,24 +46,21 @@ function weighted(
   return [nearest, weights];
 }
 
-/**
- * Works out which other items go with each item. Links to items with a 1 in `listed` come first, or discontinued ones
- * would crowd them out.
- */
-export function findLinks(interactions: Interactions, model: ItemModel, alike: Alike, listed?: Uint8Array): LinkRows {
-  const { itemCount, byItem, user, type, visit } = interactions;
-  const orders = visit.map((first, row) => (type[row] === INTERACTION.purchase ? first : -1));
+/** For each type of row, how much it counts as the target of a `bought` link. */
+function buyingOf(type: Uint8Array, { typeOf }: ItemModel): Float32Array {
+  let purchases = 0;
+  for (let row = 0; row < type.length; row++) if (type[row] === INTERACTION.purchase) purchases++;
+  // The rarer purchases are among the rows, the more each counts, or views would crowd their links out.
+  const purchase = Math.min(MOST_BUYING, Math.sqrt(type.length / purchases));
+  const byType: Record<number, number> = { [INTERACTION.cart]: purchase / 2, [INTERACTION.purchase]: purchase };
+  return Float32Array.from(typeOf, (kind) => byType[kind] ?? 0);
+}
+
+function loadLinks(interactions: Interactions, model: ItemModel, alike: Alike, listed?: Uint8Array) {
+  const { itemCount, byItem, user, type } = interactions;
   const [textItems, textWeights] = weighted(alike.text, CHANCE_COSINE.text, 2);
   const [titleItems, titleWeights] = weighted(alike.title, CHANCE_COSINE.title, 1);
-  // The rarer purchases are among the rows, the more each counts, or views would crowd their links out.
-  const purchase = Math.min(
-    MOST_BUYING,
-    Math.sqrt(type.length / type.filter((kind) => kind === INTERACTION.purchase).length),
-  );
-  const buying = model.typeOf.map(
-    (kind) => ({ [INTERACTION.cart]: purchase / 2, [INTERACTION.purchase]: purchase })[kind] ?? 0,
-  );
-  const { run, arrays } = loadKernelWith<LinksKernel>("links")({
+  return loadKernelWith<LinksKernel>("links")({
     ...tallyFor(itemCount),
     ...{ textItems, textWeights, titleItems, titleWeights },
     users: user,
@@ -76,17 +73,53 @@ export function findLinks(interactions: Interactions, model: ItemModel, alike: A
     visits: interactions.visit,
     visitSizes: interactions.visitSize,
     moments: interactions.moment,
-    orders,
-    buying: new Float32Array(type.length).map((_, row) => buying[type[row]]),
+    types: type,
+    purchases: Uint8Array.from(model.typeOf.keys(), (kind) => Number(kind === INTERACTION.purchase)),
+    buying: buyingOf(type, model),
     recency: fading(agesOf(interactions), HALF_LIFE),
     counts: model.features.count,
     damping: model.features.count.map((count) => (10 / (5 + count)) ** 0.2),
     preferred: listed ?? new Uint8Array(),
     nearest: [Int32Array, itemCount * (1 + 2 * HOP_WIDTH)],
   });
-  for (let item = 0; item < itemCount; item++) run.findNearest(item);
-  const rows = emptyRows(itemCount, Math.min(itemCount, MOST_LINKS));
-  for (let item = 0; item < itemCount; item++) keepRow(rows, item, run.link(item, rows.width, !!listed), arrays);
-  regressOrders(rows, interactions);
-  return rows;
+}
+
+/** Works out which other items go with an item, when that is first asked: a holdout's cases need only some of the rows. */
+export class Links {
+  private readonly rows: LinkRows;
+  private readonly isFound: Uint8Array;
+  private readonly kernel: ReturnType<typeof loadLinks>;
+
+  /** Links to items with a 1 in `listed` come first, or discontinued ones would crowd them out. */
+  constructor(
+    interactions: Interactions,
+    model: ItemModel,
+    alike: Alike,
+    private readonly listed?: Uint8Array,
+  ) {
+    const { itemCount } = interactions;
+    this.kernel = loadLinks(interactions, model, alike, listed);
+    this.rows = emptyRows(itemCount, Math.min(itemCount, MOST_LINKS));
+    this.isFound = new Uint8Array(itemCount);
+    const orders = ordersOf(interactions);
+    for (let line = 0; line < orders.items.length; line++) this.find(orders.items[line]);
+    regressOrders(this.rows, orders);
+  }
+
+  of(item: number): ItemLinks {
+    this.find(item);
+    return rowAt(this.rows, item);
+  }
+
+  all(): LinkRows {
+    for (let item = 0; item < this.isFound.length; item++) this.find(item);
+    return this.rows;
+  }
+
+  private find(item: number): void {
+    if (this.isFound[item]) return;
+    this.isFound[item] = 1;
+    const { run, arrays } = this.kernel;
+    keepRow(this.rows, item, run.link(item, this.rows.width, this.listed !== undefined), arrays);
+  }
 }

@@ -2,38 +2,20 @@
 
 import { UNITS } from "../../../plugin/recommend/kernel-constants.js";
 import type { ItemModel, ListName } from "../../../plugin/recommend/model.js";
-import {
-  MOST_ROWS,
-  type NetworkWeights,
-  networkArrays,
-  packWeights,
-  softmax,
-} from "../../../plugin/recommend/network.js";
-import { loadKernelWith } from "../../../plugin/wasm/load.js";
+import { MOST_ROWS, type NetworkWeights } from "../../../plugin/recommend/network.js";
+import { type ArraySpec, loadKernelWith } from "../../../plugin/wasm/load.js";
 import { permutation, type Random } from "../../numeric/random.js";
+import { HEADER_BYTES, type PackedExample, STEPS, survey } from "./packed-examples.js";
 
 const EPOCHS = 10;
 const BATCH = 32;
 const RATE = 0.004;
+/** How fast Adam forgets the slope, and its square. */
+const MOMENT_RATES = [0.1, 0.01] as const;
 /** The weight decay towards the prior, against the loss summed over all examples. */
 const DECAY = 3;
 /** With fewer examples than this, the rate falls in proportion, and the weights stay near the prior. */
 const AMPLE_EXAMPLES = 1_000;
-/** The features' means are taken from about this many examples. */
-const AVERAGED = 1_000;
-
-/** An example holds each feature as a byte, in steps of one over this. */
-export const STEPS = 16;
-
-/** The candidates of one case. */
-export interface RankingExample {
-  /** A row of features for each. */
-  rows: Uint8Array;
-  /** What is added to each score: the logarithm of how many candidates it stands for. */
-  offsets: number[];
-  /** Of each in the loss. 0 unless it is a hidden item. */
-  weights: number[];
-}
 
 /** The weights that training starts from and decays to: a linear mix of links, popularity and the user's own items. */
 export function priorWeights(list: ListName, { repeatShare }: ItemModel): NetworkWeights {
@@ -47,112 +29,119 @@ export function priorWeights(list: ListName, { repeatShare }: ItemModel): Networ
 }
 
 interface NetworkKernel {
-  decode(count: number, width: number, step: number): void;
-  forward(count: number, columns: number): void;
-  backward(count: number, columns: number): void;
+  configure(features: number, width: number, step: number): void;
+  narrow(count: number, wideWidth: number, start: number): void;
+  roundWeights(): void;
+  forward(start: number, count: number): void;
+  addGradient(start: number, count: number): void;
+  adam(rate: number, share: number, decay: number, firstRate: number, secondRate: number): void;
 }
 
-/** Each feature's mean, and whether it has more than one value. */
-function survey(examples: RankingExample[], width: number): { means: Float64Array; varies: Uint8Array } {
-  const [sums, varies] = [new Float64Array(width), new Uint8Array(width)];
-  let count = 0;
-  for (let index = 0; index < examples.length; index += Math.ceil(examples.length / AVERAGED)) {
-    const [{ rows }, { rows: first }] = [examples[index], examples[0]];
-    for (let cell = 0; cell < rows.length; count++) {
-      for (let column = 0; column < width; column++, cell++) {
-        sums[column] += rows[cell];
-        varies[column] |= Number(rows[cell] !== first[column]);
-      }
-    }
-  }
-  return { means: sums.map((sum) => sum / STEPS / count || 0), varies };
+/** `width` is the number of `columns` rounded up to a multiple of 8. */
+function loadNetwork(columns: number[], width: number, wideWidth: number, exampleBytes: number) {
+  const parameters: ArraySpec<Float32Array> = [Float32Array, (width + 1) * UNITS];
+  const kernel = loadKernelWith<NetworkKernel>("network")({
+    weights: parameters,
+    prior: parameters,
+    gradient: parameters,
+    firstMoments: parameters,
+    secondMoments: parameters,
+    wideRows: [Uint8Array, MOST_ROWS * wideWidth],
+    columns: Int32Array.from(columns),
+    examples: [Uint8Array, exampleBytes + (MOST_ROWS + 1) * width],
+    means: [Uint16Array, width],
+    rows: [Uint16Array, MOST_ROWS * width],
+    pairedRows: [Uint16Array, MOST_ROWS * width],
+    pairedWeights: [Uint16Array, width * UNITS],
+    pairedSlopes: [Uint16Array, MOST_ROWS * UNITS],
+    hidden: [Float32Array, (MOST_ROWS + 1) * UNITS],
+    scores: [Float32Array, MOST_ROWS],
+  });
+  kernel.run.configure(columns.length, width, 1 / STEPS);
+  return kernel;
 }
 
 export class Network {
-  readonly arrays: Record<"weights" | "scores" | "gradient" | "shifts", Float32Array> & { bytes: Uint8Array };
-  private readonly run: NetworkKernel;
-  /** The features that it reads: those of the prior, and those that vary in this shop. The constant 1 is the last. */
-  private readonly used: string[];
-  private readonly width: number;
+  readonly run: NetworkKernel;
+  readonly arrays: ReturnType<typeof loadNetwork>["arrays"];
+  /** The features that it reads, which are those of the prior and those that vary in this shop, with their weights. */
+  private readonly inputs: { name: string; mean: number; weights: Float32Array }[];
+  /** By example: its number of rows, and where it starts in the kernel. The rows of `score` follow the last. */
+  private readonly counts: Int32Array;
+  private readonly starts: Uint32Array;
 
+  /** The last of the `names` is the constant 1. */
   constructor(
     private readonly names: string[],
     prior: NetworkWeights,
-    private readonly examples: RankingExample[],
+    examples: PackedExample[],
   ) {
-    const width = names.length;
-    const { means, varies } = survey(examples, width);
-    this.used = names.filter((name, column) => varies[column] || prior.inputs[name]);
-    const inputs = Object.fromEntries(this.used.map((name) => [name, prior.inputs[name] ?? new Float32Array()]));
-    const { run, arrays } = loadKernelWith<NetworkKernel>("network")({
-      ...networkArrays(width),
-      ...packWeights({ inputs, output: prior.output }, names),
-      gradient: [Float32Array, (this.used.length + 2) * UNITS],
-      bytes: [Uint8Array, MOST_ROWS * width],
-      // Centred features train faster.
-      shifts: Float32Array.from(means, (mean, column) => (column < width - 1 ? -mean : 0)),
-    });
-    [this.run, this.arrays, this.width] = [run, arrays, width];
+    const { means, varies } = survey(examples, names.length);
+    // Centred features train faster.
+    means[names.length - 1] = 0;
+    const columns = [...names.keys()].filter((column) => varies[column] || prior.inputs[names[column]]);
+    const width = 8 * Math.ceil(columns.length / 8);
+    const counts = Int32Array.from(examples, ({ length }) => length / (HEADER_BYTES + names.length));
+    const starts = new Uint32Array(counts.length + 1);
+    for (const [index, count] of counts.entries()) starts[index + 1] = starts[index] + count * (HEADER_BYTES + width);
+    const { run, arrays } = loadNetwork(columns, width, names.length, starts[counts.length]);
+    [this.run, this.arrays, this.counts, this.starts] = [run, arrays, counts, starts];
+    for (const [index, example] of examples.entries()) {
+      const header = HEADER_BYTES * counts[index];
+      arrays.examples.set(example.subarray(0, header), starts[index]);
+      this.loadRows(example.subarray(header), starts[index] + header);
+    }
+    this.inputs = columns.map((column, index) => ({
+      name: names[column],
+      mean: means[column] / STEPS,
+      weights: arrays.weights.subarray((index + 1) * UNITS, (index + 2) * UNITS),
+    }));
+    arrays.means.set(columns.map((column) => means[column]));
+    arrays.weights.set(prior.output);
+    for (const { name, weights } of this.inputs) weights.set(prior.inputs[name] ?? []);
+    arrays.prior.set(arrays.weights);
+    run.roundWeights();
   }
 
   /** Adam, with a rate that falls evenly to zero. Without examples, the weights stay the prior. */
   fit(random: Random): void {
-    const { examples } = this;
-    if (examples.length === 0) return;
-    const { weights, gradient } = this.arrays;
-    const prior = weights.slice();
-    for (let at = UNITS; at < weights.length; at++) if (at % UNITS > 0) weights[at] = 0.2 * (random() - 0.5);
-    const [first, second] = [new Float64Array(weights.length), new Float64Array(weights.length)];
-    const order = Array.from({ length: EPOCHS }, () => [...permutation(examples.length, random)]).flat();
+    const { run, counts, starts } = this;
+    const examples = counts.length;
+    if (examples === 0) return;
+    for (const { weights } of this.inputs)
+      for (let unit = 1; unit < UNITS; unit++) weights[unit] = 0.2 * (random() - 0.5);
+    run.roundWeights();
+    const order = new Int32Array(EPOCHS * examples);
+    for (let epoch = 0; epoch < EPOCHS; epoch++) order.set(permutation(examples, random), epoch * examples);
     const steps = Math.ceil(order.length / BATCH);
-    const fullRate = RATE * Math.min(1, examples.length / AMPLE_EXAMPLES);
-    const decay = DECAY / examples.length;
+    const fullRate = RATE * Math.min(1, examples / AMPLE_EXAMPLES);
     for (let step = 1; step <= steps; step++) {
-      for (const index of order.slice((step - 1) * BATCH, step * BATCH)) this.addGradient(examples[index]);
-      const rate = (fullRate * (1 - (step - 1) / steps) * Math.sqrt(1 - 0.99 ** step)) / (1 - 0.9 ** step);
-      for (let at = 0; at < weights.length; at++) {
-        const slope = gradient[at] / BATCH + decay * (weights[at] - prior[at]);
-        first[at] = 0.9 * first[at] + 0.1 * slope;
-        second[at] = 0.99 * second[at] + 0.01 * slope * slope + 1e-10;
-        weights[at] -= (rate * first[at]) / Math.sqrt(second[at]);
-        // Arithmetic on subnormal numbers is slow, and an unused weight would decay into them.
-        if (Math.abs(weights[at]) < 1e-12) weights[at] = 0;
-      }
-      gradient.fill(0);
+      for (const index of order.subarray((step - 1) * BATCH, step * BATCH))
+        run.addGradient(starts[index], counts[index]);
+      const [first, second] = MOMENT_RATES.map((rate) => 1 - (1 - rate) ** step);
+      const rate = (fullRate * (1 - (step - 1) / steps) * Math.sqrt(second)) / first;
+      run.adam(rate, 1 / BATCH, DECAY / examples, ...MOMENT_RATES);
     }
   }
 
   /** Serving does not centre its rows, so the bias takes the means in. */
   weights(): NetworkWeights {
-    const { weights, shifts } = this.arrays;
-    const row = (index: number): Float32Array => weights.slice(index * UNITS, (index + 1) * UNITS);
-    const inputs = Object.fromEntries(this.used.map((name, index) => [name, row(index + 1)]));
-    for (const name of this.used) {
-      const shift = shifts[this.names.indexOf(name)];
-      for (let unit = 0; unit < UNITS; unit++) inputs.bias[unit] += shift * inputs[name][unit];
-    }
-    return { inputs, output: row(0) };
-  }
-
-  /** Adds the gradient of −Σ weights × log softmax(scores + offsets). */
-  addGradient({ rows, offsets, weights }: RankingExample): void {
-    const slopes = this.score(rows);
-    let total = 0;
-    for (let index = 0; index < slopes.length; index++) {
-      slopes[index] += offsets[index];
-      total += weights[index];
-    }
-    softmax(slopes);
-    for (let index = 0; index < slopes.length; index++) slopes[index] = total * slopes[index] - weights[index];
-    this.run.backward(slopes.length, this.used.length);
+    const inputs = Object.fromEntries(this.inputs.map(({ name, weights }) => [name, weights.slice()]));
+    for (const { mean, weights } of this.inputs)
+      for (let unit = 0; unit < UNITS; unit++) inputs.bias[unit] -= mean * weights[unit];
+    return { inputs, output: this.arrays.weights.slice(0, UNITS) };
   }
 
   /** The next call overwrites the scores. */
   score(rows: Uint8Array): Float32Array {
-    const count = rows.length / this.width;
-    this.arrays.bytes.set(rows);
-    this.run.decode(count, this.width, 1 / STEPS);
-    this.run.forward(count, this.used.length);
+    const [start, count] = [this.starts[this.counts.length], rows.length / this.names.length];
+    this.loadRows(rows, start);
+    this.run.forward(start, count);
     return this.arrays.scores.subarray(0, count);
+  }
+
+  private loadRows(rows: Uint8Array, start: number): void {
+    this.arrays.wideRows.set(rows);
+    this.run.narrow(rows.length / this.names.length, this.names.length, start);
   }
 }

@@ -18,50 +18,80 @@ const LARGEST_BASKET = 200;
 /** Brings the weights to the scale of the other channels. */
 const SCALE = 200;
 
+/** Order n has the distinct items from `starts[n]` up to `starts[n + 1]`. */
+interface Orders {
+  starts: Int32Array;
+  items: Int32Array;
+  days: Float32Array;
+}
+
 /** The orders of several items. An order is the purchases of one visit, so that it needs no number. */
-export function* ordersOf({
-  item,
-  type,
-  visitSize,
-  day,
-  inputDay,
-}: Interactions): Generator<{ items: number[]; day: number }> {
-  for (let start = 0; start < item.length; start += visitSize[start]) {
-    if (visitSize[start] === 1) continue;
-    const items: number[] = [];
-    for (let row = start; row < start + visitSize[start]; row++)
-      if (type[row] === INTERACTION.purchase) items.push(item[row]);
-    const distinct = items.length > 1 ? [...new Set(items)] : items;
-    if (distinct.length > 1) yield { items: distinct, day: day[start] || inputDay[start] || 0 };
+export function ordersOf({ itemCount, item, type, visitSize, day, inputDay }: Interactions): Orders {
+  const [starts, items] = [new Int32Array(item.length + 1), new Int32Array(item.length)];
+  const [days, lastVisit] = [new Float32Array(item.length), new Int32Array(itemCount).fill(-1)];
+  let count = 0;
+  for (let visit = 0; visit < item.length; visit += visitSize[visit]) {
+    let end = starts[count];
+    for (let row = visit; row < visit + visitSize[visit]; row++) {
+      if (type[row] !== INTERACTION.purchase || lastVisit[item[row]] === visit) continue;
+      lastVisit[item[row]] = visit;
+      items[end++] = item[row];
+    }
+    if (end - starts[count] < 2) continue;
+    days[count] = day[visit] || inputDay[visit] || 0;
+    starts[++count] = end;
+  }
+  return {
+    starts: starts.subarray(0, count + 1),
+    items: items.subarray(0, starts[count]),
+    days: days.subarray(0, count),
+  };
+}
+
+/** One step of gradient descent. `errors` is zero before and after it, and `seen` counts each item's baskets. */
+function step(
+  basket: Int32Array,
+  { width, sizes, items }: LinkRows,
+  { weights, errors, seen }: Record<"weights" | "errors" | "seen", Float32Array>,
+): void {
+  const share = Math.min(1, SMALL_BASKET / basket.length);
+  for (let index = 0; index < basket.length; index++) {
+    const own = basket[index];
+    errors[own] -= 1;
+    for (let link = own * width, end = link + sizes[own]; link < end; link++) errors[items[link]] += weights[link];
+  }
+  for (let index = 0; index < basket.length; index++) {
+    const own = basket[index];
+    seen[own] += share;
+    const rate = (share * Math.max(LEAST_RATE, 1 / (seen[own] + DAMPING))) / 2;
+    for (let link = own * width, end = link + sizes[own]; link < end; link++)
+      weights[link] -= rate * errors[items[link]];
+  }
+  // Filling is many times faster for each item than following links.
+  if (errors.length < 16 * width * basket.length) {
+    errors.fill(0);
+    return;
+  }
+  for (let index = 0; index < basket.length; index++) {
+    const own = basket[index];
+    errors[own] = 0;
+    for (let link = own * width, end = link + sizes[own]; link < end; link++) errors[items[link]] = 0;
   }
 }
 
 /** Writes the weights into the links' channel `orderRegression`. A negative one becomes 0. */
-export function regressOrders({ width, sizes, items, strengths }: LinkRows, interactions: Interactions): void {
-  const orders = [...ordersOf(interactions)].filter((order) => order.items.length <= LARGEST_BASKET);
-  if (orders.length === 0) return;
-  const baskets = orders.sort((a, b) => a.day - b.day).map((order) => order.items);
-  const weights = new Float32Array(items.length);
-  const [errors, seen] = [new Float32Array(sizes.length), new Float32Array(sizes.length)];
+export function regressOrders(links: LinkRows, { starts, items, days }: Orders): void {
+  if (days.length === 0) return;
+  const oldestFirst = Array.from(days.keys()).sort((a, b) => days[a] - days[b]);
+  const weights = new Float32Array(links.items.length);
+  const state = { weights, errors: new Float32Array(links.sizes.length), seen: new Float32Array(links.sizes.length) };
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
-    for (const basket of baskets) {
-      const share = Math.min(1, SMALL_BASKET / basket.length);
-      for (const own of basket) {
-        errors[own] -= 1;
-        for (let link = own * width, end = link + sizes[own]; link < end; link++) errors[items[link]] += weights[link];
-      }
-      for (const own of basket) {
-        seen[own] += share;
-        const rate = (share * Math.max(LEAST_RATE, 1 / (seen[own] + DAMPING))) / 2;
-        for (let link = own * width, end = link + sizes[own]; link < end; link++)
-          weights[link] -= rate * errors[items[link]];
-      }
-      for (const own of basket) {
-        errors[own] = 0;
-        for (let link = own * width, end = link + sizes[own]; link < end; link++) errors[items[link]] = 0;
-      }
+    for (const order of oldestFirst) {
+      const basket = items.subarray(starts[order], starts[order + 1]);
+      if (basket.length <= LARGEST_BASKET) step(basket, links, state);
     }
   }
   for (let link = 0; link < weights.length; link++)
-    strengths[link * CHANNELS + Channel.orderRegression] = toMinifloat(SCALE * weights[link]);
+    if (weights[link] > 0)
+      links.strengths[link * CHANNELS + Channel.orderRegression] = toMinifloat(SCALE * weights[link]);
 }

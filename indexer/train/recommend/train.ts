@@ -1,51 +1,20 @@
+import pMap from "p-map";
 import { SINGLE_ROW } from "../../../plugin/generation/table.js";
-import { type ItemLinks, LINKS, RANKING, SALES, TRENDS } from "../../../plugin/recommend/model.js";
+import { type ItemLinks, LINKS, type ListName, RANKING, SALES, TRENDS } from "../../../plugin/recommend/model.js";
 import { DESCRIPTION, OWN_FIELDS, ownTexts } from "../../../plugin/search/fields.js";
-import { INTERACTION } from "../../../plugin/users/history.js";
 import type { Corpus } from "../../corpus/corpus.js";
-import { sharedArray } from "../../numeric/shared-arrays.js";
 import type { TextNeighbours } from "../domains/neighbours.js";
 import type { Trained, Training } from "../shared/training.js";
-import { fitNetworksTask, fitTablesTask } from "./fit.js";
-import type { InteractionLog } from "./interactions.js";
+import { collectExamplesTask, joinDatasets, planDatasetTask } from "./dataset.js";
+import { fitNetworkTask, fitTablesTask } from "./fit.js";
 import { type LinkRows, rowAt } from "./link-rows.js";
+import { logSourceOf, MOST_LOG_ROWS } from "./log.js";
 import { titleNeighboursTask } from "./titles.js";
 
-/** Below this many examples, the weights hardly leave their prior. */
+/** Below this many examples, the weights hardly leave their prior, and a cart is ranked as the end of a history. */
 const FEW_EXAMPLES = 100;
-
-function logOf({ users, items, reviews, events, documents, scale }: Corpus): InteractionLog {
-  /** The events' values and then the reviews'. A number stands for all of its kind. */
-  function join<Column extends Uint8Array | Int32Array | Float64Array>(
-    kind: Parameters<typeof sharedArray<Column>>[0],
-    ...parts: (Column | number)[]
-  ): Column {
-    const column = sharedArray(kind, events.count + reviews.count);
-    for (const [index, part] of parts.entries()) {
-      if (typeof part === "number") column.fill(part, index * events.count);
-      else column.set(part, index * events.count);
-    }
-    return column;
-  }
-  const mentions = new Int32Array(items.length);
-  for (const named of documents.items) for (const mentioned of named) mentions[mentioned]++;
-  return {
-    userCount: users.length,
-    sessionCount: events.sessions,
-    orderCount: events.orders,
-    itemCount: items.length,
-    middle: scale ? (scale.min + scale.max) / 2 : Number.NEGATIVE_INFINITY,
-    reach: scale && scale.max > scale.min ? (scale.max - scale.min) / 2 : 1,
-    mentions,
-    user: join<Int32Array>(Int32Array, events.user, reviews.user),
-    session: join<Int32Array>(Int32Array, events.session, -1),
-    order: join<Int32Array>(Int32Array, events.order, -1),
-    item: join<Int32Array>(Int32Array, events.item, reviews.item),
-    type: join<Uint8Array>(Uint8Array, events.type, INTERACTION.review),
-    rating: join<Float64Array>(Float64Array, Number.NaN, reviews.rating),
-    time: join<Float64Array>(Float64Array, events.time, reviews.time),
-  };
-}
+/** Each holdout that is being built has a copy of the rows. No more are built at once than hold about this many. */
+const ROWS_AT_ONCE = 8_000_000;
 
 /** Each item's title, and the words of its searched attributes. */
 function titlesOf({ items, publicAttributes }: Corpus): string[] {
@@ -60,26 +29,43 @@ function* filled(rows: LinkRows, keys: Iterable<[key: number, row: number]>): Ge
   for (const [key, row] of keys) if (rows.sizes[row] > 0) yield [key, rowAt(rows, row)];
 }
 
+/** `textNeighbours` come from the search's trainer, and are needed only once the rows are laid out. */
 export async function trainRanking(
   corpus: Corpus,
   { workers, seed, progress }: Training,
-  text: TextNeighbours,
+  textNeighbours: Promise<TextNeighbours>,
 ): Promise<Trained> {
-  progress("Learning what to recommend");
-  const listed = Uint8Array.from(corpus.items, ({ inCatalogue, deleted }) => Number(inCatalogue && !deleted));
-  const alike = { text, title: await workers.run(titleNeighboursTask, titlesOf(corpus)) };
-  const input = { log: logOf(corpus), listed, alike, seed };
-  const [{ networks, quality, examples }, { items, links, trends, sales }] = await Promise.all([
-    workers.run(fitNetworksTask, input),
-    workers.run(fitTablesTask, input),
+  const [{ interactions, items, batches }, title, text] = await Promise.all([
+    workers.run(planDatasetTask, { source: logSourceOf(corpus), seed }),
+    workers.run(titleNeighboursTask, titlesOf(corpus)),
+    textNeighbours,
   ]);
+  progress("Learning what to recommend");
+  const [alike, rows] = [{ text, title }, interactions.item.length];
+  const { training, validation } = joinDatasets(
+    await pMap(batches, (batch) => workers.run(collectExamplesTask, { ...batch, interactions, alike }), {
+      concurrency: Math.max(1, Math.floor(ROWS_AT_ONCE / (rows + 1))),
+    }),
+  );
+  const fit = (list: ListName) =>
+    workers.run(fitNetworkTask, { list, items, training: training[list], validation, seed });
+  const listed = Uint8Array.from(corpus.items, ({ inCatalogue, deleted }) => Number(inCatalogue && !deleted));
+  const [next, cart, { links, trends, sales }] = await Promise.all([
+    fit("next"),
+    training.cart.length >= FEW_EXAMPLES ? fit("cart") : undefined,
+    workers.run(fitTablesTask, { interactions, items, alike, listed }),
+  ]);
+  const networks = { next: next.weights, ...(cart && { cart: cart.weights }) };
+  const examples = { next: training.next.length, cart: training.cart.length };
   const notes: string[] = [];
   if (examples.next < FEW_EXAMPLES)
     notes.push(
       "Few customers have several reviews or events, so recommendations mix their features by default weights.",
     );
-  if (input.log.item.length > 0 && items.now === 0)
+  if (rows > 0 && items.now === 0)
     notes.push("No review or event has a time, so recommendations take later rows as the more recent.");
+  if (corpus.events.count + corpus.reviews.count > MOST_LOG_ROWS)
+    notes.push(`Recommendations were learned from the latest ${rows.toLocaleString("en")} reviews and events.`);
   return {
     tables: {
       ...LINKS.fill(filled(links, links.sizes.map((_, item) => item).entries())),
@@ -88,7 +74,7 @@ export async function trainRanking(
       ...RANKING.fill([[SINGLE_ROW, { ...items, networks }]]),
     },
     spaces: [],
-    quality,
+    quality: [...next.quality, ...(cart?.quality ?? [])],
     settings: { ranking: { examples } },
     notes,
   };

@@ -1,0 +1,56 @@
+import { expect, it } from "vitest";
+import { seededRandom } from "../../indexer/numeric/random.js";
+import { SharedBytes } from "../../indexer/numeric/shared-arrays.js";
+import { logOf } from "../../indexer/train/recommend/log.js";
+import { Network } from "../../indexer/train/recommend/network.js";
+import { packExample, STEPS } from "../../indexer/train/recommend/packed-examples.js";
+import { UNITS } from "../../plugin/recommend/kernel-constants.js";
+import { INTERACTION } from "../../plugin/users/history.js";
+
+it("follows the gradient that finite differences give", () => {
+  const random = seededRandom(1);
+  const names = [..."abcdefghij", "bias"];
+  const bytes = Uint8Array.from({ length: 5 * names.length }, () => 1 + 30 * random());
+  const example = { rows: bytes, offsets: [1, 0, 0.5, 2, 0], weights: [0, 0.5, 0, 0, 0.25] };
+  const network = new Network(names, { inputs: {}, output: [] }, [packExample(example, new SharedBytes())]);
+  const { arrays, run } = network;
+  const rows = example.offsets.map((_, row) =>
+    names.map((_, column) => (bytes[names.length * row + column] - arrays.means[column]) / STEPS),
+  );
+  const scoreOf = (weights, row) =>
+    weights.slice(0, UNITS).reduce((score, output, unit) => {
+      const input = row.reduce((sum, feature, index) => sum + feature * weights[(index + 1) * UNITS + unit], 0);
+      return score + output * (unit === 0 ? input : Math.max(0, input));
+    }, 0);
+  const loss = (weights) => {
+    const odds = rows.map((row, index) => Math.exp(scoreOf(weights, row) + example.offsets[index]));
+    const total = odds.reduce((sum, value) => sum + value);
+    return -example.weights.reduce((sum, weight, index) => sum + weight * Math.log(odds[index] / total), 0);
+  };
+  // Rounding to 16 bits leaves these as they are.
+  const weights = Array.from({ length: (names.length + 1) * UNITS }, () => Math.round(1024 * (random() - 0.5)) / 1024);
+  arrays.weights.set(weights);
+  run.roundWeights();
+  expect([...network.score(bytes)]).toEqual(rows.map((row) => expect.closeTo(scoreOf(weights, row), 4)));
+  run.addGradient(0, rows.length);
+  weights.forEach((weight, at) => {
+    const slope = (loss(weights.with(at, weight + 1e-6)) - loss(weights.with(at, weight - 1e-6))) / 2e-6;
+    expect(Math.abs(arrays.gradient[at] - slope)).toBeLessThan(1e-3);
+  });
+});
+
+it.each([
+  ["with times", (row) => 1_000 * (1_000 - row), 0],
+  ["without times", () => Number.NaN, 886],
+])("keeps rare types whole and the latest of a common one, in too long a log %s", (_, timeOf, firstView) => {
+  const rows = Int32Array.from({ length: 1_000 }, (_, row) => row);
+  const type = Uint8Array.from(rows, (row) => (row % 10 === 9 ? INTERACTION.purchase : INTERACTION.view));
+  const events = { user: rows, session: rows, order: rows, item: rows, type, time: Float64Array.from(rows, timeOf) };
+  const reviews = { user: [0], item: [7], rating: [4], time: [0] };
+  const log = logOf({ events, reviews }, 205);
+  const itemsOf = (kind) => [...log.item.filter((_, row) => log.type[row] === kind)];
+  expect(itemsOf(INTERACTION.purchase)).toHaveLength(100);
+  expect(itemsOf(INTERACTION.review)).toEqual([7]);
+  expect(itemsOf(INTERACTION.view).length).toBeCloseTo(100, -1);
+  for (const item of itemsOf(INTERACTION.view)) expect(Math.abs(item - firstView - 55)).toBeLessThan(60);
+});
