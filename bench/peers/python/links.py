@@ -11,7 +11,9 @@ NEIGHBOURS = 100
 STEPS = 4
 # EASE inverts a dense matrix, so a larger catalogue has the sparse links alone.
 MOST_EASE_ITEMS = 10_000
-EASE_PENALTY = 30
+EASE_PENALTY = 5
+# In days.
+LINK_HALF_LIFE = 90
 HALF_LIVES = (3, 14, 60, np.inf)
 
 
@@ -32,7 +34,7 @@ def scaled(links, power):
 def baskets_of(events, key, size):
     """A row for each visit or order, in which large and old ones weigh less."""
     rows = events.drop_nulls(key).unique([key, "item"])
-    weight = pl.len().over(key) ** -0.25 * 0.5 ** (pl.col("age") / 180)
+    weight = pl.len().over(key) ** -0.5 * 0.5 ** (pl.col("age") / LINK_HALF_LIFE)
     rows = rows.select(key, "item", weight=weight)
     return matrix(rows[key], rows["item"], rows["weight"], (rows[key].max() + 1, size))
 
@@ -56,10 +58,11 @@ def visit_links(events, size):
     """The next view; later and earlier views by 1 / distance; the cosine over visits; and a second hop."""
     visits = events.drop_nulls("session").sort("session", maintain_order=True)
     session, item = visits["session"].to_numpy(), visits["item"].to_numpy()
+    recency = 0.5 ** (visits["age"].to_numpy() / LINK_HALF_LIFE)
 
     def ahead(steps):
         same = (session[steps:] == session[:-steps]) & (item[steps:] != item[:-steps])
-        return matrix(item[:-steps][same], item[steps:][same], 1 / steps, (size, size))
+        return matrix(item[:-steps][same], item[steps:][same], recency[steps:][same] / steps, (size, size))
 
     following = ahead(1)
     later = following + sum(ahead(steps) for steps in range(2, STEPS + 1))
@@ -75,7 +78,10 @@ def visit_links(events, size):
 
 def order_links(events, size):
     baskets = baskets_of(events, "order", size)
-    return {"near": cosine(baskets), **({"ease": ease(baskets)} if size <= MOST_EASE_ITEMS else {})}
+    links = {"near": cosine(baskets)}
+    if size <= MOST_EASE_ITEMS:
+        links["ease"] = ease(baskets)
+    return links
 
 
 def item_features(events, key, size):

@@ -17,7 +17,9 @@ with threadpool_limits(1, "blas"), stage("ALS"):
     owners, items = numbered(owner for owner, _ in pairs), numbered(item for _, item in pairs)
     places = ([owners[owner] for owner, _ in pairs], [items[item] for _, item in pairs])
     matrix = csr_matrix((np.ones(len(pairs), np.float32), places))
-    als = AlternatingLeastSquares(factors=64, regularization=30, alpha=40, num_threads=job["cores"], random_state=1)
+    # Long histories do better with less weight on each entry.
+    alpha = min(40, 400 * len(owners) / len(pairs))
+    als = AlternatingLeastSquares(factors=64, regularization=30, alpha=alpha, num_threads=job["cores"], random_state=1)
     als.fit(matrix, show_progress=False)
 knn = CosineRecommender(K=100, num_threads=job["cores"])
 knn.fit(matrix.astype(np.float64), show_progress=False)

@@ -13,15 +13,17 @@ from links import item_features, matrix, order_links, strongest, visit_links
 from protocol import folder, items_of, job, judged, report, stage
 from scipy.sparse import identity
 
-MOST_EXAMPLES = job.get("examples", 10_000)
+MOST_EXAMPLES = 10_000
 CANDIDATES = 100
 # The share of the wrong candidates that the ranker learns from.
-NEGATIVES = job.get("negatives", 0.3)
+NEGATIVES = 0.3
 POPULAR = 20
-TREES = job.get("trees", 100)
-SETTINGS = {"objective": job.get("objective", "lambdarank"), "learning_rate": 0.1, "max_bin": 63, "min_data_in_leaf": 100, "verbose": -1}
+TREES = 100
+SETTINGS = {"objective": "lambdarank", "num_leaves": 15, "max_bin": 63, "min_data_in_leaf": 100, "verbose": -1}
 # Where the ranker's examples begin and end, as shares of the events. Customers are few, so they are asked twice.
-PERIODS = {"visit": [(0.9, 1)], "cart": [(0.9, 1)], "customer": job.get("periods", [(0.8, 0.9), (0.9, 1)])}
+PERIODS = {"visit": [(0.9, 1)], "cart": [(0.9, 1)], "customer": [(0.8, 0.9), (0.9, 1)]}
+# How many examples are drawn from each visit, order or customer.
+DRAWS = {"visit": 1, "cart": 4, "customer": 1}
 # Undated events count as spread over this many days.
 UNDATED_DAYS = 100
 
@@ -67,7 +69,8 @@ def examples(task, start, end):
         rows = rows.filter(pl.col("order") == pl.col("order").first().over(key))
     else:
         rows = rows.filter(pl.len().over(key) > 1)
-    owners = rows.select(key).unique(maintain_order=True).tail(MOST_EXAMPLES).with_row_index("case")
+    owners = rows.select(key).unique(maintain_order=True)
+    owners = pl.concat([owners] * DRAWS[task]).tail(MOST_EXAMPLES).with_row_index("case")
     rows = rows.join(owners, on=key, maintain_order="left")
     if task == "customer":
         return orders_of(owners, start), rows
@@ -95,7 +98,11 @@ def candidates_of(task, histories, model):
     links, items = model
     count = histories[0].shape[0]
     popular = np.argsort(-items[:, 1])[:POPULAR]
-    found = strongest(histories[0], links["near"] + links.get("hop", 0), CANDIDATES)
+    if "ease" in links:
+        best = np.argpartition(histories[0] @ links["ease"], -min(size, CANDIDATES))[:, -CANDIDATES:]
+        found = matrix(np.repeat(np.arange(count), best.shape[1]), best.ravel(), 1, (count, size))
+    else:
+        found = strongest(histories[0], links["near"] + links.get("hop", 0), CANDIDATES)
     found += matrix(np.repeat(np.arange(count), len(popular)), np.tile(popular, count), 1, found.shape)
     if task == "cart":
         return (found - found.multiply(histories[0] > 0)).nonzero()
@@ -106,7 +113,11 @@ def features_of(histories, model, case, item):
     links, items = model
     sums = [*histories, *(history @ table for history in histories[:3] for table in links.values())]
     lengths = [np.ravel(history.sum(1))[case] for history in histories]
-    columns = [*(np.ravel(each[case, item]) for each in sums), *lengths]
+    columns = [np.ravel(each[case, item]) for each in sums]
+    # Beside each of the first sums, its share of the case's best.
+    starts, group = np.unique(case, return_index=True, return_inverse=True)[1:]
+    firsts = columns[len(histories) : len(histories) + len(links)]
+    columns += [each / np.maximum(np.maximum.reduceat(each, starts), 1e-9)[group] for each in firsts] + lengths
     return np.column_stack([*columns, items[item]]).astype(np.float32)
 
 
@@ -123,7 +134,7 @@ def train(task):
             is_right = np.ravel(matrix(answers["case"], answers["item"], 1, shape)[case, item]) > 0
             teaches = np.bincount(case, is_right)[case] > 0
             kept = teaches & (is_right | (random.random(len(case)) < NEGATIVES))
-            features.append(features_of(histories, model, case[kept], item[kept]))
+            features.append(features_of(histories, model, case, item)[kept])
             labels.append(is_right[kept])
             groups.append(np.unique(case[kept], return_counts=True)[1])
     with stage("LightGBM"):
