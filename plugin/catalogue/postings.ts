@@ -33,8 +33,8 @@ export class Postings {
 
   /** Adds the postings from `start` to `end`, which are among the node's, from `low` to `high`. */
   private addSlice(set: ItemSet, start: number, end: number, node: number, low: number, high: number): void {
-    // Adding a set costs about as much as adding one item for each of its words.
-    if (end - start <= 1 + this.itemCount / 32) set.add(this.items.subarray(start, end));
+    // Adding a set costs about as much as adding one item for every two of its words.
+    if (end - start <= 1 + this.itemCount / 64) set.add(this.items.subarray(start, end));
     else if (end - start === high - low) {
       this.sets[node] ??= new ItemSet(this.itemCount).add(this.items.subarray(low, high));
       set.addBits(this.sets[node].bits);

@@ -45,11 +45,9 @@ export async function nearestItems(
   { generation }: View,
   space: number,
   vector: Float32Array,
-  rules: { count: number; allowed: Uint8Array | ItemSet },
+  rules: { count: number; allowed: ItemSet },
 ): Promise<Hit[]> {
-  const { count, allowed: given } = rules;
-  const allowed = given instanceof Uint8Array ? given : new Uint8Array(given.itemCount).map((_, at) => +given.has(at));
-  const found = await generation.snapshot.nearest({ space: spaceName(space), vector, count, allowed });
+  const found = await generation.snapshot.nearest({ space: spaceName(space), vector, ...rules });
   return found.map(({ key, distance }) => ({ item: key, score: 1 - distance }));
 }
 

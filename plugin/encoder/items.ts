@@ -1,7 +1,7 @@
 // The items' vectors when serving. An item whose text a live write has changed is encoded at its first use.
 
 import type { View } from "../live/view.js";
-import { ItemSet } from "../numeric/item-set.js";
+import type { ItemSet } from "../numeric/item-set.js";
 import type { StoredItem } from "../stores/contract/store.js";
 import { type Encoder, loadEncoder } from "./encoder.js";
 import {
@@ -21,7 +21,7 @@ const ENCODED_AT_ONCE = 32;
 
 interface NearestRules {
   count: number;
-  allowed: Uint8Array | ItemSet;
+  allowed: ItemSet;
 }
 interface Near {
   item: number;
@@ -54,10 +54,8 @@ export async function encodedItems(view: View, items: ArrayLike<number>): Promis
 /** The allowed items whose mean vector is nearest, live ones included. */
 export async function nearestEncoded(view: View, vector: Float32Array, rules: NearestRules): Promise<Near[]> {
   const { rewritten } = view.catalogue;
-  const given = rules.allowed instanceof ItemSet ? rules.allowed : ItemSet.ofMask(rules.allowed);
-  const live = [...rewritten].filter(([item]) => given.has(item));
-  const allowed = new Uint8Array(given.itemCount);
-  for (const item of given.items()) allowed[item] = 1;
+  const live = [...rewritten].filter(([item]) => rules.allowed.has(item));
+  const allowed = live.length > 0 ? rules.allowed.copy() : rules.allowed;
   const waiting = live.filter(([, record]) => !encodedLive.has(record)).map(([item]) => item);
   await encodedItems(view, waiting.slice(0, ENCODED_AT_ONCE));
 
@@ -65,7 +63,7 @@ export async function nearestEncoded(view: View, vector: Float32Array, rules: Ne
   for (const [item, record] of live) {
     const encoded = encodedLive.get(record);
     if (!encoded) continue;
-    allowed[item] = 0;
+    allowed.set(item, false);
     if (encoded.kinds.length > 0) near.push({ item, score: encoderFeatures(vector, encoded)[0] });
   }
   const stored = await view.generation.snapshot.nearest({ space: ENCODED_SPACE, vector, count: rules.count, allowed });

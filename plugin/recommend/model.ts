@@ -6,6 +6,9 @@ import type { NetworkWeights } from "./network.js";
 
 export { SAMPLED_DAYS } from "./kernel-constants.js";
 
+/** How far back a trending list may look. */
+export const MOST_TRENDING_DAYS = 90;
+
 /** The items that one item, or one day, leads to. */
 export interface ItemLinks {
   items: Int32Array;

@@ -2,6 +2,7 @@
 // words finds stand in for it.
 
 import type { View } from "../live/view.js";
+import { ItemSet } from "../numeric/item-set.js";
 import { ownTexts } from "../search/fields.js";
 import { rank } from "../search/rank.js";
 import { queryOf } from "../search/search-index.js";
@@ -14,7 +15,7 @@ const MOST_NEW_ITEMS = 4;
 /** Of the item's title, attributes and description, in that order. */
 const QUERY_LENGTH = 200;
 
-async function standInsOf(view: View, item: number, allowed: Uint8Array): Promise<number[]> {
+async function standInsOf(view: View, item: number, allowed: ItemSet): Promise<number[]> {
   const record = view.catalogue.rewritten.get(item);
   const text = record ? ownTexts(record, view.generation.manifest.publicAttributes).join(" ").trim() : "";
   if (!text) return [];
@@ -27,7 +28,7 @@ async function standInsOf(view: View, item: number, allowed: Uint8Array): Promis
 
 /** Replaces each seed item from `itemCount` on, which the model does not know. */
 export async function withStandIns(view: View, seeds: SeedItem[], itemCount: number): Promise<SeedItem[]> {
-  const known = (await view.catalogue.allowed({})).slice().fill(0, itemCount);
+  const known = ItemSet.all(itemCount).copy(view.catalogue.size).intersect(view.catalogue.listed);
   const newItems = [...new Set(seeds.map(({ item }) => item))].filter((item) => item >= itemCount);
   const found = await Promise.all(newItems.slice(0, MOST_NEW_ITEMS).map((item) => standInsOf(view, item, known)));
   return seeds

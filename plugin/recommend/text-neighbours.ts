@@ -1,6 +1,7 @@
 import { type Hit, ITEM_VECTORS, nearestItems, OVERALL } from "../domains/spaces.js";
 import { encodedNeighbours } from "../encoder/items.js";
 import type { View } from "../live/view.js";
+import type { ItemSet } from "../numeric/item-set.js";
 import { ownTexts } from "../search/fields.js";
 import { textVector } from "../search/stored-index.js";
 
@@ -27,7 +28,7 @@ async function liveVector(view: View, item: number, space: number): Promise<Floa
 export async function nearestByText(
   view: View,
   item: number,
-  rules: { count: number; allowed: Uint8Array },
+  rules: { count: number; allowed: ItemSet },
   space = OVERALL,
 ): Promise<Hit[] | undefined> {
   const [stored] = await storedVectors(view, [item], space);

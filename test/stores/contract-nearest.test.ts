@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { ItemSet } from "../../plugin/numeric/item-set.js";
 import { storesUnderTest } from "../support/stores.js";
 import { draft, failure, opened, publish, snapshotOf } from "./drafts.js";
-import { exactNearest, recallAt10, spaceOf, vectorSource } from "./vectors.js";
+import { exactNearest, keysWhere, recallAt10, spaceOf, vectorSource } from "./vectors.js";
 
 const keysOf = (neighbours) => neighbours.map(({ key }) => key);
 
@@ -32,8 +33,8 @@ describe.each(storesUnderTest)("nearest vectors in the $name store", ({ name, fr
     ];
     expect(await ask(100)).toEqual(expected.map(([key, distance]) => ({ key, distance: expect.closeTo(distance, 4) })));
     expect(keysOf(await ask(3))).toEqual([4, 3, 5]);
-    expect(keysOf(await ask(2, Uint8Array.of(0, 0, 1, 0, 0, 0, 0, 1, 0, 1)))).toEqual([7, 2]);
-    expect(await ask(2, new Uint8Array(10))).toEqual([]);
+    expect(keysOf(await ask(2, new ItemSet(10).add([2, 7, 9])))).toEqual([7, 2]);
+    expect(await ask(2, new ItemSet(10))).toEqual([]);
     expect(await ask(0)).toEqual([]);
   });
 
@@ -60,7 +61,7 @@ describe.each(storesUnderTest)("nearest vectors in the $name store", ({ name, fr
     const snapshot = await snapshotOf(fresh(), { spaces: [space] });
     const queries = [...common, ...Array.from({ length: 40 }, draw)];
     for (const every of [1, 3, 401]) {
-      const allowed = every > 1 ? Uint8Array.from(space.keys, (key) => +(key % every === 0)) : undefined;
+      const allowed = every > 1 ? keysWhere(space, (key) => key % every === 0) : undefined;
       expect(await recallAt10(snapshot, space, queries, allowed)).toBeGreaterThanOrEqual(leastRecall);
     }
   });
@@ -70,7 +71,7 @@ describe.each(storesUnderTest)("nearest vectors in the $name store", ({ name, fr
     const snapshot = await snapshotOf(fresh(), { spaces: [space] });
     const query = { space: "reviews", vector: Float32Array.of(2, 1), count: 4 };
     expect(keysOf(await snapshot.nearest(query))).toEqual([400_001, 400_000, 0, 1]);
-    const allowed = new Uint8Array(400_002).fill(1, 399_998, 400_001);
+    const allowed = new ItemSet(400_002).add([399_998, 399_999, 400_000]);
     expect(keysOf(await snapshot.nearest({ ...query, allowed }))).toEqual([400_000, 399_998, 399_999]);
   });
 

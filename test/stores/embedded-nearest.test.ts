@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, test, vi } from "vitest";
 import { SortedVectors } from "../../plugin/stores/embedded/axis.js";
 import { scratchDirectory } from "../support/stores.js";
 import { draft, failure, locked, opened, publish, snapshotOf } from "./drafts.js";
-import { exactNearest, recallAt10, spaceOf, vectorSource } from "./vectors.js";
+import { exactNearest, keysWhere, recallAt10, spaceOf, vectorSource } from "./vectors.js";
 
 const folderOf = (dataDir) => join(dataDir, "revector-generation-g1");
 
@@ -22,7 +22,7 @@ test("a scan that stops early gives exactly the nearest keys, ties and masks inc
     fc.integer({ min: 1, max: 40 }),
     fc.nat(900),
     async (at, count, every) => {
-      const allowed = every < 450 ? Uint8Array.from(space.keys, (key) => +(key % every === 0)) : undefined;
+      const allowed = every < 450 ? keysWhere(space, (key) => key % every === 0) : undefined;
       const query = { space: "reviews", vector: Float32Array.from(at), count, allowed };
       expect(await snapshot.nearest(query)).toEqual(exactNearest(space, query));
     },
@@ -53,7 +53,7 @@ describe("a large space that spreads in every direction", () => {
   test.each([1, 2])(
     "its graph answers with a recall of 0.99, with two in five vectors equal and one key in %i allowed",
     async (every) => {
-      const allowed = every > 1 ? Uint8Array.from(space.keys, (key) => +(key % every === 0)) : undefined;
+      const allowed = every > 1 ? keysWhere(space, (key) => key % every === 0) : undefined;
       const snapshot = await open();
       const scan = vi.spyOn(SortedVectors.prototype, "search");
       expect(await recallAt10(snapshot, space, queries, allowed)).toBeGreaterThanOrEqual(0.99);
@@ -65,8 +65,8 @@ describe("a large space that spreads in every direction", () => {
   test("narrow masks, masks far from the query and long lists are still filled", async () => {
     const snapshot = await open();
     const vector = queries[9].map((value, at) => (at === 0 ? 2 * Math.abs(value) + 5 : value));
-    const far = Uint8Array.from(space.keys, (key) => +(space.vectors[16 * key] < 0));
-    const few = Uint8Array.from(space.keys, (key) => +(key % 10_001 === 0));
+    const far = keysWhere(space, (key) => space.vectors[16 * key] < 0);
+    const few = keysWhere(space, (key) => key % 10_001 === 0);
     for (const [count, allowed] of [
       [10, far],
       [10, few],
@@ -103,5 +103,35 @@ describe("a large space that spreads in every direction", () => {
     const snapshot = await open();
     rmSync(folderOf(dataDir), { recursive: true });
     expect(await recallAt10(snapshot, space, queries.slice(0, 20))).toBeGreaterThanOrEqual(0.99);
+  });
+});
+
+describe("a large space of items", () => {
+  const draw = vectorSource(20, "cosine", 8);
+  const common = Array.from({ length: 4 }, draw);
+  const vectors = Array.from({ length: 40_000 }, (_, n) => (n % 5 === 0 ? common[n % 4] : draw()));
+  const space = spaceOf(vectors, { name: "items", metric: "cosine" });
+  const queries = [...common, ...Array.from({ length: 30 }, draw)];
+  let snapshot;
+  beforeAll(async () => {
+    snapshot = await snapshotOf({ dataDir: scratchDirectory() }, { spaces: [space] });
+  });
+
+  test.each([
+    ["all keys", undefined],
+    ["one key in nine", (key) => key % 9 === 0],
+    ["one side of the space", (key) => vectors[key][0] > 0.1],
+    ["few keys", (key) => key % 999 === 0],
+  ])("is searched without a scan, at a recall of 0.99 among %s", async (_, passes) => {
+    const scan = vi.spyOn(SortedVectors.prototype, "search");
+    expect(await recallAt10(snapshot, space, queries, passes && keysWhere(space, passes))).toBeGreaterThanOrEqual(0.99);
+    expect(scan).not.toHaveBeenCalled();
+    scan.mockRestore();
+  });
+
+  test("its bytes rule out no true neighbour: a search of all clusters is exact", async () => {
+    const query = { space: "items", vector: queries[7], count: 2_000 };
+    const keys = (neighbours) => neighbours.map(({ key }) => key).sort();
+    expect(keys(await snapshot.nearest(query))).toEqual(keys(exactNearest(space, query)));
   });
 });

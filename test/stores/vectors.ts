@@ -1,5 +1,10 @@
 import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
+import { ItemSet } from "../../plugin/numeric/item-set.js";
+
+export function keysWhere({ keys }, passes) {
+  return new ItemSet(keys.at(-1) + 1).add(keys.filter(passes));
+}
 
 /** Draws vectors that vary along a few directions, with a little noise in the rest. */
 export function vectorSource(dimensions, metric = "euclidean", spread = 5) {
@@ -26,7 +31,7 @@ export function spaceOf(vectors, { name = "reviews", metric = "euclidean", keys 
 export function exactNearest({ keys, vectors, dimensions, metric }, { vector, count, allowed = undefined }) {
   const best = [];
   for (let row = 0; row < keys.length; row++) {
-    if (allowed && !allowed[keys[row]]) continue;
+    if (allowed && !allowed.has(keys[row])) continue;
     let sum = 0;
     for (let at = 0; at < dimensions; at++) {
       const value = vectors[row * dimensions + at];

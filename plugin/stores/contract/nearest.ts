@@ -1,3 +1,5 @@
+import type { ItemSet } from "../../numeric/item-set.js";
+
 export interface Neighbour {
   key: number;
   distance: number;
@@ -7,6 +9,6 @@ export interface NearestQuery {
   space: string;
   vector: Float32Array;
   count: number;
-  /** Indexed by key: only keys with a 1 are returned, and `count` of them whenever that many exist. */
-  allowed?: Uint8Array;
+  /** Only these keys are returned, and `count` of them whenever that many exist. */
+  allowed?: ItemSet;
 }

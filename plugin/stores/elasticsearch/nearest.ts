@@ -8,8 +8,8 @@ const MOST = 10_000;
 const EXTRA_CANDIDATES = 150;
 /** How far to look for more vectors at exactly the last distance, which might have lower keys. */
 const MOST_TIES = 1_000;
-/** A mask with more keys than this is costly to send, so an unfiltered search goes first if it is likely to do. */
-const SHORT_MASK = 1_000;
+/** A filter with more keys than this is costly to send, so an unfiltered search goes first if it is likely to do. */
+const SHORT_FILTER = 1_000;
 
 type Search = (request: estypes.SearchRequest) => Promise<estypes.SearchHit[]>;
 type Found = Point & { distance: number };
@@ -21,24 +21,10 @@ function distanceBetween(a: Float32Array, b: Float32Array, metric: Space["metric
   return metric === "cosine" ? 1 - sum : Math.sqrt(sum);
 }
 
-function keysOf(mask: Uint8Array): number[] {
-  const keys: number[] = [];
-  for (let key = 0; key < mask.length; key++) if (mask[key]) keys.push(key);
-  return keys;
-}
-
-/** The share of a mask's keys that pass, from a sample where it is long. */
-function shareOf(mask: Uint8Array): number {
-  const step = Math.ceil(mask.length / 4_096);
-  let passed = 0;
-  for (let key = 0; key < mask.length; key += step) passed += mask[key];
-  return (passed * step) / Math.max(1, mask.length);
-}
-
 /** The nearest keys among the points found so far. */
 async function bestKeys(search: Search, entry: SpaceEntry, query: NearestQuery, found: Found[]): Promise<Neighbour[]> {
   const { count, allowed } = query;
-  const passing = (point: Point): Int32Array => (allowed ? point.keys.filter((key) => allowed[key]) : point.keys);
+  const passing = (point: Point): Int32Array => (allowed ? point.keys.filter((key) => allowed.has(key)) : point.keys);
   const neighbours: Neighbour[] = [];
   for (const point of found.sort((a, b) => a.distance - b.distance)) {
     const { distance, number } = point;
@@ -58,11 +44,11 @@ async function bestKeys(search: Search, entry: SpaceEntry, query: NearestQuery, 
 export async function nearest(search: Search, entry: SpaceEntry, query: NearestQuery): Promise<Neighbour[]> {
   const { vector, count, allowed } = query;
   if (count <= 0 || entry.distinct === 0) return [];
-  const share = allowed ? shareOf(allowed) : 1;
+  const passing = allowed?.size ?? 0;
+  const share = allowed ? passing / Math.max(1, allowed.itemCount) : 1;
   const likelyEnough = Math.ceil((1.5 * count + 10) / share);
-  const unfilteredFirst =
-    allowed && share * allowed.length > SHORT_MASK && likelyEnough < (share * allowed.length) / 10;
-  let keys = allowed && !unfilteredFirst ? keysOf(allowed) : undefined;
+  const unfilteredFirst = passing > SHORT_FILTER && likelyEnough < passing / 10;
+  let keys = allowed && !unfilteredFirst ? [...allowed.items()] : undefined;
   // One more than is needed shows whether the last distance is tied.
   let k = Math.min(MOST, unfilteredFirst ? likelyEnough : count + 1);
   const found: Found[] = [];
@@ -83,7 +69,7 @@ export async function nearest(search: Search, entry: SpaceEntry, query: NearestQ
     if (hits.length === 0 || found.length === entry.distinct || (keys && hits.length < k)) return best;
     const tied = best.at(-1)?.distance === found.at(-1)?.distance && found.length < count + MOST_TIES;
     if (best.length === count && !tied) return best;
-    keys ??= allowed && keysOf(allowed);
+    keys ??= allowed && [...allowed.items()];
     k = Math.min(MOST, 2 * k);
   }
 }

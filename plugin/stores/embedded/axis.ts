@@ -27,8 +27,8 @@ export class SortedVectors extends ResidentVectors {
     super(count, axis.length);
   }
 
-  /** Visits at least the nearest rows among those that pass, and returns how many rows it went over. */
-  search(query: Float32Array, visit: Visit, passes?: (row: number) => boolean): number {
+  /** Visits at least the nearest rows, and returns how many rows it went over. */
+  search(query: Float32Array, visit: Visit): number {
     const { count, axis, vectors } = this;
     const position = positionOf(query, 0, axis);
     const gapTo = (row: number): number => positionOf(vectors, row, axis) - position;
@@ -42,28 +42,30 @@ export class SortedVectors extends ResidentVectors {
       // Blocks grow, so that a scan which cannot stop early reads memory in long runs.
       const rows = BLOCK_ROWS + ((high - low) >> 3);
       const [from, to] = below < above ? [Math.max(0, low - rows), low] : [high, Math.min(count, high + rows)];
-      limit = this.scan(from, to, limit, visit, passes);
+      limit = this.scan(from, to, limit, visit);
       low = Math.min(low, from);
       high = Math.max(high, to);
     }
     return high - low;
   }
 
-  private scan(from: number, to: number, within: number, visit: Visit, passes?: (row: number) => boolean): number {
+  private scan(from: number, to: number, within: number, visit: Visit): number {
     let limit = within;
-    for (let row = from; row < to; row++) {
-      if (passes && !passes(row)) continue;
-      const end = passes ? row + 1 : to;
-      const found = this.nextWithin(row, end, limit);
-      if (found < end) limit = visit(found, this.squared);
-      row = Math.min(found, end - 1);
-    }
+    for (let row = this.nextWithin(from, to, limit); row < to; row = this.nextWithin(row + 1, to, limit))
+      limit = visit(row, this.squared);
     return limit;
   }
 }
 
 export interface SortedSpace extends Pick<DistinctVectors, "starts" | "keys"> {
   sorted: SortedVectors;
+}
+
+/** One more than the highest key. */
+export function keyRangeOf(keys: Int32Array): number {
+  let range = 0;
+  for (let at = 0; at < keys.length; at++) if (keys[at] >= range) range = keys[at] + 1;
+  return range;
 }
 
 export function sortAlongAxis(distinct: DistinctVectors, dimensions: number): SortedSpace {

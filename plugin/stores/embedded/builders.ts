@@ -7,20 +7,13 @@ import type { SortedVectors } from "./axis.js";
 import type { StoreFile } from "./failures.js";
 import { buildGraph, GRAPH_WORKER, type GraphResult, type GraphTask, meanScanned, runProbeQueries } from "./graph.js";
 import type { GraphLayout } from "./layout.js";
+import { MOST_SCANNED } from "./probes.js";
 import { type Section, SectionReader } from "./sections.js";
 
-/** A scan that goes over fewer rows than this is as quick as a graph, and costs nothing to build. */
-const GRAPH_FROM_ROWS = 30_000;
 /** A graph's costs grow with the whole space: minutes and a gigabyte for five million reviews. */
 const GRAPH_FROM_SHARE = 0.2;
-const PROBES = 200;
-/**
- * Probe queries resemble real ones. An item space is mostly queried with an item's vector, and a review space with a
- * point among the reviews: here a mix of three that keeps their mean and variance.
- */
-const PROBE_MIX = { cosine: [1, 0, 0], euclidean: [0.8, 0.5, -0.3] };
 
-/** Builds the graphs that pay, in other threads, while this one writes the rows. */
+/** Builds the graph of a space of reviews where one pays, in other threads, while this one writes the rows. */
 export class GraphBuilders {
   private readonly stop = new Int32Array(new SharedArrayBuffer(4));
   private pool?: Piscina;
@@ -36,9 +29,9 @@ export class GraphBuilders {
     file: string,
     source: StoreFile,
   ): Promise<GraphLayout | undefined> {
-    if (sorted.count < GRAPH_FROM_ROWS) return undefined;
-    const probes = runProbeQueries(sorted, PROBES, PROBE_MIX[metric]);
-    if (meanScanned(probes) < Math.max(GRAPH_FROM_ROWS, GRAPH_FROM_SHARE * sorted.count)) return undefined;
+    if (metric !== "euclidean" || sorted.count < MOST_SCANNED) return undefined;
+    const probes = runProbeQueries(sorted);
+    if (meanScanned(probes) < Math.max(MOST_SCANNED, GRAPH_FROM_SHARE * sorted.count)) return undefined;
     const dimensions = sorted.axis.length;
     // An error about a missing addon would lose its class on the way out of a worker.
     emptyGraph(dimensions);

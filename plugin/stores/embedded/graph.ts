@@ -5,12 +5,10 @@ import { TopK } from "../../numeric/top-k.js";
 import { emptyGraph } from "./addons.js";
 import type { SortedVectors } from "./axis.js";
 import { createPrivately } from "./files.js";
+import { MARGIN, probeQueries, TARGET_RECALL } from "./probes.js";
 
 const LINKS = 16;
 const BUILD_CANDIDATES = 48;
-const TARGET_RECALL = 0.995;
-/** Real queries may be harder than the probes. */
-const MARGIN = 1.5;
 /** Larger than any space, and prime: steps of this size reach every row once. */
 const STRIDE = 2654435761;
 
@@ -90,12 +88,9 @@ interface ProbeQuery {
   scanned: number;
 }
 
-/** Each query is a mix of three vectors, with these weights. */
-export function runProbeQueries(sorted: SortedVectors, probes: number, [x, y, z]: readonly number[]): ProbeQuery[] {
-  const { count, axis, vectors } = sorted;
-  return Array.from({ length: probes }, (_, probe) => {
-    const [a, b, c] = [1, 2, 3].map((n) => Math.floor(((probe * Math.sqrt(n * n + 1)) % 1) * count) * axis.length);
-    const query = Array.from(axis, (_, at) => x * vectors[a + at] + y * vectors[b + at] + z * vectors[c + at]);
+/** A space of reviews is queried with a point among them: here a mix of three that keeps their mean and variance. */
+export function runProbeQueries(sorted: SortedVectors): ProbeQuery[] {
+  return probeQueries(sorted, [0.8, 0.5, -0.3]).map((query) => {
     const top = new TopK(10);
     const scanned = sorted.search(Float32Array.from(query), (row, squared) => {
       top.offer(row, -squared);

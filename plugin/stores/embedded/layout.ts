@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { RevectorError } from "../../common/errors.js";
 import type { Manifest } from "../contract/manifest.js";
 import type { Pointer, RecordKind, Space } from "../contract/store.js";
+import type { ClusterLayout } from "./clusters.js";
 import { codeOf, type StoreFile } from "./failures.js";
 import type { Section } from "./sections.js";
 import type { TableLayout } from "./table.js";
@@ -28,6 +29,7 @@ export interface SpaceLayout extends Pick<Space, "name" | "metric" | "dimensions
   starts: Section;
   keys: Section;
   graph?: GraphLayout;
+  clusters?: ClusterLayout;
 }
 
 /** A generation's table of contents. It is written last: without it, the folder is an abandoned draft. */

@@ -1,20 +1,24 @@
 import type { HierarchicalNSW } from "hnswlib-node";
+import type { ItemSet } from "../../numeric/item-set.js";
 import { TopK } from "../../numeric/top-k.js";
 import { checkQuery, vectorsByKey } from "../contract/distinct.js";
 import type { NearestQuery, Neighbour, Space } from "../contract/store.js";
-import { SortedVectors } from "./axis.js";
+import { keyRangeOf, SortedVectors } from "./axis.js";
+import { ClusterIndex } from "./clusters.js";
 import { costInRows } from "./graph.js";
 import type { SpaceLayout } from "./layout.js";
 import { bytesOf, type SectionReader } from "./sections.js";
 
-/** Below this share of allowed vectors, it pays to look at the mask before the distance. */
-const NARROW = 0.1;
-const MASK_SAMPLES = 256;
+/** Where no more keys than this are allowed, each of them is measured. */
+const FEW_KEYS = 3_000;
 
-/** Finds the nearest keys of one space, through its graph or by an exact scan, whichever is quicker. */
+/** Finds the nearest keys of one space: among few allowed ones directly, else by its graph, its clusters or an exact scan. */
 export class SpaceReader {
   private readonly size: number;
   private sorted?: Promise<SortedVectors>;
+  private clusters?: ClusterIndex;
+  /** −1 for a key without a vector. */
+  private rowOfKey?: Int32Array;
 
   private constructor(
     private readonly data: SectionReader,
@@ -30,6 +34,7 @@ export class SpaceReader {
     const keys = new Int32Array(await data.read(layout.keys));
     const reader = new SpaceReader(data, layout, { starts, keys }, graph);
     if (!graph) await reader.vectors();
+    if (layout.clusters) reader.clusters = await ClusterIndex.read(data, layout.clusters, await reader.vectors());
     return reader;
   }
 
@@ -37,10 +42,18 @@ export class SpaceReader {
     checkQuery(vector, this.layout);
     const query = { vector, allowed, count: Math.min(count, this.groups.keys.length) };
     if (query.count <= 0) return [];
-    const { keys, scores } = (this.walk(query) ?? this.scan(await this.vectors(), query)).take();
-    // Between unit vectors, 1 − a·b = ‖a − b‖² / 2.
-    const distance = this.layout.metric === "cosine" ? (squared: number): number => squared / 2 : Math.sqrt;
-    return Array.from(keys, (key, index) => ({ key, distance: distance(-scores[index]) }));
+    const top =
+      allowed && allowed.size <= FEW_KEYS
+        ? this.measureEach(await this.vectors(), query, allowed)
+        : (this.walk(query) ?? this.scan(await this.vectors(), query));
+    const { keys, scores } = top.take();
+    const neighbours: Neighbour[] = [];
+    for (let rank = 0; rank < keys.length; rank++) {
+      // Between unit vectors, 1 − a·b = ‖a − b‖² / 2.
+      const distance = this.layout.metric === "cosine" ? -scores[rank] / 2 : Math.sqrt(-scores[rank]);
+      neighbours.push({ key: keys[rank], distance });
+    }
+    return neighbours;
   }
 
   async whole(): Promise<Space> {
@@ -54,7 +67,7 @@ export class SpaceReader {
     if (!this.graph || !this.layout.graph) return undefined;
     // Closing the snapshot empties the graph.
     this.data.assertUsable();
-    const share = query.allowed ? this.allowedShare(query.allowed) : 1;
+    const share = query.allowed ? query.allowed.size / query.allowed.itemCount : 1;
     for (let wanted = Math.ceil(query.count * (share < 1 ? 1.5 / share : 1)); ; wanted *= 4) {
       const ef = Math.ceil(Math.max(2 * wanted, this.layout.graph.ef * Math.sqrt(Math.max(1, wanted / 10))));
       if (costInRows(ef, this.layout.dimensions) > this.size) return undefined;
@@ -69,19 +82,33 @@ export class SpaceReader {
   }
 
   private scan(sorted: SortedVectors, query: Query): TopK {
-    const { allowed } = query;
-    const { starts, keys } = this.groups;
     const top = new TopK(query.count);
     const visit = (row: number, squared: number): number => {
       this.offer(top, query, row, squared);
       return -top.floor;
     };
-    const passes = (row: number): boolean => {
-      for (let at = starts[row]; at < starts[row + 1]; at++) if (allowed?.[keys[at]]) return true;
-      return false;
-    };
-    sorted.search(query.vector, visit, allowed && this.allowedShare(allowed) < NARROW ? passes : undefined);
+    if (this.clusters) this.clusters.search(query.vector, this.clusters.budgetFor(query.count), visit, query.allowed);
+    else sorted.search(query.vector, visit);
     return top;
+  }
+
+  private measureEach(sorted: SortedVectors, { vector, count }: Query, allowed: ItemSet): TopK {
+    this.rowOfKey ??= this.rowsByKey();
+    const [top, keys] = [new TopK(count), allowed.items()];
+    sorted.aim(vector);
+    for (let at = 0; at < keys.length && keys[at] < this.rowOfKey.length; at++) {
+      const row = this.rowOfKey[keys[at]];
+      if (row >= 0) top.offer(keys[at], -sorted.squaredAt(row));
+    }
+    return top;
+  }
+
+  private rowsByKey(): Int32Array {
+    const { starts, keys } = this.groups;
+    const rows = new Int32Array(keyRangeOf(keys)).fill(-1);
+    for (let row = 0; row < this.size; row++)
+      for (let at = starts[row]; at < starts[row + 1]; at++) rows[keys[at]] = row;
+    return rows;
   }
 
   /** Offers the lowest allowed keys of a vector, and says how many. */
@@ -89,22 +116,11 @@ export class SpaceReader {
     const { starts, keys } = this.groups;
     let offered = 0;
     for (let at = starts[row]; at < starts[row + 1] && offered < count; at++) {
-      if (allowed && !allowed[keys[at]]) continue;
+      if (allowed && !allowed.has(keys[at])) continue;
       top.offer(keys[at], -squared);
       offered++;
     }
     return offered;
-  }
-
-  /** An estimate, which decides only how the search is done. */
-  private allowedShare(allowed: Uint8Array): number {
-    const { starts, keys } = this.groups;
-    let passed = 0;
-    for (let sample = 0; sample < MASK_SAMPLES; sample++) {
-      // Steps of the golden ratio keep clear of any period in the mask.
-      if (allowed[keys[starts[Math.floor(((sample * 0.618034) % 1) * this.size)]]]) passed++;
-    }
-    return passed / MASK_SAMPLES;
   }
 
   /** A graph holds its own copy, so with one these are loaded only when a query needs a scan. */

@@ -4,6 +4,7 @@ import { distinctVectors } from "../contract/distinct.js";
 import type { GenerationDraft, Space } from "../contract/store.js";
 import { type SortedSpace, sortAlongAxis } from "./axis.js";
 import { GraphBuilders } from "./builders.js";
+import { clusterSpace } from "./clustering.js";
 import { codeOf, type StoreFile } from "./failures.js";
 import { PRIVATE_DIRECTORY, syncDirectory, writeChecksummed } from "./files.js";
 import { CONTENTS, type Contents, DATA, type DataDirectory, graphFile } from "./layout.js";
@@ -57,7 +58,8 @@ async function writeData(
       reviews: await writeTable(out, draft.records.reviews),
     };
     const contents: Contents = { manifest: draft.manifest, data: out.whole, records, tables: [], spaces: [] };
-    for (const { name, metric, dimensions, sorted, starts, keys } of spaces) {
+    for (const space of spaces) {
+      const { name, metric, dimensions, sorted, starts, keys } = space;
       contents.spaces.push({
         name,
         metric,
@@ -66,6 +68,7 @@ async function writeData(
         vectors: await out.section(sorted.vectors),
         starts: await out.section(starts),
         keys: await out.section(keys),
+        clusters: await clusterSpace(space)?.write(out),
       });
     }
     for (const [name, rows] of Object.entries(draft.tables))
