@@ -11,14 +11,20 @@ import type { View } from "./view.js";
 
 const NAMED_TYPES = 20;
 
+function digestOf(...parts: unknown[]): string {
+  return hash("sha256", JSON.stringify(parts), "base64url").slice(0, 22);
+}
+
 /**
  * What a retry has in common with the first attempt: the event's id, else its order, else its time. An event with none
  * of these cannot be told from its retry, so equal ones count once a day.
  */
-function identityOf({ id, item, type, user, session, order, time, quantity }: ShopEvent, now: number): unknown[] {
-  if (id) return ["id", id, item, type];
-  if (order && type === "purchase") return ["order", order, item];
-  return [item, type, user, session, order, quantity, time ?? `day ${Math.floor(now / DAY_MS)}`];
+function keyOf({ id, item, type, user, session, order, time, quantity }: ShopEvent, now: number): string {
+  if (id) return digestOf("id", id, item, type);
+  if (order && type === "purchase") return digestOf("order", order, item);
+  // With the time in front, new keys lie together in the log's index, however large it has grown.
+  const when = time === undefined ? `day${Math.floor(now / DAY_MS)}` : time;
+  return `${when}:${digestOf(item, type, user, session, order, quantity)}`;
 }
 
 function toStored(row: Call<"addEvents">["events"][number], index: number, now: number): StoredEvent | undefined {
@@ -27,10 +33,11 @@ function toStored(row: Call<"addEvents">["events"][number], index: number, now: 
   const { id, item, session, order } = row;
   const user = row.user && !isGuest(row.user) ? row.user : undefined;
   const time = timeOfField(row.time, `events[${index}].time`);
-  const event = { id, item, user, session, order, time, query: row.query || undefined, ...meaning };
-  const key = hash("sha256", JSON.stringify(identityOf(event, now)), "base64url").slice(0, 22);
+  const { type, quantity } = meaning;
+  const key = keyOf({ id, item, type, user, session, order, time, quantity }, now);
+  const query = row.query || undefined;
   // Nothing has happened in the future, whatever the sender's clock or zone says.
-  return { ...event, key, at: now, time: Math.min(time ?? now, now) };
+  return { id, item, type, user, session, order, quantity, query, key, at: now, time: Math.min(time ?? now, now) };
 }
 
 function unknownTypes(rows: Call<"addEvents">["events"]): string[] {

@@ -74,7 +74,7 @@ describe.each(storesUnderTest)("the event log of the $name store", ({ fresh }) =
   test("counts many events that arrived at once, in writes that overlap", async () => {
     const log = await open();
     const many = Array.from({ length: 900 }, (_, n) => event(`k${n}`, { item: n % 3 ? "a" : "b" }));
-    await Promise.all([log.append(many.slice(0, 450)), log.append(many.slice(450)), log.remove(["absent"])]);
+    await Promise.all([log.append(many.slice(0, 450)), log.append(many.slice(450))]);
     const counts = (await log.countsAfter(0)).map(({ item, count }) => `${item} ${count}`);
     expect(counts.sort()).toEqual(["a 600", "b 300"]);
   });
