@@ -45,6 +45,11 @@ export interface Passage extends TextSpan {
   isPlain: boolean;
 }
 
+/** How far up the scale a rating is, from 0 to 1. NaN for none, or on a scale of one value. */
+export function heightOn(scale: Scale | undefined, rating = Number.NaN): number {
+  return scale ? (rating - scale.min) / (scale.max - scale.min) : Number.NaN;
+}
+
 export class PassageReader<Model extends PassageModel = ExplainModel> extends PassageVocabulary<Model> {
   constructor(
     model: Model,
@@ -71,10 +76,8 @@ export class PassageReader<Model extends PassageModel = ExplainModel> extends Pa
     return polarityOf(features, this.model.polarity);
   }
 
-  /** How far up the scale a rating is, from 0 to 1. NaN for none, or on a scale of one value. */
   heightOf(rating?: number): number {
-    const { min = 0, max = 0 } = this.scale ?? {};
-    return ((rating ?? Number.NaN) - min) / (max - min);
+    return heightOn(this.scale, rating);
   }
 
   /** From 0 to 1: by the review's rating, or else by its text. */

@@ -11,6 +11,18 @@ const CONCERN_BOOST = 20;
 
 export const NO_TERMS: SparseVector = { terms: new Uint16Array(), values: new Float32Array() };
 
+/** A review with fewer different terms than this says little. */
+const ENOUGH_TERMS = 6;
+
+/** How much a row falls short of saying enough: from 0, up to 1 for an empty one. */
+export function brevityOf({ starts, terms }: TermRows, row: number): number {
+  let missing = ENOUGH_TERMS;
+  for (let at = starts[row]; at < starts[row + 1] && missing > 0; at++) {
+    if (at === starts[row] || terms[at] !== terms[at - 1]) missing--;
+  }
+  return missing / ENOUGH_TERMS;
+}
+
 export function pickRows(all: TermRows, rows: Int32Array): TermRows {
   const starts = new Int32Array(rows.length + 1);
   const scales = new Float32Array(rows.length);

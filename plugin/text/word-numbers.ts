@@ -47,7 +47,8 @@ export class WordNumbers {
       }
       if (at === start) continue;
       let slot = this.slotOf(first, second);
-      if (this.slots[slot + 3] === 0) slot = this.insert(first, second, bytes.subarray(start, at));
+      if (this.slots[slot + 3] === 0)
+        slot = this.insert(first, second, Buffer.from(bytes.buffer, bytes.byteOffset + start, at - start).toString());
       const last = this.slots[slot + 3];
       for (let index = this.slots[slot + 2]; index < last; index++) out[count++] = pool[index];
     }
@@ -62,24 +63,33 @@ export class WordNumbers {
     return slot;
   }
 
-  private insert(first: number, second: number, run: Uint8Array): number {
+  private insert(first: number, second: number, run: string): number {
     if (++this.runs * 2 * SLOT > this.slots.length) this.grow();
     const start = this.pool.length;
-    for (const word of tokenize(Buffer.from(run).toString())) {
+    for (const word of tokenize(run)) {
       const number = this.numbers.get(word) ?? this.words.push(word) - 1;
       this.numbers.set(word, number);
       this.pool.push(number);
     }
     const slot = this.slotOf(first, second);
-    this.slots.set([first, second, start, this.pool.length], slot);
+    this.fill(slot, first, second, start, this.pool.length);
     return slot;
+  }
+
+  private fill(slot: number, first: number, second: number, start: number, end: number): void {
+    const { slots } = this;
+    slots[slot] = first;
+    slots[slot + 1] = second;
+    slots[slot + 2] = start;
+    slots[slot + 3] = end;
   }
 
   private grow(): void {
     const old = this.slots;
     this.slots = new Int32Array(2 * old.length);
     for (let slot = 0; slot < old.length; slot += SLOT) {
-      if (old[slot + 3] !== 0) this.slots.set(old.subarray(slot, slot + SLOT), this.slotOf(old[slot], old[slot + 1]));
+      if (old[slot + 3] === 0) continue;
+      this.fill(this.slotOf(old[slot], old[slot + 1]), old[slot], old[slot + 1], old[slot + 2], old[slot + 3]);
     }
   }
 }

@@ -15,6 +15,9 @@ const kettle = reviewsOf("kettle", [
   { rating: 1, text: "Terrible delivery, the box was soaked." },
   { rating: 2, text: "Terrible delivery by the courier." },
   { rating: undefined, text: "Bought it in May." },
+  ...["It feels okay.", "They don't stay.", "My son loves pop-up lids.", "It does a great job."].flatMap((text, n) =>
+    [1, 2].map((copy) => ({ user: `vague-${n}-${copy}`, item: "vague", rating: n < 2 ? 2 : 5, text })),
+  ),
   { user: "lid-lover", item: "pot", text: "The lid, the lid: a pot is only as good as its lid." },
 ]);
 
@@ -42,6 +45,10 @@ describe.each(storesUnderTest)("an item's page on the $name store", (store) => {
   test("what is said as often of every other item is no highlight", async () => {
     const { praised } = await engine.highlights({ item: "set-0" });
     expect(praised.map(({ phrase }) => phrase).join()).not.toMatch(/sound|headphones/);
+  });
+
+  test("a lukewarm word, half a phrase or an idiom is no highlight", async () => {
+    expect(await phrases({ item: "vague" })).toEqual([[], []]);
   });
 
   test("a user's own concern comes first", async () => {

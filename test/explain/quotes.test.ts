@@ -16,6 +16,11 @@ const extra = [
     "charger",
     Array.from({ length: 6 }, (_, n) => `Tops up my battery, ${n} hours per charge.`),
   ),
+  ...reviewsOf("terse", ["Strap", "Great", "A firm padded strap with holes for adjusting, comfortable for running."]),
+  ...reviewsOf("tent", ["Waterproof taped seams stayed dry through mountain storms."]),
+  ...["boots", "coat", "pack"].flatMap((item) =>
+    reviewsOf(item, [{ user: "hiker", text: `Waterproof taped seams, so my ${item} stayed dry in mountain storms.` }]),
+  ),
   ...reviewsOf("mat", ["The mat lies flat and grips the desk well.", "A great mat with neat stitching all round."]),
 ];
 
@@ -64,6 +69,18 @@ describe.each(storesUnderTest)("quotes on the $name store", (store) => {
       const { reviews } = await engine.nearestReviews({ user: "strap-0", item: "set-1", scope, limit: 3 });
       expect(reviews.map(({ text }) => text)).toEqual(Array(3).fill(expect.stringContaining("strap")));
     }
+  });
+
+  test("a review of a word or two is not nearest, even if that word is the user's concern", async () => {
+    const { reviews } = await engine.nearestReviews({ user: "strap-0", item: "terse" });
+    expect(reviews.map(({ text }) => text.split(" ")[0])).toEqual(["A", "Strap", "Great"]);
+  });
+
+  test("scope=all finds the user's concern among items that are not like the one asked about", async () => {
+    const { reviews } = await engine.nearestReviews({ user: "hiker", item: "set-1", scope: "all", limit: 3 });
+    expect(reviews.map(({ id }) => id)).toContain("tent-0");
+    const similar = await engine.similar({ item: "set-1", limit: 10 });
+    expect(similar.items.map(({ id }) => id)).not.toContain("tent");
   });
 
   test("a live review tells what its author cares about, until it is deleted", async () => {

@@ -33,6 +33,12 @@ test.each([
   ["is about delivery", "The kettle arrived in a sturdy box on Monday."],
   ["is about a seller", "The seller gave me a great discount on this kettle."],
   ["leans on what came before", "Also the spout pours well into small cups."],
+  ["is lukewarm", "The finish on this kettle is just ok."],
+  ["only tells of the buyer", "I bought this kettle for the office kitchen."],
+  ["is about a passing offer", "A great kettle at 20% off in the spring."],
+  ["is hearsay", "I was told this is a great kettle for green tea."],
+  ["has lost its line ends", "Great kettle good qualityI like the steel handle"],
+  ["is cut off", "A great way to boil water for tea without any"],
   ["asks", "Who would want a better kettle than this steel one?"],
   ["trails off", "A great kettle for anyone who likes to ..."],
   ["holds a contact", "Great kettle, write to jo@example.com for photos."],
@@ -52,6 +58,12 @@ test("a displeased or unquoted review has no passage, and one without a rating i
   expect(passages(text, { unquoted: true })).toEqual([]);
   expect(passages(text, { rating: undefined })).toEqual([text]);
   expect(passages(`${text} Useless, broken, a waste of money.`, { rating: Number.NaN })).toEqual([]);
+});
+
+test("two sentences with no space between them are never one passage", () => {
+  const [first, second] = ["The kettle boils a litre in two minutes.", "The steel lid is great for filling."];
+  expect(passages(first + second)).toEqual([first, second]);
+  expect(passages(`${first} ${second}`)).toContain(`${first} ${second}`);
 });
 
 test("a title is a passage of its own if it praises", () => {

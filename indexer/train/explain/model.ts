@@ -25,7 +25,7 @@ const DEFAULT_WEIGHTS = [1, 0.75];
 const PENALTY = 0.1;
 /** Neither side is ever left out. */
 const LEAST_WEIGHT = 0.25;
-const OPINION_SAMPLE = 3_000;
+const OPINION_SAMPLE = 2_000;
 
 /** Regresses a passage's cosine to a hidden review on its cosines to the other reviews of that item and of that user. */
 function fitWeights(

@@ -12,6 +12,8 @@ import { evenlySpaced } from "./terms.js";
 
 /** Of the pleased reviews, and of the others. */
 const MOST_REVIEWS = 4_000;
+/** The commoner kind is weighted down, so past this many, no more are read of it than of the rarer. */
+const ENOUGH_REVIEWS = 1_500;
 /** Of a body, in characters. */
 const LONGEST = 600;
 /** The rarer kind of review is weighted up at most so many times, so that a handful cannot decide what words mean. */
@@ -43,7 +45,8 @@ export function fitPolarity(reader: PassageReader<PassageModel>, reviews: Review
   for (let row = 0; row < reviews.count; row++) {
     if (Number.isFinite(satisfactionAt(row))) (satisfactionAt(row) > 0.5 ? pleased : others).push(row);
   }
-  const kinds = [pleased, others].map((rows) => evenlySpaced(rows.length, MOST_REVIEWS).map((index) => rows[index]));
+  const most = Math.min(MOST_REVIEWS, Math.max(ENOUGH_REVIEWS, Math.min(pleased.length, others.length)));
+  const kinds = [pleased, others].map((rows) => evenlySpaced(rows.length, most).map((index) => rows[index]));
   const fewest = Math.min(...kinds.map(({ length }) => length));
   // Without both kinds, the ratings say nothing of what tells them apart.
   if (fewest === 0) return;

@@ -1,5 +1,6 @@
 // All that a generation stores for explanations. Only TransRev's vectors and the reviews' ids come from other trainers,
 // so the rest is learned beside them.
+import { REVIEW_POSTINGS } from "../../../plugin/explain/review-index.js";
 import {
   EXPLAIN_MODEL,
   ITEM_PASSAGES,
@@ -24,6 +25,7 @@ import type { Identities } from "../users/users.js";
 import { fitModelTask } from "./model.js";
 import { unpackRows } from "./packed-rows.js";
 import { passageRowsTask } from "./passages.js";
+import { indexReviewsTask } from "./postings.js";
 import { findShownTask } from "./shown.js";
 import { fitTermsTask } from "./terms.js";
 
@@ -55,11 +57,10 @@ export async function trainExplanations(
     workers.run(findShownTask, reviews),
   ]);
   const data = { reviews, content, users: users.length, items: items.length, scale };
-  const { model, shrinkage, opinions } = await workers.run(fitModelTask, {
-    ...data,
-    vocabulary: { ...vocabulary, language },
-    seed,
-  });
+  const [{ model, shrinkage, opinions }, postings] = await Promise.all([
+    workers.run(fitModelTask, { ...data, vocabulary: { ...vocabulary, language }, seed }),
+    workers.run(indexReviewsTask, { content, idf: vocabulary.idf, rows: originals, ratings: reviews.rating, scale }),
+  ]);
   const shards = Math.min(MOST_TASKS, Math.ceil(reviews.count / REVIEWS_PER_TASK));
   const shown = groupRows(shownItem, items.length);
   const chosen = await Promise.all(
@@ -89,6 +90,7 @@ export async function trainExplanations(
       [ITEM_TOPICS.name]: unpackRows(chosen.map(({ topics }) => topics)),
       ...ITEM_RATINGS.fill(byGroup(byItem, (rows) => pickItemRatings(allRatings, rows))),
       ...ITEM_REVIEWS.fill(byGroup(shown, (rows) => pickItemReviews(allReviews, rows))),
+      ...REVIEW_POSTINGS.fill(byGroup(postings, (own) => own)),
       ...USER_TERMS.fill(
         byGroup(groupRows(reviews.user, users.length), (rows) => space.userVector(content, rows), users),
       ),
