@@ -1,14 +1,13 @@
+// How near an item's vectors are to a query: to its words, to what such requests were answered with, and to the items
+// that it names. The vectors of the latest candidates stay in the kernel's memory, so that scoring copies nothing.
+
 import { type Hit, OVERALL } from "../domains/spaces.js";
-import { addQuantised, byteDots } from "../numeric/quantised.js";
-import {
-  ATTRIBUTE_DIMENSIONS,
-  CATEGORY_DIMENSIONS,
-  type DenseFeatures,
-  DIMENSIONS,
-  QUANTISATION_STEPS,
-} from "./model.js";
+import { addQuantised } from "../numeric/quantised.js";
+import { loadKernelWith } from "../wasm/load.js";
+import { ATTRIBUTE_DIMENSIONS, DENSE_WIDTH, DIMENSIONS, QUANTISATION_STEPS } from "./kernel-constants.js";
+import type { DenseFeatures } from "./model.js";
 import type { Mention } from "./names.js";
-import { expectedAnswer, projectQuery, type Query } from "./query.js";
+import { projectQuery, type Query, writeExpectedAnswer } from "./query.js";
 
 /** Only the first two depend on an item's requests. Each is a maximum over them, so a further one cannot lower it. */
 export const DENSE_SIGNALS = [
@@ -24,25 +23,6 @@ export const DENSE_SIGNALS = [
   "is named",
 ];
 
-const BLANK: DenseFeatures = { vectors: new Int8Array(DIMENSIONS), attributes: new Int8Array(ATTRIBUTE_DIMENSIONS) };
-
-const NOTHING = new Float32Array(DIMENSIONS + ATTRIBUTE_DIMENSIONS);
-
-/** The mean of the named items, laid out like an expected answer. */
-function namedItems(mentions: readonly Mention[], features: readonly (DenseFeatures | undefined)[]): Float32Array {
-  if (mentions.length === 0) return NOTHING;
-  const sum = NOTHING.slice();
-  const total = mentions.reduce((all, { strength }) => all + strength, 0);
-  mentions.forEach(({ strength }, index) => {
-    const { vectors, attributes } = features[index] ?? BLANK;
-    const scale = 1 / QUANTISATION_STEPS / Math.max(1, total);
-    addQuantised(sum, strength, { scale, bytes: vectors.subarray(0, DIMENSIONS) });
-    addQuantised(sum.subarray(DIMENSIONS), strength, { scale, bytes: attributes });
-  });
-  return sum;
-}
-
-const WIDTH = DENSE_SIGNALS.length;
 /** The signals that are 0 unless requests have taught one of the query's words. */
 const FROM_REQUESTS = DENSE_SIGNALS.map((name) => name.startsWith("expected"));
 
@@ -59,85 +39,113 @@ export function weighsMentions(weights: readonly number[]): boolean {
   return weights.some((weight, signal) => weight !== 0 && OF_MENTIONS[signal]);
 }
 
-/** Where each group of signals starts. */
-const [NEAREST, WITHOUT_REQUESTS, BY_ATTRIBUTES, NAMED] = [0, 2, 5, 9];
+/** When the rows fill this, they are all dropped. It holds those of any one call many times over. */
+const ROW_BYTES = 32 * 2 ** 20;
+/** The bytes at the start of a row that count its vectors. */
+const HEADER = 4;
+/** More than a call's candidates, or a training example's items. */
+const MOST_ITEMS = 256;
+const BLANK: DenseFeatures = { vectors: new Int8Array(DIMENSIONS), attributes: new Int8Array(ATTRIBUTE_DIMENSIONS) };
 
-function fillByVectors(out: Float32Array, directions: Float32Array[], features: DenseFeatures[]): void {
-  const dots = byteDots(
-    directions.map((vector) => vector.subarray(0, DIMENSIONS)),
-    features.map(({ vectors }) => vectors),
-  );
-  for (let direction = 0, vector = 0; direction < directions.length; direction++) {
-    for (let index = 0; index < features.length; index++) {
-      const end = vector + features[index].vectors.length / DIMENSIONS;
-      let nearest = dots[vector];
-      out[index * WIDTH + WITHOUT_REQUESTS + direction] = nearest / QUANTISATION_STEPS;
-      for (vector++; vector < end; vector++) if (dots[vector] > nearest) nearest = dots[vector];
-      if (direction < WITHOUT_REQUESTS) out[index * WIDTH + NEAREST + direction] = nearest / QUANTISATION_STEPS;
+export class DenseScorer {
+  private readonly kernel;
+  private readonly rows: Int8Array;
+  /** No row is at 0, which marks an item whose row is not held. */
+  private used = HEADER;
+
+  /** `read` gives the features of items below `itemCount`. Later ones came after the reindex, and have none. */
+  constructor(
+    private readonly itemCount: number,
+    private readonly read: (items: number[]) => Promise<(DenseFeatures | undefined)[]>,
+  ) {
+    this.kernel = loadKernelWith<{ writeSignals(item: number, index: number, hasNamed: boolean): void }>("dense")({
+      rows: [Int32Array, ROW_BYTES / 4],
+      offsets: [Int32Array, itemCount],
+      asked: [Float32Array, DIMENSIONS],
+      expected: [Float32Array, DIMENSIONS + ATTRIBUTE_DIMENSIONS],
+      named: [Float32Array, DIMENSIONS + ATTRIBUTE_DIMENSIONS],
+      signals: [Float32Array, MOST_ITEMS * DENSE_WIDTH],
+    });
+    const { buffer, byteOffset } = this.kernel.arrays.rows;
+    this.rows = new Int8Array(buffer, byteOffset, ROW_BYTES);
+  }
+
+  /** Calls `use` with the items' signals, item after item. They are overwritten afterwards. */
+  async withSignals<Value>(
+    query: Query,
+    mentions: readonly Mention[],
+    items: readonly number[],
+    use: (signals: Float32Array) => Value,
+  ): Promise<Value> {
+    const needed = items.concat(mentions.map(({ item }) => item));
+    // Another call may drop the rows while these are being read.
+    for (let missing = this.missing(needed); missing.length > 0; missing = this.missing(needed))
+      this.keep(missing, await this.read(missing));
+    const { run, arrays } = this.kernel;
+    projectQuery(query, OVERALL, arrays.asked);
+    writeExpectedAnswer(query, arrays.expected);
+    this.writeNamed(mentions);
+    const signals = arrays.signals.fill(0, 0, items.length * DENSE_WIDTH);
+    for (let index = 0; index < items.length; index++) {
+      if (items[index] < this.itemCount) run.writeSignals(items[index], index, mentions.length > 0);
+      for (const { item, strength } of mentions)
+        if (item === items[index]) signals[(index + 1) * DENSE_WIDTH - 1] = strength;
+    }
+    return use(signals);
+  }
+
+  /** Adds the weighted signals to each hit's score. An item that no model knows gets the mean of the others. */
+  addScores(query: Query, mentions: readonly Mention[], hits: Hit[], weights: readonly number[]): Promise<void> {
+    const items = hits.map(({ item }) => item);
+    return this.withSignals(query, mentions, items, (signals) => {
+      let total = 0;
+      for (let index = 0; index < hits.length; index++) {
+        let sum = 0;
+        for (let signal = 0; signal < DENSE_WIDTH; signal++)
+          sum += weights[signal] * signals[index * DENSE_WIDTH + signal];
+        hits[index].score += sum;
+        total += sum;
+      }
+      const unknown = hits.filter(({ item }) => item >= this.itemCount);
+      for (const hit of unknown) hit.score += total / (hits.length - unknown.length || 1);
+    });
+  }
+
+  private missing(items: readonly number[]): number[] {
+    const { offsets } = this.kernel.arrays;
+    return items.filter((item) => item < this.itemCount && offsets[item] === 0);
+  }
+
+  private keep(items: readonly number[], features: readonly (DenseFeatures | undefined)[]): void {
+    const { rows, offsets } = this.kernel.arrays;
+    items.forEach((item, at) => {
+      const { vectors, attributes } = features[at] ?? BLANK;
+      const size = HEADER + ATTRIBUTE_DIMENSIONS + vectors.length;
+      if (this.used + size > ROW_BYTES) {
+        offsets.fill(0);
+        this.used = HEADER;
+      }
+      offsets[item] = this.used;
+      rows[this.used / 4] = vectors.length / DIMENSIONS;
+      this.rows.set(attributes, this.used + HEADER);
+      this.rows.set(vectors, this.used + HEADER + ATTRIBUTE_DIMENSIONS);
+      this.used += size;
+    });
+  }
+
+  /** The mean of the named items, laid out like an expected answer. */
+  private writeNamed(mentions: readonly Mention[]): void {
+    const { named, offsets } = this.kernel.arrays;
+    const total = mentions.reduce((all, { strength }) => all + strength, 0);
+    const scale = 1 / QUANTISATION_STEPS / Math.max(1, total);
+    named.fill(0);
+    for (const { item, strength } of mentions) {
+      const own = offsets[item] + HEADER + ATTRIBUTE_DIMENSIONS;
+      addQuantised(named, strength, { scale, bytes: this.rows.subarray(own, own + DIMENSIONS) });
+      addQuantised(named.subarray(DIMENSIONS), strength, {
+        scale,
+        bytes: this.rows.subarray(own - ATTRIBUTE_DIMENSIONS, own),
+      });
     }
   }
-}
-
-const attributeQueries = [0, 1, 2, 3].map(() => new Float32Array(ATTRIBUTE_DIMENSIONS));
-
-function fillByAttributes(out: Float32Array, directions: Float32Array[], features: DenseFeatures[]): void {
-  // Each direction is asked twice: for its categories alone, and for its numbers.
-  directions.forEach((vector, index) => {
-    attributeQueries[2 * index].set(vector.subarray(DIMENSIONS, DIMENSIONS + CATEGORY_DIMENSIONS));
-    attributeQueries[2 * index + 1].set(vector.subarray(DIMENSIONS + CATEGORY_DIMENSIONS), CATEGORY_DIMENSIONS);
-  });
-  const dots = byteDots(
-    attributeQueries,
-    features.map(({ attributes }) => attributes),
-  );
-  for (let query = 0, at = 0; query < attributeQueries.length; query++) {
-    for (let index = 0; index < features.length; index++)
-      out[index * WIDTH + BY_ATTRIBUTES + query] = dots[at++] / QUANTISATION_STEPS;
-  }
-}
-
-let signals = new Float32Array();
-
-/**
- * The dense signals of each item, item after item. `features` holds those of the items, then of the mentions. The
- * result is overwritten by the next call.
- */
-export function denseSignals(
-  query: Query,
-  mentions: readonly Mention[],
-  items: readonly number[],
-  features: readonly (DenseFeatures | undefined)[],
-): Float32Array {
-  const own = features.slice(0, items.length).map((feature) => feature ?? BLANK);
-  const expected = expectedAnswer(query);
-  const named = namedItems(mentions, features.slice(items.length));
-  if (signals.length < items.length * WIDTH) signals = new Float32Array(items.length * WIDTH);
-  signals.fill(0);
-  fillByVectors(signals, [projectQuery(query, OVERALL) ?? NOTHING, expected, named], own);
-  fillByAttributes(signals, [expected, named], own);
-  for (const { item, strength } of mentions) {
-    for (let index = items.indexOf(item); index >= 0; index = items.indexOf(item, index + 1))
-      signals[index * WIDTH + NAMED] = strength;
-  }
-  return signals;
-}
-
-/** Adds the weighted dense signals to each hit's score. An item that no model knows gets the mean of the others. */
-export function addDense(
-  hits: Hit[],
-  values: Float32Array,
-  weights: readonly number[],
-  features: readonly (DenseFeatures | undefined)[],
-): void {
-  let total = 0;
-  let known = 0;
-  for (let index = 0; index < hits.length; index++) {
-    if (!features[index]) continue;
-    let sum = 0;
-    for (let signal = 0; signal < WIDTH; signal++) sum += weights[signal] * values[index * WIDTH + signal];
-    hits[index].score += sum;
-    total += sum;
-    known++;
-  }
-  for (let index = 0; index < hits.length; index++) if (!features[index]) hits[index].score += total / (known || 1);
 }

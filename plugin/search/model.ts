@@ -10,13 +10,7 @@ import type { Postings } from "./postings.js";
 import { Dictionary, type StoredLexicon } from "./words/lexicon.js";
 import { HOLDERS, storeWords, WordList } from "./words/word-list.js";
 
-/** Of the overall space, and the most of a domain's. A multiple of 16. */
-export const DIMENSIONS = 96;
-/** An item's attribute vector holds its public attributes as numbers, categories first. Its width is a multiple of 16. */
-export const CATEGORY_DIMENSIONS = 56;
-export const ATTRIBUTE_DIMENSIONS = 80;
-/** The values of dense features lie between −1 and 1, and are stored in this many steps. */
-export const QUANTISATION_STEPS = 127;
+export { ATTRIBUTE_DIMENSIONS, CATEGORY_DIMENSIONS, DIMENSIONS, QUANTISATION_STEPS } from "./kernel-constants.js";
 
 /** A few keywords and a paragraph of prose ask for different rankings, so each kind of query has its own weights. */
 export const QUERY_KINDS = ["short", "long"] as const;

@@ -4,7 +4,7 @@ import { OVERALL } from "../domains/spaces.js";
 import { addQuantised } from "../numeric/quantised.js";
 import { normalise } from "../numeric/vectors.js";
 import { idf, saturate } from "./match-signals.js";
-import { ATTRIBUTE_DIMENSIONS, DIMENSIONS, type QueryKind, type Term } from "./model.js";
+import type { QueryKind, Term } from "./model.js";
 import { isMostlyOneTitle, readKeywords, readProse, type UnshownTerms } from "./words/keywords.js";
 import type { Lexicon } from "./words/lexicon.js";
 import type { Keyword } from "./words/variants.js";
@@ -106,9 +106,12 @@ export function weighQuery(parsed: ParsedQuery, rows: readonly (Term | undefined
   return { text, words, kind, keywords, itemCount, clauses, shares: idfs.map((each) => each / total) };
 }
 
-/** The query as a unit vector: the weighted sum of its words' vectors in a space. Undefined when it has none there. */
-export function projectQuery({ clauses }: Query, space: number): Float32Array | undefined {
-  let sum: Float32Array | undefined;
+/**
+ * The query as a unit vector: the weighted sum of its words' vectors in a space. Undefined when it has none there.
+ * It is written to `out`, if that is given.
+ */
+export function projectQuery({ clauses }: Query, space: number, out?: Float32Array): Float32Array | undefined {
+  let sum = out?.fill(0);
   for (const { term, frequency, share } of clauses) {
     const vector = term.vectors.find((each) => each.space === space);
     if (!vector) continue;
@@ -123,15 +126,12 @@ export function answerInput(weight: number): number {
   return Math.sqrt(Math.sqrt(weight));
 }
 
-const expected = new Float32Array(DIMENSIONS + ATTRIBUTE_DIMENSIONS);
-
-/** What such a request is usually answered with, relative to the usual answer. The next call overwrites it. */
-export function expectedAnswer({ clauses }: Query): Float32Array {
-  const sum = expected.fill(0);
+/** Writes what such a request is usually answered with, relative to the usual answer. */
+export function writeExpectedAnswer({ clauses }: Query, sum: Float32Array): void {
+  sum.fill(0);
   let squares = 0;
   for (const { term } of clauses) if (term.answers) squares += answerInput(term.weight) ** 2;
   for (const { term } of clauses) {
     if (term.answers) addQuantised(sum, answerInput(term.weight) / Math.sqrt(squares), term.answers);
   }
-  return sum;
 }

@@ -5,7 +5,7 @@ import { yieldToEventLoop } from "../common/async.js";
 import type { Hit } from "../domains/spaces.js";
 import { ItemSet } from "../numeric/item-set.js";
 import { POOL, retrieve, withMajorClauses } from "./candidates.js";
-import { addDense, denseSignals, needsVectors, weighsMentions } from "./dense-signals.js";
+import { needsVectors, weighsMentions } from "./dense-signals.js";
 import { DESCRIPTION, REVIEW, TEXT_FIELDS, TITLE } from "./fields.js";
 import { codeHashes, mentionsIn, titleHashes } from "./names.js";
 import { isSlow, type Query } from "./query.js";
@@ -36,14 +36,9 @@ function addTitleScores({ model, lexicon }: SearchIndex, query: Query, hits: Hit
   }
 }
 
-async function addDenseScores(index: SearchIndex, query: Query, hits: Hit[]): Promise<void> {
-  const { names, weights } = index.model;
-  const { dense } = weights[query.kind];
-  const mentions = weighsMentions(dense) ? mentionsIn(query, names) : [];
-  const items = hits.map(({ item }) => item);
-  const features = await index.denseFeatures(items.concat(mentions.map(({ item }) => item)));
-  if (isSlow(query)) await yieldToEventLoop();
-  addDense(hits, denseSignals(query, mentions, items, features), dense, features);
+function addDenseScores({ model, dense }: SearchIndex, query: Query, hits: Hit[]): Promise<void> {
+  const weights = model.weights[query.kind].dense;
+  return dense.addScores(query, weighsMentions(weights) ? mentionsIn(query, model.names) : [], hits, weights);
 }
 
 async function addEncoderScores({ encoder, model }: SearchIndex, { kind, vector }: Query, hits: Hit[]): Promise<void> {

@@ -4,7 +4,8 @@
 import type { Hit } from "../domains/spaces.js";
 import type { ItemSet } from "../numeric/item-set.js";
 import { tokenize } from "../text/tokens.js";
-import type { DenseFeatures, SearchModel, Term } from "./model.js";
+import type { DenseScorer } from "./dense-signals.js";
+import type { SearchModel, Term } from "./model.js";
 import { type Clause, MAX_TERMS, parseQuery, type Query, weighQuery } from "./query.js";
 import { unknownTerms } from "./words/keywords.js";
 import { hasAny, type Lexicon } from "./words/lexicon.js";
@@ -21,11 +22,11 @@ export interface SearchIndex {
   readonly encoder: SearchEncoder | undefined;
   readonly model: SearchModel;
   readonly lexicon: Lexicon;
+  readonly dense: DenseScorer;
   /** The row of each term, or undefined where no item has it. */
   terms(keys: readonly string[]): Promise<(Term | undefined)[]>;
   /** The same clauses with every posting, where a term's row holds only the strongest. */
   withFullPostings(clauses: Clause[]): Promise<Clause[]>;
-  denseFeatures(items: readonly number[]): Promise<(DenseFeatures | undefined)[]>;
   /** The items whose title or code has this hash. */
   named(hash: number): number[];
   /** The allowed items nearest to a query in a domain's space, scored by cosine. */

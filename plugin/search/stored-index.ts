@@ -6,11 +6,11 @@ import type { Generation } from "../generation/generation.js";
 import type { View } from "../live/view.js";
 import type { ItemOrder } from "../numeric/item-order.js";
 import type { ItemSet } from "../numeric/item-set.js";
+import { DenseScorer } from "./dense-signals.js";
 import { HiddenReviews, termsOfReview } from "./hidden-reviews.js";
 import { overlaid, RewrittenItems } from "./live-overlay.js";
 import {
   DENSE_FEATURES,
-  type DenseFeatures,
   FULL_POSTINGS,
   type LoadedSearch,
   loadSearch,
@@ -34,6 +34,11 @@ const cachedByGeneration = new WeakMap<Generation, Cached>();
 /** Each is costly to build, and outlasts the writes that leave items' text alone. */
 const rewrittenItems = new WeakMap<object, RewrittenItems>();
 
+async function loadDense(generation: Generation): Promise<DenseScorer> {
+  const { model } = await generation.once(loadSearch);
+  return new DenseScorer(model.byPopularity.length, (items) => generation.read(DENSE_FEATURES, items));
+}
+
 async function encoderOf(view: View): Promise<SearchEncoder | undefined> {
   const encoder = await loadEncoder(view.generation);
   return (
@@ -56,6 +61,7 @@ export class StoredIndex implements SearchIndex {
   private constructor(
     private readonly view: View,
     { model, dictionary, byPopularity }: LoadedSearch,
+    readonly dense: DenseScorer,
     private readonly hidden: HiddenReviews,
     readonly encoder: SearchEncoder | undefined,
   ) {
@@ -78,9 +84,13 @@ export class StoredIndex implements SearchIndex {
     if (latest?.listed === listed && latest.rewritten === rewritten && latest.version === live.version)
       return latest.index;
     const load = async (): Promise<StoredIndex> => {
-      const [loaded, encoder] = await Promise.all([generation.once(loadSearch), encoderOf(view)]);
+      const [loaded, dense, encoder] = await Promise.all([
+        generation.once(loadSearch),
+        generation.once(loadDense),
+        encoderOf(view),
+      ]);
       await hidden.update(view, loaded.dictionary.language);
-      return new StoredIndex(view, loaded, hidden, encoder);
+      return new StoredIndex(view, loaded, dense, hidden, encoder);
     };
     const index = load();
     cached.latest = { listed, rewritten, version: live.version, index };
@@ -102,10 +112,6 @@ export class StoredIndex implements SearchIndex {
       const full = rows[cut.indexOf(clause.term.full ?? -1)];
       return full ? { ...clause, term: this.live(clause.key, { ...clause.term, ...full }, full) as Term } : clause;
     });
-  }
-
-  denseFeatures(items: readonly number[]): Promise<(DenseFeatures | undefined)[]> {
-    return this.view.generation.read(DENSE_FEATURES, items);
   }
 
   named(hash: number): number[] {

@@ -3,7 +3,7 @@
 
 import { rowOf } from "../../../plugin/numeric/vectors.js";
 import { commonnessOf, retrieve, withMajorClauses } from "../../../plugin/search/candidates.js";
-import { DENSE_SIGNALS, denseSignals } from "../../../plugin/search/dense-signals.js";
+import { DENSE_SIGNALS } from "../../../plugin/search/dense-signals.js";
 import { REVIEW } from "../../../plugin/search/fields.js";
 import { MATCH_SIGNALS, matchSignals } from "../../../plugin/search/match-signals.js";
 import { postingOf } from "../../../plugin/search/model.js";
@@ -52,8 +52,9 @@ async function signalsOf(
   const commonness = commonnessOf(clauses);
   const numbers = clauses.map(({ key }) => termNumbers.get(key) as number);
   const mentions = mentionsIn(query, index.model.names);
-  const features = await index.denseFeatures([...items, ...mentions.map(({ item }) => item)]);
-  const dense = denseSignals(query, mentions, items, features);
+  const dense = await index.dense.withSignals(query, mentions, items, (all) =>
+    all.slice(0, items.length * DENSE_SIGNALS.length),
+  );
   const encoded = query.vector && (await index.encoder?.signals(query.vector, items));
   const titles = query.kind === "short" && new TitleMatcher(query, index.lexicon.titles);
   const signals = new Float32Array(items.length * SIGNAL_COUNT);

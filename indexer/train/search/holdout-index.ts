@@ -1,7 +1,8 @@
 import type { Hit } from "../../../plugin/domains/spaces.js";
 import { encoderFeatures } from "../../../plugin/encoder/features.js";
 import { ItemSet } from "../../../plugin/numeric/item-set.js";
-import type { ByKind, DenseFeatures, SearchModel, Term, Weights } from "../../../plugin/search/model.js";
+import { DenseScorer } from "../../../plugin/search/dense-signals.js";
+import type { ByKind, SearchModel, Term, Weights } from "../../../plugin/search/model.js";
 import { itemsNamed } from "../../../plugin/search/names.js";
 import { type Clause, projectQuery, type Query } from "../../../plugin/search/query.js";
 import { ENCODED_CANDIDATES } from "../../../plugin/search/rank.js";
@@ -31,9 +32,21 @@ export interface SearchHoldout extends Pick<SearchDataset, "input" | "listable">
   lexicon: Lexicon;
   inverted: InvertedIndex;
   textModel: TextModel;
+  dense: DenseScorer;
   /** By name, each with a search among its listable items. */
   domains: Map<string, Embedding & { nearest: ExactSearch }>;
   encoder?: SearchEncoder;
+}
+
+/** The parts of a holdout that depend on which requests its text model has seen. It has no domains yet. */
+export function readersOf(
+  input: SearchInput,
+  textModel: TextModel,
+): Pick<SearchHoldout, "textModel" | "inverted" | "dense" | "domains"> {
+  const dense = new DenseScorer(input.collection.itemCount, async (items) =>
+    items.map((item) => denseFeaturesOf(input, textModel, item)),
+  );
+  return { textModel, inverted: indexOf(input, textModel.requests), dense, domains: new Map() };
 }
 
 export function holdoutOf({ input, terms, lexicon, listable }: SearchDataset, textModel: TextModel): SearchHoldout {
@@ -44,11 +57,9 @@ export function holdoutOf({ input, terms, lexicon, listable }: SearchDataset, te
   return {
     input,
     listable,
-    textModel,
     termNumbers,
     lexicon: new Lexicon(new Dictionary(lexicon), listed),
-    inverted: indexOf(input, textModel.requests),
-    domains: new Map(),
+    ...readersOf(input, textModel),
   };
 }
 
@@ -84,6 +95,7 @@ export function encoderWithout(
 export class HoldoutIndex implements SearchIndex {
   readonly model: SearchModel;
   readonly lexicon: Lexicon;
+  readonly dense: DenseScorer;
   readonly encoder: SearchEncoder | undefined;
   private readonly writer: TermWriter;
   private readonly rows = new Map<string, Term | undefined>();
@@ -94,6 +106,7 @@ export class HoldoutIndex implements SearchIndex {
   ) {
     const { input, inverted, textModel, domains } = holdout;
     this.lexicon = holdout.lexicon;
+    this.dense = holdout.dense;
     this.encoder = holdout.encoder;
     this.model = searchModelOf(input, inverted, textModel, weights);
     this.writer = new TermWriter(inverted, textModel, [...domains.values()], this.model);
@@ -112,10 +125,6 @@ export class HoldoutIndex implements SearchIndex {
       ...clause,
       term: term.full === undefined ? term : { ...term, ...this.writer.postings(term.full) },
     }));
-  }
-
-  async denseFeatures(items: readonly number[]): Promise<DenseFeatures[]> {
-    return items.map((item) => denseFeaturesOf(this.holdout.input, this.holdout.textModel, item));
   }
 
   named(hash: number): number[] {

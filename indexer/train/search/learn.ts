@@ -17,7 +17,7 @@ import { domainsOf, eachText, locate, selectLinks } from "../domains/texts.js";
 import { countRequests } from "../domains/vocabulary.js";
 import { bm25 } from "./bm25.js";
 import { exampleOf, searchHoldout } from "./examples.js";
-import { encoderWithout, HoldoutIndex, type SearchDataset, type SearchHoldout } from "./holdout-index.js";
+import { encoderWithout, HoldoutIndex, readersOf, type SearchDataset, type SearchHoldout } from "./holdout-index.js";
 import { fitSoftmax, type SearchExample } from "./softmax.js";
 import { fitTextModel, indexOf } from "./text-model.js";
 import { boundsOf, flatten, unflatten, withoutVectors } from "./weights.js";
@@ -92,13 +92,7 @@ function holdOut(
   const texts = new Set(held.map(({ number }) => number));
   const links = selectLinks(requests.links, (link) => !texts.has(requests.links.text[link]));
   const counts = countRequests(input, links, false);
-  const textModel = fitTextModel(input, links);
-  const holdout: SearchHoldout = {
-    ...whole,
-    textModel,
-    inverted: indexOf(input, textModel.requests),
-    domains: new Map(),
-  };
+  const holdout = { ...whole, ...readersOf(input, fitTextModel(input, links)) };
   for (const [space, { name, field }] of domainsOf(collection).slice(0, MAX_COMPARED).entries()) {
     const embedding =
       field === REQUEST
