@@ -3,7 +3,7 @@
 
 import { yieldToEventLoop } from "../common/async.js";
 import type { Hit } from "../domains/spaces.js";
-import { ItemSet } from "../numeric/item-set.js";
+import type { ItemSet } from "../numeric/item-set.js";
 import { POOL, retrieve, withMajorClauses } from "./candidates.js";
 import { needsVectors, weighsMentions } from "./dense-signals.js";
 import { DESCRIPTION, REVIEW, TEXT_FIELDS, TITLE } from "./fields.js";
@@ -108,14 +108,7 @@ async function related(index: SearchIndex, context: SearchContext): Promise<Hit[
  * At least the wanted hits where there are so many, and among them every hit that has no word of the query. The query
  * comes back with the postings that found them.
  */
-export async function rank(
-  index: SearchIndex,
-  given: Omit<SearchContext, "allowed"> & { allowed: ItemSet | Uint8Array },
-): Promise<{ hits: Hit[]; query: Query }> {
-  const context = {
-    ...given,
-    allowed: given.allowed instanceof ItemSet ? given.allowed : ItemSet.ofMask(given.allowed),
-  };
+export async function rank(index: SearchIndex, context: SearchContext): Promise<{ hits: Hit[]; query: Query }> {
   const { allowed, wanted } = context;
   const near = index.encoder && context.query.kind === "long" ? await nearByEncoder(index, context) : [];
   const also = near.map(({ item }) => item);
