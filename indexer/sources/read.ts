@@ -46,7 +46,11 @@ export async function readCorpus(
     );
   }
   if (!inputs.force) for (const counter of context.counters) counter.checkRepeats();
-  const isOutside = (item: number): boolean => catalogue.isOutside(item);
+  const countOutside = (items: ArrayLike<number>): number => {
+    let count = 0;
+    for (let row = 0; row < items.length; row++) if (catalogue.isOutside(items[row])) count++;
+    return count;
+  };
   return {
     corpus: {
       ...rated,
@@ -59,9 +63,9 @@ export async function readCorpus(
     report: {
       ...summarise(context.counters),
       outsideCatalogue: {
-        reviews: rated.reviews.item.filter(isOutside).length,
-        events: events.item.filter(isOutside).length,
-        documentReferences: documents.items.flat().filter(isOutside).length,
+        reviews: countOutside(rated.reviews.item),
+        events: countOutside(events.item),
+        documentReferences: countOutside(documents.items.flat()),
       },
       ...(rated.scale && { scale: { ...rated.scale, origin: inputs.scale ? "given" : "inferred" } }),
     },

@@ -1,7 +1,7 @@
 // Turns the rows that were read into the events that count. Repeats and returns only ever concern rows of the same
 // person and item, so the rows are grouped that way, and most groups need no look.
 
-import { groupBy, groupRows, rowsOf } from "../../../plugin/numeric/groups.js";
+import { groupRows } from "../../../plugin/numeric/groups.js";
 import type { ReadOptions } from "../columns/inputs.js";
 import { dropRepeats } from "./repeats.js";
 import { CANCELLED, dropCancelled, dropReturned } from "./returns.js";
@@ -18,6 +18,7 @@ function dropErased(all: EventRows, builder: EventRowsBuilder, erasedEvents: Era
   const checks = builder.users.map(
     (id) => erasedEvents(id) ?? (id === userKey(id) ? undefined : erasedEvents(userKey(id))),
   );
+  if (!checks.some(Boolean)) return;
   const [sessions, orders] = [new Set<number>(), new Set<number>()];
   for (let row = 0; row < count; row++) {
     const check = user[row] < 0 ? undefined : checks[user[row]];
@@ -35,16 +36,23 @@ function dropErased(all: EventRows, builder: EventRowsBuilder, erasedEvents: Era
 /** Calls `visit` with each group of two or more rows that have the same person and the same item. */
 function eachGroup(all: EventRows, persons: Int32Array, items: number, visit: (rows: number[]) => void): void {
   const { item } = all.columns;
-  const byPerson = groupRows(persons, persons.reduce((most, person) => Math.max(most, person), 0) + 1);
-  const counts = new Int32Array(items);
-  for (let person = 0; person + 1 < byPerson.starts.length; person++) {
-    if (byPerson.starts[person + 1] - byPerson.starts[person] < 2) continue;
-    const rows = rowsOf(byPerson, person);
-    const repeated: number[] = [];
-    for (const row of rows) counts[item[row]]++;
-    for (const row of rows) if (counts[item[row]] > 1) repeated.push(row);
-    for (const row of rows) counts[item[row]] = 0;
-    if (repeated.length > 0) for (const group of groupBy(repeated, (row) => item[row]).values()) visit(group);
+  let personCount = 0;
+  for (let row = 0; row < persons.length; row++) personCount = Math.max(personCount, persons[row] + 1);
+  const { starts, rows } = groupRows(persons, personCount);
+  /** By item: where in `rows` it last stood, and its index in `groups`. */
+  const latest = new Int32Array(items).fill(-1);
+  const groupOf = new Int32Array(items);
+  const groups: number[][] = [];
+  for (let person = 0; person < personCount; person++) {
+    for (let at = starts[person]; at < starts[person + 1]; at++) {
+      const row = rows[at];
+      const own = item[row];
+      if (latest[own] < starts[person]) groupOf[own] = -1;
+      else if (groupOf[own] < 0) groupOf[own] = groups.push([rows[latest[own]], row]) - 1;
+      else groups[groupOf[own]].push(row);
+      latest[own] = at;
+    }
+    if (groups.length > 0) for (const group of groups.splice(0)) visit(group);
   }
 }
 
@@ -63,13 +71,14 @@ export function cleanEvents(all: EventRows, builder: EventRowsBuilder, erasedEve
   const isSale = (row: number): boolean => order[row] >= 0 && sales[order[row]] === 1;
 
   // A person is a user, else an anonymous visit, else a guest's order. Number 0 holds the rows that name nobody.
-  const persons = user.map((known, row) => {
-    if (!all.isKept(row)) return -1;
-    if (known >= 0) return 1 + known;
+  const personOf = (row: number): number => {
+    if (user[row] >= 0) return 1 + user[row];
     const visit = isSale(row) ? sessionOfOrder[order[row]] : session[row];
     if (visit >= 0) return 1 + users.length + orders + visit;
     return isSale(row) ? 1 + users.length + order[row] : 0;
-  });
+  };
+  const persons = new Int32Array(count);
+  for (let row = 0; row < count; row++) persons[row] = all.isKept(row) ? personOf(row) : -1;
   eachGroup(all, persons, items.list.length, (rows) => {
     const isUndone = rows.some((row) => type[row] > ROW_TYPE.purchase);
     if (isUndone) dropCancelled(all, rows);

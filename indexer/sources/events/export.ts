@@ -58,14 +58,13 @@ export async function readExport(context: ReadContext, source: Source, target: E
       if (platform || type === "view" || !lineReader.hasItems) return counter.drop("no item");
       throw new BadCell("item", "is empty");
     }
-    const [id, session] = [
-      idAt(mapping, fields, "id"),
-      platform?.session?.(fields) ?? idAt(mapping, fields, "session"),
-    ];
+    const id = idAt(mapping, fields, "id");
+    const session = platform?.session?.(fields) ?? idAt(mapping, fields, "session");
     const query = toText(mapping.value(fields, "query") ?? platform?.query?.(fields), "query");
     const products = lines.map(productOf);
 
-    for (const [index, line] of lines.entries()) {
+    for (let index = 0; index < lines.length; index++) {
+      const line = lines[index];
       const { quantity: given, undone } = line;
       const isUndone = type === "purchase" && (isCancelled || given === 0 || (undone > 0 && undone >= (given ?? 1)));
       const meaning = eventMeaning(type, given === undefined || isUndone ? undefined : given - undone);

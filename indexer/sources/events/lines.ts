@@ -25,7 +25,7 @@ const LISTS = [
   "properties.products",
   "ecommerce.items",
   "line_item_1",
-].map((name) => [name, name.split(".")[0]]);
+].map((name) => ({ name, key: name.split(".")[0] }));
 const QUANTITY = /^(\(?)([+-]?)(\d{1,3}(?:[, ']\d{3})+|\d*)(?:[.,](\d+))?(-?)\)?$/;
 /** "1.200" is more often 1,200 units than a weight. "2.000" is how a database writes 2. */
 const POINTED_THOUSANDS = /^-?[1-9]\d{0,2}\.(?!000$)\d{3}(?:\.\d{3})?$/;
@@ -91,7 +91,7 @@ export class LineReader {
   }
 
   private listIn(fields: Fields): unknown[] | undefined {
-    for (const [name, key] of LISTS) {
+    for (const { name, key } of LISTS) {
       if (!(key in fields)) continue;
       const cell = name === "line_item_1" ? packedLines(fields) : valueAt(fields, name);
       // A warehouse table holds a list as JSON text.

@@ -5,7 +5,8 @@ import { GrowableArray } from "../../numeric/shared-arrays.js";
 
 /** A whole number below 2^53, from two multiplicative hashes. */
 export function hashOf(text: string, seed = 0): number {
-  let [low, high] = [0x811c9dc5 ^ seed, 0x2545f491];
+  let low = 0x811c9dc5 ^ seed;
+  let high = 0x2545f491;
   for (let index = 0; index < text.length; index++) {
     const unit = text.charCodeAt(index);
     low = Math.imul(low ^ (low >>> 15) ^ unit, 0x9e3779b1);

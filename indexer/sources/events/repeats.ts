@@ -86,13 +86,15 @@ function dropLiveCopies(all: EventRows, rows: number[]): void {
 
 export function dropRepeats(all: EventRows, rows: number[]): void {
   const { type, order } = all.columns;
+  // Most groups are a view, a cart and a purchase, and rows of different types never repeat each other.
+  if (rows.every((row, index) => index === 0 || type[rows[index - 1]] < type[row])) return;
   const isOrderLine = (row: number): boolean => type[row] === ROW_TYPE.purchase && order[row] >= 0;
   const [lines, others] = [rows.filter(isOrderLine), rows.filter((row) => !isOrderLine(row))];
   /** The rows that a live event has been found to repeat. */
   const matched = new Set<number>();
   if (lines.length > 1) mergeOrderLines(all, lines, matched);
   if (others.length > 1) dropAlike(all, others, matched);
-  if (rows.length < 2 || !all.sourceOf(rows[rows.length - 1]).isLive) return;
+  if (!all.sourceOf(rows[rows.length - 1]).isLive) return;
   const unmatched = rows.filter((row) => all.isKept(row) && !matched.has(row));
   dropLiveCopies(all, unmatched);
 }

@@ -1,6 +1,6 @@
 import Papa from "papaparse";
 import { type CsvHeader, columnNames } from "./header.js";
-import { type Fields, INPUT_LIMITS, type InputRow, wholeLines } from "./row.js";
+import { type Fields, FieldsRow, INPUT_LIMITS, type InputRow, wholeLines } from "./row.js";
 
 /** Files with these separators are often written with no quoting at all. */
 const UNQUOTED = ["\t", "|", "::"];
@@ -28,6 +28,8 @@ export async function* csvRows(
 ): AsyncGenerator<InputRow[]> {
   const { separator, linesAbove, cells: header } = found;
   const names = columnNames(found);
+  /** Copying it is quicker than adding each field to a new object. */
+  const blank = Object.fromEntries(names.map((name) => [name, ""]));
   const isPadded = header.length > 1 && header.slice(1).every((cell) => cell.startsWith(" "));
   const rows: InputRow[] = [];
   let line = 1;
@@ -44,12 +46,12 @@ export async function* csvRows(
       rows.push({ line, problem: `has ${cells.length} cells, and the header has ${names.length}. Check its quotes` });
       return;
     }
-    const fields: Fields = {};
+    const fields: Fields = { ...blank };
     for (let index = 0; index < names.length; index++) {
       const cell = cells[index] ?? "";
       fields[names[index]] = isPadded ? cell.trimStart() : cell;
     }
-    rows.push({ line, fields });
+    rows.push(new FieldsRow(line, fields));
   }
 
   /** Takes the well-quoted records before `end`. Returns whether a malformed one is next. */

@@ -32,15 +32,26 @@ export function badRowsAllowed(rows: number): number {
 
 export type Fields = Record<string, unknown>;
 
+/**
+ * A class, because V8 would see the first rows kept as a sample, and from then on put every such object literal
+ * straight into its old generation.
+ */
+export class FieldsRow {
+  constructor(
+    readonly line: number,
+    readonly fields: Fields,
+  ) {}
+}
+
 /** A row as its format gives it, or why it cannot be read. */
-export type InputRow = { line: number; fields: Fields } | { line: number; problem: string };
+export type InputRow = FieldsRow | { line: number; problem: string };
 
 export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
 }
 
 export function toRow(line: number, value: unknown): InputRow {
-  return isFields(value) ? { line, fields: value } : { line, problem: "is not an object with named fields" };
+  return isFields(value) ? new FieldsRow(line, value) : { line, problem: "is not an object with named fields" };
 }
 
 export function checkLength(length: number, path: string, line: number): void {
