@@ -4,7 +4,7 @@ import { prepareInput } from "./inputs/input.js";
 import { FILE_KINDS, type Files, type Generated, type Origin, SHOPS } from "./inputs/origin.js";
 import { CACHE, interruption } from "./measure/children.js";
 import { Report } from "./measure/report.js";
-import { GROUPS, ROWS } from "./rows/rows.js";
+import { GROUPS, NAMES, ROWS } from "./rows/rows.js";
 import { Trial } from "./trial.js";
 
 const DEFAULT_SHOPS = "reviews:10000,reviews:100000,events:500000,items:200000";
@@ -39,7 +39,7 @@ function shopsOf(text: string): Generated[] {
   });
 }
 
-const rowNames = [...Object.keys(GROUPS), ...Object.keys(ROWS)];
+const rowNames = [...Object.keys(GROUPS), ...NAMES];
 const command = new Command("npm run bench --")
   .description("Times Revector beside its peers. bench/README.md has the method.")
   .option("--shops <list>", `generated shops. Without files of your own: ${DEFAULT_SHOPS}`, shopsOf);

@@ -12,7 +12,7 @@ import { rowsOf } from "#built/plugin/numeric/groups.js";
 import { type Cases, FACETS, type ListCase, type Query, readRows } from "./cases.js";
 import { hiddenAmong, MOST_HIDDEN, type Origin, SHOPS } from "./origin.js";
 import { lookupOf, prefixesOf, requestFor, withTypo } from "./queries.js";
-import { documentRows, eventRows, type ItemRow, itemRows, reviewRows } from "./rows.js";
+import { type DocumentRow, documentRows, eventRows, type ItemRow, itemRows, reviewRows } from "./rows.js";
 
 const MOST_CASES = 20_000;
 const PAIRS = 50_000;
@@ -39,6 +39,48 @@ function splitEvents(corpus: Corpus, random: Random): Pick<Cases, "visit" | "car
   return { shown: training, visit: casesOf("next in a visit"), cart: casesOf("cart"), customer: casesOf("next order") };
 }
 
+/** The cases that the reviews give, of which these rows are hidden. */
+function reviewCases(
+  corpus: Corpus,
+  hiddenRows: Set<number>,
+  random: Random,
+): Pick<Cases, "top10" | "ratings" | "pairs" | "items"> {
+  const { reviews, events, users, items } = corpus;
+  const pick = <Value>(list: ArrayLike<Value>): Value => list[Math.floor(random() * list.length)];
+  const hidden = [...hiddenRows].map((row) => reviewAt(corpus, row));
+  const reviewed = reviews.item.filter((_, row) => !hiddenRows.has(row));
+  // With events, a hidden review's item is often known as a purchase, and so is left out of its user's list.
+  const answers = new Map(events.count > 0 ? [] : hidden.map(({ user, item }) => [user, { [item]: 1 }]));
+  const asked = [...new Set([...answers.keys(), ...sample(users, random)])].slice(0, MOST_CASES);
+  const pairs = reviews.count > 0 && users.length > 0 ? PAIRS : 0;
+  return {
+    top10: sample(asked, random).map((user) => ({ call: { user }, gains: answers.get(user) })),
+    ratings: hidden.flatMap(({ user, item, rating }) =>
+      user && !Number.isNaN(rating) ? [{ user, item, rating }] : [],
+    ),
+    pairs: Array.from({ length: pairs }, () => ({ user: pick(users), item: items[pick(reviewed)].id })),
+    items: sample([...new Set([...reviewed, ...new Set(events.item)])], random).map((item) => items[item].id),
+  };
+}
+
+/** Hides up to half of the requests. In a shop without any, the start of a hidden review asks for its item. */
+function splitRequests(
+  corpus: Corpus,
+  hiddenRows: Set<number>,
+  random: Random,
+): { documents: DocumentRow[]; requests: Query[] } {
+  const all = documentRows(corpus);
+  const requests = all.filter(({ domain }) => domain === "request");
+  const hidden = new Set(sample(requests, random, Math.min(MOST_HIDDEN, requests.length / 2)));
+  const asked =
+    hidden.size > 0
+      ? [...hidden].map(({ items, text }) => requestFor(items[0], text))
+      : [...hiddenRows]
+          .map((row) => reviewAt(corpus, row))
+          .map(({ item, title, text }) => requestFor(item, `${title} ${text}`));
+  return { documents: all.filter((row) => !hidden.has(row)), requests: asked.filter(({ text }) => text) };
+}
+
 /** Without judged queries, each query looks for one item by its title. */
 function catalogueCases(
   listed: ItemRow[],
@@ -57,30 +99,23 @@ function catalogueCases(
   };
 }
 
-export default async function prepare({
-  origin,
-  seed,
-  folder,
-}: {
+interface Job {
   origin: Origin;
   seed: number;
   folder: string;
-}): Promise<void> {
+}
+
+export default async function prepare({ origin, seed, folder }: Job): Promise<void> {
   const random = seededRandom(seed);
-  const pick = <Value>(list: ArrayLike<Value>): Value => list[Math.floor(random() * list.length)];
   const files = "files" in origin ? origin.files : {};
   const sources = "files" in origin ? files : SHOPS[origin.kind](origin.size, seed);
-  const { corpus } = await readCorpus(sources);
-
-  const { shown, ...lists } = splitEvents(corpus, random);
-  const { reviews, events, users } = shown;
-  const isExact = "kind" in origin && origin.kind === "reviews";
-  const hiddenRows = new Set(latestReviews(shown, hiddenAmong(isExact ? origin.size : reviews.count), random));
-  const hidden = [...hiddenRows].map((row) => reviewAt(shown, row));
+  const { shown, ...lists } = splitEvents((await readCorpus(sources)).corpus, random);
+  const { reviews, events } = shown;
+  // A shop of reviews was generated with as many more as are hidden here.
+  const size = "kind" in origin && origin.kind === "reviews" ? origin.size : reviews.count;
+  const hiddenRows = new Set(latestReviews(shown, hiddenAmong(size), random));
+  const { documents, requests } = splitRequests(shown, hiddenRows, random);
   const items = "items" in sources ? itemRows(shown) : [];
-  const documents = documentRows(shown);
-  const requests = documents.filter(({ domain }) => domain === "request");
-  const hiddenRequests = new Set(sample(requests, random, Math.min(MOST_HIDDEN, requests.length / 2)));
 
   await mkdir(folder, { recursive: true });
   const write = (kind: string, rows: Iterable<object>): Promise<void> =>
@@ -88,33 +123,13 @@ export default async function prepare({
   if (reviews.count > 0) await write("reviews", reviewRows(shown, hiddenRows));
   if (events.count > 0) await write("events", eventRows(shown));
   if (items.length > 0) await write("items", items);
-  if (documents.length > 0)
-    await write(
-      "documents",
-      documents.filter((row) => !hiddenRequests.has(row)),
-    );
+  if (documents.length > 0) await write("documents", documents);
 
-  // With events, a hidden review's item is often known as a purchase, and so is left out of its user's list.
-  const lastItems = new Map(events.count > 0 ? [] : hidden.map(({ user, item }) => [user, { [item]: 1 }]));
-  const asked = [...new Set([...lastItems.keys(), ...sample(users, random)])].slice(0, MOST_CASES);
-  const idOf = (item: number): string => shown.items[item].id;
-  const rated = reviews.count > 0 && users.length > 0;
   const cases: Cases = {
-    counts: { reviews: reviews.count - hidden.length, items: shown.items.length, events: events.count },
-    top10: sample(asked, random).map((user) => ({ call: { user }, gains: lastItems.get(user) })),
+    counts: { reviews: reviews.count - hiddenRows.size, items: shown.items.length, events: events.count },
     ...lists,
-    ratings: hidden
-      .map(({ user = "", item, rating }) => ({ user, item, rating }))
-      .filter(({ rating }) => !Number.isNaN(rating)),
-    pairs: Array.from({ length: rated ? PAIRS : 0 }, () => ({ user: pick(users), item: idOf(pick(reviews.item)) })),
-    items: sample(
-      [...new Set([...reviews.item.filter((_, row) => !hiddenRows.has(row)), ...new Set(events.item)])],
-      random,
-    ).map(idOf),
-    requests: (requests.length > 0
-      ? [...hiddenRequests].map(({ items, text }) => requestFor(items[0], text))
-      : hidden.map(({ item, title, text }) => requestFor(item, `${title} ${text}`))
-    ).filter(({ text }) => text),
+    ...reviewCases(shown, hiddenRows, random),
+    requests,
     ...catalogueCases(sample(items, random), files.queries ? readRows<Query>(files.queries) : undefined, random),
   };
   // Last, because it marks the folder as complete.

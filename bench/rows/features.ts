@@ -1,4 +1,4 @@
-// Each feature's time through the library and HTTP, and its rate beside its rivals'.
+// Each feature's time through the library and HTTP, and its rate beside its peers'.
 
 import { FILTERS } from "../calls.js";
 import { FEATURES, type FeatureName, FILTERED, judgedCases } from "../features.js";
@@ -7,12 +7,12 @@ import { qualityOf } from "../measure/quality.js";
 import { figure, joined, worstOf } from "../measure/report.js";
 import type { Subject } from "../subject.js";
 import type { Row } from "../trial.js";
-import { RIVALS } from "./rivals.js";
+import { PEERS } from "./peers.js";
 
 async function qualityNote(subject: Subject, feature: FeatureName): Promise<string> {
   const answers = await subject.library(feature);
   const quality = qualityOf(judgedCases(feature, subject.input.cases), answers);
-  return quality?.text ?? (answers.length > 0 ? `${figure(answers.length)} results an answer` : "");
+  return quality?.text ?? (answers.length > 0 ? `mean length ${figure(answers.length)}` : "");
 }
 
 export function timed(feature: FeatureName): Row {
@@ -31,14 +31,16 @@ export function timed(feature: FeatureName): Row {
     }
 
     const { embedded: subject, options, input } = trial;
-    if (!subject || !options.wants("peers")) return;
-    for (const { against, through, least, mustBeBetter, scoredAs = feature, measure } of RIVALS[feature] ?? []) {
-      const goal = mustBeBetter ? "at a higher NDCG" : undefined;
+    if (!subject) return;
+    const peers = PEERS[feature]?.filter(({ name }) => options.wants(name)) ?? [];
+    for (const { against, through, least, mustBeBetter, scoredAs = feature, measure } of peers) {
+      const judged = judgedCases(scoredAs, input.cases);
+      const goal = mustBeBetter && judged.length > 0 ? "at a higher NDCG" : undefined;
       const where = through === "http" ? "over HTTP" : "in-process";
       await report.target({ work: `${work}, ${where}`, subject, against, unit: "/s", least, goal }, async () => {
         const [ours, theirs] = [await subject[through](feature), await measure(trial, subject)];
-        const quality = qualityOf(judgedCases(scoredAs, input.cases), await subject.library(scoredAs), theirs);
-        const holds = !mustBeBetter || (quality?.isBetter ?? true);
+        const quality = qualityOf(judged, await subject.library(scoredAs), theirs);
+        const holds = !goal || quality?.isBetter === true;
         return { ours: ours.rate, peer: theirs.rate, holds, note: joined([quality?.text, theirs.note]) };
       });
     }

@@ -10,7 +10,7 @@ const CHUNK_ROWS = 10_000;
 /** Compares a trial with one of a tenth of its size, from the measurements that both have made. */
 export const growth: Row = async (trial, report) => {
   const { tenth, options } = trial;
-  if (!tenth) return;
+  if (!tenth || !options.wants("reindex")) return;
   const against = tenth.input.name;
   const reads = (Object.keys(READS) as FeatureName[]).filter((name) => options.wants(name) && tenth.can(name));
   for (const [index, subject] of trial.subjects.entries()) {

@@ -4,6 +4,7 @@ import { backup, exportLists } from "./commands.js";
 import { busy, largest, swap } from "./disturbed.js";
 import { filters, timed } from "./features.js";
 import { growth, limit } from "./growth.js";
+import { PEERS } from "./peers.js";
 import { eventMemory, express, knn, memory, ready } from "./serving.js";
 import { publish, reindex, stack } from "./training.js";
 
@@ -33,12 +34,16 @@ export const ROWS: Record<string, Row> = {
   limit,
 };
 
-/** Names that stand for several rows. `peers` stands for none, and adds their rivals to the rows of features. */
+/** A peer's name adds its comparison to the rows of features. */
+const peers = [...new Set(Object.values(PEERS).flatMap((each) => each.map(({ name }) => name)))];
+export const NAMES = [...Object.keys(ROWS), ...peers];
+
+/** Names that stand for several. */
 export const GROUPS: Record<string, string[]> = {
-  all: [...Object.keys(ROWS).filter((name) => name !== "limit"), "peers"],
+  all: NAMES.filter((name) => name !== "limit"),
   reads: Object.keys(READS).filter((name) => !name.includes("-")),
   filtered: Object.keys(READS).filter((name) => name.includes("-")),
   writes: Object.keys(WRITES),
-  peers: ["peers"],
+  peers,
   none: [],
 };

@@ -1,4 +1,4 @@
-"""A bare hnswlib query for an item's ten nearest, over Revector's own vectors, at the least ef with a recall of 0.99."""
+"""A bare hnswlib query for an item's ten nearest among Revector's vectors, at the least ef with a recall of 0.99."""
 
 import hnswlib
 import numpy as np

@@ -16,19 +16,22 @@ import { ofPeer, type Trial } from "../trial.js";
 /** A score this far below the tenth-best cosine still counts as reaching it. */
 const TIE = 1e-5;
 
-interface Rival {
+interface Peer {
+  /** For `--only` and `--skip`. */
+  name: string;
   against: string;
   through: "library" | "http";
-  /** Revector's rate over the rival's should be at least this. */
+  /** Revector's rate over the peer's should be at least this. */
   least: number;
   mustBeBetter?: boolean;
-  /** The feature whose cases the rival answers, if not the timed one. */
+  /** The feature whose cases the peer answers, if not the timed one. */
   scoredAs?: FeatureName;
   measure(trial: Trial, ours: Subject): Promise<PeerResult>;
 }
 
-function implicit(feature: FeatureName): Rival[] {
+function implicit(feature: FeatureName): Peer[] {
   return (["als", "knn"] as const).map((model) => ({
+    name: "implicit",
     against: `implicit's ${model === "als" ? "ALS" : "item kNN"}`,
     through: "library",
     least: 2,
@@ -37,10 +40,10 @@ function implicit(feature: FeatureName): Rival[] {
   }));
 }
 
-function minisearch(feature: "facets" | "suggest"): Rival {
+function minisearch(feature: "facets" | "suggest"): Peer {
   const measure = ({ peerInput: { folder, seconds } }: Trial): Promise<PeerResult> =>
     ofPeer(job("minisearch", { folder, seconds, feature }));
-  return { against: "MiniSearch", through: "library", least: 10, measure };
+  return { name: "minisearch", against: "MiniSearch", through: "library", least: 10, measure };
 }
 
 async function elasticsearch({ node, peerInput }: Trial): Promise<PeerResult> {
@@ -68,28 +71,39 @@ async function cornac(trial: Trial): Promise<PeerResult> {
   return { ...(await ofPeer(withServer(startCornac(model, scratch), load, "stderr"))), lists };
 }
 
-export const RIVALS: Partial<Record<FeatureName, Rival[]>> = {
+export const PEERS: Partial<Record<FeatureName, Peer[]>> = {
   top10: implicit("top10"),
   visit: implicit("visit"),
   cart: implicit("cart"),
   customer: implicit("customer"),
-  reasons: [{ against: "Cornac's server", through: "http", least: 2, measure: cornac }],
-  similar: [{ against: "a bare hnswlib query", through: "library", least: 0.5, measure: hnswlib }],
+  reasons: [{ name: "cornac", against: "Cornac's server", through: "http", least: 2, measure: cornac }],
+  similar: [{ name: "hnswlib", against: "a bare hnswlib query", through: "library", least: 0.5, measure: hnswlib }],
   facets: [
     {
+      name: "meilisearch",
       against: "Meilisearch",
       through: "http",
       least: 2,
       mustBeBetter: true,
       measure: ({ peerInput }) => ofPeer(meilisearch(peerInput)),
     },
-    { against: "Elasticsearch", through: "http", least: 2, mustBeBetter: true, measure: elasticsearch },
+    {
+      name: "elasticsearch",
+      against: "Elasticsearch",
+      through: "http",
+      least: 2,
+      mustBeBetter: true,
+      measure: elasticsearch,
+    },
     minisearch("facets"),
   ],
   suggest: [minisearch("suggest")],
-  requests: [{ against: "bm25s", through: "library", least: 1, measure: (trial) => trial.python("bm25") }],
+  requests: [
+    { name: "bm25s", against: "bm25s", through: "library", least: 1, measure: (trial) => trial.python("bm25") },
+  ],
   predictions: [
     {
+      name: "surprise",
       against: "Surprise",
       through: "library",
       least: 5,
