@@ -26,7 +26,7 @@ export async function exportTo(open: () => Writable, options: ExportOptions = {}
   const { format } = check(z.object({ format: exportFormat.default("jsonl") }), options);
   const call = checkCall("recommend", { limit, filter, explain });
   await withCurrentView(options, async (view) => {
-    await view.catalogue.allowed(call);
+    await view.catalogue.passing(call);
     await writeRows(vectors ? vectorRows(view, vectors) : recommendationRows(view, call, format), format, open());
   });
 }

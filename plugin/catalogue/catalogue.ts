@@ -13,8 +13,6 @@ interface ItemRules {
   exclude?: readonly string[];
 }
 
-const masks = new WeakMap<ItemSet, Uint8Array>();
-
 /** A snapshot of the items, live changes included. Each live change to an item makes a new one. */
 export class Catalogue {
   readonly size: number;
@@ -73,18 +71,6 @@ export class Catalogue {
   /** Whether the generation itself has this item in its catalogue. */
   holds(id: string): boolean {
     return this.source.holds(this.source.numbers.get(id) ?? -1);
-  }
-
-  /** A 1 for each item number that a list may hold. The mask may be shared: never change it. */
-  async allowed(rules: ItemRules): Promise<Uint8Array> {
-    const set = await this.passing(rules);
-    let mask = masks.get(set);
-    if (!mask) {
-      mask = new Uint8Array(this.size);
-      for (const item of set.items()) mask[item] = 1;
-      masks.set(set, mask);
-    }
-    return mask;
   }
 
   /** The items that a list may hold. The set may be shared: never change it. */

@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import { mapYielding } from "../common/async.js";
 import type { Generation } from "../generation/generation.js";
 import type { ItemChange } from "../journal/changes.js";
+import { slicesOf } from "../numeric/groups.js";
 import { ItemSet } from "../numeric/item-set.js";
 import { type Attributes, isPublicAttribute, isSearchedAttribute } from "../rows/attributes.js";
 import type { StoredItem } from "../stores/contract/store.js";
@@ -10,6 +11,7 @@ import { type CatalogueItem, ITEM_IDS, isDeleted, LISTED, toListing, toState } f
 
 /** How many of the latest edits `editedSince` can tell apart from the others, at least. */
 const REMEMBERED_EDITS = 10_000;
+const ENTERED_AT_ONCE = 128;
 
 /** An item as answers show it: public attributes only. */
 export interface ShownItem {
@@ -58,17 +60,22 @@ export class Items {
   ) {
     this.states = storedStates;
     this.listed = new ItemSet(storedStates.length);
-    for (let item = 0; item < storedStates.length; item++) {
-      this.listed.set(item, storedStates[item] === LISTED);
-      this.deletedCount += Number(isDeleted(storedStates[item]));
-    }
   }
 
   static async load(generation: Generation): Promise<Items> {
     const { ids, states, aliases, aliasItems } = await generation.whole(ITEM_IDS);
     const items = new Items(generation, ids, states);
-    for (const [index, alias] of aliases.entries()) items.numbers.set(alias, aliasItems[index]);
-    for (let item = 0; item < ids.length; item++) items.numbers.set(ids[item], item);
+    // An id overrules an alias.
+    await mapYielding(slicesOf(aliases.length, ENTERED_AT_ONCE), ([start, end]) => {
+      for (let at = start; at < end; at++) items.numbers.set(aliases[at], aliasItems[at]);
+    });
+    await mapYielding(slicesOf(ids.length, ENTERED_AT_ONCE), ([start, end]) => {
+      for (let item = start; item < end; item++) {
+        items.numbers.set(ids[item], item);
+        items.listed.set(item, states[item] === LISTED);
+        items.deletedCount += Number(isDeleted(states[item]));
+      }
+    });
     return items;
   }
 

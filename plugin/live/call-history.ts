@@ -43,7 +43,8 @@ function takeBack(entries: Entry[], item: number, event: StoredEvent, onlyLive: 
 /** An event that arrived by `readAt` may be in the stored history already, and a return has then had its effect. */
 function withEvents(stored: Interaction[], events: StoredEvent[], catalogue: Catalogue, readAt: number): Interaction[] {
   const keyOf = ({ item, type, time }: Interaction): string => `${item} ${type} ${time}`;
-  const known = new Set(stored.map(keyOf));
+  const times = new Set(events.map(({ time }) => time));
+  const known = new Set(stored.filter(({ time }) => times.has(time)).map(keyOf));
   const entries: Entry[] = [...stored];
   for (const event of events) {
     const item = catalogue.numberOf(event.item);
@@ -54,7 +55,7 @@ function withEvents(stored: Interaction[], events: StoredEvent[], catalogue: Cat
     }
     const { time, order, quantity } = event;
     const entry = { item, type: INTERACTION[event.type], rating: Number.NaN, time, order, quantity, isLive: true };
-    if (!known.has(keyOf(entry))) entries.push(entry);
+    if (known.size === 0 || !known.has(keyOf(entry))) entries.push(entry);
   }
   return entries.sort((a, b) => oldestFirst(a.time, b.time));
 }
@@ -83,7 +84,8 @@ function givenEntries({ catalogue, rater }: View, history: NonNullable<UserParam
 
 /** Of several reviews of one item, only the last counts. */
 function withLastReviews(entries: Interaction[]): Interaction[] {
-  const last = new Map(entries.filter(({ type }) => type === INTERACTION.review).map((entry) => [entry.item, entry]));
+  const last = new Map<number, Interaction>();
+  for (const entry of entries) if (entry.type === INTERACTION.review) last.set(entry.item, entry);
   return entries.filter((entry) => entry.type !== INTERACTION.review || last.get(entry.item) === entry);
 }
 
@@ -95,8 +97,9 @@ export async function profileOfCall(view: View, { user, session, history = [] }:
   if (events.length + history.length === 0) return own;
   const past = withEvents(interactionsOf(own), events, view.catalogue, view.events.readAt);
   const entries = withLastReviews([...past, ...givenEntries(view, history)]);
+  if (own.taste) return toProfile(entries, own.taste);
   const rated = entries
     .filter(({ rating }) => !Number.isNaN(rating))
     .map(({ item, rating }) => ({ item, rating, title: "", text: "" }));
-  return toProfile(entries, own.taste ?? (rated.length > 0 ? await view.rater?.foldIn(rated) : undefined));
+  return toProfile(entries, rated.length > 0 ? await view.rater?.foldIn(rated) : undefined);
 }

@@ -9,6 +9,8 @@ import type { AttributeValue } from "../rows/attributes.js";
 
 /** Boosts reorder this many items at the head of a list. */
 const BOOSTED_HEAD = 1_000;
+/** With more boosts than this, other calls get a turn before each one's filter. */
+const BOOSTS_AT_ONCE = 4;
 
 interface Scored {
   item: number;
@@ -48,6 +50,7 @@ export async function pinsOf(catalogue: Catalogue, call: PageCall): Promise<{ it
 async function boosted<Entry extends Scored>(catalogue: Catalogue, head: Entry[], boosts: Boost[]): Promise<Entry[]> {
   const weights = head.map(() => 1);
   for (const { filter, weight } of boosts) {
+    if (boosts.length > BOOSTS_AT_ONCE) await yieldToEventLoop();
     const passing = await catalogue.passing({ filter });
     for (const [at, { item }] of head.entries())
       if (passing.has(item)) weights[at] = Math.min(Number.MAX_VALUE, weights[at] * weight);
@@ -108,8 +111,8 @@ export async function pageOf<Entry extends Scored>(
   pinned: (item: number) => Omit<Entry, "score"> | undefined,
 ): Promise<Entry[]> {
   const { boost, maxPer, offset = 0, limit } = call;
-  const pins = (await pinsOf(catalogue, call)).filter(({ item }) => pinned(item));
-  const pinnedItems = new Set(pins.map(({ item }) => item));
+  const pins = call.pin ? (await pinsOf(catalogue, call)).filter(({ item }) => pinned(item)) : [];
+  const pinnedItems = pins.map(({ item }) => item);
   const admits = maxPer && (await quota(catalogue, maxPer));
   for (const item of pinnedItems) admits?.(item);
 
@@ -118,8 +121,8 @@ export async function pageOf<Entry extends Scored>(
   const pace = new TimeSlice();
   for (const entry of boost?.length ? await withBoosts(catalogue, order, boost) : order) {
     if (pace.isDue()) await yieldToEventLoop();
-    if (pinnedItems.has(entry.item) || (admits && !admits(entry.item))) continue;
-    while (pins[0]?.position <= list.length + 1) placePin(entry.score);
+    if (pinnedItems.includes(entry.item) || (admits && !admits(entry.item))) continue;
+    while (pins.length > 0 && pins[0].position <= list.length + 1) placePin(entry.score);
     if (list.push(entry) >= offset + limit) break;
   }
   while (pins.length > 0) placePin(list.at(-1)?.score ?? 0);

@@ -28,3 +28,8 @@ export function groupBy<Value, Key>(values: Iterable<Value>, keyOf: (value: Valu
   }
   return groups;
 }
+
+/** Cuts the numbers below `count` into runs of at most `size`. */
+export function slicesOf(count: number, size: number): [start: number, end: number][] {
+  return Array.from({ length: Math.ceil(count / size) }, (_, at) => [at * size, Math.min(count, (at + 1) * size)]);
+}

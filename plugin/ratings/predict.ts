@@ -7,6 +7,8 @@ import { type Rater, raterOf } from "./rater.js";
 /** How many pairs are rated before other calls get a turn. */
 const PAIRS_AT_ONCE = 1_000;
 
+type Prediction = Result<"predict">["predictions"][number];
+
 /** The part of a `View` that ratings read. */
 interface RatingView {
   catalogue: Catalogue;
@@ -14,15 +16,20 @@ interface RatingView {
   profiles(users: readonly string[]): Promise<(Profile | undefined)[]>;
 }
 
-export async function predict(view: RatingView, call: Call<"predict">): Promise<Result<"predict">> {
-  const predictions = await inSlices(call.pairs.length, PAIRS_AT_ONCE, async (start, end) => {
-    const [rater, pairs] = [raterOf(view), call.pairs.slice(start, end)];
-    const profiles = await view.profiles(pairs.map(({ user }) => user));
-    return pairs.map(({ user, item }, index) => {
-      const [profile, number] = [profiles[index], view.catalogue.numberOf(item)];
-      const known = { user: profile !== undefined, item: rater.knowsItem(number) };
-      return { user, item, rating: rater.rate(profile ?? EMPTY_PROFILE, number, call.model), known };
-    });
+/** Users, items and ratings each have a loop of their own, in which the processor overlaps the reads from memory. */
+async function predictSlice(view: RatingView, { pairs, model }: Call<"predict">): Promise<Prediction[]> {
+  const rater = raterOf(view);
+  const profiles = await view.profiles(pairs.map(({ user }) => user));
+  const numbers = pairs.map(({ item }) => view.catalogue.numberOf(item));
+  return pairs.map(({ user, item }, index) => {
+    const known = { user: profiles[index] !== undefined, item: rater.knowsItem(numbers[index]) };
+    return { user, item, rating: rater.rate(profiles[index] ?? EMPTY_PROFILE, numbers[index], model), known };
   });
+}
+
+export async function predict(view: RatingView, { pairs, model }: Call<"predict">): Promise<Result<"predict">> {
+  const predictions = await inSlices(pairs.length, PAIRS_AT_ONCE, (start, end) =>
+    predictSlice(view, { pairs: pairs.slice(start, end), model }),
+  );
   return { predictions };
 }

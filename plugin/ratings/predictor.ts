@@ -65,7 +65,8 @@ export class Predictor {
     this.arrays = arrays;
     this.stride = stride;
     this.scaler = scaler;
-    this.trained = new Uint8Array(count).map((_, item) => Number(items.effects[(item + 1) * stride - 1] > 0));
+    this.trained = new Uint8Array(count);
+    for (let item = 0; item < count; item++) this.trained[item] = Number(items.effects[(item + 1) * stride - 1] > 0);
   }
 
   wasTrainedOn(item: number): boolean {
@@ -89,13 +90,16 @@ export class Predictor {
 
   /** Puts a user's latest ratings in `rated`, in place of the last user's. */
   private writeRatings({ items, ratings }: RatedHistory): void {
-    const { entered, arrays } = this;
-    for (let index = 0; index < this.enteredCount; index++) arrays.rated[entered[index]] = Number.NaN;
+    const { entered, scaler } = this;
+    const { rated } = this.arrays;
+    for (let index = 0; index < this.enteredCount; index++) rated[entered[index]] = Number.NaN;
     let count = 0;
     for (let index = items.length - 1; index >= 0 && count < RECENT; index--) {
-      if (Number.isNaN(ratings[index]) || !this.wasTrainedOn(items[index])) continue;
-      arrays.rated[items[index]] = standardise(this.scaler, ratings[index]);
-      entered[count++] = items[index];
+      const item = items[index];
+      const rating = ratings[index];
+      if (Number.isNaN(rating) || !this.wasTrainedOn(item)) continue;
+      rated[item] = standardise(scaler, rating);
+      entered[count++] = item;
     }
     this.enteredCount = count;
   }

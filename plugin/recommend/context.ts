@@ -27,7 +27,7 @@ export function knownItem(catalogue: Catalogue, id: string): number {
 }
 
 export async function loadRanker(generation: Generation): Promise<Ranker> {
-  return new Ranker(await generation.whole(RANKING));
+  return Ranker.load(await generation.whole(RANKING));
 }
 
 /** The distinct known items of the call's cart. */

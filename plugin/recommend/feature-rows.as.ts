@@ -17,9 +17,8 @@ export let hits: usize = 0;
 export let sampledDays: usize = 0;
 export let rowCounts: usize = 0;
 
-/** Clears the rows, which lie `stride` floats apart, and marks each candidate with its row. */
+/** Marks each candidate with its row. The rows lie `stride` floats apart, and hold zeros. */
 export function startRows(count: i32, stride: i32): void {
-  memory.fill(rows, 0, 4 * count * stride);
   for (let index = 0; index < count; index++) setInt(marks, int(rowItems, index), <i32>rows + 4 * index * stride);
 }
 

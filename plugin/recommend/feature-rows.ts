@@ -20,7 +20,7 @@ export function featureNames(model: ItemModel): string[] {
   return Object.values(featureParts(model)).flat();
 }
 
-/** Writes the features of the first `count` of the kernel's `rowItems`, which are distinct. */
+/** Gives the kernel the inputs of the first `count` of its `rowItems`, which are distinct. */
 export type RowWriter = (user: UserFeatures, count: number) => void;
 
 /** A feature that no network reads in this shop is not worked out. */
@@ -44,7 +44,7 @@ export function rowWriter(kernel: RankingKernel, model: ItemModel, isRead: (name
   const { rows, rowItems, userFeatures, marks } = arrays;
   const addressOfRow = new Int32Array(marks.buffer, marks.byteOffset, marks.length);
   const firstRow = rows.byteOffset;
-  userFeatures[parts.user.indexOf("bias")] = 1;
+  const biasColumn = parts.user.indexOf("bias");
 
   function writeRepeats({ entries }: UserFeatures): void {
     for (const entry of entries) {
@@ -62,6 +62,7 @@ export function rowWriter(kernel: RankingKernel, model: ItemModel, isRead: (name
     const trend = user.seeds.length;
     kernel.load(user);
     for (const { column, feature } of users) userFeatures[column] = feature(user, model);
+    userFeatures[biasColumn] = 1;
     run.startRows(count, stride);
     for (let source = 0; source < trend; source++) run.gather(source, 0, WHOLE, HALF, WHOLE + HALF);
     run.gather(trend, trendColumn, 0, 1, WHOLE + HALF);
@@ -70,5 +71,6 @@ export function rowWriter(kernel: RankingKernel, model: ItemModel, isRead: (name
     for (const { column, feature } of counts)
       run.countUpTo(count, stride, column, user.day, feature.halfAge, feature.scale);
     for (const { column, feature } of pairs) writeColumn(column, count, feature(user, model));
+    run.writeInputs(count);
   };
 }

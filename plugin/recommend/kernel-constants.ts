@@ -45,5 +45,7 @@ export const BESTSELLERS = 24;
 /** How many of the days of an item's rows are kept. A multiple of four. */
 export const SAMPLED_DAYS = 24;
 
-/** The width of the network's hidden layer, which first-layer.as.ts spells out. Unit 0 is linear. */
+/** The width of the network's hidden layer, which network.as.ts spells out. Unit 0 is linear. */
 export const UNITS = 32;
+/** The network's inputs are served as whole numbers, with this many bits after the point. */
+export const INPUT_BITS = 10;

@@ -4,8 +4,6 @@ import { INTERACTION } from "../users/history.js";
 import { CHANNELS, Channel } from "./kernel-constants.js";
 import type { NetworkWeights } from "./network.js";
 
-export { SAMPLED_DAYS } from "./kernel-constants.js";
-
 /** How far back a trending list may look. */
 export const MOST_TRENDING_DAYS = 90;
 

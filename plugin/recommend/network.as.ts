@@ -1,88 +1,87 @@
-// A network with one hidden layer that scores rows of features.
+// The network as it is served: one hidden layer, in whole numbers. Inputs and weights have 16 bits, so that one
+// instruction multiplies a pair of inputs into four units. Most of a candidate's pairs are zero, and are passed over.
 
-import { addTo, mulAdd, sumLanes } from "../wasm/lanes.as";
-import { UNITS } from "./kernel-constants";
+import { mulAdd, sumLanes } from "../wasm/lanes.as";
+import { INPUT_BITS, UNITS } from "./kernel-constants";
 
-export let weights: usize = 0;
-export let rows: usize = 0;
-export let hidden: usize = 0;
-export let scores: usize = 0;
-/** In bytes: where each row starts, and where in a row each feature that the network reads is. */
-export let rowOffsets: usize = 0;
-export let columnOffsets: usize = 0;
-
-/** The bytes in a row of the hidden layer. */
-const LAYER = 4 * UNITS;
+/** The bytes in the sums of a hidden layer, and in the weights of one pair of inputs. */
+export const LAYER = 4 * UNITS;
 
 /**
- * out += a × b for 16 units, where a[i][k] is the cell of `rows` at the offset outer[i] + inner[k]. Two rows at a time
- * share their loads of b, so an odd last row is followed by a spare one.
+ * Turns features into inputs, log₂(1 + x), and leaves zeros in their place. The logarithm is linear between powers of
+ * two: a float's bits are that, but for an offset and a scale. `count` is a multiple of 8.
  */
-function multiply(outer: usize, count: i32, inner: usize, length: i32, b: usize, out: usize): void {
-  for (let row = 0; row < count; row += 2, outer += 8, out += 2 * LAYER) {
-    const upperRow = rows + load<usize>(outer);
-    const lowerRow = rows + load<usize>(outer, 4);
-    let first = f32x4.splat(0);
-    let second = first;
-    let third = first;
-    let fourth = first;
-    let fifth = first;
-    let sixth = first;
-    let seventh = first;
-    let eighth = first;
-    for (let left = inner, right = b, end = b + LAYER * length; right < end; left += 4, right += LAYER) {
-      const offset = load<usize>(left);
-      const upper = v128.load32_splat(upperRow + offset);
-      const lower = v128.load32_splat(lowerRow + offset);
-      let units = v128.load(right);
-      first = mulAdd(upper, units, first);
-      fifth = mulAdd(lower, units, fifth);
-      units = v128.load(right, 16);
-      second = mulAdd(upper, units, second);
-      sixth = mulAdd(lower, units, sixth);
-      units = v128.load(right, 32);
-      third = mulAdd(upper, units, third);
-      seventh = mulAdd(lower, units, seventh);
-      units = v128.load(right, 48);
-      fourth = mulAdd(upper, units, fourth);
-      eighth = mulAdd(lower, units, eighth);
-    }
-    inline.always(addUnits(out, first, second, third, fourth));
-    inline.always(addUnits(out + LAYER, fifth, sixth, seventh, eighth));
+export function toInputs(features: usize, count: i32, inputs: usize): void {
+  const one = f32x4.splat(1);
+  const offset = i32x4.sub(one, i32x4.splat(1 << (22 - INPUT_BITS)));
+  for (const end = features + 4 * count; features < end; features += 32, inputs += 16) {
+    const low = i32x4.shr_s(i32x4.sub(f32x4.add(v128.load(features), one), offset), 23 - INPUT_BITS);
+    const high = i32x4.shr_s(i32x4.sub(f32x4.add(v128.load(features, 16), one), offset), 23 - INPUT_BITS);
+    v128.store(inputs, i16x8.narrow_i32x4_s(low, high));
+    v128.store(features, i32x4.splat(0));
+    v128.store(features, i32x4.splat(0), 16);
   }
 }
 
-function addUnits(out: usize, first: v128, second: v128, third: v128, fourth: v128): void {
-  addTo(out, first);
-  addTo(out + 16, second);
-  addTo(out + 32, third);
-  addTo(out + 48, fourth);
+/** A bit for each of 16 pairs of inputs that is not zero. Narrowing keeps a positive number positive. */
+function presentOf16(inputs: usize): u64 {
+  const low = i16x8.narrow_i32x4_s(v128.load(inputs), v128.load(inputs, 16));
+  const high = i16x8.narrow_i32x4_s(v128.load(inputs, 32), v128.load(inputs, 48));
+  return <u64>i8x16.bitmask(i8x16.gt_s(i8x16.narrow_i16x8_s(low, high), i8x16.splat(0)));
 }
 
-/** Which of four units pass their input on: those above zero, and always the very first, which is linear. */
-function passing(inputs: v128, at: i32): v128 {
-  return v128.or(f32x4.gt(inputs, f32x4.splat(0)), i32x4.replace_lane(i32x4.splat(0), 0, at ? 0 : -1));
+function addPair(sums: v128, pair: v128, weights: v128): v128 {
+  return i32x4.add(sums, i32x4.dot_i16x8_s(pair, weights));
 }
 
-/** scores = relu(rows × W) · v, where `weights` holds v and then W. Leaves rows × W in `hidden`. */
-export function forward(count: i32, columns: i32): void {
-  memory.fill(hidden, 0, (count + 1) * LAYER);
-  for (let at = 0; at < LAYER; at += 64)
-    multiply(rowOffsets, count, columnOffsets, columns, weights + LAYER + at, hidden + at);
-  scoreHidden(count, weights);
-}
-
-/** scores = relu(hidden) · v */
-export function scoreHidden(count: i32, v: usize): void {
-  for (let own = hidden, score = scores, end = score + 4 * count; score < end; own += LAYER, score += 4) {
-    let sum = f32x4.splat(0);
-    for (let at = 0; at < LAYER; at += 16) {
-      const inputs = v128.load(own + at);
-      sum = mulAdd(v128.and(inputs, inline.always(passing(inputs, at))), v128.load(v + at), sum);
+/** sums = start + inputs × weights, for a multiple of 16 `pairs` of inputs. The 32 sums stay in registers meanwhile. */
+export function multiply(start: usize, inputs: usize, pairs: i32, weights: usize, sums: usize): void {
+  let a = v128.load(start);
+  let b = v128.load(start, 16);
+  let c = v128.load(start, 32);
+  let d = v128.load(start, 48);
+  let e = v128.load(start, 64);
+  let f = v128.load(start, 80);
+  let g = v128.load(start, 96);
+  let h = v128.load(start, 112);
+  for (; pairs > 0; pairs -= 64, inputs += 4 * 64, weights += LAYER * 64) {
+    let present: u64 = 0;
+    for (let at = 0; at < min(pairs, 64); at += 16) present |= inline.always(presentOf16(inputs + 4 * at)) << at;
+    for (; present !== 0; present &= present - 1) {
+      const index = <i32>ctz(present);
+      const pair = v128.load32_splat(inputs + 4 * index);
+      const own = weights + LAYER * index;
+      a = addPair(a, pair, v128.load(own));
+      b = addPair(b, pair, v128.load(own, 16));
+      c = addPair(c, pair, v128.load(own, 32));
+      // Stored here too, or V8 loads all eight weights first, and runs out of registers.
+      v128.store(sums, a);
+      v128.store(sums, b, 16);
+      v128.store(sums, c, 32);
+      d = addPair(d, pair, v128.load(own, 48));
+      e = addPair(e, pair, v128.load(own, 64));
+      f = addPair(f, pair, v128.load(own, 80));
+      g = addPair(g, pair, v128.load(own, 96));
+      h = addPair(h, pair, v128.load(own, 112));
     }
-    store<f32>(score, sumLanes(sum));
   }
+  v128.store(sums, a);
+  v128.store(sums, b, 16);
+  v128.store(sums, c, 32);
+  v128.store(sums, d, 48);
+  v128.store(sums, e, 64);
+  v128.store(sums, f, 80);
+  v128.store(sums, g, 96);
+  v128.store(sums, h, 112);
 }
 
-// Exported apart, or the compiler warns that JavaScript cannot pass a v128.
-export { LAYER, multiply, passing };
+/** relu(sums) · output, where the very first unit is linear. */
+export function scoreOf(sums: usize, output: usize): f32 {
+  let score = f32x4.splat(0);
+  let least = i32x4(I32.MIN_VALUE, 0, 0, 0);
+  for (let at = 0; at < LAYER; at += 16) {
+    score = mulAdd(f32x4.convert_i32x4_s(i32x4.max_s(v128.load(sums + at), least)), v128.load(output + at), score);
+    least = i32x4.splat(0);
+  }
+  return sumLanes(score);
+}

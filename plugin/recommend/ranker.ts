@@ -1,3 +1,5 @@
+import { mapYielding } from "../common/async.js";
+import { slicesOf } from "../numeric/groups.js";
 import { ItemOrder } from "../numeric/item-order.js";
 import type { ItemSet } from "../numeric/item-set.js";
 import { featureNames, type RowWriter, rowWriter } from "./feature-rows.js";
@@ -35,8 +37,8 @@ export class Ranker {
   /** The set that the kernel has a copy of. Its first `asked` items were sought, and the kernel has `found` of them. */
   private loaded?: { allowed: ItemSet; asked: number; found: number };
 
-  /** Training asks for `allFeatures`. Serving works out only those that its networks read. */
-  constructor(model: RankingModel, { allFeatures = false } = {}) {
+  /** Training asks for `allFeatures`. Serving works out only those that its networks read. `isEmpty` is for `load`. */
+  constructor(model: RankingModel, { allFeatures = false, isEmpty = false } = {}) {
     this.itemCount = model.bestsellers.length;
     this.names = featureNames(model);
     this.byPopularity = new ItemOrder(model.bestsellers);
@@ -47,6 +49,17 @@ export class Ranker {
     const { networks } = model;
     const isRead = (name: string): boolean => allFeatures || Object.values(networks).some(({ inputs }) => inputs[name]);
     this.writeRows = rowWriter(this.kernel, this.model, isRead);
+    if (!isEmpty)
+      for (const [start, end] of slicesOf(this.itemCount, MOST_ROWS)) this.kernel.copyItems(model, start, end);
+  }
+
+  /** As the constructor, but other calls are answered meanwhile. */
+  static async load(model: RankingModel): Promise<Ranker> {
+    const ranker = new Ranker(model, { isEmpty: true });
+    await mapYielding(slicesOf(ranker.itemCount, MOST_ROWS), ([start, end]) =>
+      ranker.kernel.copyItems(model, start, end),
+    );
+    return ranker;
   }
 
   /** The most promising candidates, in no order. The next call overwrites them. */
@@ -67,10 +80,10 @@ export class Ranker {
     this.kernel.run.sortByScore(pool.length);
     softmax(chances);
     const { order } = this.kernel.arrays;
-    const ranked: Ranked = { items: new Array(pool.length), scores: new Array(pool.length) };
+    const ranked: Ranked = { items: [], scores: [] };
     for (let rank = 0; rank < pool.length; rank++) {
-      ranked.items[rank] = pool[order[rank]];
-      ranked.scores[rank] = chances[order[rank]];
+      ranked.items.push(pool[order[rank]]);
+      ranked.scores.push(chances[order[rank]]);
     }
     return ranked;
   }
@@ -85,8 +98,8 @@ export class Ranker {
   /** The logarithm, up to a constant, of the chance that each of these distinct items is the user's next. */
   score(user: UserFeatures, items: readonly number[]): number[] {
     const scores: number[] = [];
-    for (let start = 0; start < items.length; start += MOST_ROWS)
-      scores.push(...this.scoreBatch(user, items.slice(start, start + MOST_ROWS)));
+    for (const [start, end] of slicesOf(items.length, MOST_ROWS))
+      scores.push(...this.scoreBatch(user, items.slice(start, end)));
     return scores;
   }
 
@@ -110,16 +123,14 @@ export class Ranker {
     this.writeRows(user, items.length);
   }
 
-  /** Of one of those items, by its index: the network's inputs, in the order of `names`. The next call overwrites them. */
-  inputs(index: number): Float32Array {
-    this.kernel.run.writeInputs(index);
-    return this.kernel.arrays.inputs;
+  /** Of one of those items, by its index: the network's inputs, in the order of `names`. */
+  inputs(index: number): number[] {
+    return this.kernel.inputsOf(index);
   }
 
-  /** The inputs of several, each as a byte in steps of one over `steps`. */
+  /** The inputs of several, each as a byte in steps of one over `steps`, which is below 32. */
   inputBytes(indexes: readonly number[], steps: number): Uint8Array {
-    for (let row = 0; row < indexes.length; row++) this.kernel.run.writeInputBytes(indexes[row], row, steps);
-    return this.kernel.arrays.inputBytes.slice(0, indexes.length * this.names.length);
+    return this.kernel.bytesOf(indexes, steps);
   }
 
   /** The eligible items of the history that were taken most often and most lately. */

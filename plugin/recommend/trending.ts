@@ -1,9 +1,11 @@
 // What sells now: the generation's sales by day, plus the live events that it lacks.
 
 import type { Call, Result } from "../api/operations.js";
+import { mapYielding } from "../common/async.js";
 import type { View } from "../live/view.js";
 import { pageOf } from "../merchandising/page.js";
-import type { ItemSet } from "../numeric/item-set.js";
+import { ItemSet } from "../numeric/item-set.js";
+import { topIndexes } from "../numeric/top-k.js";
 import { DAY_MS } from "../rows/time.js";
 import type { DailyCount } from "../stores/contract/events.js";
 import { EMPTY_PROFILE, INTERACTION } from "../users/history.js";
@@ -12,8 +14,14 @@ import { SALES, SALES_WEIGHTS } from "./model.js";
 import { byPopularity } from "./order.js";
 import { type Entry, pinnedEntry, present } from "./present.js";
 
-/** Items with their sales, the highest first. */
-type Chart = [item: number, sales: number][];
+/** The items that have sales. */
+interface Chart {
+  sold: ItemSet;
+  items: Int32Array;
+  sales: Float64Array;
+  /** The indexes of the highest sales, for as many as any call has read. */
+  order: Int32Array;
+}
 
 /** By the live counts that they include, and then by their number of days. */
 const charts = new WeakMap<DailyCount[], Map<number, Chart>>();
@@ -30,23 +38,31 @@ function latestDays(counts: DailyCount[], lastDay: number, days: number): number
 
 async function chartOf({ generation, catalogue }: View, counts: DailyCount[], days: number[]): Promise<Chart> {
   const totals = new Float64Array(catalogue.size);
-  for (const { items, sales } of (await generation.read(SALES, days)).flatMap((row) => row ?? []))
-    for (let index = 0; index < items.length; index++) totals[items[index]] += sales[index];
+  await mapYielding(await generation.read(SALES, days), (day) => {
+    for (let index = 0; day && index < day.items.length; index++) totals[day.items[index]] += day.sales[index];
+  });
   const counted = new Set(days);
-  for (const { item: id, type, day, count } of counts) {
+  await mapYielding(counts, ({ item: id, type, day, count }) => {
     const item = catalogue.numberOf(id);
     if (item >= 0 && counted.has(day)) totals[item] += count * SALES_WEIGHTS[INTERACTION[type]];
-  }
-  const chart: Chart = [];
-  for (let item = 0; item < totals.length; item++) if (totals[item] > 0) chart.push([item, totals[item]]);
-  return chart.sort((a, b) => b[1] - a[1]);
+  });
+  const sold = new ItemSet(totals.length);
+  for (let item = 0; item < totals.length; item++) if (totals[item] > 0) sold.set(item, true);
+  const items = sold.items();
+  const sales = new Float64Array(items.length);
+  for (let index = 0; index < items.length; index++) sales[index] = totals[items[index]];
+  return { sold, items, sales, order: new Int32Array() };
 }
 
 /** The chart, and then the other items by popularity. */
 function* orderOf(chart: Chart, allowed: ItemSet, { ranker, rate }: RankingContext): Generator<Entry> {
-  for (const [item, score] of chart) if (allowed.has(item)) yield { item, score, rating: rate(item), kind: "trending" };
-  for (const item of byPopularity(ranker, allowed, new Set(chart.map(([item]) => item))))
-    yield { item, score: 0, rating: rate(item) };
+  const { sold, items, sales } = chart;
+  for (let rank = 0; rank < items.length; rank++) {
+    if (rank === chart.order.length) chart.order = topIndexes(sales, Math.max(256, 8 * rank));
+    const item = items[chart.order[rank]];
+    if (allowed.has(item)) yield { item, score: sales[chart.order[rank]], rating: rate(item), kind: "trending" };
+  }
+  for (const item of byPopularity(ranker, allowed, sold)) yield { item, score: 0, rating: rate(item) };
 }
 
 export async function trending(view: View, call: Call<"trending">): Promise<Result<"trending">> {

@@ -47,7 +47,10 @@ export interface Interaction {
 }
 
 export function interactionsOf({ items, types, ratings, times }: History): Interaction[] {
-  return Array.from(items, (item, index) => ({ item, type: types[index], rating: ratings[index], time: times[index] }));
+  const interactions: Interaction[] = [];
+  for (let index = 0; index < items.length; index++)
+    interactions.push({ item: items[index], type: types[index], rating: ratings[index], time: times[index] });
+  return interactions;
 }
 
 export function toProfile(interactions: readonly Interaction[], taste: Float32Array | undefined): Profile {

@@ -64,7 +64,7 @@ export function scratchKernel<Exports>(name: string): (bytes: number) => Scratch
   };
 }
 
-type Numbers = Uint8Array | Uint16Array | Int32Array | Float32Array | Float64Array;
+type Numbers = Uint8Array | Int16Array | Uint16Array | Int32Array | Float32Array | Float64Array;
 type Kind<Values> = { new (buffer: ArrayBuffer, start: number, length: number): Values; BYTES_PER_ELEMENT: number };
 export type ArraySpec<Values = Numbers> = [kind: Kind<Values>, length: number];
 

@@ -3,6 +3,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { describe, expect, test, vi } from "vitest";
 import { seededRandom } from "../../indexer/numeric/random.js";
+import { Column } from "../../plugin/catalogue/column.js";
 import { Engine } from "../../plugin/engine.js";
 import { FoldInCache } from "../../plugin/live/fold-in.js";
 import { plantedShop } from "../support/planted.js";
@@ -40,6 +41,21 @@ describe.each(storesUnderTest)("what a server keeps, on the $name store", (store
       expect(await answersOf(engine)).toEqual(await answersOf(fresh).finally(() => fresh.close()));
     }
   }, 120_000);
+});
+
+test("a change of an item's stock keeps other attributes' filters, and folded users", async () => {
+  const { engine } = await openShop(rows);
+  await engine.addReviews({ reviews: [{ user: "newcomer", item: "tea-1", rating: 5 }] });
+  const ask = () => engine.recommend({ user: "newcomer", filter: { category: "tea" } });
+  await ask();
+  const spies = [vi.spyOn(FoldInCache.prototype, "fold"), vi.spyOn(Column.prototype, "itemsWith")];
+  await engine.putItem({ item: "tea-2", fields: { stock: 3 } });
+  await ask();
+  expect(spies.map(({ mock }) => mock.calls.length)).toEqual([0, 0]);
+  await engine.deleteItem({ item: "tea-2" });
+  await ask();
+  expect(spies.map(({ mock }) => mock.calls.length)).toEqual([1, 1]);
+  for (const spy of spies) spy.mockRestore();
 });
 
 test("an erased user's live review leaves the server's memory", async () => {

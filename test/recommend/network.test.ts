@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { seededRandom } from "../../indexer/numeric/random.js";
 import { fromMinifloat, toMinifloat } from "../../plugin/numeric/minifloat.js";
-import { CHANNELS, Channel } from "../../plugin/recommend/kernel-constants.js";
-import { SAMPLED_DAYS } from "../../plugin/recommend/model.js";
+import { CHANNELS, Channel, SAMPLED_DAYS, UNITS } from "../../plugin/recommend/kernel-constants.js";
 import { Ranker } from "../../plugin/recommend/ranker.js";
 import { seedsOf } from "../../plugin/recommend/seeds.js";
 import { DAY_MS } from "../../plugin/rows/time.js";
@@ -14,7 +14,7 @@ const runs = { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 200) };
 const [ONE, FIVE] = [128, 146];
 const ITEMS = 40;
 
-function rankerOf(inputs = {}) {
+function rankerOf(inputs = {}, output = Float32Array.of(1)) {
   const column = () => new Float32Array(ITEMS);
   const names = ["count", "lastMonth", "repeatRate", "historyLength", "visitLength", "entryRate"];
   return new Ranker(
@@ -28,7 +28,7 @@ function rankerOf(inputs = {}) {
       sampledDays: new Float32Array(ITEMS * SAMPLED_DAYS).fill(Number.POSITIVE_INFINITY),
       freshness: column().fill(1),
       bestsellers: Int32Array.from(column().keys()),
-      networks: { next: { inputs, output: Float32Array.of(1) } },
+      networks: { next: { inputs, output } },
     },
     { allFeatures: true },
   );
@@ -139,4 +139,36 @@ it("keeps the strongest candidates, the earlier of equal ones", () => {
     },
   );
   fc.assert(property, runs);
+});
+
+it("scores as the network does in floating point", () => {
+  const random = seededRandom(1);
+  const draw = () => Float32Array.from({ length: UNITS }, () => random() - 0.5);
+  const [inputs, output] = [Object.fromEntries(rankerOf().names.map((name) => [name, draw()])), draw()];
+  const ranker = rankerOf(inputs, output);
+  const strengths = fc.uint8Array({ minLength: 2 * CHANNELS, maxLength: 2 * CHANNELS });
+  const property = fc.property(strengths, fc.nat(5), fc.nat(200), (bytes, seen, day) => {
+    const history = [
+      [0, "purchase", 0],
+      [seen, "view", day],
+    ];
+    const scores = ranker.score(userOf(history, { ...LINKS, strengths: bytes }), [2, 3, 4]);
+    for (const [index, score] of scores.entries()) {
+      const row = ranker.inputs(index);
+      const sum = (unit) => ranker.names.reduce((total, name, at) => total + row[at] * inputs[name][unit], 0);
+      const plain = output.reduce(
+        (total, weight, unit) => total + weight * (unit ? Math.max(0, sum(unit)) : sum(0)),
+        0,
+      );
+      expect(Math.abs(score - plain)).toBeLessThan(0.1);
+    }
+  });
+  fc.assert(property, { ...runs, numRuns: runs.numRuns / 5 });
+});
+
+it("gives training the same inputs, rounded to bytes", () => {
+  const ranker = rankerOf();
+  ranker.features(userOf([[2, "view", 30]], LINKS), [2, 3, 4]);
+  const rounded = [2, 0].flatMap((index) => ranker.inputs(index).map((input) => Math.round(16 * input)));
+  expect([...ranker.inputBytes([2, 0], 16)]).toEqual(rounded);
 });

@@ -59,7 +59,7 @@ function instantiate({ clusters, vectors, keys, keyRange }: ClusterCounts, dimen
     keyPlaces: [Int32Array, keys],
     allowed: [Int32Array, Math.ceil(keyRange / 32)],
     query: [Float32Array, width],
-    offset: [Uint16Array, width],
+    offset: [Int16Array, width],
     distances: [Float32Array, clusters],
     queue: [Int32Array, clusters + 64],
     blockLeast: [Int32Array, clusters],
