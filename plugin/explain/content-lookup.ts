@@ -81,7 +81,7 @@ export async function contentLookup(view: View, reader: PassageReader, query: Co
     stored: async (count) => nearestOf(columns, count),
     measured: reviews.map((review, at) => ({
       review,
-      distance: Math.sqrt(squareAt(content, at, review.rating ?? Number.NaN)),
+      distance: Math.sqrt(squareAt(content, at, review.rating)),
     })),
   };
 }

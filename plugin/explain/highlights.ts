@@ -11,7 +11,7 @@ import type { StoredReview } from "../stores/contract/store.js";
 import { tokenize } from "../text/tokens.js";
 import { interestsOf } from "./interests.js";
 import { type Opinion, opinionsOf } from "./opinions.js";
-import { polishOf, type Sentence, standsAlone } from "./presentable.js";
+import { blemishesOf, type Sentence, standsAlone } from "./presentable.js";
 import { loadPassageReader } from "./reader.js";
 import { languageFilter, ratingOf } from "./shown.js";
 import { ITEM_RATINGS, OPINION_COUNTS, type OpinionCounts } from "./tables.js";
@@ -26,8 +26,6 @@ const LEAST_LIFT = 1.5;
 const MOST_HIGHLIGHTS = 5;
 /** In characters: the sentence nearest to this length is quoted. */
 const BEST_LENGTH = 80;
-/** Makes one blemish count about as much as being half or twice that long. */
-const ROUGHNESS_COST = 7;
 
 type Highlight = Result<"highlights">["praised"][number];
 
@@ -47,7 +45,7 @@ function loadOpinionCounts(generation: Generation): Promise<OpinionCounts> {
 
 function costOf(sentence: Sentence): number {
   if (!standsAlone(sentence)) return Number.POSITIVE_INFINITY;
-  return Math.abs(Math.log(sentence.text.length / BEST_LENGTH)) + ROUGHNESS_COST * (1 - polishOf(sentence.text));
+  return Math.abs(Math.log(sentence.text.length / BEST_LENGTH)) + blemishesOf(sentence);
 }
 
 /** A common wording of an opinion, with a sentence that reads well and whose words `quoted` does not hold yet. */

@@ -11,7 +11,7 @@ import { NO_TERMS } from "./term-vectors.js";
 /** Of an item's live reviews, only so many of the latest are quoted before the next reindex. */
 const LATEST_LIVE = 30;
 /** What a passage that praises nothing loses, as a cosine. It is not quoted at all unless its score stays positive. */
-const NEUTRAL_PENALTY = 0.04;
+const NEUTRAL_PENALTY = 0.02;
 
 export interface ItemPassages {
   list: PassageList;

@@ -15,6 +15,7 @@ import {
   LINK_WORDS,
   NOT_ASPECTS,
   NOT_OPINIONS,
+  NOUNS_IN_LY,
   OPINION_VERBS,
   SENSE_VERBS,
 } from "./word-lists.js";
@@ -25,7 +26,7 @@ const OPINION_WEIGHT = 1;
 const CRITICAL = 0.8;
 /** In a review that is no more pleased than this, any negation is a complaint: "doesn't fit". */
 const DISPLEASED = 0.5;
-const LONGEST_PHRASE = 4;
+const LONGEST_PHRASE = 5;
 const CLAUSE_BREAK = /[,;:()!."“”/&+]|\s-|-\s|--/;
 
 export interface Opinion {
@@ -70,8 +71,7 @@ class Clause {
   private bareComplaint(at: number, isDispleased: boolean): Phrase | undefined {
     const { word, index, negated } = this.features[at];
     const before = index > 0 ? this.words[index - 1] : undefined;
-    const isQuality = this.signAt(at) < 0 && !OPINION_VERBS.has(word.text) && before?.text === "not";
-    const fails = isQuality || FAILURES.has(word.text) || this.model.language !== "en";
+    const fails = FAILURES.has(word.text) || this.model.language !== "en";
     const complains = before?.text === "too" ? !negated : isDispleased && before?.isNegation && fails;
     if (!complains || word.term < 0 || word.valence < 0 || word.text.endsWith("ing") || NOT_ASPECTS.has(word.text))
       return undefined;
@@ -102,7 +102,11 @@ class Clause {
   private aspectFirst(at: number): Phrase | undefined {
     const sign = this.signAt(at);
     if (sign === 0 || !this.isAspect(at - 1) || this.features[at - 1].negated) return undefined;
-    const { word: aspect, index: start } = this.features[at - 1];
+    const { word: aspect, index } = this.features[at - 1];
+    // "The space bar" is one aspect.
+    const isCompound =
+      index > 1 && DETERMINERS.has(this.words[index - 2].text) && this.features[at - 2]?.index === index - 1;
+    const start = isCompound && this.isAspect(at - 2) ? index - 1 : index;
     const links = this.between(at - 1).filter(({ text, isNegation }) => !isNegation && !INTENSIFIERS.has(text));
     // "Is well made" is found from its other end.
     if (links.length > 0 && this.features[at].word.text === "well") return undefined;
@@ -125,7 +129,7 @@ class Clause {
   private isAspect(at: number): boolean {
     const word = this.features[at]?.word;
     if (!word || word.term < 0 || word.valence !== 0 || this.signAt(at) !== 0) return false;
-    return !NOT_ASPECTS.has(word.text) && !word.text.endsWith("ly");
+    return !NOT_ASPECTS.has(word.text) && (!word.text.endsWith("ly") || NOUNS_IN_LY.has(word.text));
   }
 
   /** As far as its neighbours tell: "keeps the", "works". */

@@ -1,15 +1,15 @@
 // Which sentences of a review can be shown apart from it, and how well they read.
 
 import type { Feature } from "./polarity.js";
-import type { TextSpan } from "./sentences.js";
+import type { Span, TextSpan } from "./sentences.js";
 import type { Word } from "./vocabulary.js";
 import { CONTINUATIONS, OFF_TOPIC, PERSONAL } from "./word-lists.js";
 
 export const LONGEST_QUOTE = 280;
 /** A longer sentence is most often several that lack their full stops. */
 const MOST_WORDS = 40;
-/** Each blemish leaves so much of a passage's score. */
-const BLEMISH = 0.9;
+/** A longer one is a blemish, and so is one of half that with no full stop. */
+const EASY_WORDS = 28;
 
 const UNFIT = new RegExp(
   [
@@ -18,13 +18,13 @@ const UNFIT = new RegExp(
     // A link, a masked contact, markup, or a list item.
     /https?:|www\.|\.com\b|[<>[\]{}*_|=]|:-|^[^\p{L}"“'¡]/u,
     // Shouting, or sentences that run together where line ends were lost.
-    /(?:\p{Lu}{2,20}[ ,']{1,2}){4}|[a-z]{2}(?:I |[.!:]\)?[A-Z])/u,
+    /(?:\p{Lu}{2,20}[ ,']{1,2}){4}|[a-z]{2}(?:I |[A-Z]{2} |;\S|["')]?[.!:]\)?[A-Z])| ;/u,
   ]
     .map(({ source }) => source)
     .join("|"),
   "u",
 );
-const BLEMISHES = /^\p{Ll}|\.\.|!!|[^.!"”)。！]$/gu;
+const ADDITION = /^(?:In addition|On top of|As (?:for|I said)|For (?:example|instance))|\btoo\W{0,3}$/;
 
 export interface Sentence extends TextSpan {
   words: Word[];
@@ -49,22 +49,24 @@ export function isPresentable({ text, words }: Sentence): boolean {
 }
 
 /** Whether a passage can start with this sentence. */
-export function standsAlone({ words }: Sentence): boolean {
-  return words.length > 0 && !CONTINUATIONS.has(words[0].text);
+export function standsAlone({ text, words }: Sentence): boolean {
+  return words.length > 0 && !CONTINUATIONS.has(words[0].text) && !ADDITION.test(text);
 }
 
 /** Whether a sentence tells of the product, as "The lid locks with a twist" does, and not of its buyer. */
 export function describes({ words }: Sentence): boolean {
-  return !words.some(({ text }) => PERSONAL.has(text));
+  return !words.some(({ text, isHypothetical }) => isHypothetical || PERSONAL.has(text));
 }
 
 /** Whether only spaces part two sentences. A title, or a line of a list, does not run on into the next. */
-export function followsOn(whole: string, first: TextSpan, second: TextSpan): boolean {
+export function followsOn(whole: string, first: Span, second: Span): boolean {
   const gap = whole.slice(first.end, second.start);
-  return gap ? /^[^\S\n]+$/.test(gap) : /[。！]$/.test(first.text);
+  return gap ? /^[^\S\n]+$/.test(gap) : "。！".includes(whole[first.end - 1]);
 }
 
-/** 1 for a text that opens and ends as a sentence should. Less for each blemish, such as a row of dots. */
-export function polishOf(text: string): number {
-  return BLEMISH ** (text.match(BLEMISHES)?.length ?? 0);
+/** Counts a small first letter, a row of dots, a missing full stop (which a title may lack), and great length. */
+export function blemishesOf({ text, words }: Sentence, isInTitle = false): number {
+  const isOpen = !isInTitle && /[\p{sc=Latin}\d]$/u.test(text);
+  const isLong = words.length > (isOpen ? EASY_WORDS / 2 : EASY_WORDS);
+  return Number(/^\p{Ll}/u.test(text)) + Number(/\.\.|!!/.test(text)) + Number(isOpen) + Number(isLong);
 }

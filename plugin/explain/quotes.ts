@@ -11,9 +11,6 @@ import { loadPassageReader, type PassageReader } from "./reader.js";
 import { joined, shownReview } from "./sentences.js";
 import { languageFilter, toQuoted } from "./shown.js";
 
-export { openingOf } from "./sentences.js";
-export { languageFilter, ratingOf } from "./shown.js";
-
 /** How many items are explained before other calls get a turn. */
 const ITEMS_AT_ONCE = 50;
 /** Where an item's best passages cannot be shown, so many times as many are tried next. */

@@ -5,22 +5,26 @@ import type { Generation } from "../generation/generation.js";
 import type { Scale } from "../stores/contract/manifest.js";
 import { type Feature, featuresOf, polarityOf, sigmoid } from "./polarity.js";
 import {
+  blemishesOf,
   describes,
   followsOn,
   isPresentable,
   LONGEST_QUOTE,
-  polishOf,
   type Sentence,
   standsAlone,
 } from "./presentable.js";
-import { joined, quotedText, sentencesOf, shownReview, type TextSpan, type Written } from "./sentences.js";
+import { joined, quotedText, type Span, sentencesOf, shownReview, type TextSpan, type Written } from "./sentences.js";
 import { EXPLAIN_MODEL, type ExplainModel, type PassageModel } from "./tables.js";
 import { PassageVocabulary } from "./vocabulary.js";
 
-const MOST_SENTENCES = 2;
 const FEWEST_WORDS = 6;
 /** Words that are neither stop words nor mere praise. */
 const FEWEST_CONTENT_WORDS = 2;
+const MOST_BLEMISHES = 1;
+/** A blemish leaves so much of a passage's score. */
+const BLEMISHED = 0.95;
+/** In a shop with so many terms, a word that only one person has written is most often a typo, and so a blemish. */
+const SPELLING_TERMS = 1_000;
 /** Four stars of five are at 0.75. */
 export const PLEASED = 0.7;
 /** In log odds: a sentence that reads worse is taken for a complaint. */
@@ -45,9 +49,35 @@ export interface Passage extends TextSpan {
   isPlain: boolean;
 }
 
+/** What decides whether one sentence, or two in a row, make a passage. */
+interface Part extends Span {
+  terms: number[];
+  words: number;
+  contentWords: number;
+  praises: boolean;
+  /** Whether it tells of the product, without praise. */
+  describes: boolean;
+  standsAlone: boolean;
+  blemishes: number;
+}
+
+function together(first: Part, second: Part): Part {
+  return {
+    start: first.start,
+    end: second.end,
+    terms: first.terms.concat(second.terms.filter((term) => !first.terms.includes(term))),
+    words: first.words + second.words,
+    contentWords: first.contentWords + second.contentWords,
+    praises: first.praises || second.praises,
+    describes: first.describes && second.describes,
+    standsAlone: first.standsAlone,
+    blemishes: first.blemishes + second.blemishes,
+  };
+}
+
 /** How far up the scale a rating is, from 0 to 1. NaN for none, or on a scale of one value. */
-export function heightOn(scale: Scale | undefined, rating = Number.NaN): number {
-  return scale ? (rating - scale.min) / (scale.max - scale.min) : Number.NaN;
+export function heightOn(scale: Scale | undefined, rating?: number | null): number {
+  return scale ? ((rating ?? Number.NaN) - scale.min) / (scale.max - scale.min) : Number.NaN;
 }
 
 export class PassageReader<Model extends PassageModel = ExplainModel> extends PassageVocabulary<Model> {
@@ -86,8 +116,11 @@ export class PassageReader<Model extends PassageModel = ExplainModel> extends Pa
     return Number.isFinite(height) ? height : sigmoid(this.polarityOf(this.featuresIn(quotedText(review))));
   }
 
-  private praises(features: readonly Feature[]): boolean {
-    if (features.some(({ word, valence }) => valence > 0 || word.isMildPraise)) return true;
+  /** Mild praise, such as "longer", is about something else as often as not where the buyer tells of themselves. */
+  private praises(sentence: Sentence): boolean {
+    const { features } = sentence;
+    if (features.some(({ valence }) => valence > 0)) return true;
+    if (features.some(({ word }) => word.isMildPraise) && describes(sentence)) return true;
     return this.model.language !== "en" && this.polarityOf(features) > PRAISE_POLARITY;
   }
 
@@ -95,44 +128,59 @@ export class PassageReader<Model extends PassageModel = ExplainModel> extends Pa
     return (
       features.some(({ valence }) => valence < 0) ||
       words.some((word) => word.isReservation) ||
+      // Only a negated complaint, as in "no problems", is harmless. "The service, not so much" has no negated word at all.
+      (words.some((word) => word.isNegation) && !features.some(({ negated }) => negated)) ||
       this.polarityOf(features) < LEAST_POLARITY
     );
   }
 
-  /** Every run of a few sentences of a pleased review that reads well alone, says something, and holds no complaint. */
+  /** Each sentence or two of a pleased review that reads well alone, says something, and holds no complaint. */
   passagesOf(review: QuotableText): Passage[] {
     if (review.unquoted || this.satisfactionOf(review) < PLEASED) return [];
     const shown = shownReview(review);
     const isPlain = shown.title === review.title && shown.text === review.text;
     const whole = joined(shown);
-    const sentences = this.sentencesOf(whole).filter((each) => !this.mayComplain(each) && isPresentable(each));
     const titleEnd = shown.text ? shown.title.length : -1;
+    const parts = this.sentencesOf(whole)
+      .filter((sentence) => !this.mayComplain(sentence) && isPresentable(sentence))
+      .map((sentence) => this.partOf(sentence, sentence.start < titleEnd));
     const passages: Passage[] = [];
-    for (let first = 0; first < sentences.length; first++) {
-      if (!standsAlone(sentences[first])) continue;
-      const { start } = sentences[first];
-      // What praises nothing must tell of the product. In a title, that is most often just the product's name.
-      let mayBeNeutral = start > titleEnd;
-      const terms: number[] = [];
-      let words = 0;
-      let contentWords = 0;
-      let praises = false;
-      for (let last = first; last < Math.min(first + MOST_SENTENCES, sentences.length); last++) {
-        const { end, features } = sentences[last];
-        if (end - start > LONGEST_QUOTE || (last > first && !followsOn(whole, sentences[last - 1], sentences[last])))
-          break;
-        words += sentences[last].words.length;
-        praises ||= this.praises(features);
-        mayBeNeutral &&= praises || this.model.language !== "en" || describes(sentences[last]);
-        for (const { valence } of features) if (valence === 0) contentWords++;
-        for (const { term } of sentences[last].words) if (term >= 0 && !terms.includes(term)) terms.push(term);
-        if (words < FEWEST_WORDS || contentWords < FEWEST_CONTENT_WORDS || !(praises || mayBeNeutral)) continue;
-        const text = whole.slice(start, end);
-        const scale = polishOf(text) * this.space.scaleOf(terms);
-        passages.push({ start, end, text, terms: terms.slice(), scale, praises, isPlain });
-      }
+    const offer = (part: Part): void => {
+      const { start, end, terms, praises } = part;
+      if (part.words < FEWEST_WORDS || part.contentWords < FEWEST_CONTENT_WORDS || !(praises || part.describes)) return;
+      if (part.blemishes > MOST_BLEMISHES) return;
+      const scale = (part.blemishes > 0 ? BLEMISHED : 1) * this.space.scaleOf(terms);
+      passages.push({ start, end, text: whole.slice(start, end), terms, scale, praises, isPlain });
+    };
+    for (let at = 0; at < parts.length; at++) {
+      const part = parts[at];
+      if (!part.standsAlone) continue;
+      offer(part);
+      const next = at + 1 < parts.length ? parts[at + 1] : undefined;
+      if (next && next.end - part.start <= LONGEST_QUOTE && followsOn(whole, part, next)) offer(together(part, next));
     }
     return passages;
+  }
+
+  private partOf(sentence: Sentence, isInTitle: boolean): Part {
+    const { start, end, words, features } = sentence;
+    const terms: number[] = [];
+    for (const { term } of words) if (term >= 0 && !terms.includes(term)) terms.push(term);
+    const praises = this.praises(sentence);
+    const hasTypo =
+      this.model.terms.length >= SPELLING_TERMS && features.some(({ word }) => word.term < 0 && word.valence === 0);
+    return {
+      start,
+      end,
+      terms,
+      words: words.length,
+      contentWords: features.reduce((count, { valence }) => count + Number(valence === 0), 0),
+      praises,
+      // A title that praises nothing is most often just the product's name.
+      describes: !praises && !isInTitle && (this.model.language !== "en" || describes(sentence)),
+      standsAlone: standsAlone(sentence),
+      blemishes: blemishesOf(sentence, isInTitle) + Number(hasTypo),
+    };
   }
 }
 

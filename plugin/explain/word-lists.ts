@@ -48,7 +48,7 @@ export const CONTINUATIONS = words(`
 
 /** About the order, a seller or other reviews, not the product. */
 export const SERVICE = words(`
-  arrival arrive arrived arrives coupon promo promotion timely courier delivered delivery ebay fedex packaged packaging postage retailer
+  arrival arrive arrived arrives emailed coupon promo promotion timely courier delivered delivery ebay fedex packaged packaging postage retailer
   retailers seller sellers shipment shipped shipper shipping ships transaction usps vendor vendors walmart elsewhere local
   review reviews reviewer reviewers locally lieferung geliefert versand verkäufer livraison livré vendeur envío entrega vendedor spedizione consegna
   venditore levering bezorging verkoper`);
@@ -64,18 +64,18 @@ export const STOP_WORDS = words(`
   those three through to too two up us very was way we were what when where which while who why will with would yet you
   you'll you're your`);
 
-/** Phrases about the order, a passing offer, another product, or hearsay, and those that say that there is nothing to say. */
+/** Phrases about the order, a passing offer, what the reviewer was after, another product, hearsay, or a chore. */
 export const OFF_TOPIC = new RegExp(
   String.raw`\b(?:${[
-    "[io]n time|(?:came|got it|received it) (?:fast|quick)|(?:customer|fast|quick|speedy) service|good condition",
-    String.raw`on sale|sale price|(?:lighte?ning|daily) deal|deal of the|black friday|prime day|\d+% (?:off|back)`,
-    String.raw`went to|I (?:needed|wanted) an?\b|I also (?:have|tried|use|got|bought|own)|(?:was|been) told`,
-    "(?:much|nothing) to say|I say this",
+    "[io]n time|(?:came|got it|received(?: it)?) (?:fast|quick|prompt|within|today)|(?:customer|fast|quick|speedy) service|good condition",
+    String.raw`on sale|sale price|(?:lighte?ning|daily) deal|deal of the|black friday|prime day|cash ?back|\d+% (?:off|back)`,
+    String.raw`went to|I (?:just )?(?:needed|wanted) (?:an?|to|some\w*)\b|(?:was|been) looking|I also (?:have|tried|use|got|bought|own)|(?:was|been) told|s?he sa(?:ys|id)`,
+    "(?:much|nothing) to say|I say|you (?:will |do )?(?:need|have) to",
   ].join("|")})`,
   "i",
 );
 
-/** A sentence that praises nothing, and has one of these, tells of the buyer or the occasion and not of the product. */
+/** A sentence that has no word of `PRAISE`, and has one of these, tells of the buyer or the occasion and not of the product. */
 export const PERSONAL = words(`
   bought gave gift gifts given got he her him his i i'd i'll i'm i've me mine my needed ordered our present purchased
   received she thank thanks us we we've`);
@@ -85,13 +85,18 @@ export const NOT_ASPECTS = words(`
   again ago already amazon away back deal didn doesn don changing find found give given gave had idea keep knew know need needed
   needs new next number part people person purchase purchased purchasing put reason review reviews right second see seen
   stuff take thank thanks thought time times tried try used using want wanted went whether years
-  bonus job surprise surprises touch
+  bonus buying job surprise surprises touch
   aunt brother dad daughter friend friends grand granddaughter grandson husband mom nephew niece received sister son wife`);
 
 /** They set the tone of a sentence, but make no highlight: "feels okay", "worth upgrading". */
 export const NOT_OPINIONS = words("glad meh ok okay worth");
-/** After a negation, they are a whole complaint: "doesn't fit". */
-export const FAILURES = words("charge connect fit fits function hold last stick work worked works");
+/** After a negation, they are a whole complaint: "doesn't fit", "not sturdy". */
+export const FAILURES = words(`
+  accurate charge comfortable connect durable fit fits function hold last reliable secure stable stick sturdy work worked
+  works`);
+
+/** Other words that end in "ly" are adverbs. */
+export const NOUNS_IN_LY = words("assembly belly butterfly family jelly supply");
 
 /** What may stand between the words of a phrase: "easy to use", "sound is very clear". */
 export const LINK_WORDS = words("to for little");

@@ -39,6 +39,10 @@ test.each([
   ["is hearsay", "I was told this is a great kettle for green tea."],
   ["has lost its line ends", "Great kettle good qualityI like the steel handle"],
   ["is cut off", "A great way to boil water for tea without any"],
+  ["negates with no word after", "The kettle is great, the lid not so much."],
+  ["adds to what came before", "The steel lid on the kettle is great too."],
+  ["is what the reviewer was after", "I was looking for a sturdy kettle for camping."],
+  ["has two blemishes", "great steel kettle... boils water in a minute"],
   ["asks", "Who would want a better kettle than this steel one?"],
   ["trails off", "A great kettle for anyone who likes to ..."],
   ["holds a contact", "Great kettle, write to jo@example.com for photos."],
@@ -56,7 +60,8 @@ test("a displeased or unquoted review has no passage, and one without a rating i
   const text = "The kettle looks great on the kitchen counter.";
   expect(passages(text, { rating: 3 })).toEqual([]);
   expect(passages(text, { unquoted: true })).toEqual([]);
-  expect(passages(text, { rating: undefined })).toEqual([text]);
+  // A stored review has null for NaN.
+  for (const rating of [undefined, null]) expect(passages(text, { rating })).toEqual([text]);
   expect(passages(`${text} Useless, broken, a waste of money.`, { rating: Number.NaN })).toEqual([]);
 });
 

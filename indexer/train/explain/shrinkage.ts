@@ -14,7 +14,7 @@ const MOST_PAIRS = 10;
 const PRIOR = { pairs: 30, correlation: 0.02 };
 const LEAST_CORRELATION = 0.002;
 /** The model's shrinkage is toward the shop's mean. This is toward zero, for which less is right. */
-const STRENGTH = 0.25;
+const STRENGTH = 0.4;
 
 /** By term: how many empty reviews an item's mean counts as having more. */
 export function fitShrinkage(space: TermSpace, terms: number, content: TermRows, byItem: RowGroups): Float32Array {
