@@ -65,7 +65,7 @@ export const limit: Row = async ({ embedded: subject, peerInput }, report) => {
         return {
           ours: seconds,
           holds: refusal.includes(figure(most)),
-          note: `peak ${figure(peakMiB, "MiB")}; ${refusal}`,
+          note: `peak ${figure(peakMiB, "MiB")}`,
         };
       },
     );
