@@ -1,7 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { Command } from "commander";
 import type { KibanaSettings } from "../../indexer/kibana/import.js";
-import { savedObjects } from "../../indexer/kibana/objects.js";
 import { addStoreFlags, flag } from "../options/flags.js";
 import { print } from "../output/terminal.js";
 
@@ -11,6 +10,7 @@ export const kibanaCommand: Command = addStoreFlags(new Command("kibana"))
   .addOption(flag("--space <id>", "the Kibana space to import into"))
   .option("-o, --out <file>", "write the NDJSON here instead (default without --kibana: standard output)")
   .action(async ({ out, kibana, ...flags }: Partial<KibanaSettings> & { out?: string }) => {
+    const { savedObjects } = await import("../../indexer/kibana/objects.js");
     if (out) {
       await writeFile(out, savedObjects(flags.indexPrefix));
       print([`Wrote ${out}. Import it in Kibana under Stack Management, Saved Objects.`]);
