@@ -8,50 +8,17 @@
 import { lowerBound, partitionPoint } from "../numeric/binary-search.js";
 import { ItemSet } from "../numeric/item-set.js";
 import type { AttributeValue } from "../rows/attributes.js";
+import { ColumnBuilder } from "./column-builder.js";
 import { compareKeys, type Key, type KeySpan, keyOf } from "./keys.js";
 import { type CodeRange, Postings } from "./postings.js";
 import type { AttributeColumn } from "./tables.js";
+
+export { ColumnBuilder };
 
 /** A column is built again once it has taken in this many changes for each item. */
 const CHANGED_SHARE = 1 / 64;
 
 export type ValueChange = readonly [item: number, values: readonly AttributeValue[]];
-
-/** The first of the values that share a key. */
-function withoutEqualKeys(values: readonly AttributeValue[]): AttributeValue[] {
-  const keys = new Set<Key>();
-  return values.filter((value) => keys.size < keys.add(keyOf(value)).size);
-}
-
-/** Takes the items' values in the order of the items. An item has each code once. Of spellings that differ in case, the commonest is kept. */
-export class ColumnBuilder {
-  private readonly spellings = new Map<AttributeValue, number>();
-  private readonly uses: number[] = [];
-  private readonly items: number[] = [];
-  private readonly spelt: number[] = [];
-
-  add(item: number, values: readonly AttributeValue[]): void {
-    for (const value of values.length > 1 ? withoutEqualKeys(values) : values) {
-      const spelling = this.spellings.get(value) ?? this.uses.push(0) - 1;
-      if (this.uses[spelling]++ === 0) this.spellings.set(value, spelling);
-      this.items.push(item);
-      this.spelt.push(spelling);
-    }
-  }
-
-  build(): AttributeColumn {
-    const written = [...this.spellings.keys()];
-    const keys = written.map(keyOf);
-    const order = [...keys.keys()].sort((a, b) => compareKeys(keys[a], keys[b]) || this.uses[b] - this.uses[a]);
-    const values: AttributeValue[] = [];
-    const codeOf = new Int32Array(order.length);
-    order.forEach((spelling, index) => {
-      if (keys[spelling] !== keys[order[index - 1]]) values.push(written[spelling]);
-      codeOf[spelling] = values.length - 1;
-    });
-    return { values, items: new Int32Array(this.items), codes: new Int32Array(this.spelt).map((at) => codeOf[at]) };
-  }
-}
 
 /** The array, or a longer copy with room to spare. */
 function withRoom(array: Int32Array, length: number): Int32Array {
@@ -69,6 +36,8 @@ export class Column {
   ends: Int32Array;
   ids: Int32Array;
   codeOf: Int32Array;
+  /** By item: 0 without a value, −1 with several, and else its one id plus 1. Counting reads this first. */
+  soleIds: Int32Array;
   private idCount: number;
   /** The item of each change. */
   private readonly changed: number[] = [];
@@ -85,6 +54,8 @@ export class Column {
     // It has no room to spare, so the first id to be added makes a copy.
     this.ids = codes;
     this.idCount = codes.length;
+    this.soleIds = new Int32Array(this.starts.length);
+    for (let item = 0; item < this.starts.length; item++) this.setSoleId(item);
     this.codeOf = new Int32Array(values.length);
     for (let id = 0; id < values.length; id++) this.codeOf[id] = id;
   }
@@ -137,12 +108,19 @@ export class Column {
     let next = 0;
     for (const [item] of changes) {
       [this.starts, this.ends] = [withRoom(this.starts, item + 1), withRoom(this.ends, item + 1)];
+      this.soleIds = withRoom(this.soleIds, item + 1);
       this.starts[item] = this.idCount;
       for (; fresh.items[next] === item; next++) this.ids[this.idCount++] = freshIds[fresh.codes[next]];
       this.ends[item] = this.idCount;
+      this.setSoleId(item);
       this.changed.push(item);
     }
     return this.changed.length > CHANGED_SHARE * this.starts.length ? new Column(this.compacted()) : this;
+  }
+
+  private setSoleId(item: number): void {
+    const count = this.ends[item] - this.starts[item];
+    this.soleIds[item] = count === 1 ? this.ids[this.starts[item]] + 1 : -Math.min(1, count);
   }
 
   private get firstPostings(): Postings {

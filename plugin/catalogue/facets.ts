@@ -21,23 +21,28 @@ interface Tally {
   hasLists: boolean;
 }
 
-function tallyOf({ starts, ends, ids, codeOf, values }: Column, items: Int32Array): Tally {
+function tallyOf({ soleIds, starts, ends, ids, codeOf, values }: Column, items: Int32Array): Tally {
   const counts = new Int32Array(values.length);
-  const met = new ItemSet(values.length);
-  const { bits } = met;
+  // A code is written here at each use, and kept at its first: a branch on that could not be predicted.
+  const met = new Int32Array(values.length + 1);
+  let distinct = 0;
   let hasLists = false;
   for (let index = 0; index < items.length; index++) {
     const item = items[index];
-    if (item >= starts.length) continue;
-    const end = ends[item];
-    for (let at = starts[item]; at < end; at++) {
-      const code = codeOf[ids[at]];
-      counts[code]++;
-      bits[code >> 5] |= 1 << code;
-      hasLists ||= at + 1 < end;
+    const sole = item < soleIds.length ? soleIds[item] : 0;
+    if (sole > 0) {
+      const code = codeOf[sole - 1];
+      met[distinct] = code;
+      distinct += +(counts[code]++ === 0);
+    } else if (sole < 0) {
+      hasLists = true;
+      for (let at = starts[item]; at < ends[item]; at++) {
+        const code = codeOf[ids[at]];
+        if (counts[code]++ === 0) met[distinct++] = code;
+      }
     }
   }
-  return { codes: met.items(), counts, hasLists };
+  return { codes: new ItemSet(values.length).add(met.subarray(0, distinct)).items(), counts, hasLists };
 }
 
 /** The quantiles of some counted numbers, each rounded as coarsely as its distance from the one before allows. */

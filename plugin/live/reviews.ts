@@ -64,6 +64,8 @@ export class LiveReviews {
   private readonly authorFingerprints = new Set<number>();
   /** The items that have gained or lost a live review since this was last cleared. */
   readonly touched = new Set<string>();
+  /** Each fingerprint, of an `idKey` or an author, at each change that may hide a stored review with it. It only grows. */
+  readonly hiding: number[] = [];
   /** Grows whenever `hides` may answer differently. */
   version = 0;
   /** The store's key. It must be set before the first change is applied. */
@@ -78,7 +80,7 @@ export class LiveReviews {
     this.version++;
     if (change.kind === "erasure") {
       this.erasures.set(change.author, Math.max(sequence, this.erasures.get(change.author) ?? -1));
-      this.authorFingerprints.add(fingerprint(change.author));
+      this.markAuthor(change.author);
       for (const review of this.byAuthor.get(change.author)) if (review.sequence < sequence) this.remove(review);
     } else if (change.kind === "version") {
       const { id, aliases } = change;
@@ -148,9 +150,15 @@ export class LiveReviews {
     if (sequence < (this.lastChanges.get(id) ?? -1)) return false;
     this.lastChanges.set(id, sequence);
     this.changeCounts.set(fingerprint(id), this.retirementsOf(fingerprint(id)) + 1);
+    this.hiding.push(fingerprint(id));
     const earlier = this.byId.get(id);
     if (earlier) this.remove(earlier);
     return true;
+  }
+
+  private markAuthor(author: string): void {
+    this.authorFingerprints.add(fingerprint(author));
+    this.hiding.push(fingerprint(author));
   }
 
   private latestOfPair(review: { author?: string; item: string }): Entry | undefined {
@@ -175,7 +183,7 @@ export class LiveReviews {
 
   private add(review: Entry): void {
     this.byId.set(idKey(this.secret, review.id), review);
-    if (review.author) this.authorFingerprints.add(fingerprint(review.author));
+    if (review.author) this.markAuthor(review.author);
     this.touched.add(review.item);
     for (const [index, key] of this.indexesOf(review)) index.add(key, review);
   }

@@ -28,8 +28,6 @@ export function hasItem(bits: Int32Array, item: number): boolean {
   return (bits[item >> 5] & (1 << item)) !== 0;
 }
 
-const setsOfMasks = new WeakMap<Uint8Array, ItemSet>();
-
 /** A set of the item numbers below `itemCount`, as one bit an item. Sets combine in place. */
 export class ItemSet {
   constructor(
@@ -39,17 +37,6 @@ export class ItemSet {
 
   static all(itemCount: number): ItemSet {
     return new ItemSet(itemCount).invert();
-  }
-
-  /** The items that have a 1. The set is shared, and the mask must not change. */
-  static ofMask(mask: Uint8Array): ItemSet {
-    let set = setsOfMasks.get(mask);
-    if (!set) {
-      set = new ItemSet(mask.length);
-      for (let item = 0; item < mask.length; item++) set.bits[item >> 5] |= mask[item] << item;
-      setsOfMasks.set(mask, set);
-    }
-    return set;
   }
 
   /** With room for `itemCount` items, which is no fewer than this one has. */

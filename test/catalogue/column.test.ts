@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Column, ColumnBuilder } from "../../plugin/catalogue/column.js";
+import { Column } from "../../plugin/catalogue/column.js";
+import { ColumnBuilder } from "../../plugin/catalogue/column-builder.js";
 
 const ITEMS = 700;
 const values = fc.uniqueArray(fc.nat(60), { maxLength: 2 });
