@@ -43,7 +43,10 @@ export async function writeChecksummed(path: string, content: unknown): Promise<
 
 export async function readChecksummed<Content>(source: StoreFile): Promise<Content | undefined> {
   const text = await readFile(source.path, "utf8").catch(unlessMissing);
-  if (text === undefined) return undefined;
+  return text === undefined ? undefined : parseChecksummed(source, text);
+}
+
+export function parseChecksummed<Content>(source: StoreFile, text: string): Content {
   let sealed: { format: number; checksum: number; content: Content };
   try {
     sealed = JSON.parse(text);

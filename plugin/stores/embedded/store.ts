@@ -1,10 +1,11 @@
+import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { awaitedLater } from "../../common/async.js";
 import { type Manifest, requireCurrentFormat } from "../contract/manifest.js";
 import { firstSecret, type Pointer, type Publisher, type Snapshot, type Store } from "../contract/store.js";
 import { EmbeddedEventLog } from "./events.js";
-import { explained } from "./failures.js";
-import { readChecksummed } from "./files.js";
+import { explained, unlessMissing } from "./failures.js";
+import { parseChecksummed, readChecksummed } from "./files.js";
 import { EmbeddedJournal } from "./journal.js";
 import { DataDirectory, type Published } from "./layout.js";
 import { EmbeddedSnapshot } from "./snapshot.js";
@@ -23,6 +24,7 @@ class EmbeddedStore implements Store {
   readonly events: EmbeddedEventLog;
   private snapshots: EmbeddedSnapshot[] = [];
   private publisher?: Publisher;
+  private polled?: { bytes: Buffer; pointer: Pointer };
 
   constructor(private readonly directory: DataDirectory) {
     this.description = directory.path;
@@ -30,12 +32,19 @@ class EmbeddedStore implements Store {
     this.events = new EmbeddedEventLog(directory.events);
   }
 
+  /** With its history the file is long, and checking it at every poll would hold calls up. */
   async pointer(): Promise<Pointer | undefined> {
-    return (await this.published())?.pointer;
+    const source = this.directory.pointer;
+    const bytes = await readFile(source.path).catch(unlessMissing).catch(this.explain);
+    if (!bytes) return undefined;
+    if (!this.polled?.bytes.equals(bytes)) {
+      this.polled = { bytes, pointer: parseChecksummed<Published>(source, bytes.toString()).pointer };
+    }
+    return { ...this.polled.pointer };
   }
 
   async history(): Promise<Manifest[]> {
-    return (await this.published())?.history ?? [];
+    return (await readChecksummed<Published>(this.directory.pointer).catch(this.explain))?.history ?? [];
   }
 
   /** While another generation is open there is no hurry, so the new one is checked and loaded first. */
@@ -67,10 +76,6 @@ class EmbeddedStore implements Store {
     await this.publisher?.release();
     await this.journal.close();
     await this.events.close();
-  }
-
-  private published(): Promise<Published | undefined> {
-    return readChecksummed<Published>(this.directory.pointer).catch(this.explain);
   }
 
   private readonly explain = (error: unknown): never => {
