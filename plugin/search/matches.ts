@@ -3,6 +3,7 @@
 import { ItemSet } from "../numeric/item-set.js";
 import { type Clause, type Query, termsOfKeyword } from "./query.js";
 import type { SearchIndex } from "./search-index.js";
+import { addTitled } from "./words/titles.js";
 import type { Keyword } from "./words/variants.js";
 
 /** The clauses, so that each says which items have its term. */
@@ -15,7 +16,7 @@ async function countable(index: SearchIndex, { clauses }: Query): Promise<Clause
 function union({ kind, itemCount }: Query, clauses: Clause[], keywords: Keyword[]): ItemSet {
   const set = new ItemSet(itemCount);
   for (const { term } of clauses) term.bits ? set.addBits(term.bits) : set.add(term.items);
-  for (const { variants } of kind === "short" ? keywords : []) for (const { items } of variants) set.add(items);
+  for (const { variants } of kind === "short" ? keywords : []) for (const { items } of variants) addTitled(set, items);
   return set;
 }
 

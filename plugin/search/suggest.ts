@@ -9,6 +9,7 @@ import { SHORT_WORDS } from "./query.js";
 import { StoredIndex } from "./stored-index.js";
 import { readKeywords } from "./words/keywords.js";
 import type { Lexicon, Word } from "./words/lexicon.js";
+import { addTitled } from "./words/titles.js";
 import { corrections, SURE } from "./words/variants.js";
 
 /** The titles that are read for the words that follow a phrase. */
@@ -30,7 +31,7 @@ function readPhrase(lexicon: Lexicon, words: string[], allowed: ItemSet): Phrase
     const meant = correction ?? sure[0];
     if (!meant) return undefined;
     const having = new ItemSet(allowed.itemCount);
-    for (const { items } of sure) having.add(items);
+    for (const { items } of sure) addTitled(having, items);
     phrase.items.intersect(having);
     phrase.words.push(...meant.words.map(({ written }) => written));
     phrase.last = sure.map((variant) => variant.words[variant.words.length - 1].number);
@@ -41,8 +42,9 @@ function readPhrase(lexicon: Lexicon, words: string[], allowed: ItemSet): Phrase
 /** By word number: how often a word comes right after the phrase's last one in its titles. */
 function followers(lexicon: Lexicon, { last, items }: Phrase): Map<number, number> {
   const counts = new Map<number, number>();
-  for (const item of last.length > 0 ? items.items().subarray(0, MOST_TITLES) : []) {
-    const title = lexicon.titles.wordsOf(item);
+  const titled = last.length > 0 ? items.items() : [];
+  for (let index = 0; index < Math.min(titled.length, MOST_TITLES); index++) {
+    const title = lexicon.titles.wordsOf(titled[index]);
     for (let at = 1; at < title.length; at++)
       if (last.includes(title[at - 1])) counts.set(title[at], (counts.get(title[at]) ?? 0) + 1);
   }
@@ -91,7 +93,7 @@ function suggestions(lexicon: Lexicon, text: string, allowed: ItemSet): string[]
       ...guesses.filter(({ term }) => !best.some((word) => word.term === term)).map(({ written }) => [written]),
     );
   if (best.length === 0) return found;
-  const items = new ItemSet(allowed.itemCount).add(best[0].items).intersect(phrase.items);
+  const items = addTitled(new ItemSet(allowed.itemCount), best[0].items).intersect(phrase.items);
   const longer = continued(lexicon, { words: found[0], last: [best[0].number], items });
   // Once the word is typed out, what can follow it is likelier than a longer word.
   const first = best[0].folded === foldAccents(unfinished) ? 1 : best.length;

@@ -1,31 +1,29 @@
+import { ItemSet } from "../../numeric/item-set.js";
 import type { Lexicon } from "./lexicon.js";
+import { addTitled } from "./titles.js";
 import { type Keyword, SURE, type Variant } from "./variants.js";
 
 /** Reused, so only the latest `TitleCoverage` may be asked. */
-let shared = new Int32Array();
+const sets: ItemSet[] = [];
 
 /** Which of a query's keywords each listed title is sure to have. */
 export class TitleCoverage {
-  /** A bit an item. For each 32 items, it has one number for each keyword. */
-  private readonly held: Int32Array;
+  /** For each keyword, the bits of an `ItemSet`. */
+  private readonly held: Int32Array[];
   private readonly listed: Int32Array;
 
   constructor(
     { listed }: Lexicon,
     private readonly keywords: readonly Keyword[],
   ) {
-    const { length } = keywords;
-    const size = length * listed.bits.length;
-    if (shared.length < size) shared = new Int32Array(size);
-    const held = shared.fill(0, 0, size);
-    keywords.forEach(({ variants }, keyword) => {
-      for (const { items, confidence } of variants) {
-        if (confidence < SURE) continue;
-        for (let at = 0; at < items.length; at++) held[length * (items[at] >> 5) + keyword] |= 1 << items[at];
-      }
-    });
-    this.held = held;
     this.listed = listed.bits;
+    this.held = keywords.map(({ variants }, keyword) => {
+      if (sets[keyword]?.itemCount !== listed.itemCount) sets[keyword] = new ItemSet(listed.itemCount);
+      const set = sets[keyword];
+      set.bits.fill(0);
+      for (const { items, confidence } of variants) if (confidence >= SURE) addTitled(set, items);
+      return set.bits;
+    });
   }
 
   /** The most keywords that any title has, of the titles with this variant of this keyword. */
@@ -35,9 +33,8 @@ export class TitleCoverage {
     let most = 0;
     for (let at = 0; at < items.length && most < length; at++) {
       const item = items[at];
-      const start = length * (item >> 5);
-      let count = 1 - ((held[start + keyword] >>> item) & 1);
-      for (let other = 0; other < length; other++) count += (held[start + other] >>> item) & 1;
+      let count = 1 - ((held[keyword][item >> 5] >>> item) & 1);
+      for (let other = 0; other < length; other++) count += (held[other][item >> 5] >>> item) & 1;
       if (count > most && (listed[item >> 5] >>> item) & 1) most = count;
     }
     return most;
@@ -48,17 +45,17 @@ export class TitleCoverage {
     const { held, listed } = this;
     const { length } = this.keywords;
     let lacking = 0;
-    for (let word = 0, start = 0; word < listed.length; word++, start += length) {
+    for (let word = 0; word < listed.length; word++) {
       let all = listed[word];
       let allButOne = 0;
-      for (let keyword = 0; keyword < length; keyword++) {
-        const having = held[start + keyword];
+      for (let keyword = 0; keyword < length && (all | allButOne) !== 0; keyword++) {
+        const having = held[keyword][word];
         allButOne = (allButOne & having) | (all & ~having);
         all &= having;
       }
       if (all !== 0) return 0;
       for (let keyword = 0; allButOne !== 0 && keyword < length; keyword++)
-        if (allButOne & ~held[start + keyword]) lacking |= 1 << keyword;
+        if (allButOne & ~held[keyword][word]) lacking |= 1 << keyword;
     }
     return lacking;
   }

@@ -4,7 +4,7 @@ import { sortedIndexOf } from "../../numeric/binary-search.js";
 import { foldAccents, termOf } from "../../text/terms.js";
 import { chooseByContext } from "./context.js";
 import { TitleCoverage } from "./coverage.js";
-import { type Lexicon, perWord } from "./lexicon.js";
+import { type Lexicon, perWord, type Word } from "./lexicon.js";
 import {
   completions,
   compoundParts,
@@ -118,11 +118,14 @@ function readUnshown(lexicon: Lexicon, word: string, isUnfinished: boolean, hold
   return { word, term: termOf(word, lexicon.language), isKnown: false, isUnshown: true, variants };
 }
 
-/** Puts back the apostrophe of "baker s", where the shop has such a word. */
+/** Puts back the apostrophe of "baker s", where the shop has such a word: as it is, with a typo or joined to another. */
 function withPossessives(lexicon: Lexicon, words: string[]): string[] {
+  const meant = (word: string): readonly Word[] =>
+    lexicon.word(word)
+      ? lexicon.near(`${word}s`, 0)
+      : [...lexicon.near(`${word}s`, 1), ...splits(lexicon, `${word}s`, false).map((split) => split.words[1])];
   const isPossessive = (at: number): boolean =>
-    words[at + 1] === "s" &&
-    lexicon.near(`${words[at]}s`, lexicon.word(words[at]) ? 0 : 1).some(({ written }) => written.endsWith("'s"));
+    words[at + 1] === "s" && meant(words[at]).some(({ written }) => written.endsWith("'s"));
   return words.flatMap((word, at) => (at > 0 && isPossessive(at - 1) ? [] : isPossessive(at) ? `${word}'s` : word));
 }
 

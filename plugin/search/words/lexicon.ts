@@ -89,7 +89,9 @@ export class Lexicon {
   private readonly byEdits = [0, 1, 2].map((edits) =>
     memoised((folded) => this.find((list) => list.near(folded, edits))),
   );
-  private readonly phrases = memoised((numbers) => itemsWithPhrase(this.titles, numbers.split(" ").map(Number)));
+  private readonly phrases = memoised((numbers) =>
+    itemsWithPhrase(this.titles, numbers.split(" ").map(Number), this.listed.itemCount),
+  );
 
   /** The inflections of a term. */
   readonly withTerm = memoised((term) => this.find((list) => list.withTerm(term)));

@@ -2,6 +2,7 @@
 // memory, so a short query can try many spellings and look at word order without reading from the store.
 
 import { groupRows, type RowGroups, rowsOf } from "../../numeric/groups.js";
+import { hasItem, ItemSet } from "../../numeric/item-set.js";
 
 const NONE = new Int32Array();
 
@@ -11,21 +12,52 @@ export interface Titles {
   itemsWith(word: number): Int32Array;
 }
 
-/** The items whose titles have these words in a row. */
-export function itemsWithPhrase(titles: Titles, words: readonly number[]): Int32Array {
-  const [rarest] = words.map((word) => titles.itemsWith(word)).sort((a, b) => a.length - b.length);
-  return rarest.filter((item) => {
-    const title = titles.wordsOf(item);
-    for (let at = 0, next = 0; at < title.length; at++, next = 0) {
-      while (next < words.length && title[at + next] === words[next]) next++;
-      if (next === words.length) return true;
-    }
-    return false;
-  });
+/** A list is common from this many items on, if they are also a 128th of all. Its bits then take at most four times its room. */
+const COMMON = { items: 64, share: 1 / 128 };
+const bitsOfLists = new WeakMap<Int32Array, Int32Array>();
+
+/** A common list of items as the bits of an `ItemSet`, which are kept as long as the list. */
+function bitsIfCommon(items: Int32Array, itemCount: number): Int32Array | undefined {
+  if (items.length < Math.max(COMMON.items, COMMON.share * itemCount)) return undefined;
+  let bits = bitsOfLists.get(items);
+  if (!bits) {
+    bits = new ItemSet(itemCount).add(items).bits;
+    bitsOfLists.set(items, bits);
+  }
+  return bits;
+}
+
+/** Adds a list that `Titles` gave to a set. */
+export function addTitled(set: ItemSet, items: Int32Array): ItemSet {
+  const bits = bitsIfCommon(items, set.itemCount);
+  return bits ? set.addBits(bits) : set.add(items);
+}
+
+function hasPhrase(title: Int32Array, words: readonly number[]): boolean {
+  for (let at = 0; at + words.length <= title.length; at++) {
+    let next = 0;
+    while (next < words.length && title[at + next] === words[next]) next++;
+    if (next === words.length) return true;
+  }
+  return false;
+}
+
+/** The items whose titles have these two or more words in a row. */
+export function itemsWithPhrase(titles: Titles, words: readonly number[], itemCount: number): Int32Array {
+  const [rarest, second] = words.map((word) => titles.itemsWith(word)).sort((a, b) => a.length - b.length);
+  const bits = bitsIfCommon(second, itemCount);
+  const found: number[] = [];
+  for (let at = 0; at < rarest.length; at++) {
+    const item = rarest[at];
+    if ((!bits || hasItem(bits, item)) && hasPhrase(titles.wordsOf(item), words)) found.push(item);
+  }
+  return new Int32Array(found);
 }
 
 export class StoredTitles implements Titles {
   private readonly postings: RowGroups;
+  /** By word. A common word always gives the same list, so that its bits are made once. */
+  private readonly common = new Map<number, Int32Array>();
 
   /** `titles` has a group of word numbers for each item. */
   constructor(
@@ -42,7 +74,8 @@ export class StoredTitles implements Titles {
       }
     }
     const groups = groupRows(words, wordCount);
-    this.postings = { starts: groups.starts, rows: groups.rows.map((at) => items[at]) };
+    for (let at = 0; at < groups.rows.length; at++) groups.rows[at] = items[groups.rows[at]];
+    this.postings = groups;
   }
 
   wordsOf(item: number): Int32Array {
@@ -50,7 +83,10 @@ export class StoredTitles implements Titles {
   }
 
   itemsWith(word: number): Int32Array {
-    return word + 1 < this.postings.starts.length ? rowsOf(this.postings, word) : NONE;
+    if (word + 1 >= this.postings.starts.length) return NONE;
+    const items = this.common.get(word) ?? rowsOf(this.postings, word);
+    if (items.length >= COMMON.items) this.common.set(word, items);
+    return items;
   }
 }
 

@@ -67,14 +67,18 @@ const rows = [0, 1, 2].map(() => new Int32Array(256));
 
 /** The insertions, deletions, replacements and swaps of neighbours from one word to another, or over `most`. */
 export function editDistance(a: string, b: string, most: number): number {
-  let [older, above, row] = rows;
+  let older = rows[0];
+  let above = rows[1];
+  let row = rows[2];
   for (let j = 0; j <= b.length; j++) above[j] = j;
   for (let i = 1; i <= a.length; i++) {
+    const letter = a.charCodeAt(i - 1);
     let least = i;
     row[0] = i;
     for (let j = 1; j <= b.length; j++) {
-      row[j] = Math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + +(a[i - 1] !== b[j - 1]));
-      if (i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1]) row[j] = Math.min(row[j], older[j - 2] + 1);
+      row[j] = Math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + +(letter !== b.charCodeAt(j - 1)));
+      if (i > 1 && j > 1 && letter === b.charCodeAt(j - 2) && a.charCodeAt(i - 2) === b.charCodeAt(j - 1))
+        row[j] = Math.min(row[j], older[j - 2] + 1);
       least = Math.min(least, row[j]);
     }
     if (least > most) return least;
