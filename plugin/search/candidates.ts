@@ -1,9 +1,10 @@
 // The first pass of a search: it adds up, for every item that has a word of the query, the signals that postings give.
 
+import { yieldToEventLoop } from "../common/async.js";
 import type { Hit } from "../domains/spaces.js";
 import type { ItemSet } from "../numeric/item-set.js";
-import { type KernelInstance, loadKernelWith } from "../wasm/load.js";
-import type { Priors, SearchModel } from "./model.js";
+import { inTurn, type Kernel, kernelFor } from "./kernel.js";
+import type { SearchModel } from "./model.js";
 import type { Clause, Query } from "./query.js";
 import { SURE, type Variant } from "./words/variants.js";
 
@@ -13,6 +14,8 @@ export const POOL = 50;
 const MINOR_SHARE = 0.04;
 /** More than a score can gain by being added up in 32 bits. */
 const ROUNDING = 1e-4;
+/** So many postings are added in about half a millisecond. A query with more yields after each such part. */
+const POSTINGS_AT_ONCE = 300_000;
 
 /** The clauses that weigh at least this part of the heaviest. */
 export function majorClauses(clauses: readonly Clause[], part: number): Clause[] {
@@ -28,46 +31,6 @@ export function withMajorClauses(query: Query): Query {
 /** How much of a query an item could match just by having much text. A word that is the whole query counts for 0. */
 export function commonnessOf(clauses: readonly Clause[]): number {
   return clauses.reduce((sum, { share, term }) => sum + share * (1 - share ** 2) * term.commonness, 0);
-}
-
-interface Exports {
-  addPostings(count: number, share: number): void;
-  addTitles(count: number, score: number): void;
-  requireTitled(words: number): void;
-  addToComplete(words: number, score: number): void;
-  scoreOf(item: number, commonness: number): number;
-  takeBest(words: number, count: number, commonness: number, highestPrior: number): number;
-}
-
-type Kernel = KernelInstance<
-  Exports,
-  Record<"items" | "allowed" | "titled" | "complete", Int32Array> & Record<"impacts" | "sums", Float32Array>
->;
-
-/** A kernel has room for so many more items than there are, so that live writes seldom call for a new one. */
-const SPARE_ITEMS = 1_024;
-const kernels = new WeakMap<Priors, Kernel>();
-
-function kernelFor(priors: Priors, itemCount: number): Kernel {
-  const known = kernels.get(priors);
-  if (known && known.arrays.sums.length >= itemCount) return known;
-  const words = (itemCount + SPARE_ITEMS) >> 5;
-  const room = 32 * words;
-  const kernel = loadKernelWith<Exports>("candidates")({
-    items: [Int32Array, room],
-    impacts: [Float32Array, room],
-    sums: [Float32Array, room],
-    base: [Float32Array, room],
-    lengthNorm: [Float32Array, room],
-    allowed: [Int32Array, words],
-    titled: [Int32Array, words],
-    complete: [Int32Array, words],
-    heap: [Float64Array, room + 1],
-  });
-  for (const name of ["base", "lengthNorm"] as const)
-    kernel.arrays[name].fill(priors[name][priors[name].length - 1]).set(priors[name]);
-  kernels.set(priors, kernel);
-  return kernel;
 }
 
 /** Adds the first three of `TITLE_SIGNALS`. */
@@ -92,34 +55,50 @@ function addTitles({ run, arrays }: Kernel, { keywords, shares }: Query, weights
   run.addToComplete(words, forAll);
 }
 
+function addClause({ run, arrays }: Kernel, { kind }: Query, { term, share }: Clause): void {
+  arrays.items.set(term.items);
+  arrays.impacts.set(term[kind]);
+  run.addPostings(term.items.length, share);
+}
+
 /** The best allowed items among those that have any of the words, and after them those of `also` that are not. */
-export function retrieve(
+export async function retrieve(
   model: SearchModel,
   query: Query,
   allowed: ItemSet,
   count: number,
   also: readonly number[] = [],
-): Hit[] {
+): Promise<Hit[]> {
   const { kind, clauses } = query;
-  const { highest } = model.priors[kind];
-  const kernel = kernelFor(model.priors[kind], allowed.itemCount);
-  const { run, arrays } = kernel;
-  const { items, impacts } = arrays;
-  const words = allowed.bits.length;
-  for (const { term, share } of clauses) {
-    items.set(term.items);
-    impacts.set(term[kind]);
-    run.addPostings(term.items.length, share);
+  const priors = model.priors[kind];
+  const finish = (kernel: Kernel): Hit[] => {
+    const { run, arrays } = kernel;
+    const words = allowed.bits.length;
+    addTitles(kernel, query, model.weights[kind].title, words);
+    const commonness = commonnessOf(clauses);
+    const further = also.map((item) => ({ item, score: run.scoreOf(item, commonness) }));
+    const highestPrior = priors.highest.base + commonness * priors.highest.lengthNorm + ROUNDING;
+    arrays.allowed.set(allowed.bits);
+    const hits: Hit[] = [];
+    for (let at = run.takeBest(words, Math.min(count, allowed.itemCount), commonness, highestPrior) - 1; at >= 0; at--)
+      hits.push({ item: arrays.items[at], score: arrays.impacts[at] });
+    for (const hit of further) if (!hits.some(({ item }) => item === hit.item)) hits.push(hit);
+    return hits;
+  };
+  if (clauses.reduce((sum, { term }) => sum + term.items.length, 0) <= POSTINGS_AT_ONCE) {
+    const kernel = kernelFor(priors, allowed.itemCount);
+    for (const clause of clauses) addClause(kernel, query, clause);
+    return finish(kernel);
   }
-  addTitles(kernel, query, model.weights[kind].title, words);
-
-  const commonness = commonnessOf(clauses);
-  const further = also.map((item) => ({ item, score: run.scoreOf(item, commonness) }));
-  const highestPrior = highest.base + commonness * highest.lengthNorm + ROUNDING;
-  arrays.allowed.set(allowed.bits);
-  const hits: Hit[] = [];
-  for (let at = run.takeBest(words, Math.min(count, allowed.itemCount), commonness, highestPrior) - 1; at >= 0; at--)
-    hits.push({ item: items[at], score: impacts[at] });
-  for (const hit of further) if (!hits.some(({ item }) => item === hit.item)) hits.push(hit);
-  return hits;
+  return inTurn(priors, allowed.itemCount, async (kernel) => {
+    let added = 0;
+    for (const clause of clauses) {
+      addClause(kernel, query, clause);
+      added += clause.term.items.length;
+      if (added < POSTINGS_AT_ONCE) continue;
+      added = 0;
+      await yieldToEventLoop();
+    }
+    return finish(kernel);
+  });
 }

@@ -1,5 +1,6 @@
 // The set of all items that match a query, which `total`, facets and sorting need. Ranking only finds the best.
 
+import { mapYielding } from "../common/async.js";
 import { ItemSet } from "../numeric/item-set.js";
 import { type Clause, type Query, termsOfKeyword } from "./query.js";
 import type { SearchIndex } from "./search-index.js";
@@ -13,32 +14,37 @@ async function countable(index: SearchIndex, { clauses }: Query): Promise<Clause
   return [...clauses.filter((clause) => !isCut(clause)), ...(await index.withFullPostings(clauses.filter(isCut)))];
 }
 
-function union({ kind, itemCount }: Query, clauses: Clause[], keywords: Keyword[]): ItemSet {
-  const set = new ItemSet(itemCount);
-  for (const { term } of clauses) term.bits ? set.addBits(term.bits) : set.add(term.items);
-  for (const { variants } of kind === "short" ? keywords : []) for (const { items } of variants) addTitled(set, items);
-  return set;
+function addTerm(set: ItemSet, { term }: Clause): void {
+  if (term.bits) set.addBits(term.bits);
+  else set.add(term.items);
+}
+
+function addTitles(set: ItemSet, { kind }: Query, { variants }: Keyword): void {
+  if (kind === "short") for (const { items } of variants) addTitled(set, items);
 }
 
 /** The allowed items that have any word of the query. */
 export async function matchingAny(index: SearchIndex, query: Query, allowed: ItemSet): Promise<ItemSet> {
-  return union(query, await countable(index, query), query.keywords).intersect(allowed);
+  const set = new ItemSet(query.itemCount);
+  await mapYielding(await countable(index, query), (clause) => addTerm(set, clause));
+  for (const keyword of query.keywords) addTitles(set, query, keyword);
+  return set.intersect(allowed);
 }
 
 /** The allowed items that have each word that is not ignored, in whatever field. */
 export async function matchingAll(index: SearchIndex, query: Query, allowed: ItemSet): Promise<ItemSet> {
-  const clauses = await countable(index, query);
-  const set = union(query, clauses, query.keywords).intersect(allowed);
-  for (const keyword of new Map(query.keywords.map((each) => [each.term, each])).values()) {
-    if (keyword.variants.length === 0 && !keyword.isUnshown) continue;
-    const terms = termsOfKeyword(keyword);
-    set.intersect(
-      union(
-        query,
-        clauses.filter(({ key }) => terms.has(key)),
-        [keyword],
-      ),
-    );
-  }
+  const counted = query.keywords.filter(({ variants, isUnshown }) => variants.length > 0 || isUnshown);
+  if (counted.length === 0) return matchingAny(index, query, allowed);
+  const clauses = new Map((await countable(index, query)).map((clause) => [clause.key, clause]));
+  const [set, having] = [allowed.copy(), new ItemSet(query.itemCount)];
+  await mapYielding([...new Map(counted.map((each) => [each.term, each])).values()], (keyword) => {
+    having.bits.fill(0);
+    for (const key of termsOfKeyword(keyword).keys()) {
+      const clause = clauses.get(key);
+      if (clause) addTerm(having, clause);
+    }
+    addTitles(having, query, keyword);
+    set.intersect(having);
+  });
   return set;
 }

@@ -11,14 +11,14 @@ import type { Keyword } from "./words/variants.js";
 
 /** A query is short up to this many words, and up to the second number if it is mostly the words of one title. */
 export const [SHORT_WORDS, TITLE_WORDS] = [8, 20];
-/** Bounds the work of a very long query, of which the first words count. */
-export const MAX_TERMS = 500;
+/** They bound the work of a very long query, of which the first words and the first different terms count. */
+export const [MAX_WORDS, MAX_TERMS] = [1_000, 500];
 /** Titles are searched for all of a keyword's variants, and other text for this many. */
 const SEARCHED_VARIANTS = 6;
 /** What the variants of a word that the shop has count for together, outside titles. */
 const BESIDE_KNOWN = 0.5;
-/** With more clauses, a query yields to the event loop between its steps. */
-const SLOW_QUERY = 150;
+/** With more words or clauses, a query yields to the event loop between its steps. */
+export const SLOW_QUERY = 150;
 
 export interface ParsedQuery {
   text: string;

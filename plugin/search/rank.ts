@@ -20,6 +20,8 @@ const RELATED = { count: 10, cosine: 0.5 };
 /** The sentence encoder offers so many items, down to this cosine: as a long query's candidates, or as related items. */
 export const ENCODED_CANDIDATES = 30;
 const ENCODED_COSINE = 0.3;
+/** Picking more hits than this takes long enough to yield afterwards. */
+const DEEP = 1_000;
 /** The `domain` of a hit whose id, SKU or barcode is the query. */
 export const BY_CODE = "id";
 
@@ -112,18 +114,18 @@ export async function rank(index: SearchIndex, context: SearchContext): Promise<
   const { allowed, wanted } = context;
   const near = index.encoder && context.query.kind === "long" ? await nearByEncoder(index, context) : [];
   const also = near.map(({ item }) => item);
-  const best = (query: Query, count: number): Hit[] => retrieve(index.model, query, allowed, count, also);
+  const best = (query: Query, count: number): Promise<Hit[]> => retrieve(index.model, query, allowed, count, also);
   const inFull = async (): Promise<Query> => ({
     ...query,
     clauses: await index.withFullPostings(context.query.clauses),
   });
   let { query } = context;
   const major = withMajorClauses(query);
-  let pool = best(major, POOL);
+  let pool = await best(major, POOL);
   // Under a narrow filter, the strongest postings of all items say little about the best of those that pass.
   if (pool.length < POOL && major.clauses.some(({ term }) => term.full !== undefined)) {
     query = await inFull();
-    pool = best(withMajorClauses(query), POOL);
+    pool = await best(withMajorClauses(query), POOL);
   }
   const ranked = await rerank(index, context, pool);
   if (isSlow(query)) await yieldToEventLoop();
@@ -135,9 +137,11 @@ export async function rank(index: SearchIndex, context: SearchContext): Promise<
   const hasAll = pool.length < POOL && major.clauses.length === query.clauses.length;
   if (!hasAll && list.hits.length < needed) {
     query = await inFull();
-    if (pool.length < POOL) list.append(await rerank(index, context, best(query, POOL)));
+    if (pool.length < POOL) list.append(await rerank(index, context, await best(query, POOL)));
     if (isSlow(query)) await yieldToEventLoop();
-    list.append(best(query, needed));
+    const deeper = await best(query, needed);
+    if (needed > DEEP) await yieldToEventLoop();
+    list.append(deeper);
   }
   if (list.hits.length < RELATED.count) list.append(await related(index, context), RELATED.count);
   return { hits: list.hits, query };

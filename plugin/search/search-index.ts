@@ -1,14 +1,16 @@
 // What ranking reads. A server answers from the stored generation with live writes applied, and training from an index
 // in memory that lacks the held-out requests. Both then run the same `rank`, so what is measured is what is served.
 
+import { mapYielding, yieldToEventLoop } from "../common/async.js";
 import type { Hit } from "../domains/spaces.js";
 import type { ItemSet } from "../numeric/item-set.js";
 import { tokenize } from "../text/tokens.js";
 import type { DenseScorer } from "./dense-signals.js";
 import type { SearchModel, Term } from "./model.js";
-import { type Clause, MAX_TERMS, parseQuery, type Query, weighQuery } from "./query.js";
+import { type Clause, MAX_TERMS, MAX_WORDS, parseQuery, type Query, SLOW_QUERY, weighQuery } from "./query.js";
 import { unknownTerms } from "./words/keywords.js";
 import { hasAny, type Lexicon } from "./words/lexicon.js";
+import { inflections } from "./words/variants.js";
 
 /** The optional sentence encoder. */
 export interface SearchEncoder {
@@ -38,13 +40,18 @@ export interface SearchIndex {
 /** A text as a query, but for the sentence encoder's vector. */
 export async function sparseQueryOf(index: SearchIndex, text: string): Promise<Query> {
   const { lexicon } = index;
-  const words = tokenize(text);
+  const words = tokenize(text).slice(0, MAX_WORDS);
+  const isSlow = words.length > SLOW_QUERY;
+  // The lexicon remembers each word, so that the steps below are quick.
+  if (isSlow) await mapYielding(words, (word) => inflections(lexicon, word));
   const unknown = unknownTerms(lexicon, words).slice(0, MAX_TERMS);
   const unshown = new Map<string, Int32Array>();
   (unknown.length > 0 ? await index.terms(unknown) : []).forEach((row, at) => {
     if (row && hasAny(lexicon.listed, row.items)) unshown.set(unknown[at], row.items);
   });
+  if (isSlow) await yieldToEventLoop();
   const parsed = parseQuery(lexicon, text, words, unshown);
+  if (isSlow) await yieldToEventLoop();
   return weighQuery(parsed, await index.terms([...parsed.frequencies.keys()]));
 }
 

@@ -81,7 +81,9 @@ async function searchAll(index: StoredIndex, context: SearchContext, call: Call<
 /** Ties go by relevance. An item that is not among the best by relevance has the score of the last that is. */
 async function sortedHits(view: View, { hits, matching }: Found, call: Call<"search">): Promise<Hit[]> {
   const best = new Map(hits.slice(0, POOL).map((hit) => [hit.item, hit]));
-  const others = matching.items().filter((item) => !best.has(item));
+  const rest = matching.copy();
+  for (const item of best.keys()) rest.set(item, false);
+  const others = rest.items();
   const items = new Int32Array(best.size + others.length);
   items.set([...best.keys()]);
   items.set(others, best.size);

@@ -18,7 +18,7 @@ const keyword = fc
   .map((variants) => ({ variants: variants.sort((a, b) => b.confidence - a.confidence) }));
 const confidenceIn = ({ variants }, item) => variants.find((variant) => variant.items.includes(item))?.confidence ?? 0;
 
-test("the candidates are the best of all allowed items that have a word, with ties to the lower item", () => {
+test("the candidates are the best of all allowed items that have a word, with ties to the lower item", async () => {
   const clause = fc.tuple(items, quarters(0, ITEMS)).map(([having, impacts]) => ({
     share: 0.5,
     term: { items: having, short: Float32Array.from(having, (item) => impacts[item]), commonness: 1 },
@@ -26,28 +26,54 @@ test("the candidates are the best of all allowed items that have a word, with ti
   // The last items came after the reindex, and share a prior.
   const prior = quarters(-8, ITEMS - 5).map((values) => Float32Array.from(values));
   const parts = [fc.array(clause, { maxLength: 3 }), fc.tuple(keyword, keyword), prior, prior, items];
-  fc.assert(
-    fc.property(...parts, fc.integer({ min: 1, max: 80 }), (clauses, keywords, base, lengthNorm, allowed, count) => {
-      const highest = { base: Math.max(...base), lengthNorm: Math.max(...lengthNorm) };
-      const model = { priors: { short: { base, lengthNorm, highest } }, weights: { short: { title: [4, 2, 3] } } };
-      const query = { kind: "short", clauses, keywords, shares: [0.25, 0.75] };
-      const plain = [...allowed].flatMap((item) => {
-        const impacts = clauses.flatMap(({ term }) => term.short[term.items.indexOf(item)] ?? []);
-        const [first, second] = keywords.map((each) => confidenceIn(each, item));
-        if (impacts.length + first + second === 0) return [];
-        const known = Math.min(item, base.length - 1);
-        const title = 2 * first + 4 * second + (Math.min(first, second) >= SURE ? 3 : 0);
-        const priors = base[known] + commonnessOf(clauses) * lengthNorm[known];
-        return { item, score: impacts.reduce((sum, impact) => sum + impact / 2, title + priors) };
-      });
-      plain.sort((a, b) => b.score - a.score || a.item - b.item);
-      for (let again = 0; again < 2; again++) {
-        const found = retrieve(model, query, new ItemSet(ITEMS).add(allowed), count);
-        expect(found).toEqual(plain.slice(0, count).map(({ item, score }) => ({ item, score: expect.closeTo(score) })));
-      }
-    }),
+  await fc.assert(
+    fc.asyncProperty(
+      ...parts,
+      fc.integer({ min: 1, max: 80 }),
+      async (clauses, keywords, base, lengthNorm, allowed, count) => {
+        const highest = { base: Math.max(...base), lengthNorm: Math.max(...lengthNorm) };
+        const model = { priors: { short: { base, lengthNorm, highest } }, weights: { short: { title: [4, 2, 3] } } };
+        const query = { kind: "short", clauses, keywords, shares: [0.25, 0.75] };
+        const plain = [...allowed].flatMap((item) => {
+          const impacts = clauses.flatMap(({ term }) => term.short[term.items.indexOf(item)] ?? []);
+          const [first, second] = keywords.map((each) => confidenceIn(each, item));
+          if (impacts.length + first + second === 0) return [];
+          const known = Math.min(item, base.length - 1);
+          const title = 2 * first + 4 * second + (Math.min(first, second) >= SURE ? 3 : 0);
+          const priors = base[known] + commonnessOf(clauses) * lengthNorm[known];
+          return { item, score: impacts.reduce((sum, impact) => sum + impact / 2, title + priors) };
+        });
+        plain.sort((a, b) => b.score - a.score || a.item - b.item);
+        for (let again = 0; again < 2; again++) {
+          const found = await retrieve(model, query, new ItemSet(ITEMS).add(allowed), count);
+          expect(found).toEqual(
+            plain.slice(0, count).map(({ item, score }) => ({ item, score: expect.closeTo(score) })),
+          );
+        }
+      },
+    ),
     RUNS,
   );
+});
+
+test("queries that yield on the way keep their sums apart from each other's, and from a quick one's", async () => {
+  const count = 100_000;
+  const zeros = new Float32Array(count + 1);
+  const priors = { base: zeros, lengthNorm: zeros, highest: { base: 0, lengthNorm: 0 } };
+  const model = { priors: { long: priors }, weights: { long: { title: [] } } };
+  const best = (favourite, clauses) => {
+    const term = { items: Int32Array.from(zeros.keys()).slice(0, count), long: zeros.slice(1), commonness: 0 };
+    term.long[favourite] = 1;
+    const query = { kind: "long", clauses: new Array(clauses).fill({ term, share: 1 }), keywords: [], shares: [] };
+    return retrieve(model, query, ItemSet.all(count), 1);
+  };
+  const slow = [best(5, 8), best(6, 7)];
+  await new Promise(setImmediate);
+  expect((await Promise.all([...slow, best(7, 1)])).flat()).toEqual([
+    { item: 5, score: 8 },
+    { item: 6, score: 7 },
+    { item: 7, score: 1 },
+  ]);
 });
 
 test("the coverage of titles is that of counting each listed title's keywords", () => {

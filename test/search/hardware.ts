@@ -19,6 +19,8 @@ export const HARDWARE = [
   { id: "bulb", title: "Daylight Bulb 60W", price: 3 },
   { id: "dim", title: "Daylight Bulb 25W", price: 2 },
   { id: "grinder", title: "Vento Gewürzmühle", price: 15 },
+  { id: "rack", title: "Tall Baker's Rack" },
+  { id: "stool", title: "Tall Steel Rack" },
   { id: "2031", title: "Wall Clock" },
   { id: "couch", title: "Velvet Couch", brand: "Nordhaus", price: 900 },
 ];

@@ -47,6 +47,8 @@ describe.each(storesUnderTest)("what shoppers type, on $name", (store) => {
     ["a language's name", "f#", "sharp"],
     ["the end of a compound", "muehle", "grinder"],
     ["words side by side", "garden hose", "hose"],
+    ["a possessive without its apostrophe", "baker s", "rack"],
+    ["the same, joined to the word before", "tallbaker s", "rack"],
     ["a synonym", "sofas", "couch"],
     ["a synonym of two words", "usb stick 256", "large"],
     ["a typo in a description's word", "walnutt", "kettle"],
@@ -75,6 +77,7 @@ describe.each(storesUnderTest)("what shoppers type, on $name", (store) => {
     expect((await find("wheel barrow")).understood.corrected).toEqual([{ from: "wheel barrow", to: "wheelbarrow" }]);
     expect((await find("32 gb")).understood.words).toEqual(["32gb"]);
     expect((await find("aurora settle")).understood.corrected).toEqual([{ from: "settle", to: "kettle" }]);
+    expect((await find("tallbaker s")).understood.words).toEqual(["tall", "baker's"]);
     expect((await find("jk7")).understood).toMatchObject({ corrected: [], ignored: [] });
   });
 

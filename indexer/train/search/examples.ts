@@ -84,7 +84,7 @@ async function signalsOf(
 export async function exampleOf(index: HoldoutIndex, answered: Answered, random: Random): Promise<SearchExample> {
   const { listable } = index.holdout;
   const { query, answers, ranked } = answered;
-  const hits = retrieve(index.model, withMajorClauses(query), index.lexicon.listed, DEPTHS[DEPTHS.length - 1]);
+  const hits = await retrieve(index.model, withMajorClauses(query), index.lexicon.listed, DEPTHS[DEPTHS.length - 1]);
   const keys = hits.map(({ item }) => item);
   const chosen = new Set([...answers, ...ranked]);
   const items = [...chosen];
