@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Hit } from "../../../plugin/domains/spaces.js";
 import { encoderFeatures } from "../../../plugin/encoder/features.js";
 import { ItemSet } from "../../../plugin/numeric/item-set.js";
@@ -15,6 +16,8 @@ import { type EncodedItems, encodedItemAt, requestVector } from "../encoder/vect
 import type { InvertedIndex } from "./inverted.js";
 import { TermWriter } from "./terms.js";
 import { denseFeaturesOf, indexOf, type SearchInput, searchModelOf, type TextModel } from "./text-model.js";
+
+const CACHED_ROW_BYTES = 128 * 2 ** 20;
 
 export interface SearchDataset {
   input: SearchInput;
@@ -98,7 +101,11 @@ export class HoldoutIndex implements SearchIndex {
   readonly dense: DenseScorer;
   readonly encoder: SearchEncoder | undefined;
   private readonly writer: TermWriter;
-  private readonly rows = new Map<string, Term | undefined>();
+  private readonly rows = new LRUCache<number, { row?: Term }>({
+    maxSize: CACHED_ROW_BYTES,
+    sizeCalculation: ({ row }) => 500 + 20 * (row?.items.length ?? 0) + (row?.bits?.byteLength ?? 0),
+    memoMethod: (term) => ({ row: this.writer.row(term) }),
+  });
 
   constructor(
     readonly holdout: SearchHoldout,
@@ -115,8 +122,7 @@ export class HoldoutIndex implements SearchIndex {
   async terms(keys: readonly string[]): Promise<(Term | undefined)[]> {
     return keys.map((key) => {
       const term = this.holdout.termNumbers.get(key);
-      if (term !== undefined && !this.rows.has(key)) this.rows.set(key, this.writer.row(term));
-      return this.rows.get(key);
+      return term === undefined ? undefined : this.rows.memo(term).row;
     });
   }
 

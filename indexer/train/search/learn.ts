@@ -13,11 +13,12 @@ import { mean, metricOf, ndcgAtTen, standardError } from "../../numeric/statisti
 import { exactSearch, MAX_COMPARED } from "../domains/agreement.js";
 import type { Embedding } from "../domains/embedding.js";
 import { embedDomain } from "../domains/ppmi.js";
-import { domainsOf, eachText, locate, selectLinks } from "../domains/texts.js";
+import { domainsOf, eachText, locate, selectLinks, type TextCollection } from "../domains/texts.js";
 import { countRequests } from "../domains/vocabulary.js";
 import { bm25 } from "./bm25.js";
 import { exampleOf, searchHoldout } from "./examples.js";
 import { encoderWithout, HoldoutIndex, readersOf, type SearchDataset, type SearchHoldout } from "./holdout-index.js";
+import { vectorsWithout } from "./lsa.js";
 import { fitSoftmax, type SearchExample } from "./softmax.js";
 import { fitTextModel, indexOf } from "./text-model.js";
 import { boundsOf, flatten, unflatten, withoutVectors } from "./weights.js";
@@ -27,10 +28,15 @@ const FOLDS = 5;
 const MAX_EXAMPLES = 2_000;
 /** The first requests are only trained on, so that the rest are measured under learned weights. */
 const WARM_UP = 200;
-/** Each fold fits the text model again, so folds stop once they have read this many postings between them. */
+/**
+ * Each fold fits the text model again, so folds stop once they have read this many postings between them. A catalogue
+ * with more has one fold, which keeps the overall space: beside so much text, its requests hardly move that.
+ */
 const MAX_POSTINGS = 1e7;
 /** Each domain alone is measured until it has taken this many distances. */
 const MAX_DISTANCES = 2e7;
+/** With more items, that would be too few requests to tell anything. */
+const MAX_ITEMS_FOR_DOMAINS = 100_000;
 /** Candidates are found without vectors, so one example in so many is also trained on without them. */
 const SPARSE_ONLY_EVERY = 3;
 /** The most answers of one request that are trained on. */
@@ -82,6 +88,10 @@ function casesOf({ input, listable }: SearchDataset): { sample: Case[]; count: n
   return { sample, count: all.length };
 }
 
+function measuredDomains(collection: TextCollection): ReturnType<typeof domainsOf> {
+  return collection.itemCount > MAX_ITEMS_FOR_DOMAINS ? [] : domainsOf(collection).slice(0, MAX_COMPARED);
+}
+
 /** Fits the text model again without these requests. */
 function holdOut(
   { dataset, whole, domains }: Job,
@@ -92,8 +102,11 @@ function holdOut(
   const texts = new Set(held.map(({ number }) => number));
   const links = selectLinks(requests.links, (link) => !texts.has(requests.links.text[link]));
   const counts = countRequests(input, links, false);
-  const holdout = { ...whole, ...readersOf(input, fitTextModel(input, links)) };
-  for (const [space, { name, field }] of domainsOf(collection).slice(0, MAX_COMPARED).entries()) {
+  const { overall, vectors } = whole.textModel;
+  const isLarge = input.catalogue.fieldText.length > MAX_POSTINGS;
+  const kept = isLarge ? { overall, vectors: vectorsWithout(vectors, requests.links, texts) } : undefined;
+  const holdout = { ...whole, ...readersOf(input, fitTextModel(input, links, kept)) };
+  for (const [space, { name, field }] of measuredDomains(collection).entries()) {
     const embedding =
       field === REQUEST
         ? embedDomain({ space, field, itemCount: collection.itemCount, counts, links, seed })
@@ -134,13 +147,7 @@ function summary(
     );
   });
   const served = measured.map((each) => (isKept[each.kind] ? each.learned : each.start));
-  const names = [
-    "fusion",
-    "BM25",
-    ...domainsOf(dataset.input.collection)
-      .slice(0, MAX_COMPARED)
-      .map(({ name }) => name),
-  ];
+  const names = ["fusion", "BM25", ...measuredDomains(dataset.input.collection).map(({ name }) => name)];
   const gains = names.map((_, at) => (at === 0 ? served : measured.flatMap(({ others }) => others[at - 1] ?? [])));
   return {
     weights: byKind((kind) => (isKept[kind] ? weights : start)[kind]),

@@ -110,13 +110,30 @@ function itemVectorsOf(own: Dense, requested: Dense, items: Int32Array): ItemVec
   return { starts, bytes };
 }
 
+/** The vectors that remain without some requests. `links` are those of all requests, which `vectors` were made with. */
+export function vectorsWithout(vectors: ItemVectors, links: TextLinks, held: ReadonlySet<number>): ItemVectors {
+  if (links.item.length > MAX_REQUEST_VECTORS) return vectors;
+  const itemCount = vectors.starts.length - 1;
+  const byItem = groupRows(links.item, itemCount);
+  const [starts, bytes] = [new Int32Array(itemCount + 1), new Int8Array(vectors.bytes.length)];
+  for (let item = 0, used = 0; item < itemCount; item++) {
+    for (let row = vectors.starts[item]; row < vectors.starts[item + 1]; row++) {
+      const request = row - vectors.starts[item] - 1;
+      if (request >= 0 && held.has(links.text[byItem.rows[byItem.starts[item] + request]])) continue;
+      bytes.set(vectors.bytes.subarray(row * DIMENSIONS, (row + 1) * DIMENSIONS), DIMENSIONS * used++);
+    }
+    starts[item + 1] = used;
+  }
+  return { starts, bytes };
+}
+
 /** Latent semantic analysis of all text at once. `links` are those of the requests that are in the index. */
 export function embedOverall(
   index: InvertedIndex,
   statistics: TermStatistics,
   { requests, links }: { requests: Requests; links: TextLinks },
   random: Random,
-): { embedding: Embedding; vectors: ItemVectors } {
+): { overall: Embedding; vectors: ItemVectors } {
   const { itemCounts, weights } = statistics;
   // Words like "the" make up much of a large index, and would add nothing.
   const terms = commonTerms(itemCounts.map((count, term) => (count > 200 && weights[term] < 0.05 ? 0 : count)));
@@ -129,5 +146,5 @@ export function embedOverall(
   const embedded = requests.links.item.length <= MAX_REQUEST_VECTORS ? links : selectLinks(links, () => false);
   const vectors = itemVectorsOf(own, times(requestMatrix(requests, embedded, terms, statistics), words), embedded.item);
   const items = Int32Array.from({ length: index.itemCount }, (_, item) => item);
-  return { embedding: embeddingOf(OVERALL, items, all, packTerms(terms, words)), vectors };
+  return { overall: embeddingOf(OVERALL, items, all, packTerms(terms, words)), vectors };
 }

@@ -42,15 +42,19 @@ export function indexOf({ collection, catalogue }: SearchInput, requests: TermCo
   return new InvertedIndex(collection.itemCount, collection.fields.length, [catalogue, requests]);
 }
 
-/** `links` are those of the requests that may be used. */
-export function fitTextModel(input: SearchInput, links: TextLinks): TextModel {
+/** `links` are those of the requests that may be used. The overall space is learned too, unless it is `given`. */
+export function fitTextModel(
+  input: SearchInput,
+  links: TextLinks,
+  given?: Pick<TextModel, "overall" | "vectors">,
+): TextModel {
   const postings = input.catalogue.fieldText.length;
   releaseMatrices(postings);
   const requests = countRequests(input, links, true);
   const index = indexOf(input, requests);
   const statistics = weighTerms(index);
   const training = { requests: input.requests, links };
-  const { embedding: overall, vectors } = embedOverall(index, statistics, training, seededRandom(input.seed));
+  const { overall, vectors } = given ?? embedOverall(index, statistics, training, seededRandom(input.seed));
   releaseMatrices(postings);
   const answers = learnAnswers(training, { overall, attributes: input.attributes, weights: statistics.weights });
   releaseMatrices(postings);
