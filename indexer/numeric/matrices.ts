@@ -1,4 +1,4 @@
-import { loadKernel, reserve } from "../../plugin/wasm/load.js";
+import { scratchKernel } from "../../plugin/wasm/load.js";
 import { collectGarbage } from "../workers/task.js";
 
 /** Row r has the entries from `starts[r]` up to `starts[r + 1]`. */
@@ -71,7 +71,7 @@ interface MatrixKernel {
 /** Sparse matrices stay outside the kernel, and pass through it this many entries at a time. */
 const BLOCK = 2 ** 14;
 
-let kernel: ReturnType<typeof loadKernel<MatrixKernel>> | undefined;
+let scratch = scratchKernel<MatrixKernel>("matrices");
 
 /** An index of fewer postings leaves too little behind to be worth a pause. */
 const LARGE = 2e6;
@@ -79,19 +79,18 @@ const LARGE = 2e6;
 /** Gives back the kernel's memory and that of all unused matrices, after a step of work on an index of so many postings. */
 export function releaseMatrices(postings: number): void {
   if (postings < LARGE) return;
-  kernel = undefined;
+  scratch = scratchKernel("matrices");
   collectGarbage();
 }
 
 /** Lays out the kernel's memory in floats: the zeroed result, then the inputs, then room for a block of entries. */
 function layOut(result: number, ...inputs: Float32Array[]): { run: MatrixKernel; floats: Float32Array; at: number[] } {
-  kernel ??= loadKernel<MatrixKernel>("matrices");
   const at = [result];
   for (const input of inputs) at.push(at[at.length - 1] + input.length);
-  reserve(kernel.memory, 4 * (at[inputs.length] + 3 * BLOCK));
-  const floats = new Float32Array(kernel.memory.buffer).fill(0, 0, result);
+  const { run, floats } = scratch(4 * (at[inputs.length] + 3 * BLOCK));
+  floats.fill(0, 0, result);
   for (const [index, input] of inputs.entries()) floats.set(input, at[index]);
-  return { run: kernel, floats, at };
+  return { run, floats, at };
 }
 
 /** A result, copied out of the kernel. Writing it over `reusable` leaves nothing for the garbage collector. */
@@ -166,7 +165,10 @@ export function symmetricProduct(left: Dense, right: Dense): number[][] {
   const { run, floats, at } = layOut(2 * width * width, left.values, right.values);
   run.addCross(4 * at[0], 4 * at[1], left.values.length / width, width, 0);
   const lower = new Float64Array(floats.buffer);
-  return Array.from({ length: width }, (_, a) =>
-    Array.from({ length: width }, (_, b) => lower[Math.max(a, b) * width + Math.min(a, b)]),
-  );
+  const product: number[][] = [];
+  for (let a = 0; a < width; a++) {
+    product.push([]);
+    for (let b = 0; b < width; b++) product[a].push(lower[Math.max(a, b) * width + Math.min(a, b)]);
+  }
+  return product;
 }

@@ -1,30 +1,52 @@
-import { EigenvalueDecomposition } from "ml-matrix";
+import { loadKernelWith } from "../../plugin/wasm/load.js";
 import { type Dense, productInPlace, type Sparse, squaredTimes, symmetricProduct, times } from "./matrices.js";
 import type { Random } from "./random.js";
 
 const OVERSAMPLING = 8;
 const POWER_STEPS = 2;
 
+function traceOf(square: number[][]): number {
+  return square.reduce((sum, row, at) => sum + row[at], 0);
+}
+
+/** The matrix whose columns are these vectors, each times its factor and padded with zeros. */
+function withColumns(vectors: Float64Array[], factors: number[], height: number): Dense {
+  const width = vectors.length;
+  const values = new Float32Array(height * width);
+  for (let column = 0; column < width; column++)
+    for (let row = 0; row < Math.min(height, vectors[column].length); row++) values[row * width + column] = factors[column] * vectors[column][row];
+  return { width, values };
+}
+
 /**
  * The matrix that makes columns orthonormal, given their products with each other: Gram–Schmidt on the products alone.
  * A column that adds only rounding noise to those before it is left out.
  */
 function orthonormalising(products: number[][]): Dense {
-  const floor = 1e-12 * products.reduce((sum, row, at) => sum + row[at], 0);
+  const floor = 1e-12 * traceOf(products);
   const kept: Float64Array[] = [];
-  products.forEach((row, column) => {
-    const mix = new Float64Array(products.length);
-    mix[column] = 1;
+  const factors: number[] = [];
+  for (const [column, row] of products.entries()) {
+    const mix = new Float64Array(column + 1).fill(1, column);
     let square = row[column];
-    for (const earlier of kept) {
-      let overlap = 0;
-      for (let at = 0; at < column; at++) overlap += earlier[at] * row[at];
-      for (let at = 0; at < column; at++) mix[at] -= overlap * earlier[at];
-      square -= overlap ** 2;
-    }
-    if (square > floor) kept.push(mix.map((value) => value / Math.sqrt(square)));
-  });
-  return { width: kept.length, values: Float32Array.from(products.flatMap((_, row) => kept.map((mix) => mix[row]))) };
+    for (let index = 0; index < kept.length; index++) square -= removeOverlap(mix, row, kept[index], factors[index]) ** 2;
+    if (!(square > floor)) continue;
+    kept.push(mix);
+    factors.push(1 / Math.sqrt(square));
+  }
+  return withColumns(kept, factors, products.length);
+}
+
+/** Takes from a mix of columns its part along an `earlier` one, which `factor` brings to length 1. Returns that part. */
+function removeOverlap(mix: Float64Array, products: number[], earlier: Float64Array, factor: number): number {
+  let overlap = 0;
+  for (let at = 0; at < earlier.length; at++) overlap += factor * earlier[at] * products[at];
+  for (let at = 0; at < earlier.length; at++) mix[at] -= overlap * factor * earlier[at];
+  return overlap;
+}
+
+interface EigenKernel {
+  orthogonalise(count: number, bytes: number, noise: number): void;
 }
 
 /**
@@ -32,13 +54,25 @@ function orthonormalising(products: number[][]): Dense {
  * a millionth of the first are rounding noise, and are left out.
  */
 function whitening(symmetric: number[][], most: number): Dense & { roots: number[] } {
-  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(symmetric, { assumeSymmetric: true });
-  const kept = [...realEigenvalues.keys()]
-    .sort((a, b) => realEigenvalues[b] - realEigenvalues[a])
-    .filter((column, index, order) => index < most && realEigenvalues[column] > 1e-6 * realEigenvalues[order[0]]);
-  const roots = kept.map((column) => Math.sqrt(realEigenvalues[column]));
-  const rows = symmetric.flatMap((_, row) => kept.map((column, at) => eigenvectorMatrix.get(row, column) / roots[at]));
-  return { width: kept.length, values: Float32Array.from(rows), roots };
+  const { length } = symmetric;
+  const stride = length + (length % 2);
+  const { run, arrays } = loadKernelWith<EigenKernel>("eigen")({ rows: [Float64Array, length * stride] });
+  const rows = symmetric.map((_, row) => arrays.rows.subarray(row * stride, (row + 1) * stride));
+  for (const [index, row] of rows.entries()) row.set(symmetric[index]);
+  run.orthogonalise(length, 8 * stride, (1e-14 * traceOf(symmetric)) ** 2);
+  const kept = rows
+    .map((row) => ({ row, eigenvalue: Math.hypot(...row) }))
+    .sort((a, b) => b.eigenvalue - a.eigenvalue)
+    .filter(({ eigenvalue }, index, [first]) => index < most && eigenvalue > 1e-6 * first.eigenvalue);
+  const factors = kept.map(({ eigenvalue }) => eigenvalue ** -1.5);
+  return {
+    ...withColumns(
+      kept.map(({ row }) => row),
+      factors,
+      length,
+    ),
+    roots: kept.map(({ eigenvalue }) => Math.sqrt(eigenvalue)),
+  };
 }
 
 /**

@@ -69,20 +69,25 @@ export async function trainModels(
   previous?: Snapshot,
 ): Promise<Models> {
   const { encoder: name, threads, signal, onProgress: progress } = options;
-  const language = options.language ? parseLanguage(options.language) : await corpusLanguage(corpus);
+  const named = options.language ? parseLanguage(options.language) : undefined;
   const encoded = name ? await encodeCorpus(corpus, { name, previous, threads, signal, progress }) : undefined;
-  return withTraining(options, async (basics) => {
-    const training: TextTraining = { ...basics, language, encoded };
+  return withTraining(options, async (training) => {
     const { workers, seed } = training;
     const reviews = { users: corpus.users, reviews: corpus.reviews, items: corpus.items.map(({ id }) => ({ id })) };
-    const { textNeighbours, trained } = trainSearch(corpus, training);
     const rating = corpus.reviews.count > 0 ? trainRatings(corpus, training, options.transrev) : undefined;
     const others = Promise.all([rating, workers.run(identifyTask, { corpus: reviews, secret })]);
-    const [search, [ratings, identities], ranking, explanations] = await Promise.all([
-      trained,
+    // What needs no language starts while that is detected.
+    const withText = Promise.resolve(named ?? corpusLanguage(corpus)).then(
+      (language): TextTraining => ({ ...training, language, encoded }),
+    );
+    const searching = withText.then((text) => trainSearch(corpus, text));
+    const textNeighbours = searching.then((search) => search.textNeighbours);
+    const [{ language }, search, [ratings, identities], ranking, explanations] = await Promise.all([
+      withText,
+      searching.then(({ trained }) => trained),
       others,
       trainRanking(corpus, training, textNeighbours),
-      trainExplanations(corpus, training, others),
+      withText.then((text) => trainExplanations(corpus, text, others)),
     ]);
     return {
       seed,

@@ -1,5 +1,5 @@
 import { scaleFor } from "../../../plugin/ratings/sentiment.js";
-import { loadKernel, reserve } from "../../../plugin/wasm/load.js";
+import { loadKernel } from "../../../plugin/wasm/load.js";
 import { permutation, seededRandom } from "../../numeric/random.js";
 import { sharedArray } from "../../numeric/shared-arrays.js";
 import { defineTask } from "../../workers/task.js";
@@ -43,13 +43,12 @@ export interface Sentiment {
 export function fitSentiment({ rating, texts: { starts, tokens }, terms, folds, seed }: SentimentJob): Sentiment {
   const reviews = rating.length;
   const parts = (starts.length - 1) / reviews;
-  const kernel = loadKernel<SentimentKernel>("sentiment");
   // In floats. The masks come first.
   const weights = FOLDS * MODELS;
   const sums = weights + terms * MODELS;
   const texts = sums + reviews * MODELS;
   const end = texts + parts * reviews * TEXT_FIELDS;
-  reserve(kernel.memory, 4 * end + 2 * tokens.length);
+  const kernel = loadKernel<SentimentKernel>("sentiment", 4 * end + 2 * tokens.length);
   const { buffer } = kernel.memory;
   const [floats, integers] = [new Float32Array(buffer, 0, end), new Int32Array(buffer, 0, end)];
   const distinct = new Uint16Array(buffer, 4 * end, tokens.length);

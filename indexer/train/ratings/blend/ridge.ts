@@ -1,6 +1,6 @@
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import type { Line } from "../../../../plugin/ratings/review-features.js";
-import { loadKernel, reserve } from "../../../../plugin/wasm/load.js";
+import { loadKernel } from "../../../../plugin/wasm/load.js";
 
 interface GramKernel {
   addGram(columns: number, count: number, bytes: number, sums: number): void;
@@ -18,8 +18,7 @@ export function gramOf(
   columns: number,
   write: (index: number, values: Float32Array, first: number, step: number) => void,
 ): Float64Array {
-  const kernel = loadKernel<GramKernel>("ridge");
-  reserve(kernel.memory, 4 * columns * BLOCK + 8 * columns ** 2);
+  const kernel = loadKernel<GramKernel>("ridge", 4 * columns * BLOCK + 8 * columns ** 2);
   const values = new Float32Array(kernel.memory.buffer, 0, columns * BLOCK);
   const sums = new Float64Array(kernel.memory.buffer, values.byteLength, columns ** 2);
   let filled = 0;
