@@ -14,7 +14,8 @@ function withColumns(vectors: Float64Array[], factors: number[], height: number)
   const width = vectors.length;
   const values = new Float32Array(height * width);
   for (let column = 0; column < width; column++)
-    for (let row = 0; row < Math.min(height, vectors[column].length); row++) values[row * width + column] = factors[column] * vectors[column][row];
+    for (let row = 0; row < Math.min(height, vectors[column].length); row++)
+      values[row * width + column] = factors[column] * vectors[column][row];
   return { width, values };
 }
 
@@ -29,7 +30,8 @@ function orthonormalising(products: number[][]): Dense {
   for (const [column, row] of products.entries()) {
     const mix = new Float64Array(column + 1).fill(1, column);
     let square = row[column];
-    for (let index = 0; index < kept.length; index++) square -= removeOverlap(mix, row, kept[index], factors[index]) ** 2;
+    for (let index = 0; index < kept.length; index++)
+      square -= removeOverlap(mix, row, kept[index], factors[index]) ** 2;
     if (!(square > floor)) continue;
     kept.push(mix);
     factors.push(1 / Math.sqrt(square));

@@ -11,7 +11,7 @@ const NEAREST = 10;
 /** Pairs grow with the square of the domains, so only the first of them are compared. */
 export const MAX_COMPARED = 12;
 /** Bounds the distances taken for one side of a pair. Where all would be more, items are sampled. */
-const MAX_DISTANCES = 2e7;
+const MAX_DISTANCES = 4e6;
 const MIN_SAMPLE = 200;
 
 /** Gives the items nearest to a vector, each scored by minus its squared distance. */

@@ -55,6 +55,20 @@ class ByteVectors {
     }
   }
 
+  /** Of the rows from `start` up to `end`, the nearest to the row `own`. */
+  nearest(own: number, start: number, end: number): number {
+    const { run, arrays, width } = this;
+    run.aim(own, width);
+    let best = start;
+    for (
+      let row = run.nextAbove(start, end, width, LOWEST);
+      row < end;
+      row = run.nextAbove(row + 1, end, width, arrays.product[0])
+    )
+      best = row;
+    return best;
+  }
+
   /** Offers each of the rows from `start` up to `end`, scored by its product with the row `own`, if that is above `least`. */
   offer(top: TopK, own: number, start: number, end: number, least: number): void {
     const { run, arrays, width } = this;
@@ -67,16 +81,18 @@ class ByteVectors {
 }
 
 /** Spherical k-means from a random start. Leaves the centres in `bytes`, after a row for each vector. */
-function cluster({ keys, vectors, dimensions }: Embedding, bytes: ByteVectors, count: number, random: Random): RowGroups {
+function cluster(
+  { keys, vectors, dimensions }: Embedding,
+  bytes: ByteVectors,
+  count: number,
+  random: Random,
+): RowGroups {
   const { length } = keys;
-  const [nearest, top] = [new Int32Array(length), new TopK(1)];
+  const nearest = new Int32Array(length);
   bytes.write(0, vectors, Array.from(keys.keys()));
   bytes.write(length, vectors, permutation(length, random).subarray(0, count));
   for (let round = 0; ; round++) {
-    for (let row = 0; row < length; row++) {
-      bytes.offer(top, row, length, length + count, LOWEST);
-      nearest[row] = top.take().keys[0] - length;
-    }
+    for (let row = 0; row < length; row++) nearest[row] = bytes.nearest(row, length, length + count) - length;
     if (round === ROUNDS) return groupRows(nearest, count);
     const sums = new Float32Array(count * dimensions);
     for (let row = 0; row < length; row++)
