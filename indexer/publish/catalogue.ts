@@ -1,4 +1,4 @@
-import { ColumnBuilder } from "../../plugin/catalogue/column.js";
+import { ColumnBuilder } from "../../plugin/catalogue/column-builder.js";
 import {
   ATTRIBUTES,
   type AttributeColumn,
