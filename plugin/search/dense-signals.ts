@@ -58,13 +58,15 @@ export class DenseScorer {
     private readonly itemCount: number,
     private readonly read: (items: number[]) => Promise<(DenseFeatures | undefined)[]>,
   ) {
-    this.kernel = loadKernelWith<{ writeSignals(item: number, index: number, hasNamed: boolean): void }>("dense")({
+    this.kernel = loadKernelWith<{ prepare(): void; writeSignals(item: number, index: number): void }>("dense")({
       rows: [Int32Array, ROW_BYTES / 4],
       offsets: [Int32Array, itemCount],
       asked: [Float32Array, DIMENSIONS],
       expected: [Float32Array, DIMENSIONS + ATTRIBUTE_DIMENSIONS],
       named: [Float32Array, DIMENSIONS + ATTRIBUTE_DIMENSIONS],
       signals: [Float32Array, MOST_ITEMS * DENSE_WIDTH],
+      halves: [Float32Array, 4 * ATTRIBUTE_DIMENSIONS],
+      steps: [Float32Array, 3 + 4],
     });
     const { buffer, byteOffset } = this.kernel.arrays.rows;
     this.rows = new Int8Array(buffer, byteOffset, ROW_BYTES);
@@ -85,9 +87,10 @@ export class DenseScorer {
     projectQuery(query, OVERALL, arrays.asked);
     writeExpectedAnswer(query, arrays.expected);
     this.writeNamed(mentions);
+    run.prepare();
     const signals = arrays.signals.fill(0, 0, items.length * DENSE_WIDTH);
     for (let index = 0; index < items.length; index++) {
-      if (items[index] < this.itemCount) run.writeSignals(items[index], index, mentions.length > 0);
+      if (items[index] < this.itemCount) run.writeSignals(items[index], index);
       for (const { item, strength } of mentions)
         if (item === items[index]) signals[(index + 1) * DENSE_WIDTH - 1] = strength;
     }

@@ -1,10 +1,11 @@
 // Finds the stored reviews that have been deleted, replaced or erased since the reindex, and the terms that went with
-// them. Fingerprints name the candidates, so only their records are read, and each of them once.
+// them. Fingerprints name the candidates, so only their records are read.
 
-import { yieldToEventLoop } from "../common/async.js";
+import { mapYielding, yieldToEventLoop } from "../common/async.js";
 import type { Generation } from "../generation/generation.js";
 import { type Erased, Table } from "../generation/table.js";
 import type { View } from "../live/view.js";
+import { groupRows, rowsOf } from "../numeric/groups.js";
 import { withoutContacts } from "../text/masking.js";
 import { termsOf } from "../text/terms.js";
 
@@ -23,8 +24,22 @@ function withoutErased({ ids, authors }: Fingerprints, _key: string, { reviews }
 
 export const REVIEW_FINGERPRINTS = new Table<Fingerprints>("review-fingerprints", withoutErased);
 
-function loadFingerprints(generation: Generation): Promise<Fingerprints> {
-  return generation.whole(REVIEW_FINGERPRINTS);
+/** Gives the reviews that have a fingerprint, by a hash table of about eight reviews a bucket. */
+function finderOf(column: Int32Array): (fingerprint: number) => Int32Array {
+  const buckets = 1 + (column.length >> 3);
+  const keys = new Int32Array(column.length);
+  for (let review = 0; review < keys.length; review++) keys[review] = (column[review] >>> 0) % buckets;
+  const groups = groupRows(keys, buckets);
+  return (fingerprint) =>
+    rowsOf(groups, (fingerprint >>> 0) % buckets).filter((review) => column[review] === fingerprint);
+}
+
+async function loadFinder(generation: Generation): Promise<(fingerprint: number) => number[]> {
+  const { ids, authors } = await generation.whole(REVIEW_FINGERPRINTS);
+  const byId = finderOf(ids);
+  await yieldToEventLoop();
+  const byAuthor = finderOf(authors);
+  return (fingerprint) => [...byId(fingerprint), ...byAuthor(fingerprint)];
 }
 
 const termsOfReviews = new WeakMap<object, Set<string>>();
@@ -44,15 +59,15 @@ export class HiddenReviews {
   readonly items = new Set<number>();
   /** By term, then by item: how many of them have the term. */
   readonly terms = new Map<string, Map<number, number>>();
-  private version = 0;
+  /** How much of `live.hiding` has been looked up. */
+  private done = 0;
 
   async update({ generation, live, catalogue }: View, language: string): Promise<void> {
-    const { version } = live;
-    if (live.isEmpty || version === this.version) return;
-    const { ids, authors } = await generation.once(loadFingerprints);
-    const candidates: number[] = [];
-    for (let review = 0; review < ids.length; review++)
-      if (live.mayHide(ids[review], authors[review]) && !this.numbers.has(review)) candidates.push(review);
+    const { length } = live.hiding;
+    if (length === this.done) return;
+    const reviewsWith = await generation.once(loadFinder);
+    const found = await mapYielding([...new Set(live.hiding.slice(this.done, length))], reviewsWith);
+    const candidates = found.flat().filter((review) => !this.numbers.has(review));
     for (let start = 0; start < candidates.length; start += READ_AT_ONCE) {
       const numbers = candidates.slice(start, start + READ_AT_ONCE);
       for (const [at, review] of (await generation.records("reviews", numbers)).entries()) {
@@ -67,6 +82,6 @@ export class HiddenReviews {
       }
       await yieldToEventLoop();
     }
-    this.version = version;
+    this.done = length;
   }
 }

@@ -2,7 +2,7 @@
 
 /** Of the overall space, and the most of a domain's. A multiple of 16. */
 export const DIMENSIONS = 96;
-/** An item's attribute vector holds its public attributes as numbers, categories first. Both are multiples of 8. */
+/** An item's attribute vector holds its public attributes as numbers, categories first. Its width is a multiple of 16. */
 export const CATEGORY_DIMENSIONS = 56;
 export const ATTRIBUTE_DIMENSIONS = 80;
 /** The values of dense features lie between −1 and 1, and are stored in this many steps. */

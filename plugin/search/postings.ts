@@ -1,3 +1,4 @@
+import { lowerBound, sortedIndexOf } from "../numeric/binary-search.js";
 import { ATTRIBUTES, DESCRIPTION, REQUEST, TITLE } from "./fields.js";
 
 /** A source is where a word can be quoted from: a review's number, a passage, or this. */
@@ -45,16 +46,22 @@ export function emptyPostings(count: number): Postings {
   };
 }
 
-export function postingAt(postings: Postings, index: number): Posting {
-  return Object.fromEntries(COLUMNS.map((column) => [column, postings[column][index]])) as Posting;
+export function postingAt({ items, long, short, fields, sources, reviews }: Postings, at: number): Posting {
+  return {
+    items: items[at],
+    long: long[at],
+    short: short[at],
+    fields: fields[at],
+    sources: sources[at],
+    reviews: reviews[at],
+  };
 }
 
-/** The postings at these indexes. An index past their end counts on into `more`. */
-export function pickPostings(postings: Postings, indexes: ArrayLike<number>, more: readonly Posting[] = []): Postings {
+export function pickPostings(postings: Postings, indexes: Int32Array): Postings {
   const picked = emptyPostings(indexes.length);
   for (const column of COLUMNS) {
     const [from, to] = [postings[column], picked[column]];
-    for (let at = 0; at < to.length; at++) to[at] = from[indexes[at]] ?? more[indexes[at] - from.length][column];
+    for (let at = 0; at < to.length; at++) to[at] = from[indexes[at]];
   }
   return picked;
 }
@@ -62,13 +69,22 @@ export function pickPostings(postings: Postings, indexes: ArrayLike<number>, mor
 /** The postings with those of some items replaced or added. One with no `fields` is taken out. */
 export function changePostings(postings: Postings, changes: ReadonlyMap<number, Posting>): Postings {
   const { items } = postings;
-  const added = [...changes.values()].filter(({ fields }) => fields !== 0);
-  const itemAt = (index: number): number => items[index] ?? added[index - items.length].items;
-  const indexes = [...items.keys()].filter((index) => !changes.has(items[index]));
-  for (const index of added.keys()) indexes.push(items.length + index);
-  return pickPostings(
-    postings,
-    indexes.sort((a, b) => itemAt(a) - itemAt(b)),
-    added,
-  );
+  const sorted = [...changes.values()].sort((a, b) => a.items - b.items);
+  const removed = sorted.filter((change) => sortedIndexOf(items, change.items) >= 0).length;
+  const changed = emptyPostings(items.length - removed + sorted.filter(({ fields }) => fields !== 0).length);
+  let [from, to] = [0, 0];
+  const keepUpTo = (end: number): void => {
+    for (const column of end > from ? COLUMNS : []) changed[column].set(postings[column].subarray(from, end), to);
+    to += end - from;
+    from = end;
+  };
+  for (const change of sorted) {
+    keepUpTo(lowerBound(items, change.items, from));
+    if (items[from] === change.items) from++;
+    if (change.fields === 0) continue;
+    for (const column of COLUMNS) changed[column][to] = change[column];
+    to++;
+  }
+  keepUpTo(items.length);
+  return changed;
 }

@@ -23,21 +23,28 @@ import { type Clause, projectQuery, type Query } from "./query.js";
 import { type SearchEncoder, type SearchIndex, sparseQueryOf } from "./search-index.js";
 import { Lexicon } from "./words/lexicon.js";
 
-interface Cached {
+/** What search keeps for as long as a generation is served. */
+interface Kept extends LoadedSearch {
+  dense: DenseScorer;
   hidden: HiddenReviews;
-  /** The index that was made last, and the state of the live writes that it was made for. A new price is none of it. */
-  latest?: Pick<View["catalogue"], "listed" | "rewritten"> & { version: number; index: Promise<StoredIndex> };
+  rewritten: RewrittenItems;
 }
 
-const cachedByGeneration = new WeakMap<Generation, Cached>();
-
-/** Each is costly to build, and outlasts the writes that leave items' text alone. */
-const rewrittenItems = new WeakMap<object, RewrittenItems>();
-
-async function loadDense(generation: Generation): Promise<DenseScorer> {
-  const { model } = await generation.once(loadSearch);
-  return new DenseScorer(model.byPopularity.length, (items) => generation.read(DENSE_FEATURES, items));
+async function loadKept(generation: Generation): Promise<Kept> {
+  const loaded = await generation.once(loadSearch);
+  const { model, dictionary } = loaded;
+  return {
+    ...loaded,
+    dense: new DenseScorer(model.byPopularity.length, (items) => generation.read(DENSE_FEATURES, items)),
+    hidden: new HiddenReviews(),
+    rewritten: new RewrittenItems(model, dictionary, generation.manifest.publicAttributes),
+  };
 }
+
+/** An index, with the state of the live writes that it was made for. Most new prices are none of it. */
+type Made = Pick<View["catalogue"], "listed" | "rewritten"> & { version: number; index: Promise<StoredIndex> };
+
+const latestMade = new WeakMap<Generation, Made>();
 
 async function encoderOf(view: View): Promise<SearchEncoder | undefined> {
   const encoder = await loadEncoder(view.generation);
@@ -54,50 +61,53 @@ async function encoderOf(view: View): Promise<SearchEncoder | undefined> {
 export class StoredIndex implements SearchIndex {
   readonly model: StoredSearch;
   readonly lexicon: Lexicon;
+  readonly dense: DenseScorer;
   readonly byPopularity: ItemOrder;
+  private readonly hidden: HiddenReviews;
+  private readonly hiddenCount: number;
   private readonly rewritten: RewrittenItems;
   private readonly overlaidRows = new WeakMap<object, Term | undefined>();
 
   private constructor(
     private readonly view: View,
-    { model, dictionary, byPopularity }: LoadedSearch,
-    readonly dense: DenseScorer,
-    private readonly hidden: HiddenReviews,
+    kept: Kept,
     readonly encoder: SearchEncoder | undefined,
+    before?: StoredIndex,
   ) {
-    const { catalogue, generation } = view;
-    this.model = model;
-    this.byPopularity = byPopularity;
-    this.rewritten =
-      rewrittenItems.get(catalogue.rewritten) ??
-      new RewrittenItems(catalogue.rewritten, model, dictionary, generation.manifest.publicAttributes);
-    rewrittenItems.set(catalogue.rewritten, this.rewritten);
-    this.lexicon = new Lexicon(dictionary, catalogue.listed, this.rewritten.words, hidden.numbers);
+    const { listed, rewritten } = view.catalogue;
+    ({ model: this.model, dense: this.dense, byPopularity: this.byPopularity } = kept);
+    ({ hidden: this.hidden, rewritten: this.rewritten } = kept);
+    this.hiddenCount = this.hidden.numbers.size;
+    // Most live reviews hide no stored one, and so leave what the lexicon has remembered true.
+    const isSame =
+      before?.hiddenCount === this.hiddenCount &&
+      before.view.catalogue.listed === listed &&
+      before.view.catalogue.rewritten === rewritten;
+    this.lexicon = isSame
+      ? before.lexicon
+      : new Lexicon(kept.dictionary, listed, this.rewritten.words, this.hidden.numbers);
   }
 
   static of(view: View): Promise<StoredIndex> {
     const { generation, catalogue, live } = view;
-    const cached = cachedByGeneration.get(generation) ?? { hidden: new HiddenReviews() };
-    cachedByGeneration.set(generation, cached);
-    const { latest, hidden } = cached;
     const { listed, rewritten } = catalogue;
+    const latest = latestMade.get(generation);
     if (latest?.listed === listed && latest.rewritten === rewritten && latest.version === live.version)
       return latest.index;
     const load = async (): Promise<StoredIndex> => {
-      const [loaded, dense, encoder] = await Promise.all([
-        generation.once(loadSearch),
-        generation.once(loadDense),
-        encoderOf(view),
-      ]);
-      await hidden.update(view, loaded.dictionary.language);
-      return new StoredIndex(view, loaded, dense, hidden, encoder);
+      const before = await latest?.index.catch(() => undefined);
+      const [kept, encoder] = await Promise.all([generation.once(loadKept), encoderOf(view)]);
+      await kept.hidden.update(view, kept.dictionary.language);
+      await kept.rewritten.update(catalogue);
+      return new StoredIndex(view, kept, encoder, before);
     };
-    const index = load();
-    cached.latest = { listed, rewritten, version: live.version, index };
-    index.catch(() => {
-      cached.latest = undefined;
+    const made = { listed, rewritten, version: live.version, index: load() };
+    latestMade.set(generation, made);
+    made.index.catch(() => {
+      // So the next call tries again.
+      made.version = -1;
     });
-    return index;
+    return made.index;
   }
 
   async terms(keys: readonly string[]): Promise<(Term | undefined)[]> {
@@ -139,7 +149,7 @@ export class StoredIndex implements SearchIndex {
         .ofItem(view.catalogue.idOf(item))
         .some((review) => termsOfReview(review, this.lexicon.language).has(key));
     const lost = [...(hidden.terms.get(key) ?? [])].filter(([item]) => !isKept(item));
-    const result = overlaid(key, term, this.model, rewritten, lost);
+    const result = overlaid(key, term, this.model, rewritten, view.catalogue.size, lost);
     if (row) overlaidRows.set(row, result);
     return result;
   }

@@ -3,7 +3,7 @@ const MOST_REMEMBERED = 50_000;
 const SHORTEST_SLICE = 13;
 
 /**
- * Remembers what a function gave for the latest words. It forgets them all when it is full: an LRU cache would cost
+ * Remembers what a function gave for the latest words, but for undefined. It forgets them all when it is full: an LRU cache would cost
  * more for each look-up than that loses.
  */
 export function memoised<Value>(compute: (word: string) => Value, most = MOST_REMEMBERED): (word: string) => Value {
@@ -14,7 +14,7 @@ export function memoised<Value>(compute: (word: string) => Value, most = MOST_RE
       if (known.size === most) known.clear();
       const copy = word.length < SHORTEST_SLICE ? word : Buffer.from(word).toString();
       value = compute(copy);
-      known.set(copy, value);
+      if (value !== undefined) known.set(copy, value);
     }
     return value;
   };

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { idsOf, plantedShop } from "../support/planted.js";
-import { openShop } from "../support/shop.js";
+import { openEngine, openShop } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";
 
 describe.each(storesUnderTest)("search with users and live writes on $name", (store) => {
@@ -62,6 +63,28 @@ describe.each(storesUnderTest)("search with users and live writes on $name", (st
     await engine.putItem({ item: "tea-3", fields: { hidden: true } });
     expect(idsOf(await find("steeping tea model3", { limit: 100 }))).not.toContain("tea-3");
   });
+});
+
+test("after any run of new titles, search finds what the titles say, as a fresh engine does", async () => {
+  const words = ["walnut", "copper", "velvet", "bamboo", "granite", "linen"];
+  const titles = new Map(["a", "b", "c"].map((id, at) => [id, words.slice(at, at + 2)]));
+  const { engine, settings } = await openShop({
+    items: [...titles].map(([id, own]) => ({ id, title: own.join(" ") })),
+  });
+  const puts = fc.tuple(fc.constantFrom(..."abcde"), fc.shuffledSubarray(words, { minLength: 1, maxLength: 2 }));
+  for (const [item, own] of fc.sample(puts, { seed: 1, numRuns: 25 })) {
+    await engine.putItem({ item, fields: { title: own.join(" ") } });
+    titles.set(item, own);
+    for (const word of words) {
+      const having = [...titles.keys()].filter((id) => titles.get(id).includes(word));
+      const misspelt = await engine.search({ query: word.slice(0, 2) + word.slice(3) });
+      expect(idsOf(misspelt).sort()).toEqual(having.sort());
+      expect(misspelt).toMatchObject({ total: having.length, understood: { words: having.length > 0 ? [word] : [] } });
+    }
+  }
+  const fresh = await openEngine(settings);
+  for (const query of [...words, words.join(" ")])
+    expect(await engine.search({ query })).toEqual(await fresh.search({ query }));
 });
 
 test("the text of requests and of other domains is not in the store", async () => {

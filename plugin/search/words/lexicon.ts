@@ -7,9 +7,10 @@ import type { ItemSet } from "../../numeric/item-set.js";
 import { topIndexes } from "../../numeric/top-k.js";
 import { Compounds } from "../../text/compounds.js";
 import { memoised } from "../../text/memoised.js";
+import { LiveWords } from "./live-words.js";
 import { parseSynonyms, type Synonyms } from "./synonyms.js";
 import { itemsWithPhrase, StoredTitles, type Titles } from "./titles.js";
-import { HOLDERS, type StoredWords, storeWords, WordList } from "./word-list.js";
+import { HOLDERS, type StoredWords, WordList } from "./word-list.js";
 
 export const MIN_REVIEWERS = 2;
 const MOST_COMPLETIONS = 100;
@@ -63,14 +64,6 @@ export interface Word {
   items: Int32Array;
 }
 
-/** What live writes have done to a dictionary. */
-export interface LiveWords {
-  titles: Titles;
-  /** The words of rewritten items. Those that `catalogue` lacks are numbered on from it. */
-  words: WordList;
-  rewritten: { has(item: number): boolean };
-}
-
 const NO_ITEMS = new Int32Array();
 const NO_WORDS: readonly Word[] = [];
 
@@ -83,15 +76,23 @@ export function hasAny(set: ItemSet, items: Int32Array): boolean {
 export class Lexicon {
   readonly language: string;
   readonly titles: Titles;
-  private readonly live: LiveWords;
   private readonly lists: WordList[];
-  private readonly spelt = memoised((folded) => this.find((list) => list.spelt(folded)));
   private readonly byEdits = [0, 1, 2].map((edits) =>
     memoised((folded) => this.find((list) => list.near(folded, edits))),
   );
   private readonly phrases = memoised((numbers) =>
     itemsWithPhrase(this.titles, numbers.split(" ").map(Number), this.listed.itemCount),
   );
+
+  /** The word with exactly this spelling, accents aside. */
+  readonly word = memoised((folded) => {
+    for (const list of this.lists) {
+      const index = list.indexOf(folded);
+      const word = index < 0 ? undefined : this.shownWord(list, index);
+      if (word) return word;
+    }
+    return undefined;
+  });
 
   /** The inflections of a term. */
   readonly withTerm = memoised((term) => this.find((list) => list.withTerm(term)));
@@ -111,19 +112,12 @@ export class Lexicon {
     readonly dictionary: Dictionary,
     /** The items that may be shown. */
     readonly listed: ItemSet,
-    live?: LiveWords,
+    private readonly live = new LiveWords(dictionary.catalogue, dictionary.titles, dictionary.language),
     private readonly hiddenReviews: ReadonlySet<number> = new Set(),
   ) {
-    const { language, titles, catalogue, reviews } = dictionary;
-    this.language = language;
-    this.live = live ?? { titles, words: new WordList(storeWords([], language)), rewritten: new Set() };
-    this.titles = this.live.titles;
-    this.lists = [this.live.words, catalogue, reviews].filter(({ size }) => size > 0);
-  }
-
-  /** The word with exactly this spelling, accents aside. */
-  word(folded: string): Word | undefined {
-    return this.spelt(folded)[0];
+    this.language = dictionary.language;
+    this.titles = live.titles(listed.itemCount);
+    this.lists = [live.newWords, dictionary.catalogue, dictionary.reviews].filter(({ size }) => size > 0);
   }
 
   near(folded: string, edits: 0 | 1 | 2): readonly Word[] {
@@ -140,10 +134,8 @@ export class Lexicon {
 
   /** How a word of a title is written. */
   titleWord(number: number): string {
-    const { catalogue } = this.dictionary;
-    const [{ stored }, index] =
-      number < catalogue.size ? [catalogue, number] : [this.live.words, number - catalogue.size];
-    return stored.written[index] || stored.folded[index];
+    const { size, stored } = this.dictionary.catalogue;
+    return number < size ? stored.written[number] || stored.folded[number] : this.live.writtenAs(number);
   }
 
   /** Searches each list, and keeps the words that may be shown. */
@@ -159,21 +151,33 @@ export class Lexicon {
   }
 
   private shownWord(list: WordList, index: number): Word | undefined {
-    const { dictionary, listed, live } = this;
-    const { folded, written, terms, counts } = list.stored;
-    const isReviews = list === dictionary.reviews;
-    const number = list === live.words ? liveNumber(dictionary, folded[index], index) : isReviews ? -1 : index;
-    const items = isReviews ? NO_ITEMS : this.titles.itemsWith(number);
-    const standing = list
+    const { catalogue, reviews } = this.dictionary;
+    const { written, terms, counts } = list.stored;
+    const folded = list.stored.folded[index];
+    const number = list === catalogue ? index : list === reviews ? -1 : this.live.numberOf(folded);
+    const items = number < 0 ? NO_ITEMS : this.titles.itemsWith(number);
+    if (list === reviews ? !this.isReviewed(index) : !hasAny(this.listed, items) && !this.isHeld(list, index))
+      return undefined;
+    return { number, folded, written: written[index] || folded, term: terms[index], count: counts[index], items };
+  }
+
+  /** Whether a listed item's own text has the word today. */
+  private isHeld(list: WordList, index: number): boolean {
+    const { listed, live } = this;
+    if (list.holdersOf(index).some((item) => listed.has(item) && !live.has(item))) return true;
+    for (const item of live.holdersOf(list.stored.folded[index])) if (listed.has(item)) return true;
+    return false;
+  }
+
+  /** Whether enough reviews of listed items still have this one of the reviews' words. */
+  private isReviewed(index: number): boolean {
+    const { reviews, stored } = this.dictionary;
+    const standing = reviews
       .holdersOf(index)
-      .filter((holder, at) =>
-        isReviews
-          ? !this.hiddenReviews.has(holder) && listed.has(dictionary.stored.reviewedItems[HOLDERS * index + at])
-          : listed.has(holder) && (list === live.words || !live.rewritten.has(holder)),
+      .filter(
+        (review, at) => !this.hiddenReviews.has(review) && this.listed.has(stored.reviewedItems[HOLDERS * index + at]),
       );
-    if (standing.length < (isReviews ? MIN_REVIEWERS : 1) && !hasAny(listed, items)) return undefined;
-    const word = folded[index];
-    return { number, folded: word, written: written[index] || word, term: terms[index], count: counts[index], items };
+    return standing.length >= MIN_REVIEWERS;
   }
 }
 
@@ -191,10 +195,4 @@ export function perWord<Value>(compute: (lexicon: Lexicon, word: string) => Valu
     }
     return known(word);
   };
-}
-
-/** The number of a word that stands at this index among the live words. */
-export function liveNumber({ catalogue }: Dictionary, folded: string, index: number): number {
-  const stored = catalogue.indexOf(folded);
-  return stored >= 0 ? stored : catalogue.size + index;
 }

@@ -89,33 +89,3 @@ export class StoredTitles implements Titles {
     return items;
   }
 }
-
-/** Stored titles, with those that live writes have set in their place. */
-export class LiveTitles implements Titles {
-  private readonly added = new Map<number, number[]>();
-  private readonly merged = new Map<number, Int32Array>();
-  /** The words that the rewritten items had or have. */
-  private readonly changed = new Set<number>();
-
-  constructor(
-    private readonly stored: Titles,
-    private readonly rewritten: ReadonlyMap<number, Int32Array>,
-  ) {
-    for (const [item, words] of rewritten) {
-      for (const word of new Set(words)) if (!this.added.get(word)?.push(item)) this.added.set(word, [item]);
-      for (const word of [...stored.wordsOf(item), ...words]) this.changed.add(word);
-    }
-  }
-
-  wordsOf(item: number): Int32Array {
-    return this.rewritten.get(item) ?? this.stored.wordsOf(item);
-  }
-
-  itemsWith(word: number): Int32Array {
-    if (this.changed.delete(word)) {
-      const kept = this.stored.itemsWith(word).filter((item) => !this.rewritten.has(item));
-      this.merged.set(word, Int32Array.from([...kept, ...(this.added.get(word) ?? [])]));
-    }
-    return this.merged.get(word) ?? this.stored.itemsWith(word);
-  }
-}

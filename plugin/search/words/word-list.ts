@@ -114,11 +114,6 @@ export class WordList {
     return words[index] === folded ? index : -1;
   }
 
-  spelt(folded: string): number[] {
-    const index = this.indexOf(folded);
-    return index < 0 ? [] : [index];
-  }
-
   startingWith(start: string): number[] {
     const words = this.stored.folded;
     const found: number[] = [];
