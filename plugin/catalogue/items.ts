@@ -139,7 +139,9 @@ export class Items {
   show(record: StoredItem): ShownItem {
     let shown = this.shown.get(record);
     if (!shown) {
-      const attributes = Object.entries(record.attributes).filter(([name]) => this.isPublic.peek(name) ?? this.isPublic.memo(name));
+      const attributes = Object.entries(record.attributes).filter(
+        ([name]) => this.isPublic.peek(name) ?? this.isPublic.memo(name),
+      );
       shown = { id: record.id };
       if (record.title) shown.title = record.title;
       if (attributes.length > 0) shown.attributes = Object.freeze(Object.fromEntries(attributes));

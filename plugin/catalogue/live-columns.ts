@@ -31,7 +31,7 @@ function columnsOf(entries: [string, Entry][]): Map<string, Column> {
   return new Map(entries.map(([name, { column }]) => [name, column]));
 }
 
-/** The generation's columns with the live changes merged in, and the filters evaluated on them. A column takes them in when it is next read. */
+/** The generation's columns, each brought up to date with the live changes when it is read, and the filters on them. */
 export class LiveColumns {
   private static readonly ofItems = new WeakMap<Items, LiveColumns>();
   private readonly entries = new LRUCache<string, Entry>({

@@ -98,11 +98,14 @@ export class FoldInCache {
   async fold(view: View, user: ChangedUser): Promise<Profile | undefined> {
     const { id, stored, ...changes } = user;
     const profile = await foldIn(view, user);
+    const { catalogue } = view;
+    // A review can be applied just before the view whose catalogue has its new item.
+    if (user.written.some(({ item }) => catalogue.numberOf(item) < 0 && !catalogue.wasDeleted(item))) return profile;
     this.cache.set(id, {
       ...changes,
       profile,
       wasStored: stored !== undefined,
-      deletionVersion: view.catalogue.deletionVersion,
+      deletionVersion: catalogue.deletionVersion,
     });
     return profile;
   }

@@ -17,7 +17,7 @@ const HALF_STRENGTH = 8;
 /** With `maxPer`, the search by text widens by this factor until the list is full, up to this many items. */
 const WIDENING = { factor: 8, most: 4_000 };
 
-/** How strongly customers link two items. What goes into the same order completes an item more often than it replaces it. */
+/** How strongly customers link two items. One in the same order completes the other more often than it replaces it. */
 function behaviourOf(links: ItemLinks, link: number): number {
   const together = strengthOf(links, link, Channel.ever) + strengthOf(links, link, Channel.sameVisit);
   const isOrdered = strengthOf(links, link, Channel.sameOrder) > 0;

@@ -17,6 +17,7 @@ function budgetFor(index: ClusterIndex, sorted: SortedVectors): number {
   const needed = probeQueries(sorted, [1, 0, 0]).flatMap((query) => {
     const top = new TopK(10);
     index.search(Float32Array.from(query), Number.POSITIVE_INFINITY, (_, squared, seen) => {
+      // Each neighbour is kept under the number of vectors that came before its cluster.
       top.offer(seen, -squared);
       return -top.floor;
     });
