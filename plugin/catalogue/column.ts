@@ -13,8 +13,6 @@ import { compareKeys, type Key, type KeySpan, keyOf } from "./keys.js";
 import { type CodeRange, Postings } from "./postings.js";
 import type { AttributeColumn } from "./tables.js";
 
-export { ColumnBuilder };
-
 /** A column is built again once it has taken in this many changes for each item. */
 const CHANGED_SHARE = 1 / 64;
 

@@ -122,11 +122,6 @@ export class LiveReviews {
     return this.erasures.keys();
   }
 
-  /** The fingerprints of the `idKey`s that have been deleted or written. */
-  changedFingerprints(): Iterable<number> {
-    return this.changeCounts.keys();
-  }
-
   /** False where `hides` is false for every review with these fingerprints of its `idKey` and its author. */
   mayHide(idFingerprint: number, authorFingerprint: number): boolean {
     return this.changeCounts.has(idFingerprint) || this.authorFingerprints.has(authorFingerprint);

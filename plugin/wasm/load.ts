@@ -37,12 +37,6 @@ export function loadKernel<Exports>(name: string, bytes = 0): Kernel<Exports> {
   return instantiate(name, bytes, []);
 }
 
-/** Grows a kernel's memory to at least `bytes`. Growth detaches the views made before. */
-export function reserve(memory: WebAssembly.Memory, bytes: number): void {
-  const missing = bytes - memory.buffer.byteLength;
-  if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
-}
-
 /** A kernel, and views of its whole memory. */
 export interface Scratch<Exports> {
   run: Kernel<Exports>;
