@@ -11,8 +11,9 @@ import type { StoredReview } from "../stores/contract/store.js";
 import { tokenize } from "../text/tokens.js";
 import { interestsOf } from "./interests.js";
 import { type Opinion, opinionsOf } from "./opinions.js";
-import { blemishesOf, type Sentence, standsAlone } from "./presentable.js";
-import { loadPassageReader } from "./reader.js";
+import { MOST_BLEMISHES, type Sentence, standsAlone } from "./presentable.js";
+import { loadPassageReader, type PassageReader } from "./reader.js";
+import { shownReview } from "./sentences.js";
 import { languageFilter, ratingOf } from "./shown.js";
 import { ITEM_RATINGS, OPINION_COUNTS, type OpinionCounts } from "./tables.js";
 
@@ -26,6 +27,8 @@ const LEAST_LIFT = 1.5;
 const MOST_HIGHLIGHTS = 5;
 /** In characters: the sentence nearest to this length is quoted. */
 const BEST_LENGTH = 80;
+/** Against the logarithms of a sentence's length and of how common its wording is. */
+const BLEMISH_COST = 2;
 
 type Highlight = Result<"highlights">["praised"][number];
 
@@ -33,7 +36,7 @@ type Highlight = Result<"highlights">["praised"][number];
 interface Mention extends Omit<Opinion, "sentence"> {
   review: StoredReview;
   text: string;
-  /** How ill its sentence serves as a quote. Infinite if that leans on the one before it. */
+  /** How ill its sentence serves as a quote. Infinite if it cannot. */
   cost: number;
 }
 
@@ -43,9 +46,10 @@ function loadOpinionCounts(generation: Generation): Promise<OpinionCounts> {
   return generation.whole(OPINION_COUNTS);
 }
 
-function costOf(sentence: Sentence): number {
-  if (!standsAlone(sentence)) return Number.POSITIVE_INFINITY;
-  return Math.abs(Math.log(sentence.text.length / BEST_LENGTH)) + blemishesOf(sentence);
+function costOf(reader: PassageReader, review: StoredReview, sentence: Sentence): number {
+  const blemishes = reader.blemishesOf(sentence, sentence.start < shownReview(review).title.length);
+  if (!standsAlone(sentence) || blemishes > MOST_BLEMISHES) return Number.POSITIVE_INFINITY;
+  return Math.abs(Math.log(sentence.text.length / BEST_LENGTH)) + BLEMISH_COST * blemishes;
 }
 
 /** A common wording of an opinion, with a sentence that reads well and whose words `quoted` does not hold yet. */
@@ -86,7 +90,7 @@ export async function highlights(view: View, call: Call<"highlights">): Promise<
         ...opinion,
         review,
         text: sentence.text,
-        cost: costOf(sentence),
+        cost: costOf(reader, review, sentence),
       }));
     mentions.set(review, own);
     return own;

@@ -2,7 +2,7 @@
 import type { LiveReview } from "../journal/changes.js";
 import { TopK } from "../numeric/top-k.js";
 import type { Neighbour, StoredReview } from "../stores/contract/store.js";
-import type { QuotableText } from "./reader.js";
+import type { QuotableText } from "./sentence-reader.js";
 import { wording } from "./sentences.js";
 
 /** Only so many of the latest live reviews are searched before the next reindex, since each must first be read. */

@@ -3,7 +3,7 @@
 
 import { type Feature, featuresOf } from "./polarity.js";
 import { isPresentable, type Sentence } from "./presentable.js";
-import { type PassageReader, PLEASED, type QuotableText } from "./reader.js";
+import { PLEASED, type QuotableText, type SentenceReader } from "./sentence-reader.js";
 import { quotedText } from "./sentences.js";
 import type { PassageModel } from "./tables.js";
 import type { Word } from "./vocabulary.js";
@@ -154,7 +154,7 @@ function mayHoldOpinion({ words, features }: Sentence, language: string): boolea
   return language !== "en" || features.some(({ valence }) => valence !== 0);
 }
 
-export function opinionsOf(reader: PassageReader<PassageModel>, review: QuotableText): Opinion[] {
+export function opinionsOf(reader: SentenceReader<PassageModel>, review: QuotableText): Opinion[] {
   if (review.unquoted) return [];
   const { model } = reader;
   const satisfaction = reader.satisfactionOf(review);

@@ -6,6 +6,7 @@ import type { Word } from "./vocabulary.js";
 import { CONTINUATIONS, OFF_TOPIC, PERSONAL } from "./word-lists.js";
 
 export const LONGEST_QUOTE = 280;
+export const MOST_BLEMISHES = 1;
 /** A longer sentence is most often several that lack their full stops. */
 const MOST_WORDS = 40;
 /** A longer one is a blemish, and so is one of half that with no full stop. */
@@ -14,7 +15,7 @@ const EASY_WORDS = 28;
 const UNFIT = new RegExp(
   [
     // A question, or a sentence that trails off.
-    /\?|\b[Ww]hat (?:else|more|do|can)\b|(?:\.\.|[…:,;]| (?:an?|and|any|because|my|of|or|the))$/,
+    /\?|\b[Ww]hat (?:else|more|do|can)\b|(?:\.\.|[…:,;]| (?:an?|and|any|because|I|I can|my|of|or|the))$/,
     // A link, a masked contact, markup, or a list item.
     /https?:|www\.|\.com\b|[<>[\]{}*_|=]|:-|^[^\p{L}"“'¡]/u,
     // Shouting, or sentences that run together where line ends were lost.
@@ -65,7 +66,7 @@ export function followsOn(whole: string, first: Span, second: Span): boolean {
 }
 
 /** Counts a small first letter, a row of dots, a missing full stop (which a title may lack), and great length. */
-export function blemishesOf({ text, words }: Sentence, isInTitle = false): number {
+export function blemishesOf({ text, words }: Sentence, isInTitle: boolean): number {
   const isOpen = !isInTitle && /[\p{sc=Latin}\d]$/u.test(text);
   const isLong = words.length > (isOpen ? EASY_WORDS / 2 : EASY_WORDS);
   return Number(/^\p{Ll}/u.test(text)) + Number(/\.\.|!!/.test(text)) + Number(isOpen) + Number(isLong);

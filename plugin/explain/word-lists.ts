@@ -37,12 +37,12 @@ export const NEGATIONS = words(`
 
 /** A sentence with one of these is likely to hold a reservation. */
 export const RESERVATIONS = words(`
-  but however although though except hope hoping might should supposedly unless until wish albeit despite careful caveat
+  but however although though except hope hoping might should supposedly unless until wish albeit despite careful caveat suppose
   aber leider jedoch mais dommage cependant pero aunque però purtroppo maar helaas porém`);
 
 /** A sentence that opens with one of these leans on the one before it. */
 export const CONTINUATIONS = words(`
-  again also and another anyway anyways besides both either else finally first he her here his instead lastly neither next nor not
+  again also and another anyway anyways besides both either especially else finally first he her here his instead lastly neither next nor not
   now or other otherwise overall plus second secondly she so still that that's thats their then therefore third those
   thus unlike well which while yes yet edit update`);
 
@@ -68,7 +68,8 @@ export const STOP_WORDS = words(`
 export const OFF_TOPIC = new RegExp(
   String.raw`\b(?:${[
     "[io]n time|(?:came|got it|received(?: it)?) (?:fast|quick|prompt|within|today)|(?:customer|fast|quick|speedy) service|good condition",
-    String.raw`on sale|sale price|(?:lighte?ning|daily) deal|deal of the|black friday|prime day|cash ?back|\d+% (?:off|back)`,
+    "(?:fast|quick) ship|took (?:\\w+ ){1,2}(?:days|weeks)|needs to",
+    String.raw`on sale|sale price|(?:lighte?n?ing|daily) deal|deals? of the|black friday|prime day|cash ?back|\d+% (?:off|back)`,
     String.raw`went to|I (?:just )?(?:needed|wanted) (?:an?|to|some\w*)\b|(?:was|been) looking|I also (?:have|tried|use|got|bought|own)|(?:was|been) told|s?he sa(?:ys|id)`,
     "(?:much|nothing) to say|I say|you (?:will |do )?(?:need|have) to",
   ].join("|")})`,

@@ -2,7 +2,8 @@
 // reviewers talk about, the one that a customer with that concern would be.
 import { priorOf } from "../../../plugin/explain/item-passages.js";
 import { packPassages, toListed } from "../../../plugin/explain/passage-list.js";
-import { PassageReader, PLEASED } from "../../../plugin/explain/reader.js";
+import { PassageReader } from "../../../plugin/explain/reader.js";
+import { PLEASED } from "../../../plugin/explain/sentence-reader.js";
 import { type ExplainModel, ITEM_PASSAGES, ITEM_TOPICS } from "../../../plugin/explain/tables.js";
 import type { TermSum } from "../../../plugin/explain/term-sum.js";
 import { type RowGroups, rowsOf } from "../../../plugin/numeric/groups.js";

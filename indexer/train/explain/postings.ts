@@ -1,8 +1,8 @@
 // Builds the inverted index of reviews. One pass counts each term's reviews by weight, which tells how heavy one must be
 // to stay, and a second pass writes those.
 
-import { heightOn } from "../../../plugin/explain/reader.js";
 import { levelOf, toPosting, WEIGHT_LEVELS } from "../../../plugin/explain/review-index.js";
+import { heightOn } from "../../../plugin/explain/sentence-reader.js";
 import type { TermRows } from "../../../plugin/explain/term-sum.js";
 import { brevityOf } from "../../../plugin/explain/term-vectors.js";
 import type { RowGroups } from "../../../plugin/numeric/groups.js";
