@@ -1,7 +1,7 @@
 // Picks the passage that explains an item to a customer. The review that they would write is expected to be what
 // people say of the item plus what they tend to say themselves, and the passage nearest to that is quoted.
 import type { Quote, QuotedReview } from "../api/explain.js";
-import { inSlices } from "../common/async.js";
+import { awaitedLater, inSlices } from "../common/async.js";
 import type { View } from "../live/view.js";
 import type { StoredReview } from "../stores/contract/store.js";
 import { type Customer, type Interests, interestsOf } from "./interests.js";
@@ -126,8 +126,11 @@ export async function quoteItems(
   // The word lists cannot tell praise in a language that is foreign to the shop.
   const floor = language === reader.model.language ? 0 : Number.NEGATIVE_INFINITY;
   const isInLanguage = await languageFilter(reader, call.language);
-  const picker = new QuotePicker(view, reader, await interestsOf(view, reader, call), isInLanguage, floor);
-  return inSlices(items.length, ITEMS_AT_ONCE, async (start, end) =>
-    picker.pick(await passagesOfItems(view, reader, items.slice(start, end))),
-  );
+  const interests = awaitedLater(interestsOf(view, reader, call));
+  let picker: QuotePicker | undefined;
+  return inSlices(items.length, ITEMS_AT_ONCE, async (start, end) => {
+    const passages = await passagesOfItems(view, reader, items.slice(start, end));
+    picker ??= new QuotePicker(view, reader, await interests, isInLanguage, floor);
+    return picker.pick(passages);
+  });
 }

@@ -55,6 +55,12 @@ describe.each(storesUnderTest)("quotes on the $name store", (store) => {
     expect(found[0].review).toBeUndefined();
   });
 
+  test("an item that a list holds twice has the same cause both times", async () => {
+    const [first, second] = await reasons(["set-3", "set-3"], { history: ["set-0"] });
+    expect(first.items).toEqual([{ id: "set-0" }]);
+    expect([second.kind, second.items]).toEqual([first.kind, first.items]);
+  });
+
   test("nobody is quoted their own review", async () => {
     expect(await quote("red", { user: "red-author-0" })).toBeUndefined();
   });
