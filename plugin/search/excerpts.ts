@@ -35,7 +35,7 @@ function heaviest(choices: Choices, wanted: readonly WeightedTerm[]): Excerpt | 
   return best;
 }
 
-export class Excerpts {
+class Excerpts {
   private readonly cached = new LRUCache<QuotableText | string, Choices>({ maxSize: CACHED_CHARACTERS });
 
   constructor(

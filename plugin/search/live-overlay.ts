@@ -11,8 +11,8 @@ import { fieldFactor, writeImpacts } from "./match-signals.js";
 import { postingOf, QUERY_KINDS, type SearchModel, type Term } from "./model.js";
 import { codeHashes, titleHashes } from "./names.js";
 import { changePostings, emptyPostings, type Posting, postingAt, UNQUOTABLE, withoutOwnRow } from "./postings.js";
+import type { Dictionary } from "./words/dictionary.js";
 import { ItemsByKey } from "./words/items-by-key.js";
-import type { Dictionary } from "./words/lexicon.js";
 import { LiveWords } from "./words/live-words.js";
 
 /** A word that the reindex never saw is taken to be rare and telling. */

@@ -7,7 +7,7 @@ import { ItemOrder } from "../numeric/item-order.js";
 import { hasItem } from "../numeric/item-set.js";
 import type { QuantisedVector } from "../numeric/quantised.js";
 import type { Postings } from "./postings.js";
-import { Dictionary, type StoredLexicon } from "./words/lexicon.js";
+import { type Dictionary, dictionaryOf, type StoredLexicon } from "./words/dictionary.js";
 import { HOLDERS, storeWords, WordList } from "./words/word-list.js";
 
 export { ATTRIBUTE_DIMENSIONS, CATEGORY_DIMENSIONS, DIMENSIONS, QUANTISATION_STEPS } from "./kernel-constants.js";
@@ -129,5 +129,5 @@ export interface LoadedSearch {
 
 export async function loadSearch(generation: Generation): Promise<LoadedSearch> {
   const [model, lexicon] = [await generation.whole(SEARCH), await generation.whole(LEXICON)];
-  return { model, dictionary: new Dictionary(lexicon), byPopularity: new ItemOrder(model.byPopularity) };
+  return { model, dictionary: await dictionaryOf(lexicon), byPopularity: new ItemOrder(model.byPopularity) };
 }

@@ -19,16 +19,19 @@ function sizeOf(text: string): number {
   return /\p{sc=Hangul}/u.test(text) ? 2.5 * text.length : text.length;
 }
 
-export interface Compound {
+export function mayBeCompound(word: string): boolean {
+  return !/\d/.test(word) && sizeOf(word) >= 2 * SHORTEST_PART;
+}
+
+interface Compound {
   term: string;
   /** Whether the part is the compound's end, which says what kind of thing it is. */
   isHead: boolean;
 }
 
 export class Compounds {
-  private readonly terms: Set<string>;
   /** The words that could be compounds, each between line breaks. One search of this text finds a part in all. */
-  private lines?: string;
+  private readonly lines: string;
   /** That search reads all of the shop's words, so its results are kept. */
   private readonly found = new LRUCache<string, Compound[]>({
     maxSize: 100_000,
@@ -36,13 +39,13 @@ export class Compounds {
     memoMethod: (part) => [...this.wordsWith(part)],
   });
 
-  /** The shop's words, without their accents, and their terms. */
+  /** `words` are the shop's that `mayBeCompound`, without their accents. `hasTerm` says whether the shop has a term. */
   constructor(
-    private readonly words: readonly string[],
-    terms: Iterable<string>,
+    words: readonly string[],
+    private readonly hasTerm: (term: string) => boolean,
     private readonly language: string,
   ) {
-    this.terms = new Set(terms);
+    this.lines = `\n${words.join("\n")}\n`;
   }
 
   /**
@@ -51,14 +54,14 @@ export class Compounds {
    */
   containing(word: string): Compound[] {
     const term = termOf(word, this.language);
-    const isKnown = this.terms.has(term);
+    const isKnown = this.hasTerm(term);
     if (sizeOf(term) < SHORTEST_PART || (isKnown && !COMPOUNDING.includes(this.language))) return [];
     const respelt = isKnown ? term : termOf(foldUmlauts(foldAccents(word)), this.language);
     const found = [...new Set([term, respelt])].flatMap((part) => this.found.memo(part));
     if (respelt !== term) found.push({ term: respelt, isHead: true });
     found.sort((a, b) => +b.isHead - +a.isHead || a.term.length - b.term.length);
     const seen = new Set([term]);
-    const isNew = (whole: string): boolean => this.terms.has(whole) && seen.size < seen.add(whole).size;
+    const isNew = (whole: string): boolean => this.hasTerm(whole) && seen.size < seen.add(whole).size;
     return found.filter((compound) => isNew(compound.term)).slice(0, MOST_COMPOUNDS);
   }
 
@@ -73,7 +76,6 @@ export class Compounds {
   }
 
   private *wordsWith(term: string): Iterable<Compound> {
-    this.lines ??= `\n${this.words.filter((word) => sizeOf(word) >= 2 * SHORTEST_PART && !/\d/.test(word)).join("\n")}\n`;
     const { lines, language } = this;
     const isPart = (text: string): boolean =>
       text.length <= term.length + LONGEST_ENDING && termOf(text, language) === term;
@@ -99,7 +101,7 @@ export class Compounds {
   /** The word's term, if the shop has it. */
   private known(word: string): string | undefined {
     const term = sizeOf(word) >= SHORTEST_PART ? termOf(word, this.language) : "";
-    return this.terms.has(term) ? term : undefined;
+    return this.hasTerm(term) ? term : undefined;
   }
 
   private firstPart(start: string): string | undefined {

@@ -8,7 +8,8 @@ import { itemsNamed } from "../../../plugin/search/names.js";
 import { type Clause, projectQuery, type Query } from "../../../plugin/search/query.js";
 import { ENCODED_CANDIDATES } from "../../../plugin/search/rank.js";
 import type { SearchEncoder, SearchIndex } from "../../../plugin/search/search-index.js";
-import { Dictionary, Lexicon, type StoredLexicon } from "../../../plugin/search/words/lexicon.js";
+import { dictionaryOf, type StoredLexicon } from "../../../plugin/search/words/dictionary.js";
+import { Lexicon } from "../../../plugin/search/words/lexicon.js";
 import type { Space } from "../../../plugin/stores/contract/store.js";
 import { type ExactSearch, exactSearch } from "../domains/agreement.js";
 import type { Embedding } from "../domains/embedding.js";
@@ -52,7 +53,10 @@ export function readersOf(
   return { textModel, inverted: indexOf(input, textModel.requests), dense, domains: new Map() };
 }
 
-export function holdoutOf({ input, terms, lexicon, listable }: SearchDataset, textModel: TextModel): SearchHoldout {
+export async function holdoutOf(
+  { input, terms, lexicon, listable }: SearchDataset,
+  textModel: TextModel,
+): Promise<SearchHoldout> {
   const listed = new ItemSet(listable.length);
   for (let item = 0; item < listable.length; item++) listed.set(item, listable[item] > 0);
   const termNumbers = new Map<string, number>();
@@ -61,7 +65,7 @@ export function holdoutOf({ input, terms, lexicon, listable }: SearchDataset, te
     input,
     listable,
     termNumbers,
-    lexicon: new Lexicon(new Dictionary(lexicon), listed),
+    lexicon: new Lexicon(await dictionaryOf(lexicon), listed),
     ...readersOf(input, textModel),
   };
 }

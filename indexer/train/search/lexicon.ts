@@ -2,7 +2,8 @@
 
 import { groupRows } from "../../../plugin/numeric/groups.js";
 import { DESCRIPTION, OWN_FIELDS, TITLE, UNSHOWN_TEXT } from "../../../plugin/search/fields.js";
-import { MIN_REVIEWERS, type StoredLexicon } from "../../../plugin/search/words/lexicon.js";
+import type { StoredLexicon } from "../../../plugin/search/words/dictionary.js";
+import { MIN_REVIEWERS } from "../../../plugin/search/words/lexicon.js";
 import { HOLDERS, storeWords, type WordEntry } from "../../../plugin/search/words/word-list.js";
 import { foldAccents } from "../../../plugin/text/terms.js";
 import { GrowableArray } from "../../numeric/shared-arrays.js";

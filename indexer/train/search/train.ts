@@ -4,7 +4,7 @@ import { COMPARISON, spaceName } from "../../../plugin/domains/spaces.js";
 import { SINGLE_ROW } from "../../../plugin/generation/table.js";
 import { REQUEST } from "../../../plugin/search/fields.js";
 import { byKind, type Names } from "../../../plugin/search/model.js";
-import type { StoredLexicon } from "../../../plugin/search/words/lexicon.js";
+import type { StoredLexicon } from "../../../plugin/search/words/dictionary.js";
 import type { Manifest } from "../../../plugin/stores/contract/manifest.js";
 import type { Corpus } from "../../corpus/corpus.js";
 import { releaseMatrices } from "../../numeric/matrices.js";
@@ -38,7 +38,7 @@ function countWords(job: {
   return { ...counted, lexicon: builder.build(words, job.synonyms), names: namesOf(counted, job.codes) };
 }
 
-export const countWordsTask = defineTask(import.meta.url, countWords);
+const countWordsTask = defineTask(import.meta.url, countWords);
 
 function fitText(input: SearchInput): { textModel: TextModel; neighbours: TextNeighbours } {
   const { collection, requests, seed } = input;
@@ -46,7 +46,7 @@ function fitText(input: SearchInput): { textModel: TextModel; neighbours: TextNe
   return { textModel, neighbours: nearestNeighbours(textModel.overall, collection.itemCount, seededRandom(seed)) };
 }
 
-export const fitTextTask = defineTask(import.meta.url, fitText);
+const fitTextTask = defineTask(import.meta.url, fitText);
 
 function embedDomains(input: SearchInput): Embedding[] {
   const { collection, catalogue, requests, seed } = input;
@@ -59,7 +59,7 @@ function embedDomains(input: SearchInput): Embedding[] {
   return embeddings;
 }
 
-export const embedDomainsTask = defineTask(import.meta.url, embedDomains);
+const embedDomainsTask = defineTask(import.meta.url, embedDomains);
 
 /** Both steps run the code that serves, so one thread takes them. `domains` is absent without requests to learn from. */
 async function learnWeights(job: {
@@ -70,7 +70,7 @@ async function learnWeights(job: {
   taught?: Record<string, number>;
 }): Promise<Learned & { madeUp: number }> {
   const { dataset, textModel, domains, taught } = job;
-  const whole = holdoutOf(dataset, textModel);
+  const whole = await holdoutOf(dataset, textModel);
   const own = await learnFromOwnText(whole);
   const start = byKind((kind) =>
     withNamed(kind === "short" ? own.weights : FIXED_WEIGHTS.long, dataset.input.collection.fields, taught),
@@ -79,7 +79,7 @@ async function learnWeights(job: {
   return { ...learned, madeUp: own.examples };
 }
 
-export const learnWeightsTask = defineTask(import.meta.url, learnWeights);
+const learnWeightsTask = defineTask(import.meta.url, learnWeights);
 
 export type TrainedSearch = Trained & { domains: Manifest["domains"] };
 

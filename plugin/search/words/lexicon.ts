@@ -2,55 +2,16 @@
 // has it in its title, description or public attributes, or two different customers' reviews of listed items have it.
 // The words of requests are never here.
 
-import type { RowGroups } from "../../numeric/groups.js";
 import type { ItemSet } from "../../numeric/item-set.js";
 import { topIndexes } from "../../numeric/top-k.js";
-import { Compounds } from "../../text/compounds.js";
 import { memoised } from "../../text/memoised.js";
+import type { Dictionary } from "./dictionary.js";
 import { LiveWords } from "./live-words.js";
-import { parseSynonyms, type Synonyms } from "./synonyms.js";
-import { itemsWithPhrase, StoredTitles, type Titles } from "./titles.js";
-import { HOLDERS, type StoredWords, WordList } from "./word-list.js";
+import { itemsWithPhrase, type Titles } from "./titles.js";
+import { HOLDERS, type WordList } from "./word-list.js";
 
 export const MIN_REVIEWERS = 2;
 const MOST_COMPLETIONS = 100;
-
-export interface StoredLexicon {
-  language: string;
-  /** Their holders are items. */
-  catalogue: StoredWords;
-  /** The words that only reviews have. Their holders are reviews, each by another customer. */
-  reviews: StoredWords;
-  /** The item of each of those holders, in the same layout. */
-  reviewedItems: Int32Array;
-  /** For each item, the indexes in `catalogue` of its title's words. */
-  titles: RowGroups;
-  /** In the format of Solr's synonym files. */
-  synonyms: string;
-}
-
-/** A stored lexicon with the look-up structures that are built once for a generation. */
-export class Dictionary {
-  readonly language: string;
-  readonly catalogue: WordList;
-  readonly reviews: WordList;
-  readonly titles: Titles;
-  readonly compounds: Compounds;
-  readonly synonyms: Synonyms;
-
-  constructor(readonly stored: StoredLexicon) {
-    this.language = stored.language;
-    this.catalogue = new WordList(stored.catalogue);
-    this.reviews = new WordList(stored.reviews);
-    this.titles = new StoredTitles(stored.titles, this.catalogue.size);
-    this.compounds = new Compounds(
-      [...stored.catalogue.folded, ...stored.reviews.folded],
-      [...stored.catalogue.terms, ...stored.reviews.terms],
-      stored.language,
-    );
-    this.synonyms = parseSynonyms(stored.synonyms, stored.language);
-  }
-}
 
 export interface Word {
   /** What titles hold. */
@@ -171,12 +132,10 @@ export class Lexicon {
 
   /** Whether enough reviews of listed items still have this one of the reviews' words. */
   private isReviewed(index: number): boolean {
-    const { reviews, stored } = this.dictionary;
+    const { reviews, reviewedItems } = this.dictionary;
     const standing = reviews
       .holdersOf(index)
-      .filter(
-        (review, at) => !this.hiddenReviews.has(review) && this.listed.has(stored.reviewedItems[HOLDERS * index + at]),
-      );
+      .filter((review, at) => !this.hiddenReviews.has(review) && this.listed.has(reviewedItems[HOLDERS * index + at]));
     return standing.length >= MIN_REVIEWERS;
   }
 }

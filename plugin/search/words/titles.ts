@@ -1,10 +1,12 @@
 // Every title as a sequence of word numbers, and for each word the items that have it in their title. Both are in
 // memory, so a short query can try many spellings and look at word order without reading from the store.
 
-import { groupRows, type RowGroups, rowsOf } from "../../numeric/groups.js";
+import { inSlices } from "../../common/async.js";
+import { type RowGroups, rowsOf } from "../../numeric/groups.js";
 import { hasItem, ItemSet } from "../../numeric/item-set.js";
 
 const NONE = new Int32Array();
+const TITLES_AT_ONCE = 5_000;
 
 export interface Titles {
   wordsOf(item: number): Int32Array;
@@ -54,38 +56,42 @@ export function itemsWithPhrase(titles: Titles, words: readonly number[], itemCo
   return new Int32Array(found);
 }
 
-export class StoredTitles implements Titles {
-  private readonly postings: RowGroups;
-  /** By word. A common word always gives the same list, so that its bits are made once. */
-  private readonly common = new Map<number, Int32Array>();
-
-  /** `titles` has a group of word numbers for each item. */
-  constructor(
-    private readonly titles: RowGroups,
-    wordCount: number,
-  ) {
-    const { starts, rows } = titles;
-    const [words, items] = [rows.slice(), new Int32Array(rows.length)];
-    const lastItem = new Int32Array(wordCount).fill(-1);
-    for (let item = 0; item + 1 < starts.length; item++) {
+/** Calls `visit` once for each different word of each title, in the order of the items, and yields on the way. */
+async function eachTitleWord(
+  { starts, rows }: RowGroups,
+  wordCount: number,
+  visit: (word: number, item: number) => void,
+): Promise<void> {
+  const lastItem = new Int32Array(wordCount).fill(-1);
+  await inSlices(starts.length - 1, TITLES_AT_ONCE, (first, end) => {
+    for (let item = first; item < end; item++) {
       for (let at = starts[item]; at < starts[item + 1]; at++) {
-        if (lastItem[rows[at]] === item) words[at] = -1;
-        lastItem[rows[at]] = items[at] = item;
+        if (lastItem[rows[at]] !== item) visit(rows[at], item);
+        lastItem[rows[at]] = item;
       }
     }
-    const groups = groupRows(words, wordCount);
-    for (let at = 0; at < groups.rows.length; at++) groups.rows[at] = items[groups.rows[at]];
-    this.postings = groups;
-  }
+    return [];
+  });
+}
 
-  wordsOf(item: number): Int32Array {
-    return item + 1 < this.titles.starts.length ? rowsOf(this.titles, item) : NONE;
-  }
-
-  itemsWith(word: number): Int32Array {
-    if (word + 1 >= this.postings.starts.length) return NONE;
-    const items = this.common.get(word) ?? rowsOf(this.postings, word);
-    if (items.length >= COMMON.items) this.common.set(word, items);
-    return items;
-  }
+/** `titles` has a group of word numbers for each item. */
+export async function indexTitles(titles: RowGroups, wordCount: number): Promise<Titles> {
+  const starts = new Int32Array(wordCount + 1);
+  await eachTitleWord(titles, wordCount, (word) => starts[word + 1]++);
+  for (let word = 0; word < wordCount; word++) starts[word + 1] += starts[word];
+  const [next, rows] = [starts.slice(), new Int32Array(starts[wordCount])];
+  await eachTitleWord(titles, wordCount, (word, item) => {
+    rows[next[word]++] = item;
+  });
+  // A common word always gives the same list, so that its bits are made once.
+  const common = new Map<number, Int32Array>();
+  return {
+    wordsOf: (item) => (item + 1 < titles.starts.length ? rowsOf(titles, item) : NONE),
+    itemsWith(word) {
+      if (word >= wordCount) return NONE;
+      const items = common.get(word) ?? rows.subarray(starts[word], starts[word + 1]);
+      if (items.length >= COMMON.items) common.set(word, items);
+      return items;
+    },
+  };
 }

@@ -91,17 +91,10 @@ export function editDistance(a: string, b: string, most: number): number {
 }
 
 export class WordList {
-  /** For each length of word: pairs of a signature and an index. */
-  private readonly byLength: Int32Array[];
+  /** For each length of word that has been searched: pairs of a signature and an index. */
+  private readonly byLength = new Map<number, Int32Array>();
 
-  constructor(readonly stored: StoredWords) {
-    const pairs: number[][] = [];
-    stored.folded.forEach((word, index) => {
-      pairs[word.length] ??= [];
-      pairs[word.length].push(signature(word), index);
-    });
-    this.byLength = pairs.map((each) => Int32Array.from(each));
-  }
+  constructor(readonly stored: StoredWords) {}
 
   get size(): number {
     return this.stored.folded.length;
@@ -139,9 +132,9 @@ export class WordList {
     const own = signature(folded);
     const found: number[] = [];
     for (let length = folded.length - edits; length <= folded.length + edits; length++) {
-      const pairs = this.byLength[length];
+      const pairs = this.ofLength(length);
       const bits = 2 * edits - Math.abs(length - folded.length);
-      for (let at = 0; pairs && at < pairs.length; at += 2) {
+      for (let at = 0; at < pairs.length; at += 2) {
         if (bitCount(own ^ pairs[at]) > bits) continue;
         if (editDistance(folded, this.stored.folded[pairs[at + 1]], edits) <= edits) found.push(pairs[at + 1]);
       }
@@ -154,5 +147,17 @@ export class WordList {
     const found: number[] = [];
     for (let at = HOLDERS * index; at < HOLDERS * (index + 1) && holders[at] >= 0; at++) found.push(holders[at]);
     return found;
+  }
+
+  private ofLength(length: number): Int32Array {
+    const known = this.byLength.get(length);
+    if (known) return known;
+    const { folded } = this.stored;
+    const found: number[] = [];
+    for (let index = 0; index < folded.length; index++)
+      if (folded[index].length === length) found.push(signature(folded[index]), index);
+    const pairs = new Int32Array(found);
+    this.byLength.set(length, pairs);
+    return pairs;
   }
 }
