@@ -25,7 +25,8 @@ const UNFIT = new RegExp(
     .join("|"),
   "u",
 );
-const ADDITION = /^(?:In addition|On top of|As (?:for|I said)|For (?:example|instance))|\btoo\W{0,3}$/;
+const ADDITION =
+  /^(?:In addition|On (?:top of|a \w+ note)|If (?:that|so)|As (?:for|I said)|For (?:example|instance))|\btoo\W{0,3}$/;
 
 export interface Sentence extends TextSpan {
   words: Word[];
@@ -51,7 +52,7 @@ export function isPresentable({ text, words }: Sentence): boolean {
 
 /** Whether a passage can start with this sentence. */
 export function standsAlone({ text, words }: Sentence): boolean {
-  return words.length > 0 && !CONTINUATIONS.has(words[0].text) && !ADDITION.test(text);
+  return words.length > 0 && !words[0].isReservation && !CONTINUATIONS.has(words[0].text) && !ADDITION.test(text);
 }
 
 /** Whether a sentence tells of the product, as "The lid locks with a twist" does, and not of its buyer. */

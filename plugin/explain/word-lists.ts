@@ -64,14 +64,14 @@ export const STOP_WORDS = words(`
   those three through to too two up us very was way we were what when where which while who why will with would yet you
   you'll you're your`);
 
-/** Phrases about the order, a passing offer, what the reviewer was after, another product, hearsay, or a chore. */
+/** Phrases about the order, a passing offer, what the reviewer was after, another product, hearsay, a wish or a chore. */
 export const OFF_TOPIC = new RegExp(
   String.raw`\b(?:${[
     "[io]n time|(?:came|got it|received(?: it)?) (?:fast|quick|prompt|within|today)|(?:customer|fast|quick|speedy) service|good condition",
     "(?:fast|quick) ship|took (?:\\w+ ){1,2}(?:days|weeks)|needs to",
     String.raw`on sale|sale price|(?:lighte?n?ing|daily) deal|deals? of the|black friday|prime day|cash ?back|\d+% (?:off|back)`,
     String.raw`went to|I (?:just )?(?:needed|wanted) (?:an?|to|some\w*)\b|(?:was|been) looking|I also (?:have|tried|use|got|bought|own)|(?:was|been) told|s?he sa(?:ys|id)`,
-    "(?:much|nothing) to say|I say|you (?:will |do )?(?:need|have) to",
+    "would (?:have been|be) (?:nice|better)|even if|(?:much|nothing) to say|I say|you (?:will |do )?(?:need|have) to",
   ].join("|")})`,
   "i",
 );
@@ -90,7 +90,7 @@ export const NOT_ASPECTS = words(`
   aunt brother dad daughter friend friends grand granddaughter grandson husband mom nephew niece received sister son wife`);
 
 /** They set the tone of a sentence, but make no highlight: "feels okay", "worth upgrading". */
-export const NOT_OPINIONS = words("glad meh ok okay worth");
+export const NOT_OPINIONS = words("glad happy meh ok okay worth");
 /** After a negation, they are a whole complaint: "doesn't fit", "not sturdy". */
 export const FAILURES = words(`
   accurate charge comfortable connect durable fit fits function hold last reliable secure stable stick sturdy work worked

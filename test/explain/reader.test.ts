@@ -43,6 +43,7 @@ test.each([
   ["adds to what came before", "The steel lid on the kettle is great too."],
   ["is what the reviewer was after", "I was looking for a sturdy kettle for camping."],
   ["has two blemishes", "great steel kettle... boils water in a minute"],
+  ["wishes for more", "It would have been nice to have a steel lid."],
   ["asks", "Who would want a better kettle than this steel one?"],
   ["trails off", "A great kettle for anyone who likes to ..."],
   ["holds a contact", "Great kettle, write to jo@example.com for photos."],

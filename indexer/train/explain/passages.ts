@@ -19,7 +19,7 @@ const MOST_REVIEWS = 300;
 const REVIEW_BUDGET = 250_000;
 const READ = { fewest: 6, most: 100 };
 /** An item keeps so many passages for each review, between the fewest and the most. */
-const KEPT = { perReview: 3, fewest: 12, most: 96 };
+const KEPT = { perReview: 3, fewest: 12, most: 48 };
 /** So many of those are the best for anybody, each from another review, so that some outlast deletions. */
 const GENERAL = 8;
 /** About the weight of its main term in the vector of a user with one concern. */
