@@ -1,9 +1,14 @@
 import { expect, it } from "vitest";
-import { seededRandom } from "../../indexer/numeric/random.js";
+import { permutation, seededRandom } from "../../indexer/numeric/random.js";
 import { SharedBytes } from "../../indexer/numeric/shared-arrays.js";
+import { arrange } from "../../indexer/train/recommend/interactions.js";
+import { describeItems } from "../../indexer/train/recommend/item-features.js";
+import { rowAt } from "../../indexer/train/recommend/link-rows.js";
+import { Links } from "../../indexer/train/recommend/links.js";
 import { logOf } from "../../indexer/train/recommend/log.js";
 import { Network } from "../../indexer/train/recommend/network.js";
 import { packExample, STEPS } from "../../indexer/train/recommend/packed-examples.js";
+import { titleNeighbours } from "../../indexer/train/recommend/titles.js";
 import { UNITS } from "../../plugin/recommend/kernel-constants.js";
 import { INTERACTION } from "../../plugin/users/history.js";
 
@@ -53,4 +58,21 @@ it.each([
   expect(itemsOf(INTERACTION.review)).toEqual([7]);
   expect(itemsOf(INTERACTION.view).length).toBeCloseTo(100, -1);
   for (const item of itemsOf(INTERACTION.view)) expect(Math.abs(item - firstView - 55)).toBeLessThan(60);
+});
+
+it.each([1, 2, 3])("finds an item's links alike, whether it is asked for alone or with all (seed %i)", (seed) => {
+  const random = seededRandom(seed);
+  const [itemCount, draw] = [150, (count) => Int32Array.from({ length: 900 }, () => count * random())];
+  const none = new Int32Array(900).fill(-1);
+  const type = Uint8Array.from(draw(10), (value) => (value === 0 ? INTERACTION.purchase : INTERACTION.view));
+  const events = { user: none, session: draw(200), order: none, item: draw(itemCount), type, time: draw(1e9) };
+  const shop = { userCount: 0, sessionCount: 200, orderCount: 0, itemCount, mentions: new Int32Array(itemCount) };
+  const interactions = arrange(logOf({ ...shop, events, reviews: { user: [], item: [], time: [] } }));
+  const title = titleNeighbours(Array.from({ length: itemCount }, (_, item) => `brand${item % 30} kind${item % 7}`));
+  const linksOf = () => new Links(interactions, describeItems(interactions), { title, text: title });
+  const [all, lazy] = [linksOf().all(), linksOf()];
+  for (const item of permutation(itemCount, random).subarray(0, 20)) {
+    expect(all.sizes[item]).toBeGreaterThan(10);
+    expect(lazy.of(item)).toEqual(rowAt(all, item));
+  }
 });

@@ -54,16 +54,18 @@ export interface TablesJob {
   alike: Alike;
   /** A 1 for each item of the catalogue. */
   listed: Uint8Array;
+  /** How many days of sales to keep. */
+  salesDays: number;
 }
 
 /** Builds the tables that are served, with no row hidden. */
-export function fitTables({ interactions, items, alike, listed }: TablesJob): {
+export function fitTables({ interactions, items, alike, listed, salesDays }: TablesJob): {
   links: LinkRows;
   trends: Trends;
   sales: Map<number, DaySales>;
 } {
   const links = new Links(interactions, items, alike, listed).all();
-  return { links, trends: findTrends(interactions), sales: dailySales(interactions) };
+  return { links, trends: findTrends(interactions), sales: dailySales(interactions, salesDays) };
 }
 
 export const fitTablesTask = defineTask(import.meta.url, fitTables);

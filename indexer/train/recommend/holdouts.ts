@@ -77,7 +77,7 @@ function holdOutLast(interactions: Interactions, users: Int32Array, depth: numbe
 function cutOffsOf({ time, inputDay, type, weight }: Interactions): (share: number) => CutOff {
   // A crawl could otherwise fill a whole period.
   const usual = (valueAt: (row: number) => number): Float64Array =>
-    evenSample(time.length, (row) => (weight[row] >= LEAST_USUAL_WEIGHT ? valueAt(row) : Number.NaN)).sort();
+    evenSample(time.length, (row) => (weight[row] >= LEAST_USUAL_WEIGHT ? valueAt(row) : Number.NaN));
   const times = [
     usual((row) => time[row]),
     usual((row) => (type[row] === INTERACTION.review ? Number.NaN : time[row])),

@@ -147,7 +147,7 @@ function plausibleTimes(time: Float64Array): Float64Array {
   const tomorrow = Date.now() + DAY_MS;
   const clock = dates[dates.length >> 1] > tomorrow ? Number.POSITIVE_INFINITY : tomorrow;
   const past = dates.filter((date) => date <= clock);
-  const horizon = Math.min(clock, past[Math.floor(0.99 * (past.length - 1))] + 365 * DAY_MS);
+  const horizon = Math.min(clock, (past[Math.floor(0.99 * (past.length - 1))] ?? clock) + 365 * DAY_MS);
   const plausible = time.slice();
   for (let row = 0; row < time.length; row++) if (time[row] > horizon) plausible[row] = Number.NaN;
   return plausible;

@@ -1,9 +1,9 @@
 // Trains the ranking network: scores = relu(rows × W) · v, where `weights` holds v and then W, in floats.
-// Both matrix products round their operands to 16 bits, since one instruction then multiplies and adds twice as many.
+// Both matrix products round their operands to 16 bits, which makes them twice as fast.
 
-import { UNITS } from "../../../plugin/recommend/kernel-constants";
 import { float, int, setFloat } from "../../../plugin/wasm/arrays.as";
 import { addTo, exp2, mulAdd, sumLanes } from "../../../plugin/wasm/lanes.as";
+import { interleave, LAYER, multiply } from "./products.as";
 
 /** Each laid out alike: the weights, what they decay to, their gradient, and Adam's two moments. */
 export let weights: usize = 0;
@@ -27,11 +27,6 @@ export let pairedSlopes: usize = 0;
 export let hidden: usize = 0;
 export let scores: usize = 0;
 
-/** The bytes in a row of the hidden layer. */
-const LAYER = 4 * UNITS;
-/** How many steps of a 16-bit weight or slope make 1. */
-const ONE: f32 = 2048;
-
 /** How many features are read, the same rounded up to a multiple of 8, and what one step of their bytes is worth. */
 let features = 0;
 let width = 0;
@@ -49,70 +44,6 @@ export function narrow(count: i32, wideWidth: i32, start: usize): void {
   for (let row = 0, from = wideRows, to = examples + start; row < count; row++, from += wideWidth, to += width) {
     for (let feature = 0, end = features; feature < end; feature++)
       store<u8>(to + feature, load<u8>(from + int(read, feature)));
-  }
-}
-
-function dotAdd(a: v128, b: v128, sums: v128): v128 {
-  return i32x4.add(i32x4.dot_i16x8_s(a, b), sums);
-}
-
-function addUnits(out: usize, first: v128, second: v128, third: v128, fourth: v128): void {
-  const scale = f32x4.splat(byteStep / ONE);
-  addTo(out, f32x4.mul(f32x4.convert_i32x4_s(first), scale));
-  addTo(out + 16, f32x4.mul(f32x4.convert_i32x4_s(second), scale));
-  addTo(out + 32, f32x4.mul(f32x4.convert_i32x4_s(third), scale));
-  addTo(out + 48, f32x4.mul(f32x4.convert_i32x4_s(fourth), scale));
-}
-
-/**
- * out += a × b for 16 units, where the pair a[i][k] is at i × outer + k × inner bytes. Two rows at a time share
- * their loads of b, so an odd last row is followed by a spare one.
- */
-function multiply(a: usize, outer: i32, count: i32, inner: i32, length: i32, b: usize, out: usize): void {
-  for (let row = 0; row < count; row += 2, a += 2 * outer, out += 2 * LAYER) {
-    let first = i32x4.splat(0);
-    let second = first;
-    let third = first;
-    let fourth = first;
-    let fifth = first;
-    let sixth = first;
-    let seventh = first;
-    let eighth = first;
-    for (let left = a, right = b, end = b + LAYER * length; right < end; left += inner, right += LAYER) {
-      const upper = v128.load32_splat(left);
-      const lower = v128.load32_splat(left + outer);
-      let units = v128.load(right);
-      first = dotAdd(upper, units, first);
-      fifth = dotAdd(lower, units, fifth);
-      units = v128.load(right, 16);
-      second = dotAdd(upper, units, second);
-      sixth = dotAdd(lower, units, sixth);
-      units = v128.load(right, 32);
-      third = dotAdd(upper, units, third);
-      seventh = dotAdd(lower, units, seventh);
-      units = v128.load(right, 48);
-      fourth = dotAdd(upper, units, fourth);
-      eighth = dotAdd(lower, units, eighth);
-    }
-    inline.always(addUnits(out, first, second, third, fourth));
-    inline.always(addUnits(out + LAYER, fifth, sixth, seventh, eighth));
-  }
-}
-
-/** Four floats in steps of one over `ONE`, in the low half of each lane. Adding 1.5 × 2²³ rounds a float to there. */
-function rounded(values: v128): v128 {
-  const held = f32x4.pmin(f32x4.pmax(values, f32x4.splat(-15)), f32x4.splat(15));
-  return mulAdd(held, f32x4.splat(ONE), f32x4.splat(12582912));
-}
-
-/** Rounds `count` pairs of rows of `UNITS` floats to 16 bits, and interleaves each pair. */
-function interleave(from: usize, count: i32, to: usize): void {
-  for (const end = to + count * LAYER; to < end; from += 2 * LAYER, to += LAYER) {
-    for (let at = 0; at < LAYER; at += 16) {
-      const upper = inline.always(rounded(v128.load(from + at)));
-      const lower = inline.always(rounded(v128.load(from + at, LAYER)));
-      v128.store(to + at, v128.shuffle<i16>(upper, i32x4.shl(lower, 16), 0, 9, 2, 11, 4, 13, 6, 15));
-    }
   }
 }
 
@@ -147,8 +78,7 @@ function passing(inputs: v128, at: i32): v128 {
 export function forward(start: usize, count: i32): void {
   decode(examples + start, count);
   memory.fill(hidden, 0, (count + 1) * LAYER);
-  for (let at = 0; at < LAYER; at += 64)
-    multiply(rows, 2 * width, count, 4, width / 2, pairedWeights + at, hidden + at);
+  multiply(rows, byteStep, 2 * width, count, 4, width / 2, pairedWeights, hidden);
   for (let row = 0, own = hidden; row < count; row++, own += LAYER) {
     let sum = f32x4.splat(0);
     for (let at = 0; at < LAYER; at += 16) {
@@ -194,8 +124,7 @@ export function addGradient(start: usize, count: i32): void {
   memory.fill(hidden + count * LAYER, 0, LAYER);
   const rowPairs = (count + 1) >> 1;
   interleave(hidden, rowPairs, pairedSlopes);
-  for (let at = 0; at < LAYER; at += 64)
-    multiply(pairedRows, 4, width, 4 * width, rowPairs, pairedSlopes + at, gradient + LAYER + at);
+  multiply(pairedRows, byteStep, 4, width, 4 * width, rowPairs, pairedSlopes, gradient + LAYER);
 }
 
 /** Arithmetic on subnormal numbers is slow, and what has no gradient would decay into them. */

@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import { MOST_TRENDING_DAYS } from "../../../plugin/api/recommend.js";
 import { SINGLE_ROW } from "../../../plugin/generation/table.js";
 import { type ItemLinks, LINKS, type ListName, RANKING, SALES, TRENDS } from "../../../plugin/recommend/model.js";
 import { DESCRIPTION, OWN_FIELDS, ownTexts } from "../../../plugin/search/fields.js";
@@ -53,7 +54,7 @@ export async function trainRanking(
   const [next, cart, { links, trends, sales }] = await Promise.all([
     fit("next"),
     training.cart.length >= FEW_EXAMPLES ? fit("cart") : undefined,
-    workers.run(fitTablesTask, { interactions, items, alike, listed }),
+    workers.run(fitTablesTask, { interactions, items, alike, listed, salesDays: MOST_TRENDING_DAYS }),
   ]);
   const networks = { next: next.weights, ...(cart && { cart: cart.weights }) };
   const examples = { next: training.next.length, cart: training.cart.length };

@@ -1,4 +1,3 @@
-import { MOST_TRENDING_DAYS } from "../../../plugin/api/recommend.js";
 import { groupRows, type RowGroups, rowsOf } from "../../../plugin/numeric/groups.js";
 import { type DaySales, type ItemLinks, SALES_WEIGHTS } from "../../../plugin/recommend/model.js";
 import { loadKernelWith } from "../../../plugin/wasm/load.js";
@@ -53,23 +52,18 @@ export function findTrends({ day, item, weight, itemCount }: Interactions): Tren
   return { rowOfDay: new Map(days.map((value, row) => [value, row])), rows };
 }
 
-/** What sold on each of the latest days. A dislike is no sale. */
-export function dailySales({
-  itemCount,
-  day,
-  item,
-  type,
-  weight,
-  rating,
-  middle,
-}: Interactions): Map<number, DaySales> {
-  const first = latestOf(day) - MOST_TRENDING_DAYS + 1;
+/** What sold on each of the latest `dayCount` days. A dislike is no sale. */
+export function dailySales(
+  { itemCount, day, item, type, weight, rating, middle }: Interactions,
+  dayCount: number,
+): Map<number, DaySales> {
+  const first = latestOf(day) - dayCount + 1;
   const offsets = new Int32Array(day.length);
   for (let row = 0; row < day.length; row++)
     offsets[row] = day[row] >= first && !(rating[row] < middle) ? day[row] - first : -1;
-  const byDay = groupRows(offsets, MOST_TRENDING_DAYS);
+  const byDay = groupRows(offsets, dayCount);
   const [days, sums] = [new Map<number, DaySales>(), new Float64Array(itemCount)];
-  for (let offset = 0; offset < MOST_TRENDING_DAYS; offset++) {
+  for (let offset = 0; offset < dayCount; offset++) {
     const sold: number[] = [];
     for (const row of rowsOf(byDay, offset)) {
       if (sums[item[row]] === 0) sold.push(item[row]);

@@ -30,8 +30,11 @@ export function hideLast(
 
 /** The time at which the latest `share` of the dated rows start. Infinite where there are none. */
 export function cutOffOf(time: Float32Array | Float64Array, share: number): number {
-  const dates = time.filter(Number.isFinite).sort();
-  return dates[Math.floor((1 - share) * dates.length)] ?? Number.POSITIVE_INFINITY;
+  // NaN sorts last.
+  const dates = time.toSorted();
+  let dated = dates.length;
+  while (dated > 0 && Number.isNaN(dates[dated - 1])) dated--;
+  return dated > 0 ? dates[Math.floor((1 - share) * dated)] : Number.POSITIVE_INFINITY;
 }
 
 /** A date cut-off: a 1 for each row in the latest `share` of the dated ones. */
