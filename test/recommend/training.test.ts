@@ -32,15 +32,14 @@ it("follows the gradient that finite differences give", () => {
     const total = odds.reduce((sum, value) => sum + value);
     return -example.weights.reduce((sum, weight, index) => sum + weight * Math.log(odds[index] / total), 0);
   };
-  // Rounding to 16 bits leaves these as they are.
-  const weights = Array.from({ length: (names.length + 1) * UNITS }, () => Math.round(1024 * (random() - 0.5)) / 1024);
+  const weights = Array.from({ length: (names.length + 1) * UNITS }, () => Math.fround(random() - 0.5));
   arrays.weights.set(weights);
   run.roundWeights();
-  expect([...network.score(bytes)]).toEqual(rows.map((row) => expect.closeTo(scoreOf(weights, row), 4)));
+  expect([...network.score(bytes)]).toEqual(rows.map((row) => expect.closeTo(scoreOf(weights, row), 3)));
   run.addGradient(0, rows.length);
   weights.forEach((weight, at) => {
     const slope = (loss(weights.with(at, weight + 1e-6)) - loss(weights.with(at, weight - 1e-6))) / 2e-6;
-    expect(Math.abs(arrays.gradient[at] - slope)).toBeLessThan(1e-3);
+    expect(Math.abs(arrays.gradient[at] - slope)).toBeLessThan(2e-4);
   });
 });
 

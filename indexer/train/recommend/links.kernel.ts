@@ -13,8 +13,6 @@ export { addresses, blends, chosen, met, rowItems, rowStrengths, sums } from "./
 
 /** Rows further apart in one history are not paired, which keeps the work linear. */
 const WINDOW = 25;
-/** The same for the strongest links that hops follow, which the nearest rows decide. */
-const HOP_WINDOW = 8;
 /** How many neighbours by text a hop goes through. */
 const TEXT_HOPS = 8;
 
@@ -124,7 +122,7 @@ function blendAndWrite(item: i32, width: i32, prefers: bool): i32 {
 function findNearest(item: i32): void {
   const row = nearestOf(item);
   if (load<usize>(row)) return;
-  walkWindows<PairCounter>(item, HOP_WINDOW);
+  walkWindows<PairCounter>(item, WINDOW);
   const kept = blendAndWrite(item, HOP_WIDTH, false);
   store<usize>(row, row + 4 + 8 * kept);
   for (let link = 0; link < kept; link++) {

@@ -31,6 +31,8 @@ export let scores: usize = 0;
 let features = 0;
 let width = 0;
 let byteStep: f32 = 0;
+/** What one step of `pairedWeights` is worth. */
+let weightStep: f32 = 0;
 
 export function configure(featureCount: i32, paddedCount: i32, step: f32): void {
   features = featureCount;
@@ -49,7 +51,7 @@ export function narrow(count: i32, wideWidth: i32, start: usize): void {
 
 /** To be called after the weights were written. */
 export function roundWeights(): void {
-  interleave(weights + LAYER, width / 2, pairedWeights);
+  weightStep = interleave(weights + LAYER, width / 2, pairedWeights);
 }
 
 function decode(bytes: usize, count: i32): void {
@@ -78,7 +80,8 @@ function passing(inputs: v128, at: i32): v128 {
 export function forward(start: usize, count: i32): void {
   decode(examples + start, count);
   memory.fill(hidden, 0, (count + 1) * LAYER);
-  multiply(rows, byteStep, 2 * width, count, 4, width / 2, pairedWeights, hidden);
+  for (let at = 0; at < LAYER; at += 64)
+    multiply(rows, byteStep * weightStep, 2 * width, count, 4, width / 2, pairedWeights + at, hidden + at);
   for (let row = 0, own = hidden; row < count; row++, own += LAYER) {
     let sum = f32x4.splat(0);
     for (let at = 0; at < LAYER; at += 16) {
@@ -123,8 +126,9 @@ export function addGradient(start: usize, count: i32): void {
   // The spare row has no slope.
   memory.fill(hidden + count * LAYER, 0, LAYER);
   const rowPairs = (count + 1) >> 1;
-  interleave(hidden, rowPairs, pairedSlopes);
-  multiply(pairedRows, byteStep, 4, width, 4 * width, rowPairs, pairedSlopes, gradient + LAYER);
+  const step = byteStep * interleave(hidden, rowPairs, pairedSlopes);
+  for (let at = 0; at < LAYER; at += 64)
+    multiply(pairedRows, step, 4, width, 4 * width, rowPairs, pairedSlopes + at, gradient + LAYER + at);
 }
 
 /** Arithmetic on subnormal numbers is slow, and what has no gradient would decay into them. */
