@@ -47,14 +47,14 @@ export async function readChecksummed<Content>(source: StoreFile): Promise<Conte
 }
 
 export function parseChecksummed<Content>(source: StoreFile, text: string): Content {
-  let sealed: { format: number; checksum: number; content: Content };
+  let parsed: { format: number; checksum: number; content: Content };
   try {
-    sealed = JSON.parse(text);
+    parsed = JSON.parse(text);
   } catch {
     throw damaged(source, "is not JSON");
   }
-  if (!Number.isInteger(sealed?.format) || sealed.format < 1) throw damaged(source, "states no format");
-  requireKnownFormat(sealed.format, `${source.subject} (${source.path})`);
-  if (sealed.checksum !== crc32(JSON.stringify(sealed.content ?? null))) throw damaged(source);
-  return sealed.content;
+  if (!Number.isInteger(parsed?.format) || parsed.format < 1) throw damaged(source, "states no format");
+  requireKnownFormat(parsed.format, `${source.subject} (${source.path})`);
+  if (parsed.checksum !== crc32(JSON.stringify(parsed.content ?? null))) throw damaged(source);
+  return parsed.content;
 }

@@ -35,7 +35,7 @@ export class SqliteFile<Statements> {
   private waiting?: { commands: Command[]; done: Promise<void> };
   private rowsWritten = 0;
   private thread?: WriterThread;
-  private seen = { inode: undefined as number | undefined, until: 0 };
+  private seen: { inode?: number; until: number } = { until: 0 };
 
   /**
    * `setUp` makes or upgrades the tables, given the file's format (0 for a new one), and prepares the statements.
@@ -92,7 +92,8 @@ export class SqliteFile<Statements> {
 
   private async commit(commands: Command[]): Promise<void> {
     for (const [, rows] of commands) this.rowsWritten += rows.length;
-    this.inode();
+    // A write always looks whether the file is still there.
+    this.seen.until = 0;
     await this.use(({ transact, copyOf }) => {
       if (copyOf || this.rowsWritten <= ROWS_WITHOUT_THREAD) return transact(commands);
       this.thread ??= new WriterThread(this.file.path);
@@ -175,12 +176,13 @@ export class SqliteFile<Statements> {
   }
 
   private inode(): number | undefined {
+    const seen: typeof this.seen = { until: performance.now() + this.lookMs };
     try {
-      const until = performance.now() + this.lookMs;
-      this.seen = { until, inode: statSync(this.file.path, { throwIfNoEntry: false })?.ino };
-      return this.seen.inode;
+      seen.inode = statSync(this.file.path).ino;
     } catch (error) {
-      throw explained(error, dirname(this.file.path));
+      if (codeOf(error) !== "ENOENT") throw explained(error, dirname(this.file.path));
     }
+    this.seen = seen;
+    return seen.inode;
   }
 }
