@@ -3,7 +3,8 @@
 
 import { LRUCache } from "lru-cache";
 import { LONGEST_QUOTE } from "../explain/presentable.js";
-import { loadPassageReader, type PassageReader, type QuotableText } from "../explain/reader.js";
+import { loadPassageReader, type PassageReader } from "../explain/reader.js";
+import type { QuotableText } from "../explain/sentence-reader.js";
 import { excerptsOf } from "../explain/sentences.js";
 import type { Generation } from "../generation/generation.js";
 import { termsOf } from "../text/terms.js";

@@ -34,7 +34,6 @@ function reviewWords(
   count: number,
   random: Random,
 ): string[] {
-  if (count === 0) return [];
   const { columns, row } = locate(input.collection, text);
   const words = new Set(columns.flatMap((column) => tokenize(withoutContacts(textAt(column, row).slice(0, 2_000)))));
   const { weights, itemCounts } = textModel.statistics;
