@@ -68,11 +68,12 @@ export async function highlights(view: View, call: Call<"highlights">): Promise<
   const { generation, catalogue } = view;
   const item = catalogue.numberOf(call.item);
   if (item < 0) throw new RevectorError("not-found", `There is no item "${call.item}".`);
-  const [reader, shop, [row], profile] = await Promise.all([
+  const [reader, shop, [row], profile, [{ title = "" }]] = await Promise.all([
     generation.once(loadPassageReader),
     generation.once(loadOpinionCounts),
     generation.read(ITEM_RATINGS, [item]),
     view.profileOf({ user: call.user }),
+    catalogue.items([item]),
   ]);
   const [stored, { parts }, isInLanguage] = await Promise.all([
     view.reviews(row?.numbers.slice(-LATEST_REVIEWS) ?? []),
@@ -100,6 +101,8 @@ export async function highlights(view: View, call: Call<"highlights">): Promise<
   const sampled = Math.min(1, shop.reviews / generation.manifest.counts.reviews) || 0;
   const peers = Math.max(0, shop.reviews - sampled * reviews.length);
   const { stems } = reader.model;
+  // "Good kettle" says little of a kettle, so an aspect that the title names comes after the others.
+  const named = new Set(reader.wordsOf(title).map(({ term }) => stems[term]));
   const ranked = [...groupBy(found.flat(), ({ key }) => key).values()].flatMap((group) => {
     const count = new Set(group.map(({ review }) => review)).size;
     const elsewhere = Math.max(0, (shop.counts[sortedIndexOf(shop.keys, group[0].key)] ?? 0) - sampled * count);
@@ -110,9 +113,9 @@ export async function highlights(view: View, call: Call<"highlights">): Promise<
         sum + weight * (values[terms.findIndex((term) => stems[term] === stems[group[0].term])] ?? 0),
       0,
     );
-    return { group, count, interest, score: count * Math.log(lift) };
+    return { group, count, interest, isName: named.has(stems[group[0].term]), score: count * Math.log(lift) };
   });
-  ranked.sort((a, b) => b.interest - a.interest || b.score - a.score);
+  ranked.sort((a, b) => Number(a.isName) - Number(b.isName) || b.interest - a.interest || b.score - a.score);
   const quoted = new Set<string>();
   const listOf = (praised: boolean): Highlight[] =>
     ranked

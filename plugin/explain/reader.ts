@@ -15,8 +15,6 @@ import { PLEASED, type QuotableText, SentenceReader } from "./sentence-reader.js
 import { joined, type Span, shownReview, type TextSpan } from "./sentences.js";
 import { EXPLAIN_MODEL, type ExplainModel, type PassageModel } from "./tables.js";
 
-export type { QuotableText };
-
 const FEWEST_WORDS = 6;
 /** Words that are neither stop words nor mere praise. */
 const FEWEST_CONTENT_WORDS = { praising: 2, neutral: 3 };

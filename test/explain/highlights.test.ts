@@ -55,6 +55,11 @@ describe.each(storesUnderTest)("an item's page on the $name store", (store) => {
     expect((await phrases({ user: "lid-lover" }))[0]).toEqual(["sturdy lid 2", "great spout 3"]);
   });
 
+  test("what only names the product comes last", async () => {
+    await engine.putItem({ item: "kettle", fields: { title: "Pouring Spout" } });
+    expect((await phrases())[0]).toEqual(["sturdy lid 2", "great spout 3"]);
+  });
+
   test("an unknown item is an error", async () => {
     await expect(engine.highlights({ item: "nothing" })).rejects.toMatchObject({ code: "not-found" });
   });

@@ -1,5 +1,6 @@
 // Cuts some of an item's reviews into passages, and measures how near each is to what its other reviewers say.
-import type { Passage, PassageReader, QuotableText } from "../../../plugin/explain/reader.js";
+import type { Passage, PassageReader } from "../../../plugin/explain/reader.js";
+import type { QuotableText } from "../../../plugin/explain/sentence-reader.js";
 import type { PassageModel } from "../../../plugin/explain/tables.js";
 import type { TermRows } from "../../../plugin/explain/term-sum.js";
 import type { Scale } from "../../../plugin/stores/contract/manifest.js";
