@@ -24,13 +24,13 @@ export class GenerationReader {
     readonly generation: string,
   ) {}
 
-  async get<Source>(part: IndexPart, ids: string[], perCall = PAGE): Promise<(Source | undefined)[]> {
+  async get<Source>(part: IndexPart, ids: string[]): Promise<(Source | undefined)[]> {
     const { cluster } = this.indexes;
     const get = (some: string[]): Promise<(Source | undefined)[]> =>
       this.call(part, "quickly", (index) => cluster.getting<Source>(index, some));
-    if (ids.length <= perCall) return ids.length === 0 ? [] : get(ids);
-    const calls = Array.from({ length: Math.ceil(ids.length / perCall) }, (_, call) =>
-      ids.slice(call * perCall, (call + 1) * perCall),
+    if (ids.length <= PAGE) return ids.length === 0 ? [] : get(ids);
+    const calls = Array.from({ length: Math.ceil(ids.length / PAGE) }, (_, call) =>
+      ids.slice(call * PAGE, (call + 1) * PAGE),
     );
     return (await pMap(calls, get, { concurrency: CALLS_IN_FLIGHT })).flat();
   }

@@ -5,7 +5,7 @@ import type { Document } from "./bulk.js";
 import type { IndexLayout } from "./indexes.js";
 
 /** A longer value is cut into pieces, each a document. */
-const PIECE_BYTES = 2 ** 18;
+export const PIECE_BYTES = 2 ** 18;
 
 export interface RowSource {
   table: string;

@@ -1,3 +1,4 @@
+import { inBatches } from "../../common/async.js";
 import { checkQuery, vectorsByKey } from "../contract/distinct.js";
 import { type Manifest, requireKnownFormat } from "../contract/manifest.js";
 import type { ReadableIndexes } from "../contract/readable.js";
@@ -7,7 +8,7 @@ import { nearest } from "./nearest.js";
 import { ElasticsearchReadable } from "./readable.js";
 import { type GenerationHeader, GenerationReader, gone, HEADER_ID, type HeaderSource, PAGE } from "./reader.js";
 import { type RecordSource, recordId, recordOf } from "./records.js";
-import { decodeBase64, laterPieces, type RowSource, rowId } from "./rows.js";
+import { decodeBase64, laterPieces, PIECE_BYTES, type RowSource, rowId } from "./rows.js";
 import { pointFields, pointOf } from "./vectors.js";
 
 const PAGE_BYTES = 4 * 2 ** 20;
@@ -107,10 +108,18 @@ class ElasticsearchSnapshot implements Snapshot {
   /** A snapshot holds nothing open. */
   async close(): Promise<void> {}
 
+  /** Each batch of pieces is decoded as it comes, so that a large model is never in memory as text. */
   private async valueOf(first: RowSource): Promise<Uint8Array> {
-    const pieces = [first, ...(await this.reader.get<RowSource>("tables", laterPieces(first), PIECES_PER_CALL))];
-    if (pieces.includes(undefined)) throw this.reader.damaged("tables");
-    return decodeBase64(pieces.map((piece) => (piece as RowSource).value));
+    if (!first.pieces) return decodeBase64([first.value]);
+    const bytes = Buffer.alloc(first.pieces * PIECE_BYTES);
+    let length = bytes.write(first.value, "base64");
+    for await (const ids of inBatches(laterPieces(first), PIECES_PER_CALL)) {
+      for (const piece of await this.reader.get<RowSource>("tables", ids)) {
+        if (!piece) throw this.reader.damaged("tables");
+        length += bytes.write(piece.value, length, "base64");
+      }
+    }
+    return new Uint8Array(bytes.buffer, 0, length);
   }
 }
 
