@@ -4,9 +4,6 @@ import { INTERACTION } from "../users/history.js";
 import { CHANNELS, Channel } from "./kernel-constants.js";
 import type { NetworkWeights } from "./network.js";
 
-/** How far back a trending list may look. */
-export const MOST_TRENDING_DAYS = 90;
-
 /** The items that one item, or one day, leads to. */
 export interface ItemLinks {
   items: Int32Array;
