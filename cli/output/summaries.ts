@@ -13,7 +13,7 @@ const TASKS: Record<Metric["task"], string> = {
 };
 
 export function describeGeneration({ counts, language, domains, quality, notes }: Manifest): string[] {
-  const figures = quality.map(({ task, model, metric, value, baseline, baselineValue, cases }) => [
+  const metrics = quality.map(({ task, model, metric, value, baseline, baselineValue, cases }) => [
     model ? `${TASKS[task]}, ${model}` : TASKS[task],
     `${metric} ${value.toFixed(4)}`,
     `${baseline} ${baselineValue.toFixed(4)}`,
@@ -24,7 +24,7 @@ export function describeGeneration({ counts, language, domains, quality, notes }
     ...(domains.length > 0
       ? [`Text (${language}): ${domains.map(({ name, items }) => `${name} (${countOf(items)} items)`).join(", ")}`]
       : []),
-    ...(figures.length > 0 ? ["Validation, beside a baseline:", ...columns(figures)] : []),
+    ...(metrics.length > 0 ? ["Validation, beside a baseline:", ...columns(metrics)] : []),
     ...notes.map((note) => `Note: ${note}`),
   ];
 }

@@ -40,7 +40,7 @@ export interface Documents {
 export interface Corpus {
   /** Ids by user number. Those with a review come first, then those who only have events. */
   users: string[];
-  /** By item number: every item that the catalogue, a review or a document names. */
+  /** By item number: every item that the catalogue, a review, an event or a document names. */
   items: CatalogueItem[];
   reviews: Reviews;
   events: Events;

@@ -1,5 +1,5 @@
 /** A column of a Lens layer: one aggregation. */
-export interface LensColumn {
+interface LensColumn {
   label: string;
   customLabel: true;
   operationType: "terms" | "date_histogram" | "count" | "max" | "sum";

@@ -11,7 +11,7 @@ type OldChange = { at: number } & (
   | Extract<Change, { kind: "review-deleted" | "erasure" }>
 );
 
-export function isFormat1(body: string): boolean {
+function isFormat1(body: string): boolean {
   return !("nonce" in JSON.parse(body));
 }
 

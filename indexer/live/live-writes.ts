@@ -57,8 +57,8 @@ export class LiveWrites {
   }
 
   /**
-   * What this reindex has decided and seen, in the order in which to write it. A kill between the two steps leaves
-   * decisions without the rows that they rest on, which the next reindex sees again.
+   * Returns a function that writes the checkpoint: first the tombstones and overruled writes, then what the exports
+   * held. After a kill between the two, the next reindex compares the same rows again.
    */
   checkpoint(journal: Journal): () => Promise<void> {
     for (const { nonce } of this.allDeletions()) this.deletions.checked.next.set(nonce, "");

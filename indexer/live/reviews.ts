@@ -9,7 +9,7 @@ import { CheckpointMap } from "./checkpoint.js";
 import type { Deletions } from "./deletions.js";
 import { namesId, type ReviewWrite, type ReviewWrites } from "./review-writes.js";
 
-/** Why a write is overruled. */
+/** Why a write is overruled, as the checkpoint stores it: its exported row has changed, or is gone. */
 const [CHANGED, MISSING] = ["", "missing"];
 
 export class ReviewMerge implements LiveMerge {

@@ -18,7 +18,7 @@ export function checkSize(counts: Manifest["counts"], current: Manifest | undefi
   }
 }
 
-/** For a journal other than the one that `current` was built from: it may lack deletions that the exports would undo. */
+/** Refuses a journal that lacks the generation's last deletion, since the exports would bring the deleted rows back. */
 export function checkDeletions(deletionTimes: number[], { lastDeletionAt }: Manifest): void {
   if (lastDeletionAt === undefined || deletionTimes.includes(lastDeletionAt)) return;
   refuse(

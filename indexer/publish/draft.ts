@@ -51,11 +51,7 @@ function dailyEvents({ events }: Corpus): GenerationDraft["activity"] {
   for (let row = 0; row < events.count; row++) {
     const day = Math.floor(events.time[row] / DAY_MS);
     if (Number.isNaN(day)) continue;
-    if (!byDay.has(day))
-      byDay.set(
-        day,
-        types.map(() => 0),
-      );
+    if (!byDay.has(day)) byDay.set(day, new Array<number>(types.length).fill(0));
     (byDay.get(day) as number[])[events.type[row]]++;
   }
   return [...byDay].flatMap(([day, counts]) =>

@@ -34,7 +34,7 @@ export function withLock<Value>(settings: StoreSettings, job: (locked: LockedSto
   return withStore(settings, (store) => whileLocked(store, job));
 }
 
-export interface Succession {
+interface PublishOptions {
   current?: Manifest;
   /** The authors who were erased since `current` was built. */
   erased: ReadonlySet<string>;
@@ -47,7 +47,7 @@ export interface Succession {
 async function rollbackTarget(
   { store, publisher }: LockedStore,
   fresh: string,
-  { current, erased, signal }: Succession,
+  { current, erased, signal }: PublishOptions,
 ): Promise<string | undefined> {
   // One that is still of an earlier format was too damaged to migrate.
   if (!current || current.format < FORMAT || !(await sharesSecret(store.journal, current))) return undefined;
@@ -66,7 +66,7 @@ async function rollbackTarget(
   }
 }
 
-// Declared, so that a copy without erased users keeps it.
+// Declared as a table because `scrubbedCopy` refuses a generation with one that is not.
 const SECRET_TABLE = new Table(SECRET, "no user data");
 
 /** Writes a generation, with a copy of the journal's secret. */
@@ -79,12 +79,12 @@ export async function stageGeneration(
   await publisher.stage({ ...draft, tables: { ...draft.tables, [SECRET_TABLE.name]: [[SECRET, secret]] } }, signal);
 }
 
-export async function publish(locked: LockedStore, draft: GenerationDraft, succession: Succession): Promise<void> {
+export async function publish(locked: LockedStore, draft: GenerationDraft, options: PublishOptions): Promise<void> {
   const { id } = draft.manifest;
-  await stageGeneration(locked, draft, succession.signal);
-  const previous = await rollbackTarget(locked, id, succession);
-  succession.signal?.throwIfAborted();
-  await succession.beforeSwitch?.();
+  await stageGeneration(locked, draft, options.signal);
+  const previous = await rollbackTarget(locked, id, options);
+  options.signal?.throwIfAborted();
+  await options.beforeSwitch?.();
   await prepareSwitch(locked.store, id);
   await locked.publisher.activate({ current: id, previous });
 }

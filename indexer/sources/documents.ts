@@ -52,7 +52,7 @@ export async function readDocuments(
   const texts = new TextColumnBuilder();
   const documents: ({ domain: string; items: number[]; counter: RowCounter; hash: number } | undefined)[] = [];
   const rowById = new Map<string, number>();
-  const isItem = (id: string): boolean => (catalogue.productOf(id) ?? catalogue.ids.find(id)) !== undefined;
+  const isItem = (id: string): boolean => catalogue.knows(id);
 
   for (const source of sourcesOf(context.inputs, "documents")) {
     const reader = new SourceReader(context, DOCUMENTS, source, isItem);

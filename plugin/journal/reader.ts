@@ -15,7 +15,7 @@ export type Position = Pick<Manifest, "journalCursor" | "journalMark">;
 const MARK = "mark:";
 const RESTORED = `${MARK}restored`;
 
-/** A mark is no change, and means nothing in another journal. */
+/** Marks are entries that hold no change, and are valid only in the journal that they were written to. */
 export function isMark({ key }: { key: string }): boolean {
   return key.startsWith(MARK);
 }

@@ -6,7 +6,7 @@ export type Item = Omit<Answer<"similar">["items"][number], "score">;
 
 const TIMEOUT_SECONDS = 30;
 
-export class ApiError extends Error {
+class ApiError extends Error {
   constructor(
     /** 0 when no answer came. */
     readonly status: number,

@@ -1,4 +1,4 @@
-// Two habits of the whole page, so that no control has to mind what happens when it is replaced.
+// Page-wide handling of focus and clicks, for when a render replaces the control that the user has just used.
 
 /** When the focused element is removed, focus goes to the card that held it, and not to the top of the page. */
 export function keepFocus(): void {

@@ -21,9 +21,9 @@ addEventListener("message", ({ data: vectors }: MessageEvent<number[][]>) => {
   const nNeighbors = Math.min(80, vectors.length - 1);
   const umap = new UMAP({ nNeighbors, minDist: 1, nEpochs: 200, random });
   const epochs = umap.initializeFit(vectors);
-  // The vectors lie close to one line, from blame to praise, and the library's random start would tie it in knots.
+  // The vectors lie close to one line, from blame to praise, and the library's random start would fold that line over itself.
   const points = umap.getEmbedding();
-  for (const [word, index] of principalOrder(vectors).entries()) points[word][0] = index;
+  for (const [word, x] of principalOrder(vectors).entries()) points[word][0] = x;
   for (let epoch = 0; epoch < epochs; epoch++) umap.step();
   postMessage(points);
 });

@@ -4,7 +4,7 @@ import type { Answer, Input, Operation } from "../../plugin/api/operations.js";
 import { ask } from "./api.js";
 
 export interface Loading<Value> {
-  /** The latest answer to this very question, never that to an earlier one. */
+  /** The latest value loaded for the current `question`, never one for an earlier one. */
   value?: Value;
   error?: Error;
   busy: boolean;

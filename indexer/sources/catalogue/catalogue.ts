@@ -63,6 +63,11 @@ export class CatalogueBuilder {
     return this.byTitle.get(title.toLowerCase());
   }
 
+  /** Whether this is a code of a product, or an id that a source read earlier has named. */
+  knows(code: string): boolean {
+    return (this.productOf(code) ?? this.ids.find(code)) !== undefined;
+  }
+
   isOutside(item: number): boolean {
     return this.items.length > 0 && item >= this.items.length;
   }
@@ -108,13 +113,13 @@ async function readItems(
 ): Promise<CatalogueSource> {
   const { mapping, counter } = reader;
   const named = inputs.public ?? [];
-  const verdicts = new Map<string, boolean>();
+  const isPublicByName = new Map<string, boolean>();
   const isPublic = (name: string): boolean => {
-    if (!verdicts.has(name)) {
+    if (!isPublicByName.has(name)) {
       const isInside = named.some((outer) => name.startsWith(`${outer}.`));
-      verdicts.set(name, isInside || isPublicAttribute(name, [...named, ...(mapping.platform?.public ?? [])]));
+      isPublicByName.set(name, isInside || isPublicAttribute(name, [...named, ...(mapping.platform?.public ?? [])]));
     }
-    return verdicts.get(name) === true;
+    return isPublicByName.get(name) === true;
   };
   const source = { mapping, counter, isPublic };
   const [decimals, overlays] = [new DecimalCommas(), new Overlays(source)];

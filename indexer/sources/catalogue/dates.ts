@@ -35,6 +35,7 @@ function isoDates(texts: Set<string>, given?: DateOrder): Map<string, string> | 
 
 /** Rewrites the attributes that mostly hold dates in ISO form, so that a filter can compare them. Returns notes. */
 export function normaliseDates(rows: Attributes[], order?: DateOrder): string[] {
+  // `lead` is how many more of a column's texts are dates than are not.
   const columns = new Map<string, { dates: Set<string>; lead: number }>();
   for (const attributes of rows) {
     for (const [name, value] of Object.entries(attributes)) {

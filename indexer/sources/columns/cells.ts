@@ -9,6 +9,7 @@ export class BadCell {
   ) {}
 }
 
+/** V8 copies a shorter substring, and makes a longer one point into its parent. */
 const SHORTEST_SLICE = 13;
 const ROUNDED_BY_SPREADSHEET = /^\d[.,]\d+E\+\d\d$/i;
 const RATING =
@@ -66,7 +67,7 @@ function ratingInWords(text: string): number {
   return isRating && RATING_WORD.test(text) ? Math.min(...numbers) : Number.NaN;
 }
 
-/** NaN where the cell is empty, which means "not rated". */
+/** NaN where the cell is empty, which means "not rated". Adding 0 turns −0 into 0. */
 export function toRating(cell: unknown): number {
   const value = single(cell) ?? "";
   if (typeof value === "bigint" || (typeof value === "number" && Math.abs(value) !== Number.POSITIVE_INFINITY)) {

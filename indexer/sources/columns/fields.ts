@@ -51,7 +51,7 @@ export interface Schema<F extends string = string, P extends Platform<F> = Platf
 export const ITEM_ID_COLUMNS = "item_id parent_asin asin business_id product_id product_external_id movie_id book_id";
 export const ITEM_CODES = "product_handle handle url_handle sku product_sku isbn";
 
-/** Names parted by spaces, as `plainName` spells them. */
+/** Names separated by spaces, as `plainName` spells them. */
 export function plainNames(names: string): string[] {
   return names.split(/\s+/).filter(Boolean).map(plainName);
 }

@@ -31,7 +31,7 @@ export interface SourceReport extends RowCounts {
   columns: Record<string, string>;
   /** Present for a file that is not in UTF-8. */
   encoding?: string;
-  /** What was made of the source that its owner should know, each as a sentence. */
+  /** Sentences for the user about how the source was interpreted. */
   notes?: string[];
 }
 

@@ -4,7 +4,7 @@ import { withoutPoint } from "./cells.js";
 
 const DEEPEST = 4;
 const MOST_COLUMNS = 10_000;
-/** Of one name. Punctuation alone, or none, counts as a name too. */
+/** How many columns may have the same `plainName`, the empty one included. */
 const MOST_SPELLINGS = 20;
 
 /** The value under a name, which may be dotted. Across a list of objects it is a list. */

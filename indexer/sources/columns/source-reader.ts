@@ -72,7 +72,7 @@ export class SourceReader<F extends string, P extends Platform<F> = Platform<F>>
       mapping.checkRequired();
       counter.platform = mapping.platform?.name;
       const before = held();
-      let [rows, isJudged] = [0, this.context.inputs.force];
+      let [rows, isLengthChecked] = [0, this.context.inputs.force];
       for await (const batch of batches) {
         signal?.throwIfAborted();
         for (const row of batch) {
@@ -80,10 +80,10 @@ export class SourceReader<F extends string, P extends Platform<F> = Platform<F>>
           this.readRow(row, take);
         }
         rows += batch.length;
-        if (!isJudged && rows >= FORECAST_ROWS) {
+        if (!isLengthChecked && rows >= FORECAST_ROWS) {
           const lines = { firstLine: sample[0].line, lastLine: batch[batch.length - 1].line };
           await checkForecast(this.source, counter.name, counter.kind, { rows, ...lines, before, after: held() });
-          isJudged = true;
+          isLengthChecked = true;
         }
         // Past this many bad rows, no source of a size that can be read would pass.
         counter.check(Math.max(counter.read, rowLimit(counter.kind)));

@@ -1,5 +1,5 @@
 // Turns the rows that were read into the events that count. Repeats and returns only ever concern rows of the same
-// person and item, so the rows are grouped that way, and most groups need no look.
+// person and item, so the rows are grouped that way, and only groups of several rows are checked.
 
 import { groupRows } from "../../../plugin/numeric/groups.js";
 import type { ReadOptions } from "../columns/inputs.js";

@@ -26,7 +26,7 @@ interface EventTarget {
 export async function readExport(context: ReadContext, source: Source, target: EventTarget): Promise<RowCounter> {
   const { catalogue, builder, titles, byEmail } = target;
   const reader = new SourceReader(context, EVENTS, source, (id, name) =>
-    name === "user" ? builder.knows(id) : (catalogue.productOf(id) ?? catalogue.ids.find(id)) !== undefined,
+    name === "user" ? builder.knows(id) : catalogue.knows(id),
   );
   const { mapping, counter } = reader;
   const [types, orders, lineReader] = [

@@ -16,7 +16,7 @@ export interface EventLine {
   undone: number;
 }
 
-/** Where a row may hold a list of lines, each with the key that the row must then have. */
+/** The names under which a row may hold a list of lines. `key` is the top-level part of the name. */
 const LISTS = [
   "items",
   "line_items",

@@ -1,4 +1,4 @@
-// Finds the rows that tell of an event a second time: a row that a file repeats, exports that overlap, and an event
+// Finds duplicate events: a row that a file repeats, exports that overlap, and an event
 // that came by API and is now in an export. Each function takes the rows of one person and one item, in input order.
 
 import { type EventRows, type EventSource, ROW_TYPE } from "./rows.js";

@@ -16,7 +16,7 @@ const MOST_USERS = 10_000_000;
 /** A `cancelled` row is an order's line that its export marks as called off. Neither it nor a return is an event. */
 export const ROW_TYPE = { ...INTERACTION, return: 4, cancelled: 5 } as const;
 
-export interface EventRow extends Omit<ShopEvent, "type"> {
+interface EventRow extends Omit<ShopEvent, "type"> {
   type: ShopEvent["type"] | "cancelled";
   /** What the source calls the item, where `item` is its product. */
   variant?: string;

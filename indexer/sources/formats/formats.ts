@@ -35,7 +35,7 @@ function jsonPathOfRows(start: string, kind: InputKind): string | undefined {
   return /^\{ *\n\s*"/.test(start) ? "$" : undefined;
 }
 
-export interface FileOptions {
+interface FileOptions {
   kind: InputKind;
   /** Detected when absent. */
   encoding?: string;

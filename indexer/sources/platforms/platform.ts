@@ -25,7 +25,7 @@ export interface Listing {
 }
 
 /** Gives a product's value of an attribute, from its own values and those of its variants, which are not empty. */
-export type Merge = (ofVariants: AttributeValue[], own: AttributeValue[]) => AttributeValue[];
+type Merge = (ofVariants: AttributeValue[], own: AttributeValue[]) => AttributeValue[];
 
 export const distinct: Merge = (ofVariants) => [...new Set(ofVariants)];
 export const first: Merge = (ofVariants) => ofVariants.slice(0, 1);

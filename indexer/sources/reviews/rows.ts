@@ -1,6 +1,7 @@
 import { groupRows, rowsOf } from "../../../plugin/numeric/groups.js";
 import type { Review } from "../../../plugin/rows/review.js";
 import { pickReviews, type Reviews, type ReviewsWithIds, reviewAt } from "../../corpus/corpus.js";
+import { renumber } from "../../corpus/events.js";
 import { TextColumnBuilder } from "../../corpus/text-column.js";
 import { GrowableArray } from "../../numeric/shared-arrays.js";
 import { Ids } from "../columns/cells.js";
@@ -111,12 +112,8 @@ export class ReviewRows {
   /** The kept reviews, numbered afresh so that a dropped row leaves no user or item behind. */
   finish(items: Ids): { reviews: Reviews; users: string[] } {
     const kept = pickReviews(this.withIds, rowsOf(groupRows(this.dropped, 2), 0));
-    const { item } = kept.reviews;
-    const numbers = new Int32Array(this.withIds.items.length).fill(-1);
-    for (let row = 0; row < item.length; row++) {
-      if (numbers[item[row]] < 0) numbers[item[row]] = items.add(this.withIds.items[item[row]].id);
-      item[row] = numbers[item[row]];
-    }
+    const named = this.withIds.items;
+    renumber(kept.reviews.item, named.length, (old) => items.add(named[old].id));
     return kept;
   }
 }

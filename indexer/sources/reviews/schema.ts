@@ -8,7 +8,7 @@ import { BAZAARVOICE, JUDGE_ME, LOOX, OKENDO, STAMPED, YOTPO } from "../platform
 import { SHOPIFY_REVIEWS } from "../platforms/shopify.js";
 import { WOOCOMMERCE_COMMENTS, WOOCOMMERCE_REST } from "../platforms/woocommerce.js";
 
-export const REVIEWER_NAMES = `customer reviewer author reviewer_name customer_name author_name reviewer_display_name
+const REVIEWER_NAMES = `customer reviewer author reviewer_name customer_name author_name reviewer_display_name
   display_name full_name user_nickname nickname profile_name comment_author`;
 
 /** Each sampled row that has the key of an earlier one, with the first such. */
@@ -47,7 +47,7 @@ function describesItems(values: string[], sampleOf: SampleOf): boolean {
 
 export const REVIEWS: Schema<ReviewField, ReviewPlatform> = {
   kind: "reviews",
-  // The user follows the item, which its check needs.
+  // Columns are chosen in this order, and the check of `user` reads the column chosen for `item`.
   fields: {
     item: field(`item ${ITEM_ID_COLUMNS} product_product_id comment_post_id ${ITEM_CODES} product`, {
       required: true,

@@ -56,19 +56,24 @@ export const manifestSchema = z.object({
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
-/** Refuses what a later release wrote. `subject` is such as "Generation 7". */
+function bothFormats(format: number): string {
+  return `it has format ${format}, and this release reads format ${FORMAT}`;
+}
+
+/** Refuses what a later release wrote. `subject` names it, as in "Generation 7". */
 export function requireKnownFormat(format: number, subject: string): void {
   if (format <= FORMAT) return;
-  const versions = `it has format ${format}, and this release reads format ${FORMAT}`;
-  throw new RevectorError("damaged", `${subject} was written by a newer Revector: ${versions}. Upgrade Revector.`);
+  throw new RevectorError(
+    "damaged",
+    `${subject} was written by a newer Revector: ${bothFormats(format)}. Upgrade Revector.`,
+  );
 }
 
 /** Refuses a generation that only a migration can read. */
 export function requireCurrentFormat({ id, format }: Manifest): void {
   if (format >= FORMAT) return;
-  const versions = `it has format ${format}, and this release reads format ${FORMAT}`;
   throw new RevectorError(
     "outdated",
-    `Generation ${id} is from an earlier Revector: ${versions}. Run revector migrate.`,
+    `Generation ${id} is from an earlier Revector: ${bothFormats(format)}. Run revector migrate.`,
   );
 }

@@ -24,7 +24,7 @@ export function indexing([_id, source]: Document): string {
 
 /**
  * Sends operations, and fails if any does: Elasticsearch answers 200 all the same. A repeated call sends only those
- * that failed. Resolves to the highest sequence number given out.
+ * that failed. An error of the type `harmless` is no failure. Resolves to the highest sequence number given out.
  */
 export function sending(
   cluster: Cluster,
@@ -60,7 +60,7 @@ export function sending(
 }
 
 /** The operations of one bulk request after another. */
-export async function* batches<Entry>(
+async function* batches<Entry>(
   entries: Sequence<Entry>,
   operationOf: (entry: Entry) => string,
 ): AsyncIterable<string[]> {
@@ -75,6 +75,21 @@ export async function* batches<Entry>(
     [batch, characters] = [[], 0];
   }
   if (batch.length > 0) yield batch;
+}
+
+/** For live writes: sends the batches in turn, and fails soon. Resolves to the highest sequence number given out. */
+export async function sendInBatches<Entry>(
+  cluster: Cluster,
+  request: { index: string; refresh?: boolean },
+  entries: Sequence<Entry>,
+  operationOf: (entry: Entry) => string,
+  harmless?: string,
+): Promise<number> {
+  let highest = -1;
+  for await (const batch of batches(entries, operationOf)) {
+    highest = Math.max(highest, await cluster.quickly(sending(cluster, request, batch, harmless)));
+  }
+  return highest;
 }
 
 /** Writes documents, reading them no faster than the cluster takes them. Resolves to how many there were. */

@@ -1,14 +1,14 @@
 import type { estypes } from "@elastic/elasticsearch";
 import { DAY_MS } from "../../rows/time.js";
 import type { DailyCount, EventLog, StoredEvent } from "../contract/events.js";
-import { batches, bulkOperation, sending } from "./bulk.js";
+import { bulkOperation, sendInBatches, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import { CONFLICT } from "./failure.js";
-import type { Indexes, IndexLayout } from "./indexes.js";
-import { LOG_SETTINGS, OnlyShard, STORED_ONLY } from "./shard.js";
+import { type Indexes, type IndexLayout, STORED_ONLY } from "./indexes.js";
+import { LOG_SETTINGS, OnlyShard } from "./shard.js";
 
 const PAGE = 5_000;
-/** Of triples of an item, a type and a day: the most frequent. */
+/** `countsAfter` gives only this many counts, the largest. */
 const MOST_COUNTS = 10_000;
 /** Most calls ask for events, so a missing index is not looked for again within this time. */
 const ABSENT_MS = 400;
@@ -129,11 +129,9 @@ export class ElasticsearchEventLog implements EventLog {
       const counted = JSON.stringify([event.type, Math.floor(event.time / DAY_MS), event.item]);
       return bulkOperation(action, { _id: event.key }, { ...event, counted });
     };
-    await this.indexes.using("events", LAYOUT, async () => {
-      for await (const batch of batches(events, operationOf)) {
-        await cluster.quickly(sending(cluster, { index, refresh: true }, batch, CONFLICT));
-      }
-    });
+    await this.indexes.using("events", LAYOUT, () =>
+      sendInBatches(cluster, { index, refresh: true }, events, operationOf, CONFLICT),
+    );
     this.absentUntil = 0;
   }
 

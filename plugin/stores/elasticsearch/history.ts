@@ -1,7 +1,7 @@
 import type { Manifest } from "../contract/manifest.js";
 import { HISTORY_LENGTH } from "../contract/store.js";
 import { type Document, indexing, sending } from "./bulk.js";
-import type { Indexes, IndexLayout } from "./indexes.js";
+import { type Indexes, type IndexLayout, STORED_ONLY } from "./indexes.js";
 
 /** A document for each generation, each of its metrics and each of its domains, flat for Kibana, and one for the lease. */
 export const HISTORY_LAYOUT: IndexLayout = {
@@ -11,7 +11,7 @@ export const HISTORY_LAYOUT: IndexLayout = {
       kind: { type: "keyword" },
       generation: { type: "keyword" },
       createdAt: { type: "date" },
-      manifest: { type: "keyword", index: false, doc_values: false },
+      manifest: STORED_ONLY,
       task: { type: "keyword" },
       metric: { type: "keyword" },
       value: { type: "double" },
@@ -21,7 +21,7 @@ export const HISTORY_LAYOUT: IndexLayout = {
       documents: { type: "long" },
       items: { type: "long" },
       coverage: { type: "double" },
-      holder: { type: "keyword", index: false, doc_values: false },
+      holder: STORED_ONLY,
     },
   },
 };

@@ -25,12 +25,15 @@ export class IndexNames {
 export const PARTS = ["reviews", "items", "tables", "vectors"] as const;
 export type IndexPart = (typeof PARTS)[number];
 /** The indexes that outlast generations. */
-export type PermanentIndex = "journal" | "events" | "generations";
+type PermanentIndex = "journal" | "events" | "generations";
 
 export interface IndexLayout {
   settings?: estypes.IndicesIndexSettings;
   mappings: estypes.MappingTypeMapping;
 }
+
+/** The mapping of a text that is read back but never searched. */
+export const STORED_ONLY = { type: "keyword", index: false, doc_values: false } as const;
 
 /** In the `_meta` of each index that Revector creates. It names the index, so a user's copy of one is not ours. */
 interface OwnerMark {
@@ -178,7 +181,7 @@ export class Indexes {
       minTimeout: 40,
       shouldRetry: ({ error }) => error instanceof ClusterError && error.transient && error.type !== undefined,
     }).catch(async (error) => {
-      // Its own failure says why the index has no shard.
+      // If no node will take the shard, `isAllocated` throws an error that says why.
       if (error instanceof ClusterError && error.type !== undefined) await isAllocated(this.cluster, index);
       throw error;
     });

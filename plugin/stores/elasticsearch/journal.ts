@@ -18,11 +18,11 @@ import {
   type Replacement,
   type StoredEntry,
 } from "../contract/journal.js";
-import { batches, bulkOperation, indexing, sending } from "./bulk.js";
+import { bulkOperation, indexing, sendInBatches, sending } from "./bulk.js";
 import type { Cluster } from "./cluster.js";
 import { CONFLICT, ignoring } from "./failure.js";
-import type { Indexes, IndexLayout } from "./indexes.js";
-import { LOG_SETTINGS, OnlyShard, STORED_ONLY } from "./shard.js";
+import { type Indexes, type IndexLayout, STORED_ONLY } from "./indexes.js";
+import { LOG_SETTINGS, OnlyShard } from "./shard.js";
 
 const SECRET = "secret";
 const WATERMARK = "watermark";
@@ -44,6 +44,10 @@ const LAYOUT: IndexLayout = {
   },
 };
 
+function entryId(key: string): string {
+  return `entry:${key}`;
+}
+
 function entryOf({ _source, _seq_no = 0, _primary_term }: Hit): StoredEntry | undefined {
   if (_source?.body === undefined) return undefined;
   return { ...(_source as JournalEntry), sequence: _seq_no + 1, term: _primary_term };
@@ -51,15 +55,15 @@ function entryOf({ _source, _seq_no = 0, _primary_term }: Hit): StoredEntry | un
 
 /** Names an entry for a bulk operation, which then fails if the entry has changed. */
 function asRead({ key, sequence, term }: StoredEntry): estypes.BulkOperationBase {
-  return { _id: `entry:${key}`, if_seq_no: sequence - 1, if_primary_term: term };
+  return { _id: entryId(key), if_seq_no: sequence - 1, if_primary_term: term };
 }
 
 function writing({ key, owner, body }: JournalEntry): string {
-  return bulkOperation("index", { _id: `entry:${key}` }, { key, owner, body });
+  return bulkOperation("index", { _id: entryId(key) }, { key, owner, body });
 }
 
 function replacing({ entry: { key, owner, body }, over }: Replacement): string {
-  return bulkOperation(over ? "index" : "create", over ? asRead(over) : { _id: `entry:${key}` }, { key, owner, body });
+  return bulkOperation(over ? "index" : "create", over ? asRead(over) : { _id: entryId(key) }, { key, owner, body });
 }
 
 export class ElasticsearchJournal implements Journal {
@@ -119,7 +123,7 @@ export class ElasticsearchJournal implements Journal {
         Promise.all([this.shard.history(), cluster.quickly(cluster.searching<Source>({ index, ...search }))]),
       )) ?? [];
     if (from.history && history !== from.history) throw historyChanged();
-    // The watermark vouches only for the view that shows it, so it and all pages come from one point in time.
+    // The watermark holds only for the point in time at which it was read, so all pages are read at that one.
     const watermark = { ...search, query: { ids: { values: [WATERMARK] } } };
     const pages = first.length < JOURNAL_PAGE ? [first] : cluster.scan<Source>(index, watermark, search);
     let [cursor, settled] = [from, 0];
@@ -139,7 +143,7 @@ export class ElasticsearchJournal implements Journal {
   async get(keys: readonly string[]): Promise<(StoredEntry | undefined)[]> {
     if (keys.length === 0) return [];
     const { cluster, index } = this;
-    const ids = keys.map((key) => `entry:${key}`);
+    const ids = keys.map(entryId);
     const found = await this.indexes.ifPresent("journal", async () => {
       const { docs } = await cluster.quickly((client, options) => client.mget<Source>({ index, ids }, options));
       return docs.map((doc) => cluster.sourceOf(doc) && entryOf(doc));
@@ -149,9 +153,8 @@ export class ElasticsearchJournal implements Journal {
 
   async remove(entries: readonly StoredEntry[]): Promise<void> {
     const { cluster, index } = this;
-    for await (const batch of batches(entries, (entry) => bulkOperation("delete", asRead(entry)))) {
-      await cluster.quickly(sending(cluster, { index, refresh: true }, batch, CONFLICT));
-    }
+    const deleting = (entry: StoredEntry): string => bulkOperation("delete", asRead(entry));
+    await sendInBatches(cluster, { index, refresh: true }, entries, deleting, CONFLICT);
   }
 
   async forget(owner: string): Promise<void> {
@@ -174,10 +177,7 @@ export class ElasticsearchJournal implements Journal {
     if (entries.length === 0) return;
     const { cluster, index } = this;
     await this.indexes.using("journal", LAYOUT, async () => {
-      let last = -1;
-      for await (const batch of batches(entries, operationOf)) {
-        last = Math.max(last, await cluster.quickly(sending(cluster, { index }, batch, CONFLICT)));
-      }
+      const last = await sendInBatches(cluster, { index }, entries, operationOf, CONFLICT);
       const settled = (await this.shard.checkpointPast(last)) + 1;
       // As its own version, the watermark never moves back. The refresh happens even when a later one is in place.
       const target = { _id: WATERMARK, version: settled, version_type: "external_gte" } as const;

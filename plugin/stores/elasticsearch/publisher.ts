@@ -6,7 +6,7 @@ import type { Indexes, ListedIndex } from "./indexes.js";
 import type { Lock } from "./lock.js";
 import { gone } from "./reader.js";
 import { openSnapshot } from "./snapshot.js";
-import { LOADING, loadingAlias, STAGED, writeGeneration } from "./stage.js";
+import { LOADING, STAGED, writeAlias, writeGeneration } from "./stage.js";
 
 const ALIASES = [...STAGED, "current", "previous", "coverage"];
 
@@ -29,7 +29,7 @@ export class ElasticsearchPublisher implements Publisher {
     signal?.throwIfAborted();
     const listed = await indexes.list();
     await this.lock.requireHeld();
-    const wanted = STAGED.flatMap((part) => [names.of(part, id), loadingAlias(names, part, id)]);
+    const wanted = STAGED.flatMap((part) => [names.of(part, id), writeAlias(names, part, id)]);
     indexes.refuseForeign(listed, [...wanted, ...ALIASES.map((alias) => names.of(alias))]);
     const pointing = [names.of("current"), names.of("previous")];
     const inUse = listed

@@ -11,6 +11,7 @@ import type { Document } from "./bulk.js";
 import type { IndexLayout } from "./indexes.js";
 import { type AttributeFields, MOST_FIELDS } from "./readable-attributes.js";
 import { rowId } from "./rows.js";
+import { indexOptions } from "./vectors.js";
 
 /** The suffix of the aliases that these indexes are written through, for as long as they exist. */
 export const WRITING = "writing";
@@ -31,7 +32,7 @@ export function vectorFieldOf({ domains }: Manifest, space: string): { kind: Rec
 }
 
 /** A published space. */
-export type VectorField = Space & { field: string };
+type VectorField = Space & { field: string };
 
 export function vectorFields(manifest: Manifest, spaces: Space[], kind: RecordKind): VectorField[] {
   return spaces.flatMap((space) => {
@@ -71,7 +72,7 @@ function layoutWith(fields: VectorField[], properties: Record<string, estypes.Ma
       dims: dimensions,
       index: true,
       similarity: metric === "cosine" ? "cosine" : "l2_norm",
-      index_options: vectors.length <= FLAT_NUMBERS ? { type: "flat" } : { type: "hnsw", m: 16, ef_construction: 64 },
+      index_options: indexOptions(vectors.length <= FLAT_NUMBERS),
     },
   ]);
   return {

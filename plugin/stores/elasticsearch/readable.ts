@@ -4,7 +4,7 @@ import type { estypes } from "@elastic/elasticsearch";
 import { inBatches } from "../../common/async.js";
 import { DAY_MS } from "../../rows/time.js";
 import type { ItemUpdate, ReadableIndexes } from "../contract/readable.js";
-import { batches, bulkOperation, indexing, sending } from "./bulk.js";
+import { bulkOperation, indexing, sendInBatches } from "./bulk.js";
 import { ignoring, NO_INDEX } from "./failure.js";
 import type { Indexes } from "./indexes.js";
 import { AttributeFields } from "./readable-attributes.js";
@@ -112,8 +112,6 @@ export class ElasticsearchReadable implements ReadableIndexes {
 
   /** An index that a reindex has just removed needs no more changes. */
   private async send(index: string, operations: string[]): Promise<void> {
-    const { cluster } = this.indexes;
-    for await (const batch of batches(operations, (each) => each))
-      await cluster.quickly(sending(cluster, { index, refresh: true }, batch, NO_INDEX));
+    await sendInBatches(this.indexes.cluster, { index, refresh: true }, operations, (each) => each, NO_INDEX);
   }
 }

@@ -1,6 +1,7 @@
 import type { estypes } from "@elastic/elasticsearch";
 import pMap from "p-map";
 import { RevectorError } from "../../common/errors.js";
+import { slicesOf } from "../../numeric/groups.js";
 import type { Manifest } from "../contract/manifest.js";
 import type { RecordKind } from "../contract/store.js";
 import type { ClusterCall } from "./cluster.js";
@@ -29,9 +30,7 @@ export class GenerationReader {
     const get = (some: string[]): Promise<(Source | undefined)[]> =>
       this.call(part, "quickly", (index) => cluster.getting<Source>(index, some));
     if (ids.length <= PAGE) return ids.length === 0 ? [] : get(ids);
-    const calls = Array.from({ length: Math.ceil(ids.length / PAGE) }, (_, call) =>
-      ids.slice(call * PAGE, (call + 1) * PAGE),
-    );
+    const calls = slicesOf(ids.length, PAGE).map(([start, end]) => ids.slice(start, end));
     return (await pMap(calls, get, { concurrency: CALLS_IN_FLIGHT })).flat();
   }
 

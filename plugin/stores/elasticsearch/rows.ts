@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
+import type { estypes } from "@elastic/elasticsearch";
 import type { Sequence } from "../../common/async.js";
 import type { TableRow } from "../contract/store.js";
 import type { Document } from "./bulk.js";
-import type { IndexLayout } from "./indexes.js";
+import { STORED_ONLY } from "./indexes.js";
 
 /** A longer value is cut into pieces, each a document. */
 export const PIECE_BYTES = 2 ** 18;
@@ -24,18 +25,14 @@ export interface TableSize {
   bytes: number;
 }
 
-export const ROW_LAYOUT: IndexLayout = {
-  mappings: {
-    properties: {
-      table: { type: "keyword" },
-      key: { type: "keyword", index: false, doc_values: false },
-      position: { type: "long" },
-      pieces: { type: "integer", index: false, doc_values: false },
-      value: { type: "binary" },
-      header: { type: "keyword", index: false, doc_values: false },
-      generation: { type: "keyword" },
-    },
-  },
+export const ROW_PROPERTIES: Record<string, estypes.MappingProperty> = {
+  table: { type: "keyword" },
+  key: STORED_ONLY,
+  position: { type: "long" },
+  pieces: { type: "integer", index: false, doc_values: false },
+  value: { type: "binary" },
+  header: STORED_ONLY,
+  generation: { type: "keyword" },
 };
 
 /** An id holds 512 bytes of valid UTF-8, which a key need not fit. */

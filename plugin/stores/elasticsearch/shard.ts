@@ -1,6 +1,5 @@
 import type { estypes } from "@elastic/elasticsearch";
-import type { Options } from "p-retry";
-import pRetry from "p-retry";
+import pRetry, { type Options } from "p-retry";
 import type { Cluster } from "./cluster.js";
 import { ClusterError } from "./failure.js";
 
@@ -15,8 +14,6 @@ export const LOG_SETTINGS: estypes.IndicesIndexSettings = {
   // By default, what was erased would be kept 12 hours for a replica that is away.
   soft_deletes: { retention_lease: { period: "30s" } },
 };
-
-export const STORED_ONLY = { type: "keyword", index: false, doc_values: false } as const;
 
 /** The only shard of an index, whose sequence numbers order all writes to it. */
 export class OnlyShard {

@@ -19,7 +19,7 @@ import {
 } from "./readable-documents.js";
 import { type GenerationHeader, HEADER_ID, type HeaderSource } from "./reader.js";
 import { RECORD_PROPERTIES, recordDocument } from "./records.js";
-import { ROW_LAYOUT, rowDocuments, type TableSize } from "./rows.js";
+import { ROW_PROPERTIES, rowDocuments, type TableSize } from "./rows.js";
 import { pointDocuments, type SpaceEntry, vectorLayout } from "./vectors.js";
 
 /** The suffix of the aliases that the engine's own indexes are written through, until their generation is served. */
@@ -27,11 +27,11 @@ export const LOADING = "loading";
 /** A generation's indexes: those that every format has, and the counts of events. */
 export const STAGED = [...PARTS, "activity"] as const;
 type Staged = (typeof STAGED)[number];
-/** Reviews are read once and written to two indexes, so many at a time. */
+/** Reviews can be read only once but go to two indexes, so they are held in batches of this size. */
 const REVIEWS_AT_ONCE = 10_000;
 
 /** The alias that an index is written through. */
-export function loadingAlias(names: IndexNames, part: Staged, generation: string): string {
+export function writeAlias(names: IndexNames, part: Staged, generation: string): string {
   return names.of(part, generation, part === "tables" || part === "vectors" ? LOADING : WRITING);
 }
 
@@ -101,7 +101,7 @@ export async function writeGeneration(indexes: Indexes, draft: GenerationDraft, 
       attributes,
       listed.map(([, item]) => item),
     ),
-    tables: { mappings: { properties: { ...ROW_LAYOUT.mappings.properties, ...RECORD_PROPERTIES } } },
+    tables: { mappings: { properties: { ...ROW_PROPERTIES, ...RECORD_PROPERTIES } } },
     vectors: vectorLayout(spaces),
     activity: ACTIVITY_LAYOUT,
   };
@@ -113,12 +113,12 @@ export async function writeGeneration(indexes: Indexes, draft: GenerationDraft, 
   await forEachPart((part) => {
     const { settings, mappings } = layouts[part];
     const layout: IndexLayout = { settings: { refresh_interval: -1, ...settings }, mappings };
-    return indexes.create(names.of(part, manifest.id), loadingAlias(names, part, manifest.id), layout, manifest.id);
+    return indexes.create(names.of(part, manifest.id), writeAlias(names, part, manifest.id), layout, manifest.id);
   });
 
   const written = { reviews: 0, items: 0, tables: 0, vectors: 0, activity: 0 };
   const loading = (part: Staged, documents: Sequence<Document>) => async (stop: AbortSignal) => {
-    const count = await load(cluster, loadingAlias(names, part, manifest.id), documents, stop);
+    const count = await load(cluster, writeAlias(names, part, manifest.id), documents, stop);
     written[part] += count;
   };
   const [itemVectors, reviewVectors] = [vectorSources(itemFields), vectorSources(reviewFields)];
@@ -162,6 +162,6 @@ export async function writeGeneration(indexes: Indexes, draft: GenerationDraft, 
   const records = { reviews: written.reviews, items: items.length };
   const header: GenerationHeader = { manifest, records, tables, spaces };
   const source: HeaderSource = { generation: manifest.id, header: JSON.stringify(header) };
-  const request = { index: loadingAlias(names, "tables", manifest.id), refresh: true };
+  const request = { index: writeAlias(names, "tables", manifest.id), refresh: true };
   await cluster.patiently(sending(cluster, request, [indexing([HEADER_ID, source])]), signal);
 }

@@ -28,6 +28,11 @@ export interface Point {
   size: number;
 }
 
+/** An exact scan or an HNSW graph. Always stated, because the default is quantised. */
+export function indexOptions(isFlat: boolean): estypes.MappingDenseVectorProperty["index_options"] {
+  return isFlat ? { type: "flat" } : { type: "hnsw", m: 16, ef_construction: 64 };
+}
+
 function vectorMapping(entry: SpaceEntry): estypes.MappingDenseVectorProperty {
   const isSmall = entry.distinct * entry.dimensions <= FLAT_NUMBERS;
   return {
@@ -36,8 +41,7 @@ function vectorMapping(entry: SpaceEntry): estypes.MappingDenseVectorProperty {
     index: true,
     // For unit vectors this orders as cosine does, and it accepts a zero vector.
     similarity: entry.metric === "cosine" ? "max_inner_product" : "l2_norm",
-    // Stated, because the default is quantised.
-    index_options: isSmall ? { type: "flat" } : { type: "hnsw", m: 16, ef_construction: 64 },
+    index_options: indexOptions(isSmall),
   };
 }
 
@@ -65,7 +69,7 @@ function base64(...arrays: ArrayBufferView[]): string {
   );
 }
 
-/** A document for each distinct vector. `point` holds 32-bit words: its number, its count of keys, it, its first keys. */
+/** A document for each distinct vector. `point` packs, as 32-bit words: number, key count, vector, leading keys. */
 export function* pointDocuments(entry: SpaceEntry, points: DistinctVectors): Iterable<Document> {
   for (let index = 0; index < points.count; index++) {
     const number = entry.first + index;

@@ -8,7 +8,7 @@ import { count, counted } from "../format.js";
 import { useLoading } from "../loading.js";
 import { adding, choose } from "../navigation.js";
 import { FoldingCard } from "../parts/card.js";
-import { isLink } from "../parts/item.js";
+import { isBrowsable } from "../parts/item.js";
 import { useShop } from "../parts/shop.js";
 import { Chip, Form } from "./form.js";
 import { ItemListPicker } from "./item-picker.js";
@@ -76,7 +76,7 @@ function Rule({ choice, effect, rule }: { choice: string; effect: string; rule: 
 
 function RuleForm(): VNode {
   const { attributes } = useShop();
-  const first = attributes.find((attribute) => attribute.public && !isLink(attribute.name)) ?? attributes[0];
+  const first = attributes.find(isBrowsable) ?? attributes[0];
   const [name, setName] = useState(first.name);
   const facet = useLoading(name, () => valuesOf(attributes.find((attribute) => attribute.name === name))).value;
   return (

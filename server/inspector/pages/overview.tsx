@@ -18,8 +18,8 @@ const COUNTED = [
   ["documents", "Documents", "Other texts, such as requests"],
 ] as const;
 
-function tasksOf(figures: Metric[]): Metric["task"][] {
-  return [...new Set(figures.map(({ task }) => task))];
+function tasksOf(metrics: Metric[]): Metric["task"][] {
+  return [...new Set(metrics.map(({ task }) => task))];
 }
 
 export function Overview(): VNode {
@@ -43,7 +43,7 @@ export function Overview(): VNode {
         <Gaps />
         <div class="columns roomy">
           {tasksOf(quality).map((task) => (
-            <Quality key={task} figures={quality.filter((figure) => figure.task === task)} />
+            <Quality key={task} metrics={quality.filter((metric) => metric.task === task)} />
           ))}
           {quality.length === 0 && <Empty>There were too few rows to hold any out, so quality is not measured.</Empty>}
         </div>
@@ -88,8 +88,8 @@ function Generations({ status: { current, previous, history } }: { status: Statu
           // A manifest of format 1 does not count events.
           count(counts.events ?? 0),
           ...tasks.map((task) => {
-            const figure = quality.find((other) => other.task === task);
-            return figure ? decimal(figure.value, 3) : "–";
+            const metric = quality.find((other) => other.task === task);
+            return metric ? decimal(metric.value, 3) : "–";
           }),
         ])}
       />

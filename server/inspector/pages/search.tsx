@@ -11,7 +11,7 @@ import { RulesCard } from "../controls/rules-card.js";
 import { useAnswer } from "../loading.js";
 import { choose } from "../navigation.js";
 import { Card, Tabs } from "../parts/card.js";
-import { isLink } from "../parts/item.js";
+import { isBrowsable } from "../parts/item.js";
 import { HitRow, ItemList } from "../parts/lists.js";
 import { usePagedAnswer } from "../parts/pager.js";
 import { useChoice, useShop } from "../parts/shop.js";
@@ -25,7 +25,7 @@ const VIEWS: [string, string][] = [
 export function Search(): VNode {
   const { status, attributes } = useShop();
   const [query, view = ""] = [useChoice("query"), useChoice("view")];
-  const shown = attributes.filter((attribute) => attribute.public && !isLink(attribute.name)).map(({ name }) => name);
+  const shown = attributes.filter(isBrowsable).map(({ name }) => name);
   const call = { query, user: useChoice("user"), sort: useChoice("sort"), ...useRules() };
   const [list, page] = usePagedAnswer("search", { ...call, facets: shown.slice(0, LIMITS.facets), facetLimit: 5 }, 10);
   const compared = view && query ? status.current.domains : [];

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import type { Attribute } from "../../../plugin/api/attributes.js";
 import type { Item } from "../api.js";
 import { nameOf } from "../format.js";
 import { linkTo } from "../navigation.js";
@@ -10,8 +11,13 @@ import { Marked } from "./text.js";
 const LISTED = { values: 2, length: 40 };
 
 /** Whether an attribute holds the address of a page or a picture, which says nothing at a glance. */
-export function isLink(attribute: string): boolean {
+function isLink(attribute: string): boolean {
   return /url|link|image|thumbnail/i.test(attribute);
+}
+
+/** Whether to offer an attribute as a facet, a sort order or the default of a rule. */
+export function isBrowsable(attribute: Attribute): boolean {
+  return attribute.public && !isLink(attribute.name);
 }
 
 /** The public attributes, then the id, which tells items of one title apart. */

@@ -14,7 +14,7 @@ export const TASKS: Record<Metric["task"], { title: string; about: string }> = {
 };
 const METRICS = { MSE: "0 is perfect.", "NDCG@10": "1 is always first, and 0 is never in the top ten." };
 
-function Verdict({ figure: { metric, value, baselineValue, standardError } }: { figure: Metric }): VNode {
+function Verdict({ metric, value, baselineValue, standardError }: Metric): VNode {
   const gain = metric === "MSE" ? baselineValue - value : value - baselineValue;
   // Two standard errors: about 95% confidence.
   if (Math.abs(gain) <= 2 * standardError) return <span class="badge">within noise of the baseline</span>;
@@ -25,8 +25,8 @@ function Verdict({ figure: { metric, value, baselineValue, standardError } }: { 
   return <span class={`badge ${verdict}`}>{baselineValue > 0 ? change : verdict}</span>;
 }
 
-/** One task's figures: the served model's and, for ratings, that of TransRev alone. */
-export function Quality({ figures: [served, alone] }: { figures: Metric[] }): VNode {
+/** One task's metrics: the served model's and, for ratings, that of TransRev alone. */
+export function Quality({ metrics: [served, alone] }: { metrics: Metric[] }): VNode {
   const { title, about } = TASKS[served.task];
   const bars = [
     { name: "Revector", value: served.value },
@@ -42,7 +42,7 @@ export function Quality({ figures: [served, alone] }: { figures: Metric[] }): VN
     >
       <p class="headline">
         <strong>{decimal(served.value, 3)}</strong>
-        <Verdict figure={served} />
+        <Verdict {...served} />
       </p>
       <Bars bars={bars} most={Math.max(1, ...bars.map(({ value }) => value))} />
     </Card>
