@@ -145,6 +145,16 @@ onElasticsearch("what the dashboard asks of the cluster", () => {
         domains: [{ name: "review", documents: 4, items: covered }],
         quality: [
           { task: "ratings", metric: "MSE", value, baseline: "biases", baselineValue: 1, cases: 1, standardError: 0 },
+          {
+            task: "ratings",
+            model: "transrev",
+            metric: "MSE",
+            value: 9,
+            baseline: "biases",
+            baselineValue: 1,
+            cases: 1,
+            standardError: 0,
+          },
         ],
       });
       generation.manifest.eventsReadAt = 10;

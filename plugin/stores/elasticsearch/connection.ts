@@ -64,6 +64,6 @@ export function authorityOf({ elasticsearchCa }: ElasticsearchSettings): Buffer 
 
 /** Only what connecting needs: a caller's settings may also hold functions and streams, which no thread can take. */
 export function connectionOf(settings: ElasticsearchSettings): ElasticsearchSettings {
-  const connecting = ([name]: [string, unknown]): boolean => name.startsWith("elasticsearch") || name === "cloudId";
+  const connecting = ([name]: [string, unknown]): boolean => /^(elasticsearch|cloudId$|indexPrefix$)/.test(name);
   return Object.fromEntries(Object.entries(settings).filter(connecting));
 }

@@ -27,7 +27,9 @@ export const HISTORY_LAYOUT: IndexLayout = {
 };
 
 function documentsOf(manifest: Manifest): Document[] {
-  const metrics = manifest.quality.map(({ task, metric, value, baseline, baselineValue }) => {
+  // A metric that names a model is of one that calls do not get by default, and would pass for the default's in Kibana.
+  const served = manifest.quality.filter(({ model }) => !model);
+  const metrics = served.map(({ task, metric, value, baseline, baselineValue }) => {
     return { kind: "figure", task, metric, value, baseline, baselineValue };
   });
   const domains = manifest.domains.map(({ name, documents, items }) => {
