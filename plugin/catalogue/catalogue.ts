@@ -52,8 +52,14 @@ export class Catalogue {
 
   /** −1 for an unknown or deleted item. */
   numberOf(id: string): number {
-    const item = this.source.numbers.get(id);
-    return item === undefined || item >= this.size || this.isDeleted(item) ? -1 : item;
+    const item = this.numberEvenIfDeleted(id);
+    return item >= 0 && this.isDeleted(item) ? -1 : item;
+  }
+
+  /** −1 for an unknown item. For what is kept beyond a call, since a deleted item can be brought back. */
+  numberEvenIfDeleted(id: string): number {
+    const item = this.source.numbers.get(id) ?? -1;
+    return item < this.size ? item : -1;
   }
 
   idOf(item: number): string {
@@ -65,12 +71,12 @@ export class Catalogue {
   }
 
   wasDeleted(id: string): boolean {
-    return this.hasDeletions && this.isDeleted(this.source.numbers.get(id) ?? -1);
+    return this.hasDeletions && this.isDeleted(this.numberEvenIfDeleted(id));
   }
 
   /** Whether the generation itself has this item in its catalogue. */
   holds(id: string): boolean {
-    return this.source.holds(this.source.numbers.get(id) ?? -1);
+    return this.source.holds(this.numberEvenIfDeleted(id));
   }
 
   /** The items that a list may hold. The set may be shared: never change it. */

@@ -100,7 +100,7 @@ export class FoldInCache {
     const profile = await foldIn(view, user);
     const { catalogue } = view;
     // A review can be applied just before the view whose catalogue has its new item.
-    if (user.written.some(({ item }) => catalogue.numberOf(item) < 0 && !catalogue.wasDeleted(item))) return profile;
+    if (user.written.some(({ item }) => catalogue.numberEvenIfDeleted(item) < 0)) return profile;
     this.cache.set(id, {
       ...changes,
       profile,

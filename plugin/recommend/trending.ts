@@ -43,7 +43,7 @@ async function chartOf({ generation, catalogue }: View, counts: DailyCount[], da
   });
   const counted = new Set(days);
   await mapYielding(counts, ({ item: id, type, day, count }) => {
-    const item = catalogue.numberOf(id);
+    const item = catalogue.numberEvenIfDeleted(id);
     if (item >= 0 && counted.has(day)) totals[item] += count * SALES_WEIGHTS[INTERACTION[type]];
   });
   const sold = new ItemSet(totals.length);
@@ -72,7 +72,10 @@ export async function trending(view: View, call: Call<"trending">): Promise<Resu
     loadContext(view, EMPTY_PROFILE),
   ]);
   const known = charts.get(counts) ?? new Map<number, Chart>();
-  const chart = known.get(call.days) ?? (await chartOf(view, counts, latestDays(counts, context.user.day, call.days)));
+  let chart = known.get(call.days);
+  // An item may have had events before it was added.
+  if (chart?.sold.itemCount !== view.catalogue.size)
+    chart = await chartOf(view, counts, latestDays(counts, context.user.day, call.days));
   charts.set(counts, known.set(call.days, chart));
   const page = await pageOf(view.catalogue, orderOf(chart, allowed, context), call, (item) =>
     pinnedEntry(context, item),

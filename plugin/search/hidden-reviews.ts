@@ -72,7 +72,7 @@ export class HiddenReviews {
       const numbers = candidates.slice(start, start + READ_AT_ONCE);
       for (const [at, review] of (await generation.records("reviews", numbers)).entries()) {
         if (!review || !live.hides(review) || this.numbers.has(numbers[at])) continue;
-        const item = catalogue.numberOf(review.item);
+        const item = catalogue.numberEvenIfDeleted(review.item);
         this.numbers.add(numbers[at]);
         this.items.add(item);
         for (const term of item < 0 ? [] : termsOfReview(review, language)) {

@@ -6,7 +6,7 @@ import { seededRandom } from "../../indexer/numeric/random.js";
 import { Column } from "../../plugin/catalogue/column.js";
 import { Engine } from "../../plugin/engine.js";
 import { FoldInCache } from "../../plugin/live/fold-in.js";
-import { plantedShop } from "../support/planted.js";
+import { idsOf, plantedShop } from "../support/planted.js";
 import { openShop } from "../support/shop.js";
 import { storesUnderTest } from "../support/stores.js";
 
@@ -56,6 +56,19 @@ test("a change of an item's stock keeps other attributes' filters, and folded us
   await ask();
   expect(spies.map(({ mock }) => mock.calls.length)).toEqual([1, 1]);
   for (const spy of spies) spy.mockRestore();
+});
+
+test("an item that is added or brought back trends at once by the sales that it had", async () => {
+  const { engine } = await openShop(rows);
+  const sales = (item, length) => Array.from({ length }, (_, n) => ({ item, type: "purchase", order: `order-${n}` }));
+  const leaders = async () => idsOf(await engine.trending({ limit: 2 }));
+  await engine.addEvents({ events: [...sales("tea-3", 50), ...sales("kettle", 40)] });
+  await engine.deleteItem({ item: "tea-3" });
+  expect(await leaders()).not.toContain("tea-3");
+  await engine.putItem({ item: "tea-3", fields: {} });
+  expect((await leaders())[0]).toBe("tea-3");
+  await engine.putItem({ item: "kettle", fields: { title: "Kettle" } });
+  expect(await leaders()).toEqual(["tea-3", "kettle"]);
 });
 
 test("an erased user's live review leaves the server's memory", async () => {

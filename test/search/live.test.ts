@@ -87,6 +87,19 @@ test("after any run of new titles, search finds what the titles say, as a fresh 
     expect(await engine.search({ query })).toEqual(await fresh.search({ query }));
 });
 
+test("a review that was deleted while its item was stays unfound when the item is back", async () => {
+  const { reviews, items } = plantedShop({ fans: 3 });
+  const odd = { id: "odd", user: "ann", item: "tea-7", rating: 5, text: "A great gift for Zebedee." };
+  const { engine } = await openShop({ reviews: [...reviews, odd], items });
+  const found = async () => idsOf(await engine.search({ query: "zebedee" }));
+  expect(await found()).toEqual(["tea-7"]);
+  await engine.deleteItem({ item: "tea-7" });
+  await engine.deleteReview({ id: "odd" });
+  expect(await found()).toEqual([]);
+  await engine.putItem({ item: "tea-7", fields: {} });
+  expect(await found()).toEqual([]);
+});
+
 test("the text of requests and of other domains is not in the store", async () => {
   const documents = ["request", "ticket", "description"].map((domain) => ({
     domain,
