@@ -3,6 +3,7 @@
 import type { QuotedReview } from "../api/explain.js";
 import type { Call, Result } from "../api/operations.js";
 import { RevectorError } from "../common/errors.js";
+import { productOf } from "../live/item-writes.js";
 import type { View } from "../live/view.js";
 import { raterOf } from "../ratings/rater.js";
 import type { StoredReview } from "../stores/contract/store.js";
@@ -55,7 +56,8 @@ export async function nearestReviews(
   const { user, scope, limit } = call;
   const rater = raterOf(view);
   if (catalogue.wasDeleted(call.item)) throw new RevectorError("not-found", `The item "${call.item}" was deleted.`);
-  const item = catalogue.numberOf(call.item);
+  const id = productOf(view, call.item);
+  const item = catalogue.numberOf(id);
   const [known] = await view.profiles([user]);
   const profile = known ?? EMPTY_PROFILE;
   const rating = rater.rate(profile, item);
@@ -63,20 +65,16 @@ export async function nearestReviews(
     scope === "item" || catalogue.listed.has(catalogue.numberOf(review.item));
   let reviews: QuotedReview[];
   if (call.model === "transrev") {
-    const lookup = await transRevLookup(
-      view,
-      rater.expectedReview(profile, item),
-      scope === "item" ? call.item : undefined,
-    );
+    const lookup = await transRevLookup(view, rater.expectedReview(profile, item), scope === "item" ? id : undefined);
     reviews = await different(view, lookup, limit, inScope);
   } else {
     const reader = await generation.once(loadPassageReader);
     const [interests, others] = await Promise.all([
       interestsOf(view, reader, { user, profile }),
-      scope === "all" && item >= 0 ? similar(view, { item: call.item, limit: SIMILAR_ITEMS }) : undefined,
+      scope === "all" && item >= 0 ? similar(view, { item: id, limit: SIMILAR_ITEMS }) : undefined,
     ]);
-    const all = scope === "all" ? { limit, similar: others?.items.map(({ id }) => id) ?? [] } : undefined;
-    const lookup = await contentLookup(view, reader, { item: call.item, interests, rating, all });
+    const all = scope === "all" ? { limit, similar: others?.items.map((other) => other.id) ?? [] } : undefined;
+    const lookup = await contentLookup(view, reader, { item: id, interests, rating, all });
     // The user's own reviews would always be nearest, which would give their author away.
     const isOwn = ({ author }: StoredReview): boolean => author !== undefined && author === interests.author;
     reviews = await different(view, lookup, limit, (review) => inScope(review) && !isOwn(review));

@@ -148,3 +148,14 @@ test("a variant's SKU names its product in a review, but cannot change or delete
   await expect(engine.deleteItem({ item: "tea-1-xl" })).rejects.toThrow('a variant of "tea-1"');
   await expect(engine.putItem({ item: "tea-1-xl", fields: { stock: 0 } })).rejects.toThrow('a variant of "tea-1"');
 });
+
+test("a variant's SKU has the nearest reviews of its product, the live ones too", async () => {
+  const { reviews, items } = plantedShop({ fans: 3 });
+  const { engine } = await openShop({ reviews, items: items.map((item) => ({ ...item, aliases: [`${item.id}-xl`] })) });
+  await engine.addReviews({ reviews: [{ id: "live", user: "ann", item: "tea-1", rating: 5, text: "A lovely brew" }] });
+  for (const model of [undefined, "transrev"]) {
+    const nearest = await engine.nearestReviews({ user: "bob", item: "tea-1-xl", model, limit: 100 });
+    expect(nearest.reviews.map(({ id }) => id)).toContain("live");
+    expect(nearest).toEqual(await engine.nearestReviews({ user: "bob", item: "tea-1", model, limit: 100 }));
+  }
+});
