@@ -34,7 +34,7 @@ export class WriterThread {
   }
 
   private start(): Worker {
-    const options = { workerData: { sqlitePath: this.path }, execArgv: [] };
+    const options = { workerData: { revectorSqlitePath: this.path }, execArgv: [] };
     // The call under way fails with the error, and the next one starts another thread.
     return new Worker(builtModule(import.meta.url), options).on("error", () => {
       this.worker = undefined;
@@ -52,12 +52,13 @@ function connect(path: string): (commands: readonly Command[]) => void {
   }
 }
 
-if (workerData?.sqlitePath) {
+// A shop's own worker thread may load this module too, with data of its own.
+if (workerData?.revectorSqlitePath) {
   let transact: ReturnType<typeof connect> | undefined;
   parentPort?.on("message", (commands: Command[]) => {
     let failure: Failure;
     try {
-      transact ??= connect(workerData.sqlitePath);
+      transact ??= connect(workerData.revectorSqlitePath);
       transact(commands);
     } catch (error) {
       failure = { code: codeOf(error), message: (error as Error).message };
