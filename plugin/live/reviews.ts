@@ -118,10 +118,6 @@ export class LiveReviews {
     return this.byAuthor.get(author);
   }
 
-  erasedAuthors(): Iterable<string> {
-    return this.erasures.keys();
-  }
-
   /** False where `hides` is false for every review with these fingerprints of its `idKey` and its author. */
   mayHide(idFingerprint: number, authorFingerprint: number): boolean {
     return this.changeCounts.has(idFingerprint) || this.authorFingerprints.has(authorFingerprint);
