@@ -10,7 +10,7 @@ import { promisify } from "node:util";
 import { Client } from "@elastic/elasticsearch";
 import { Argument, Option, program } from "commander";
 
-const VERSIONS = { 8: "8.19.4", 9: "9.2.0" };
+const VERSIONS = { 8: "8.19.4", 9: "9.5.2" };
 const UNPACK = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:unpack";
 
 program
