@@ -32,6 +32,7 @@ function onlyReads({ method, url }: Sent): boolean {
 
 /** The OpenAPI document is public, so its examples are placeholders. This looks up a real item with the call's key. */
 async function withRealItem(sent: Sent): Promise<Sent> {
+  // Trusted input: the paths of the API.
   const placeholders = new RegExp(`${EXAMPLE_ITEM}|${EXAMPLE_QUERY}`, "g");
   if (!onlyReads(sent) || !`${sent.url} ${sent.body}`.match(placeholders)) return sent;
   const answer = await fetch("v1/search?limit=1", { headers: sent.headers }).catch(() => undefined);
