@@ -16,6 +16,12 @@ onElasticsearch("the journal on Elasticsearch", () => {
     expect(await indexesOf(settings.indexPrefix)).toEqual([]);
   });
 
+  test("a new journal's cursor has its term at once", async () => {
+    const { journal } = await opened(fresh());
+    await journal.secret();
+    expect((await readJournal(journal)).cursor.term).toBe(1);
+  });
+
   test("more than 10,000 entries are read in order, and forgotten", async () => {
     const { journal } = await opened(fresh());
     const written = entries("review", 10_500, { owner: "ann" });

@@ -90,7 +90,7 @@ export class ElasticsearchJournal implements Journal {
       const document = { secret: await this.firstSecret() };
       await cluster
         .quickly((client, options) =>
-          client.index({ index, id: SECRET, op_type: "create", require_alias: true, document }, options),
+          client.index({ index, id: SECRET, op_type: "create", require_alias: true, refresh: true, document }, options),
         )
         .catch(ignoring(CONFLICT));
       return (await stored()) as string;
