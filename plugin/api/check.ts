@@ -66,6 +66,15 @@ function checkFilter(name: string, filter: unknown): void {
     throw new RevectorError("invalid", `${name}: is past the filterConditions limit of ${LIMITS.filterConditions}.`);
 }
 
+/** Zod cannot compile a recursive schema, as that of a filter is. So this one is for calls that hold no filter. */
+function compileWithoutFilters(operation: Operation): z.ZodType {
+  const parameters = Object.entries(operations[operation].input.shape).map(([name, schema]) => [
+    name,
+    name === "filter" || name === "boost" ? z.undefined().optional() : schema,
+  ]);
+  return z.compile(z.strictObject(Object.fromEntries(parameters)));
+}
+
 /** A schema is compiled at its first use, which keeps start-up quick. */
 const compiled: Partial<Record<Operation, z.ZodType>> = {};
 
@@ -75,6 +84,7 @@ export function checkCall<Name extends Operation>(operation: Name, input: unknow
   if (Array.isArray(boost)) for (const each of boost) checkFilter("boost.filter", each?.filter);
   if (fields) checkNesting("fields", fields);
   if (maxPer) checkNesting("maxPer", maxPer);
-  compiled[operation] ??= z.compile(operations[operation].input);
+  if (filter !== undefined || boost !== undefined) return check(operations[operation].input, input) as Call<Name>;
+  compiled[operation] ??= compileWithoutFilters(operation);
   return check(compiled[operation], input) as Call<Name>;
 }

@@ -2,7 +2,7 @@ import type { Facet } from "../api/facets.js";
 import { yieldToEventLoop } from "../common/async.js";
 import { RevectorError } from "../common/errors.js";
 import { lowerBound, partitionPoint } from "../numeric/binary-search.js";
-import { ItemSet } from "../numeric/item-set.js";
+import { nonZeroIndexes } from "../numeric/item-set.js";
 import { TopK } from "../numeric/top-k.js";
 import type { Catalogue } from "./catalogue.js";
 import type { Column } from "./column.js";
@@ -23,26 +23,18 @@ interface Tally {
 
 function tallyOf({ soleIds, starts, ends, ids, codeOf, values }: Column, items: Int32Array): Tally {
   const counts = new Int32Array(values.length);
-  // A code is written here at each use, and kept at its first: a branch on that could not be predicted.
-  const met = new Int32Array(values.length + 1);
-  let distinct = 0;
   let hasLists = false;
   for (let index = 0; index < items.length; index++) {
     const item = items[index];
     const sole = item < soleIds.length ? soleIds[item] : 0;
     if (sole > 0) {
-      const code = codeOf[sole - 1];
-      met[distinct] = code;
-      distinct += +(counts[code]++ === 0);
+      counts[codeOf[sole - 1]]++;
     } else if (sole < 0) {
       hasLists = true;
-      for (let at = starts[item]; at < ends[item]; at++) {
-        const code = codeOf[ids[at]];
-        if (counts[code]++ === 0) met[distinct++] = code;
-      }
+      for (let at = starts[item]; at < ends[item]; at++) counts[codeOf[ids[at]]]++;
     }
   }
-  return { codes: new ItemSet(values.length).add(met.subarray(0, distinct)).items(), counts, hasLists };
+  return { codes: nonZeroIndexes(counts), counts, hasLists };
 }
 
 /** The quantiles of some counted numbers, each rounded as coarsely as its distance from the one before allows. */

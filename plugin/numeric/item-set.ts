@@ -1,6 +1,6 @@
 import { type Scratch, scratchKernel } from "../wasm/load.js";
 
-type SetKernel = Record<"intersect" | "unite" | "count" | "list", (length: number) => number>;
+type SetKernel = Record<"intersect" | "unite" | "count" | "markNonZero" | "list", (length: number) => number>;
 
 const scratch = scratchKernel<SetKernel>("item-set");
 
@@ -26,6 +26,15 @@ export function bitCount(bits: number): number {
 
 export function hasItem(bits: Int32Array, item: number): boolean {
   return (bits[item >> 5] & (1 << item)) !== 0;
+}
+
+/** The indexes of the numbers that are not zero, ascending. */
+export function nonZeroIndexes(numbers: Int32Array): Int32Array {
+  const length = bytesOf((numbers.length + 31) >> 5);
+  const { run, integers } = scratch(33 * length);
+  integers.fill(0, numbers.length, 8 * length).set(numbers);
+  run.markNonZero(length);
+  return integers.slice(length / 4, run.list(length) / 4);
 }
 
 /** A set of the item numbers below `itemCount`, as one bit an item. Sets combine in place. */

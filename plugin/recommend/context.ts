@@ -14,6 +14,7 @@ import { withStandIns } from "./stand-ins.js";
 export interface RankingContext {
   /** With the cart's items last. */
   profile: Profile;
+  cart: readonly number[];
   ranker: Ranker;
   user: UserFeatures;
   /** The predicted rating. NaN when there is no rating model. */
@@ -37,8 +38,9 @@ export function cartOf({ catalogue }: View, { cart }: { cart?: string[] }): numb
 
 function withCart(profile: Profile, cart: readonly number[]): Profile {
   if (cart.length === 0) return profile;
-  const carted = cart.map((item) => ({ item, type: INTERACTION.cart, rating: Number.NaN, time: Number.NaN }));
-  return toProfile([...interactionsOf(profile), ...carted], profile.taste);
+  const entries = interactionsOf(profile);
+  for (const item of cart) entries.push({ item, type: INTERACTION.cart, rating: Number.NaN, time: Number.NaN });
+  return toProfile(entries, profile.taste);
 }
 
 /** `cart` holds distinct item numbers. A shop without a network for carts ranks one as the end of the history. */
@@ -55,24 +57,23 @@ export async function loadContext(view: View, history: Profile, cart: readonly n
   const seedItems = seeds.map(({ item }) => item);
   const [links, [trend]] = await Promise.all([generation.read(LINKS, seedItems), generation.read(TRENDS, [day])]);
   const rate = (item: number): number => (rater ? rater.rate(profile, item) : Number.NaN);
-  return { profile, ranker, user: { list, entries, seeds, day, live, links, trend }, rate };
+  return { profile, cart, ranker, user: { list, entries, seeds, day, live, links, trend }, rate };
 }
 
 /** Names the source of a ranking of these items. One that nothing in the history or the cart leads to is not personal. */
 export function basisOf(
   { catalogue }: View,
-  call: Partial<Pick<Call<"recommend">, "user" | "history" | "cart">>,
-  { entries, seeds, links }: UserFeatures,
+  call: Partial<Pick<Call<"recommend">, "user" | "history">>,
+  { cart, user: { entries, seeds, links } }: RankingContext,
   items: number[],
 ): Result<"recommend">["basis"] {
-  const cart = call.cart && new Set(call.cart.map((id) => catalogue.numberOf(id)));
   const given = call.history && new Set(call.history.map(({ item }) => catalogue.numberOf(item)));
   const leads = (isFrom: (item: number) => boolean): boolean =>
     seeds.some(
       ({ item: seed, standsFor = seed }, index) =>
         isFrom(standsFor) && items.some((item) => links[index]?.items.includes(item)),
     ) || entries.some(({ item }) => isFrom(item) && items.includes(item));
-  if (cart && leads((item) => cart.has(item))) return "cart";
-  if (leads((item) => !cart?.has(item) && !given?.has(item))) return call.user === undefined ? "session" : "user";
+  if (cart.length > 0 && leads((item) => cart.includes(item))) return "cart";
+  if (leads((item) => !cart.includes(item) && !given?.has(item))) return call.user === undefined ? "session" : "user";
   return given && leads((item) => given.has(item)) ? "history" : "popular";
 }

@@ -16,5 +16,5 @@ export async function recommend(view: View, call: Call<"recommend">): Promise<Re
   const page = await pageOf(catalogue, fullOrder(context, pool, rules), call, (item) =>
     Array.from(rules.excluded).includes(item) ? undefined : pinnedEntry(context, item),
   );
-  return { basis: basisOf(view, call, context.user, pool.items), items: await present(view, call, context, page) };
+  return { basis: basisOf(view, call, context, pool.items), items: await present(view, call, context, page) };
 }

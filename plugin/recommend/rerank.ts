@@ -61,7 +61,7 @@ export async function rerank(view: View, call: Call<"rerank">): Promise<Result<"
   const modelled = [...new Set(entries.map(({ item }) => item))].filter(
     (item) => item >= 0 && item < context.ranker.itemCount,
   );
-  const basis = basisOf(view, call, context.user, modelled);
+  const basis = basisOf(view, call, context, modelled);
   const keepsOrder = weight === undefined && basis === "popular";
   const personal = keepsOrder ? hits.map(() => 0) : await personalScores(context, modelled, entries);
   const scores = weight === undefined ? lifted(hits, personal) : blended(hits, personal, weight);

@@ -19,7 +19,8 @@ function clauseOf(field: string, items: Result<"boosts">["items"]): Result<"boos
 export async function boosts(view: View, call: Call<"boosts">): Promise<Result<"boosts">> {
   const cart = cartOf(view, call);
   const [allowed, profile] = await Promise.all([view.catalogue.passing(call), view.profileOf(call)]);
-  const { ranker, user, rate } = await loadContext(view, profile, cart);
+  const context = await loadContext(view, profile, cart);
+  const { ranker, user, rate } = context;
   // The ranker also offers what merely sells, which is not this user's taste.
   const personal = new Set<number>();
   for (const [index, { item, liking }] of user.seeds.entries())
@@ -34,5 +35,5 @@ export async function boosts(view: View, call: Call<"boosts">): Promise<Result<"
     id: view.catalogue.idOf(item),
     boost: (call.weight * (TIERS - Math.floor((TIERS * rank) / suited.length))) / TIERS,
   }));
-  return { basis: basisOf(view, call, user, suited), items, clause: clauseOf(call.field, items) };
+  return { basis: basisOf(view, call, context, suited), items, clause: clauseOf(call.field, items) };
 }

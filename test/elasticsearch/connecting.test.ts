@@ -112,3 +112,21 @@ onElasticsearch("a cluster in trouble", () => {
     expect(await Promise.all(reads.map((read) => read()))).toEqual(expected);
   });
 });
+
+onElasticsearch("reads that are made together", () => {
+  test("share one round trip, and each gets its own rows", async () => {
+    const front = await proxy();
+    const store = await opened({ ...fresh(), elasticsearch: front.url });
+    const notes = ["a", "b", "c"].map((key, value) => [key, Uint8Array.of(value)]);
+    await publish(store, draft("g1", { tables: { notes } }));
+    const snapshot = await store.open("g1");
+    const asked = [];
+    front.meddle = (request, pass) => {
+      if (request.path.endsWith("/_mget")) asked.push(JSON.parse(request.body).ids);
+      return pass(request);
+    };
+    const rows = await Promise.all([["c", "a"], ["none", "b"], ["a"]].map((keys) => snapshot.rows("notes", keys)));
+    expect(rows.map((own) => own.map((row) => row?.[0]))).toEqual([[2, 0], [undefined, 1], [0]]);
+    expect(asked.map(({ length }) => length)).toEqual([4]);
+  });
+});

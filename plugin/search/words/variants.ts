@@ -125,8 +125,7 @@ export function corrections(lexicon: Lexicon, word: string, isKnown: boolean, ed
   const factor = (isKnown ? IF_KNOWN : 1) * EACH_EDIT ** (edits - 1);
   return lexicon
     .near(folded, edits)
-    .filter((near) => edits === 1 || near.folded[0] === folded[0])
-    .sort((a, b) => b.items.length - a.items.length || b.count - a.count)
+    .toSorted((a, b) => b.items.length - a.items.length || b.count - a.count)
     .slice(0, MOST_CORRECTIONS)
     .flatMap((near) => inflections(lexicon, near.written))
     .map(({ words, confidence }) => variant(lexicon, "typo", words, factor * confidence));

@@ -1,6 +1,7 @@
 // A sorted list of words, searched by spelling, by beginning, by term and by edit distance.
 
 import { partitionPoint } from "../../numeric/binary-search.js";
+import { groupBy } from "../../numeric/groups.js";
 import { bitCount } from "../../numeric/item-set.js";
 import { foldAccents, termOf } from "../../text/terms.js";
 
@@ -90,11 +91,18 @@ export function editDistance(a: string, b: string, most: number): number {
   return above[b.length];
 }
 
-export class WordList {
-  /** For each length of word that has been searched: pairs of a signature and an index. */
-  private readonly byLength = new Map<number, Int32Array>();
+/** The indexes of the words of one length, by their first letter and by their last. */
+type ByEnds = Record<"first" | "last", Map<string, number[]>>;
 
-  constructor(readonly stored: StoredWords) {}
+export class WordList {
+  /** For each length of word that has been searched. */
+  private readonly byLength = new Map<number, ByEnds>();
+  /** By index, for the words of those lengths. */
+  private readonly signatures: Int32Array;
+
+  constructor(readonly stored: StoredWords) {
+    this.signatures = new Int32Array(stored.folded.length);
+  }
 
   get size(): number {
     return this.stored.folded.length;
@@ -127,17 +135,23 @@ export class WordList {
     return found;
   }
 
-  /** The words at most this many edits away. */
+  /**
+   * The words at most this many edits away that have its first letter or, at one edit, its last. One edit to three or
+   * more letters always leaves one of those.
+   */
   near(folded: string, edits: number): number[] {
+    const words = this.stored.folded;
     const own = signature(folded);
     const found: number[] = [];
     for (let length = folded.length - edits; length <= folded.length + edits; length++) {
-      const pairs = this.ofLength(length);
+      const { first, last } = this.ofLength(length);
       const bits = 2 * edits - Math.abs(length - folded.length);
-      for (let at = 0; at < pairs.length; at += 2) {
-        if (bitCount(own ^ pairs[at]) > bits) continue;
-        if (editDistance(folded, this.stored.folded[pairs[at + 1]], edits) <= edits) found.push(pairs[at + 1]);
-      }
+      const isNear = (index: number): boolean =>
+        bitCount(own ^ this.signatures[index]) <= bits && editDistance(folded, words[index], edits) <= edits;
+      const near = new Set(first.get(folded[0])?.filter(isNear));
+      if (edits === 1)
+        for (const index of last.get(folded[folded.length - 1]) ?? []) if (isNear(index)) near.add(index);
+      found.push(...[...near].sort((a, b) => a - b));
     }
     return found;
   }
@@ -149,15 +163,18 @@ export class WordList {
     return found;
   }
 
-  private ofLength(length: number): Int32Array {
-    const known = this.byLength.get(length);
-    if (known) return known;
+  private ofLength(length: number): ByEnds {
+    let ends = this.byLength.get(length);
+    if (ends) return ends;
     const { folded } = this.stored;
-    const found: number[] = [];
-    for (let index = 0; index < folded.length; index++)
-      if (folded[index].length === length) found.push(signature(folded[index]), index);
-    const pairs = new Int32Array(found);
-    this.byLength.set(length, pairs);
-    return pairs;
+    const indexes: number[] = [];
+    for (let index = 0; index < folded.length; index++) if (folded[index].length === length) indexes.push(index);
+    for (const index of indexes) this.signatures[index] = signature(folded[index]);
+    ends = {
+      first: groupBy(indexes, (index) => folded[index][0]),
+      last: groupBy(indexes, (index) => folded[index][length - 1]),
+    };
+    this.byLength.set(length, ends);
+    return ends;
   }
 }

@@ -1,4 +1,5 @@
 import type { estypes } from "@elastic/elasticsearch";
+import DataLoader from "dataloader";
 import pMap from "p-map";
 import { RevectorError } from "../../common/errors.js";
 import { slicesOf } from "../../numeric/groups.js";
@@ -13,6 +14,8 @@ import type { SpaceEntry } from "./vectors.js";
 /** Documents in one answer. */
 export const PAGE = 2_000;
 const CALLS_IN_FLIGHT = 4;
+/** A read of more documents than this shares no round trip, since it would delay the others. */
+const MOST_SHARED = 64;
 
 export function gone(generation: string): RevectorError {
   return new RevectorError("gone", `Generation ${generation} is no longer in the store.`);
@@ -20,12 +23,28 @@ export function gone(generation: string): RevectorError {
 
 /** Calls on the indexes of one generation, which fail with `gone` once those are deleted. */
 export class GenerationReader {
+  private readonly loaders: Partial<Record<IndexPart, DataLoader<string[], unknown[]>>> = {};
+
   constructor(
     private readonly indexes: Indexes,
     readonly generation: string,
   ) {}
 
-  async get<Source>(part: IndexPart, ids: string[]): Promise<(Source | undefined)[]> {
+  /** A round trip costs as much as dozens of documents, so the reads of one turn of the event loop share one. */
+  get<Source>(part: IndexPart, ids: string[]): Promise<(Source | undefined)[]> {
+    if (ids.length === 0 || ids.length > MOST_SHARED) return this.getAlone(part, ids);
+    this.loaders[part] ??= new DataLoader(
+      async (reads) => {
+        const distinct = [...new Set(reads.flat())];
+        const sources = new Map((await this.getAlone(part, distinct)).map((source, at) => [distinct[at], source]));
+        return reads.map((read) => read.map((id) => sources.get(id)));
+      },
+      { cache: false, batchScheduleFn: setImmediate },
+    );
+    return this.loaders[part].load(ids) as Promise<(Source | undefined)[]>;
+  }
+
+  async getAlone<Source>(part: IndexPart, ids: string[]): Promise<(Source | undefined)[]> {
     const { cluster } = this.indexes;
     const get = (some: string[]): Promise<(Source | undefined)[]> =>
       this.call(part, "quickly", (index) => cluster.getting<Source>(index, some));

@@ -114,7 +114,7 @@ class ElasticsearchSnapshot implements Snapshot {
     const bytes = Buffer.alloc(first.pieces * PIECE_BYTES);
     let length = bytes.write(first.value, "base64");
     for await (const ids of inBatches(laterPieces(first), PIECES_PER_CALL)) {
-      for (const piece of await this.reader.get<RowSource>("tables", ids)) {
+      for (const piece of await this.reader.getAlone<RowSource>("tables", ids)) {
         if (!piece) throw this.reader.damaged("tables");
         length += bytes.write(piece.value, length, "base64");
       }
