@@ -9,7 +9,6 @@ import {
   toState,
 } from "../../plugin/catalogue/tables.js";
 import { LIMITS } from "../../plugin/common/limits.js";
-import { SINGLE_ROW } from "../../plugin/generation/table.js";
 import type { GenerationDraft, StoredItem } from "../../plugin/stores/contract/store.js";
 
 function* attributeColumns(items: readonly CatalogueItem[]): Iterable<[string, AttributeColumn]> {
@@ -32,7 +31,7 @@ export function catalogueTables(items: readonly CatalogueItem[]): GenerationDraf
     aliases: items.flatMap(({ aliases = [] }) => aliases),
     aliasItems: Int32Array.from(items.flatMap(({ aliases = [] }, item) => aliases.map(() => item))),
   };
-  return { ...ITEM_IDS.fill([[SINGLE_ROW, row]]), ...ATTRIBUTES.fill(attributeColumns(items)) };
+  return { ...ITEM_IDS.single(row), ...ATTRIBUTES.fill(attributeColumns(items)) };
 }
 
 export function* itemRecords(items: readonly CatalogueItem[]): Iterable<[number, StoredItem]> {

@@ -1,4 +1,5 @@
 import type { Generation } from "../generation/generation.js";
+import { ModelTable } from "../generation/model-table.js";
 import { Table } from "../generation/table.js";
 import type { AttributeValue } from "../rows/attributes.js";
 import { plainName } from "../rows/values.js";
@@ -37,7 +38,7 @@ interface ItemIds {
 }
 
 /** One row. */
-export const ITEM_IDS = new Table<ItemIds>("item-ids", "no user data");
+export const ITEM_IDS = new ModelTable<ItemIds>("item-ids", "no user data");
 
 /** A dictionary-encoded attribute: item `items[n]` has the value `values[codes[n]]`. The items and the values' keys ascend. */
 export interface AttributeColumn {

@@ -1,6 +1,7 @@
 import type { Result } from "../api/operations.js";
 import { RevectorError } from "../common/errors.js";
 import type { Generation } from "../generation/generation.js";
+import { ModelTable } from "../generation/model-table.js";
 import { Table } from "../generation/table.js";
 import type { View } from "../live/view.js";
 import type { ItemSet } from "../numeric/item-set.js";
@@ -31,7 +32,7 @@ export function spaceOf({ domains }: Manifest, domain: string | undefined): numb
 export const ITEM_VECTORS = new Table<{ space: number; vector: Float32Array }[]>("item-vectors", "no user data", 16);
 
 export type DomainComparison = Pick<Result<"domains">, "agreement" | "retrieval">;
-export const COMPARISON = new Table<DomainComparison>("domain-comparison", "no user data");
+export const COMPARISON = new ModelTable<DomainComparison>("domain-comparison", "no user data");
 
 export interface Hit {
   item: number;

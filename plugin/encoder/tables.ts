@@ -1,3 +1,4 @@
+import { ModelTable } from "../generation/model-table.js";
 import { Table } from "../generation/table.js";
 import { type EncodedItem, packTexts, TEXT_KIND, unpackTexts } from "./features.js";
 
@@ -10,7 +11,7 @@ interface StoredEncoder {
 }
 
 /** One row, in a generation that has an encoder. */
-export const ENCODER = new Table<StoredEncoder>("encoder", "no user data");
+export const ENCODER = new ModelTable<StoredEncoder>("encoder", "no user data");
 
 /** By item number. */
 export const ENCODED_ITEMS = new Table<EncodedItem>("encoded-items", (item, _, { reviews }) => {
@@ -22,7 +23,7 @@ export const ENCODED_ITEMS = new Table<EncodedItem>("encoded-items", (item, _, {
  * Every vector that a reindex needed, by the hash of its text, for the next reindex to use again. It does not say whose
  * a text is, so an erasure drops it all.
  */
-export const ENCODER_CACHE = new Table<{ hashes: string[]; bytes: Int8Array }>("encoder-cache", () => undefined);
+export const ENCODER_CACHE = new ModelTable<{ hashes: string[]; bytes: Int8Array }>("encoder-cache", () => undefined);
 
 /** The space of the items' mean vectors. */
 export const ENCODED_SPACE = "items-encoded";

@@ -1,5 +1,6 @@
 // What a generation stores for explanations. No table holds text: terms are hashes or numbers, and a passage is a span
 // of a stored review, so it can be shown only while that review can.
+import { ModelTable } from "../generation/model-table.js";
 import { type Erased, Table } from "../generation/table.js";
 import { pickVectors } from "../numeric/vectors.js";
 import { type PassageList, packPassages, unpackPassages } from "./passage-list.js";
@@ -25,7 +26,7 @@ export interface ExplainModel extends PassageModel {
   weights: { item: number; user: number };
 }
 
-export const EXPLAIN_MODEL = new Table<ExplainModel>("explain-model", "no user data");
+export const EXPLAIN_MODEL = new ModelTable<ExplainModel>("explain-model", "no user data");
 
 /** How many of a sample of the shop's reviews hold each opinion, by ascending key. */
 export interface OpinionCounts {
@@ -34,7 +35,7 @@ export interface OpinionCounts {
   counts: Int32Array;
 }
 
-export const OPINION_COUNTS = new Table<OpinionCounts>("opinion-counts", "no user data");
+export const OPINION_COUNTS = new ModelTable<OpinionCounts>("opinion-counts", "no user data");
 
 function keptOf(numbers: Int32Array, erased: Erased): Int32Array {
   return Int32Array.from(numbers.keys()).filter((index) => !erased.reviews.has(numbers[index]));

@@ -2,8 +2,9 @@ import { mapYielding, yieldToEventLoop } from "../common/async.js";
 import { RevectorError } from "../common/errors.js";
 import type { Manifest } from "../stores/contract/manifest.js";
 import type { RecordKind, Records, Snapshot } from "../stores/contract/store.js";
+import { type ModelTable, SINGLE_ROW } from "./model-table.js";
 import { type Key, RowCache } from "./row-cache.js";
-import { CACHE_MIB, SINGLE_ROW, type Table } from "./table.js";
+import { CACHE_MIB, type Table } from "./table.js";
 
 /** What an attribute's value costs on the heap, beside any text. */
 const VALUE_BYTES = 16;
@@ -46,10 +47,10 @@ export class Generation {
   }
 
   /** The single row of a table, past the cache: for use inside `once`. */
-  async whole<Value>(table: Table<Value>): Promise<Value> {
+  async whole<Value>(table: ModelTable<Value>): Promise<Value> {
     const [bytes] = await this.snapshot.rows(table.name, [SINGLE_ROW]);
     if (!bytes) throw new RevectorError("damaged", `Generation ${this.manifest.id} has lost its "${table.name}".`);
-    const value = table.decodeApart(bytes);
+    const value = await table.load(bytes);
     // Decoding a model takes a while, and so does what the caller makes of it.
     await yieldToEventLoop();
     return value;

@@ -1,9 +1,7 @@
-import { Decoder, Encoder } from "cbor-x";
+import { Encoder } from "cbor-x";
 import type { TableRow } from "../stores/contract/store.js";
 
-const OPTIONS = { useRecords: false, mapsAsObjects: true };
-const cbor = new Encoder(OPTIONS);
-const copying = new Decoder({ ...OPTIONS, copyBuffers: true });
+const cbor = new Encoder({ useRecords: false, mapsAsObjects: true });
 
 /** How much of a table, or of a kind of record, a server keeps decoded unless the table says otherwise. */
 export const CACHE_MIB = 48;
@@ -47,11 +45,6 @@ export class Table<Value> {
     return cbor.decode(bytes);
   }
 
-  /** For a large row, which a small part of it should not keep in memory. */
-  decodeApart(bytes: Uint8Array): Value {
-    return copying.decode(bytes);
-  }
-
   /** The table's content for a draft, encoded only as the store asks for it. */
   fill(entries: Iterable<readonly [key: string | number, value: Value]>): Record<string, Iterable<TableRow>> {
     return { [this.name]: this.rows(entries) };
@@ -61,6 +54,3 @@ export class Table<Value> {
     for (const [key, value] of entries) yield [`${key}`, this.encode(value)];
   }
 }
-
-/** The key of a table that has a single row. */
-export const SINGLE_ROW = "whole";

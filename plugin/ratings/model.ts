@@ -1,4 +1,4 @@
-import { Table } from "../generation/table.js";
+import { ModelTable } from "../generation/model-table.js";
 import type { Shrinkage } from "./effects.js";
 import type { Factor } from "./factors.js";
 import type { Line } from "./review-features.js";
@@ -49,4 +49,4 @@ export interface RatingModel {
   shrinkage: Shrinkage;
 }
 
-export const RATING_MODEL = new Table<RatingModel>("rating-model", "no user data");
+export const RATING_MODEL = new ModelTable<RatingModel>("rating-model", "no user data");

@@ -137,7 +137,7 @@ export class Rater {
 
 export async function loadRater(generation: Generation): Promise<Rater> {
   const { items, ...model } = await generation.whole(RATING_MODEL);
-  return new Rater(new ReviewEncoder(generation, model), new Predictor({ ...model, items }), items.factors);
+  return new Rater(new ReviewEncoder(generation, model), await Predictor.load({ ...model, items }), items.factors);
 }
 
 export function raterOf({ rater }: { rater: Rater | undefined }): Rater {

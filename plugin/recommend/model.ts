@@ -1,3 +1,4 @@
+import { ModelTable } from "../generation/model-table.js";
 import { Table } from "../generation/table.js";
 import { fromMinifloat } from "../numeric/minifloat.js";
 import { INTERACTION } from "../users/history.js";
@@ -62,7 +63,7 @@ export const LINKS = new Table<ItemLinks>("links", "no user data", 88);
 export const TRENDS = new Table<ItemLinks>("trends", "no user data");
 /** By day, for as far back as a trending list may look. */
 export const SALES = new Table<DaySales>("sales", "no user data", 16);
-export const RANKING = new Table<RankingModel>("ranking", "no user data");
+export const RANKING = new ModelTable<RankingModel>("ranking", "no user data");
 
 /** One channel of one link. */
 export function strengthOf({ strengths }: ItemLinks, link: number, channel = Channel.blend): number {

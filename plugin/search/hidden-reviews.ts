@@ -3,7 +3,8 @@
 
 import { mapYielding, yieldToEventLoop } from "../common/async.js";
 import type { Generation } from "../generation/generation.js";
-import { type Erased, Table } from "../generation/table.js";
+import { ModelTable } from "../generation/model-table.js";
+import type { Erased } from "../generation/table.js";
 import type { View } from "../live/view.js";
 import { groupRows, rowsOf } from "../numeric/groups.js";
 import { withoutContacts } from "../text/masking.js";
@@ -22,7 +23,7 @@ function withoutErased({ ids, authors }: Fingerprints, _key: string, { reviews }
   return { ids: blanked(ids), authors: blanked(authors) };
 }
 
-export const REVIEW_FINGERPRINTS = new Table<Fingerprints>("review-fingerprints", withoutErased);
+export const REVIEW_FINGERPRINTS = new ModelTable<Fingerprints>("review-fingerprints", withoutErased);
 
 /** Gives the reviews that have a fingerprint, by a hash table of about eight reviews a bucket. */
 function finderOf(column: Int32Array): (fingerprint: number) => Int32Array {

@@ -1,6 +1,7 @@
 // What a reindex stores for search.
 
 import type { Generation } from "../generation/generation.js";
+import { ModelTable } from "../generation/model-table.js";
 import { type Erased, Table } from "../generation/table.js";
 import { sortedIndexOf } from "../numeric/binary-search.js";
 import { ItemOrder } from "../numeric/item-order.js";
@@ -59,7 +60,7 @@ function withoutErased(lexicon: StoredLexicon, _key: string, erased: Erased): St
   return { ...lexicon, reviews: storeWords(entries, lexicon.language), reviewedItems: Int32Array.from(items) };
 }
 
-export const LEXICON = new Table<StoredLexicon>("lexicon", withoutErased);
+export const LEXICON = new ModelTable<StoredLexicon>("lexicon", withoutErased);
 
 export interface DenseFeatures {
   /** Unit vectors in the overall space: the item without its requests, then the item with each single request. */
@@ -119,7 +120,7 @@ export interface StoredSearch extends SearchModel {
   /** For each domain, the items that have a vector in it, as the bits of an `ItemSet`. */
   members: Int32Array[];
 }
-export const SEARCH = new Table<StoredSearch>("search", "no user data");
+export const SEARCH = new ModelTable<StoredSearch>("search", "no user data");
 
 export interface LoadedSearch {
   model: StoredSearch;

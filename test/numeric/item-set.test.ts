@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ItemOrder } from "../../plugin/numeric/item-order.js";
-import { ItemSet } from "../../plugin/numeric/item-set.js";
+import { ItemSet, nonZeroIndexes } from "../../plugin/numeric/item-set.js";
 
 const runs = { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 200) };
 const upTo = (count) => [...new Array(count).keys()];
@@ -18,6 +18,14 @@ test("sets combine as plain ones do", () => {
     expect(first.copy().invert().items()).toEqual(where((item) => !a.includes(item)));
     expect(first.copy().intersect(second).items()).toEqual(where((item) => a.includes(item) && b.includes(item)));
     expect(first.addBits(second.bits).items()).toEqual(where((item) => a.includes(item) || b.includes(item)));
+  });
+  fc.assert(property, runs);
+});
+
+test("the indexes of the numbers that are not zero are found, however large those are", () => {
+  const numbers = fc.array(fc.oneof(fc.constantFrom(0, 256, 65_536), fc.integer()), { maxLength: 300, size: "max" });
+  const property = fc.property(numbers, (list) => {
+    expect([...nonZeroIndexes(Int32Array.from(list))]).toEqual(upTo(list.length).filter((at) => list[at] !== 0));
   });
   fc.assert(property, runs);
 });

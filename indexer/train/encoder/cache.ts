@@ -3,7 +3,7 @@ import { hasCode } from "../../../plugin/common/errors.js";
 import { quantiseUnit } from "../../../plugin/encoder/features.js";
 import { type Encode, excerptOf, isSameModel } from "../../../plugin/encoder/model.js";
 import { ENCODER, ENCODER_CACHE } from "../../../plugin/encoder/tables.js";
-import { SINGLE_ROW } from "../../../plugin/generation/table.js";
+import { SINGLE_ROW } from "../../../plugin/generation/model-table.js";
 import type { Snapshot } from "../../../plugin/stores/contract/store.js";
 
 const VECTORS_PER_ROW = 1_000;
@@ -27,7 +27,7 @@ export class VectorCache {
       const [row] = await previous.rows(ENCODER.name, [SINGLE_ROW]);
       if (!row || !isSameModel(ENCODER.decode(row).fingerprint, this.fingerprint)) return;
       for await (const [, stored] of previous.scanRows(ENCODER_CACHE.name)) {
-        const { hashes, bytes } = ENCODER_CACHE.decodeApart(stored);
+        const { hashes, bytes } = ENCODER_CACHE.decode(stored);
         for (const [index, hash] of hashes.entries())
           this.earlier.set(hash, bytes.subarray(index * width, (index + 1) * width));
       }

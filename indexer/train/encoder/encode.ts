@@ -6,7 +6,6 @@ import { resolve } from "node:path";
 import { type EncodedItem, TEXT_KIND, withoutDirections } from "../../../plugin/encoder/features.js";
 import { fingerprintOf, openModel } from "../../../plugin/encoder/model.js";
 import { ENCODED_ITEMS, ENCODER, ENCODER_CACHE } from "../../../plugin/encoder/tables.js";
-import { SINGLE_ROW } from "../../../plugin/generation/table.js";
 import type { GenerationDraft, Snapshot, Space } from "../../../plugin/stores/contract/store.js";
 import type { Corpus } from "../../corpus/corpus.js";
 import { sharedArray } from "../../numeric/shared-arrays.js";
@@ -89,7 +88,7 @@ export async function encodeCorpus(corpus: Corpus, options: EncoderOptions): Pro
     encode: async (text) => withoutDirections(new Float32Array(await cache.vectorOf(text)), directions),
     counts: cache.counts,
     tables: () => ({
-      ...ENCODER.fill([[SINGLE_ROW, { name, fingerprint, directions }]]),
+      ...ENCODER.single({ name, fingerprint, directions }),
       ...ENCODED_ITEMS.fill(itemRows(items)),
       ...ENCODER_CACHE.fill(cache.rows()),
     }),

@@ -14,7 +14,6 @@ import {
   USER_TERMS,
 } from "../../../plugin/explain/tables.js";
 import { TermSpace } from "../../../plugin/explain/term-vectors.js";
-import { SINGLE_ROW } from "../../../plugin/generation/table.js";
 import { groupRows, type RowGroups, rowsOf } from "../../../plugin/numeric/groups.js";
 import { pickVectors } from "../../../plugin/numeric/vectors.js";
 import { fingerprint } from "../../../plugin/rows/review.js";
@@ -84,8 +83,8 @@ export async function trainExplanations(
   const byItem = histories({ user: reviews.item, time: reviews.time }, items.length);
   return {
     tables: {
-      ...EXPLAIN_MODEL.fill([[SINGLE_ROW, model]]),
-      ...OPINION_COUNTS.fill([[SINGLE_ROW, opinions]]),
+      ...EXPLAIN_MODEL.single(model),
+      ...OPINION_COUNTS.single(opinions),
       [ITEM_PASSAGES.name]: unpackRows(chosen.map(({ passages }) => passages)),
       [ITEM_TOPICS.name]: unpackRows(chosen.map(({ topics }) => topics)),
       ...ITEM_RATINGS.fill(byGroup(byItem, (rows) => pickItemRatings(allRatings, rows))),

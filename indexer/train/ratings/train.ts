@@ -1,5 +1,4 @@
 import { check } from "../../../plugin/api/check.js";
-import { SINGLE_ROW } from "../../../plugin/generation/table.js";
 import { rowOf } from "../../../plugin/numeric/vectors.js";
 import { REVIEW_FEATURES } from "../../../plugin/ratings/kernel-constants.js";
 import { RATING_MODEL } from "../../../plugin/ratings/model.js";
@@ -150,7 +149,7 @@ export async function trainRatings(
   const weights = new Map(sentiment.terms.map((term, index) => [term, sentiment.weights[index]]));
   return {
     tables: {
-      ...RATING_MODEL.fill([[SINGLE_ROW, model]]),
+      ...RATING_MODEL.single(model),
       ...WORDS.fill(termRows(vocabulary.terms, read.terms, weights, rated.numbers)),
     },
     spaces: [],

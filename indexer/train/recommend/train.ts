@@ -1,6 +1,5 @@
 import pMap from "p-map";
 import { MOST_TRENDING_DAYS } from "../../../plugin/api/recommend.js";
-import { SINGLE_ROW } from "../../../plugin/generation/table.js";
 import { type ItemLinks, LINKS, type ListName, RANKING, SALES, TRENDS } from "../../../plugin/recommend/model.js";
 import { DESCRIPTION, OWN_FIELDS, ownTexts } from "../../../plugin/search/fields.js";
 import type { Corpus } from "../../corpus/corpus.js";
@@ -72,7 +71,7 @@ export async function trainRanking(
       ...LINKS.fill(filled(links, links.sizes.map((_, item) => item).entries())),
       ...TRENDS.fill(filled(trends.rows, trends.rowOfDay)),
       ...SALES.fill(sales),
-      ...RANKING.fill([[SINGLE_ROW, { ...items, networks }]]),
+      ...RANKING.single({ ...items, networks }),
     },
     spaces: [],
     quality: [...next.quality, ...(cart?.quality ?? [])],

@@ -1,5 +1,4 @@
 import { ITEM_VECTORS } from "../../../plugin/domains/spaces.js";
-import { SINGLE_ROW } from "../../../plugin/generation/table.js";
 import { sortedIndexOf } from "../../../plugin/numeric/binary-search.js";
 import { ItemSet } from "../../../plugin/numeric/item-set.js";
 import { rowOf } from "../../../plugin/numeric/vectors.js";
@@ -48,9 +47,7 @@ function byPopularity({ items, reviews, events }: Corpus): Int32Array {
 /** What lets a server find the stored reviews that live writes have hidden. */
 export function fingerprintTable({ reviews }: Corpus, { authors, idFingerprints }: Identities): Trained["tables"] {
   const byUser = Int32Array.from(authors, (author) => fingerprint(author));
-  return REVIEW_FINGERPRINTS.fill([
-    [SINGLE_ROW, { ids: idFingerprints, authors: reviews.user.map((user) => byUser[user] ?? 0) }],
-  ]);
+  return REVIEW_FINGERPRINTS.single({ ids: idFingerprints, authors: reviews.user.map((user) => byUser[user] ?? 0) });
 }
 
 export function searchTables(parts: {
@@ -83,8 +80,8 @@ export function searchTables(parts: {
     });
   const members = domains.map(({ keys }) => new ItemSet(itemCount).add(keys).bits);
   return {
-    ...SEARCH.fill([[SINGLE_ROW, { ...model, members, byPopularity: byPopularity(corpus) }]]),
-    ...LEXICON.fill([[SINGLE_ROW, lexicon]]),
+    ...SEARCH.single({ ...model, members, byPopularity: byPopularity(corpus) }),
+    ...LEXICON.single(lexicon),
     ...TERMS.fill(rows(terms.length, (term) => writer.row(term), terms)),
     ...FULL_POSTINGS.fill(
       rows(terms.length, (term) => textModel.statistics.itemCounts[term] > HEAD && writer.postings(term)),

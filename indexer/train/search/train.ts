@@ -1,7 +1,6 @@
 // Trains search: counts the words, learns item vectors and the text model, then the weights of the signals.
 
 import { COMPARISON, spaceName } from "../../../plugin/domains/spaces.js";
-import { SINGLE_ROW } from "../../../plugin/generation/table.js";
 import { REQUEST } from "../../../plugin/search/fields.js";
 import { byKind, type Names } from "../../../plugin/search/model.js";
 import type { StoredLexicon } from "../../../plugin/search/words/dictionary.js";
@@ -127,7 +126,7 @@ async function finish(
     domains,
     tables: {
       ...searchTables({ corpus, dataset, textModel, domains: embeddings, weights }),
-      ...COMPARISON.fill([[SINGLE_ROW, { agreement, retrieval }]]),
+      ...COMPARISON.single({ agreement, retrieval }),
     },
     spaces: [textModel.overall, ...embeddings]
       .filter(({ keys }) => keys.length > 0)
