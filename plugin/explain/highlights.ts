@@ -87,8 +87,11 @@ export async function highlights(view: View, call: Call<"highlights">): Promise<
     if (!isInLanguage(review)) return [];
     const own =
       mentions.get(review) ??
-      opinionsOf(reader, review).map(({ sentence, ...opinion }) => ({
-        ...opinion,
+      opinionsOf(reader, review).map(({ key, term, praised, phrase, sentence }) => ({
+        key,
+        term,
+        praised,
+        phrase,
         review,
         text: sentence.text,
         cost: costOf(reader, review, sentence),
