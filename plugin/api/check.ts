@@ -66,7 +66,7 @@ function checkFilter(name: string, filter: unknown): void {
     throw new RevectorError("invalid", `${name}: is past the filterConditions limit of ${LIMITS.filterConditions}.`);
 }
 
-/** Zod cannot compile a recursive schema, as that of a filter is. So this one is for calls that hold no filter. */
+/** Zod cannot compile a filter's schema, which is recursive. This is for calls with no filter, in a boost or alone. */
 function compileWithoutFilters(operation: Operation): z.ZodType {
   const parameters = Object.entries(operations[operation].input.shape).map(([name, schema]) => [
     name,

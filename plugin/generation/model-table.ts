@@ -15,24 +15,24 @@ const ARRAY_TAG = 50_123;
 const KINDS = { Int8Array, Uint8Array, Int16Array, Uint16Array, Int32Array, Uint32Array, Float32Array, Float64Array };
 const SLICE_BYTES = 2 ** 15;
 
-/** A copy of plain objects and lists of them, in which `change` has replaced every other object. */
-function mapLeaves(value: unknown, change: (leaf: object) => unknown): unknown {
+/** A copy of a value, in which `change` has replaced each typed array, or else each tag that stands for one. */
+function mapArrays<Stored>(value: unknown, change: (array: Stored) => unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return typeof value[0] === "object" ? value.map((part) => mapLeaves(part, change)) : value;
-  if (value.constructor !== Object) return change(value);
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, mapLeaves(part, change)]));
+  if (ArrayBuffer.isView(value) || value instanceof Tag) return change(value as Stored);
+  if (Array.isArray(value))
+    return value.some((part) => typeof part === "object") ? value.map((part) => mapArrays(part, change)) : value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, mapArrays(part, change)]));
 }
 
-function tagged(leaf: object): object {
-  const kind = Object.entries(KINDS).find(([, kind]) => leaf instanceof kind)?.[0];
-  const { buffer, byteOffset, byteLength } = leaf as ArrayBufferView;
-  return kind ? new Tag([kind, new Uint8Array(buffer, byteOffset, byteLength)], ARRAY_TAG) : leaf;
+function tagged(array: ArrayBufferView): Tag {
+  const kind = Object.entries(KINDS).find(([, kind]) => array instanceof kind)?.[0];
+  return new Tag([kind, new Uint8Array(array.buffer, array.byteOffset, array.byteLength)], ARRAY_TAG);
 }
 
 /** A decoded value holds no view of its row, so a small part of it keeps nothing else in memory. */
 export class ModelTable<Value> extends Table<Value> {
   override encode(value: Value): Uint8Array {
-    return super.encode(mapLeaves(value, tagged) as Value);
+    return super.encode(mapArrays(value, tagged) as Value);
   }
 
   override decode(bytes: Uint8Array): Value {
@@ -56,9 +56,8 @@ export class ModelTable<Value> extends Table<Value> {
   /** The `copies` fill the value's arrays. */
   private withEmptyArrays(row: Uint8Array): { value: Value; copies: (() => void)[] } {
     const copies: (() => void)[] = [];
-    const value = mapLeaves(super.decode(row), (leaf) => {
-      if (!(leaf instanceof Tag)) return leaf;
-      const [kind, bytes]: [keyof typeof KINDS, Uint8Array] = leaf.value;
+    const value = mapArrays(super.decode(row), (tag: Tag) => {
+      const [kind, bytes]: [keyof typeof KINDS, Uint8Array] = tag.value;
       const target = new Uint8Array(bytes.length);
       for (const [start, end] of slicesOf(bytes.length, SLICE_BYTES))
         copies.push(() => target.set(bytes.subarray(start, end), start));

@@ -67,7 +67,7 @@ export class Predictor {
   private readonly entered = new Int32Array(RECENT);
   private enteredCount = 0;
 
-  /** `isEmpty` is for `load`. */
+  /** With `isEmpty`, the items are not copied in: `load` does that in slices. */
   constructor({ scaler, regression, items, blend }: PredictorModel, { isEmpty = false } = {}) {
     const { run, arrays, stride } = instantiate(regression, items, blend);
     this.run = run;

@@ -7,6 +7,7 @@ test.each(["decode", "load"])("%s gives a model back whole, and keeps nothing of
   const model = {
     name: "odd",
     ids: ["a", "b"],
+    mixed: [undefined, "k", Int32Array.of(-1)],
     weights: new Float32Array(50_001).map((_, at) => at / 7).subarray(1),
     parts: [{ bytes: Uint8Array.of(1, 2, 3), times: Float64Array.of(Number.NaN, 1e300) }, { none: new Int16Array() }],
   };

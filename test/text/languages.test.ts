@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { corpusLanguage } from "../../indexer/corpus/language.js";
-import { Compounds, mayBeCompound } from "../../plugin/text/compounds.js";
+import { Compounds, mayBeCompound } from "../../plugin/search/words/compounds.js";
+import { WordParts } from "../../plugin/search/words/word-parts.js";
 import { parseLanguage, STEMMED_LANGUAGES } from "../../plugin/text/language.js";
 import { foldAccents, termOf, termsOf } from "../../plugin/text/terms.js";
 import { tokenize } from "../../plugin/text/tokens.js";
@@ -48,7 +49,7 @@ test("every language's stemmer loads, and leaves something of any word", () => {
 
 const compoundsOf = (text, language) => {
   const words = tokenize(text).map(foldAccents).filter(mayBeCompound);
-  const compounds = new Compounds(words, (term) => termsOf(text, language).includes(term), language);
+  const compounds = new Compounds([new WordParts(words)], (term) => termsOf(text, language).includes(term), language);
   const wordOf = (term) => text.split(" ").find((word) => termsOf(word, language)[0] === term);
   const containing = (word) => compounds.containing(word);
   return {

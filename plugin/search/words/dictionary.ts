@@ -1,11 +1,14 @@
 // A generation's words as they are stored, and the look-up structures that are built from them once.
 
-import { mapYielding } from "../../common/async.js";
+import { inSlices, mapYielding } from "../../common/async.js";
 import type { RowGroups } from "../../numeric/groups.js";
-import { Compounds, mayBeCompound } from "../../text/compounds.js";
+import { Compounds, mayBeCompound } from "./compounds.js";
 import { parseSynonyms, type Synonyms } from "./synonyms.js";
 import { indexTitles, type Titles } from "./titles.js";
 import { type StoredWords, WordList } from "./word-list.js";
+import { WordParts } from "./word-parts.js";
+
+const WORDS_AT_ONCE = 10_000;
 
 export interface StoredLexicon {
   language: string;
@@ -36,6 +39,7 @@ export async function dictionaryOf(stored: StoredLexicon): Promise<Dictionary> {
   const long: string[] = [];
   for (const { folded } of [stored.catalogue, stored.reviews])
     await mapYielding(folded, (word) => mayBeCompound(word) && long.push(word));
+  const parts = await inSlices(long.length, WORDS_AT_ONCE, (start, end) => [new WordParts(long.slice(start, end))]);
   const hasTerm = (term: string): boolean => catalogue.withTerm(term).length + reviews.withTerm(term).length > 0;
   return {
     language,
@@ -43,7 +47,7 @@ export async function dictionaryOf(stored: StoredLexicon): Promise<Dictionary> {
     catalogue,
     reviews,
     titles: await indexTitles(stored.titles, catalogue.size),
-    compounds: new Compounds(long, hasTerm, language),
+    compounds: new Compounds(parts, hasTerm, language),
     synonyms: parseSynonyms(stored.synonyms, language),
   };
 }

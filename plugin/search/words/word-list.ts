@@ -136,8 +136,8 @@ export class WordList {
   }
 
   /**
-   * The words at most this many edits away that have its first letter or, at one edit, its last. One edit to three or
-   * more letters always leaves one of those.
+   * The words within `edits` of `folded` that share its first letter or, at one edit, its last. In a word of three
+   * letters or more, one edit cannot change both.
    */
   near(folded: string, edits: number): number[] {
     const words = this.stored.folded;

@@ -14,8 +14,8 @@ import type { SpaceEntry } from "./vectors.js";
 /** Documents in one answer. */
 export const PAGE = 2_000;
 const CALLS_IN_FLIGHT = 4;
-/** A read of more documents than this shares no round trip, since it would delay the others. */
-const MOST_SHARED = 64;
+/** How many reads may share a round trip, and how many documents each may have without delaying the others. */
+const SHARED = { reads: 32, documents: 64 };
 
 export function gone(generation: string): RevectorError {
   return new RevectorError("gone", `Generation ${generation} is no longer in the store.`);
@@ -30,20 +30,24 @@ export class GenerationReader {
     readonly generation: string,
   ) {}
 
-  /** A round trip costs as much as dozens of documents, so the reads of one turn of the event loop share one. */
+  /**
+   * A round trip costs as much as dozens of documents, so the reads of one turn of the event loop share one. If it
+   * fails, they all do.
+   */
   get<Source>(part: IndexPart, ids: string[]): Promise<(Source | undefined)[]> {
-    if (ids.length === 0 || ids.length > MOST_SHARED) return this.getAlone(part, ids);
+    if (ids.length === 0 || ids.length > SHARED.documents) return this.getAlone(part, ids);
     this.loaders[part] ??= new DataLoader(
       async (reads) => {
         const distinct = [...new Set(reads.flat())];
         const sources = new Map((await this.getAlone(part, distinct)).map((source, at) => [distinct[at], source]));
         return reads.map((read) => read.map((id) => sources.get(id)));
       },
-      { cache: false, batchScheduleFn: setImmediate },
+      { cache: false, batchScheduleFn: setImmediate, maxBatchSize: SHARED.reads },
     );
     return this.loaders[part].load(ids) as Promise<(Source | undefined)[]>;
   }
 
+  /** In round trips of its own, for many or large documents. */
   async getAlone<Source>(part: IndexPart, ids: string[]): Promise<(Source | undefined)[]> {
     const { cluster } = this.indexes;
     const get = (some: string[]): Promise<(Source | undefined)[]> =>

@@ -3,8 +3,8 @@
 // stemmed after, since a stemmer takes more from a long word: the stem of "Esszimmertisch" has lost its "Tisch".
 
 import { LRUCache } from "lru-cache";
-import { groupRows, type RowGroups, rowsOf } from "../numeric/groups.js";
-import { foldAccents, foldUmlauts, termOf } from "./terms.js";
+import { foldAccents, foldUmlauts, termOf } from "../../text/terms.js";
+import type { WordParts } from "./word-parts.js";
 
 /** The languages that write compounds as one word. */
 const COMPOUNDING = ["de", "nl", "sv", "da", "no", "fi", "hu", "ko"];
@@ -20,13 +20,6 @@ function sizeOf(text: string): number {
   return /\p{sc=Hangul}/u.test(text) ? 2.5 * text.length : text.length;
 }
 
-const LETTER_PAIRS = 2 ** 12;
-
-/** A number for the two letters that start here. Pairs of small Latin letters have one each, and others share. */
-function pairAt(text: string, at: number): number {
-  return (61 * text.charCodeAt(at) + text.charCodeAt(at + 1)) & (LETTER_PAIRS - 1);
-}
-
 export function mayBeCompound(word: string): boolean {
   return !/\d/.test(word) && sizeOf(word) >= 2 * SHORTEST_PART;
 }
@@ -38,24 +31,18 @@ interface Compound {
 }
 
 export class Compounds {
-  /** The words that could be compounds, each between line breaks. */
-  private readonly lines: string;
-  /** By pair of letters: where it stands in `lines`. Made when first needed. */
-  private places?: RowGroups;
   private readonly found = new LRUCache<string, Compound[]>({
     maxSize: 100_000,
     sizeCalculation: ({ length }) => length + 1,
     memoMethod: (part) => [...this.wordsWith(part)],
   });
 
-  /** `words` are the shop's that `mayBeCompound`, without their accents. `hasTerm` says whether the shop has a term. */
+  /** `words` hold the shop's that `mayBeCompound`, without their accents. `hasTerm` says whether the shop has a term. */
   constructor(
-    words: readonly string[],
+    private readonly words: readonly WordParts[],
     private readonly hasTerm: (term: string) => boolean,
     private readonly language: string,
-  ) {
-    this.lines = `\n${words.join("\n")}\n`;
-  }
+  ) {}
 
   /**
    * The terms of the shop's words that end or begin with a form of this word, heads first. In a language that seldom
@@ -84,33 +71,13 @@ export class Compounds {
     return undefined;
   }
 
-  /** Where a term stands in `lines`, ascending. Only the places of its rarest pair of letters are looked at. */
-  private placesOf(term: string): number[] {
-    const { lines } = this;
-    this.places ??= groupRows(
-      new Uint16Array(lines.length - 1).map((_, at) => pairAt(lines, at)),
-      LETTER_PAIRS,
-    );
-    let [rarest, offset] = [rowsOf(this.places, pairAt(term, 0)), 0];
-    for (let at = 1; at + 1 < term.length; at++) {
-      const places = rowsOf(this.places, pairAt(term, at));
-      if (places.length < rarest.length) [rarest, offset] = [places, at];
-    }
-    const found: number[] = [];
-    for (let at = 0; at < rarest.length; at++)
-      if (lines.startsWith(term, rarest[at] - offset)) found.push(rarest[at] - offset);
-    return found;
-  }
-
   private *wordsWith(term: string): Iterable<Compound> {
-    const { lines, language } = this;
+    const { words, language } = this;
     const isPart = (text: string): boolean =>
       text.length <= term.length + LONGEST_ENDING && termOf(text, language) === term;
     // The rest is a word of the shop, or too long to be chance: "Tisch" is in "Esszimmertisch", not in "praktisch".
     const isLong = (rest: string): boolean => sizeOf(rest) >= (sizeOf(term) > SHORTEST_PART ? 5 : 7);
-    for (const at of this.placesOf(term)) {
-      const before = lines.slice(lines.lastIndexOf("\n", at) + 1, at);
-      const after = lines.slice(at, lines.indexOf("\n", at));
+    for (const [before, after] of words.flatMap((some) => some.cutAt(term))) {
       if (before) {
         if (isPart(after) && (isLong(before) || this.firstPart(before)))
           yield { term: termOf(before + after, language), isHead: true };
