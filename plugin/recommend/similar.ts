@@ -52,9 +52,9 @@ export async function similar(view: View, call: Call<"similar">): Promise<Result
   const space = spaceOf(generation.manifest, call.domain);
   const item = knownItem(catalogue, call.item);
   const allowed = await catalogue.passing(call);
-  const linked = space === OVERALL ? await byBehaviour(view, item, allowed) : [];
+  const linking: Promise<Hit[]> | Hit[] = space === OVERALL ? byBehaviour(view, item, allowed) : [];
   for (let count = depthOf(call); ; count = Math.min(WIDENING.most, count * WIDENING.factor)) {
-    const near = await nearestByText(view, item, { count, allowed }, space);
+    const [linked, near] = await Promise.all([linking, nearestByText(view, item, { count, allowed }, space)]);
     const hits = linked.concat(near?.filter((hit) => !linked.some((other) => other.item === hit.item)) ?? []);
     hits.sort((a, b) => b.score - a.score || a.item - b.item);
     const page = await pageOf(catalogue, hits, call, (other) => (other === item ? undefined : { item: other }));
