@@ -2,7 +2,7 @@ import { cpSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import pRetry from "p-retry";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { JournalReader, markJournal, trustedCursor } from "../../plugin/journal/reader.js";
 import { call, fresh, onElasticsearch, proxy } from "../elasticsearch/cluster.js";
 import { idsOf, plantedShop } from "../support/planted.js";
@@ -126,6 +126,8 @@ describe.each(storesUnderTest)("the journal's history on the $name store", (stor
     await post(engine, 100);
     await republish();
     await putBack();
+    // A server that could not read the journal during the copying refuses calls until its next poll.
+    await vi.waitUntil(() => engine.ready(), 20_000);
     await writeEachKind(engine);
     await expectEachKind(engine);
     await post(engine, 150);
